@@ -1,0 +1,93 @@
+//! What Claude Code replaces in the body of a skill or command when it is invoked.
+
+use crate::syntax::{Markdown, Span, line_at};
+
+pub const SKILL_DIR: &str = "CLAUDE_SKILL_DIR";
+
+pub struct Variable {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub only_in_plugins: bool,
+}
+
+/// Replaced only when written with braces.
+pub const VARIABLES: [Variable; 6] = [
+    Variable {
+        name: SKILL_DIR,
+        meaning: "The skill's folder. Not set in commands or hooks.",
+        only_in_plugins: false,
+    },
+    Variable {
+        name: "CLAUDE_PROJECT_DIR",
+        meaning: "The project's root folder.",
+        only_in_plugins: false,
+    },
+    Variable {
+        name: "CLAUDE_SESSION_ID",
+        meaning: "The id of the current session.",
+        only_in_plugins: false,
+    },
+    Variable {
+        name: "CLAUDE_EFFORT",
+        meaning: "The current effort level.",
+        only_in_plugins: false,
+    },
+    Variable { name: "CLAUDE_PLUGIN_ROOT", meaning: "The plugin's folder.", only_in_plugins: true },
+    Variable {
+        name: "CLAUDE_PLUGIN_DATA",
+        meaning: "The plugin's folder for lasting data.",
+        only_in_plugins: true,
+    },
+];
+
+/// Each `$N` that is replaced by the argument N, counted from zero, when there is one.
+pub fn positional_arguments(text: &str, body_start: usize) -> Vec<(Span, usize)> {
+    let mut spared = Span::default();
+    let mut line = Span::default();
+    let argument = |(at, _): (usize, &str)| {
+        let start = body_start + at;
+        let rest = &text[start + 1..];
+        let tail = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = &rest[..rest.len() - tail.len()];
+        let index = digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'))?;
+        let in_word = tail.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let in_number = tail
+            .strip_prefix(['.', ','])
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let escaped = text[..start].ends_with('\\') && !text[..start].ends_with("\\\\");
+        if !line.contains(start) {
+            line = line_at(text, start);
+            spared = awk_programs(&text[line])
+                .map_or_else(Span::default, |programs| programs.shifted(line.start));
+        }
+        (!in_word && !in_number && !escaped && !spared.contains(start))
+            .then_some((Span::at(start, digits.len() + 1), index))
+    };
+    text[body_start..].match_indices('$').filter_map(argument).collect()
+}
+
+/// From the first to the last one-line `awk '{…}'` of a line. Such programs are left alone.
+fn awk_programs(line: &str) -> Option<Span> {
+    let program = |after: &str| {
+        let (options, program) = after.split_once("'{")?;
+        let (program, _) = program.split_once('\'')?;
+        (!options.contains('|')).then(|| Span::of(line, program))
+    };
+    let mut programs = line.split("awk ").skip(1).filter_map(program);
+    let first = programs.next()?;
+    Some(Span::new(first.start, programs.last().unwrap_or(first).end))
+}
+
+/// Each ``!`command` `` that runs when the skill is invoked. Only a plain code span protects one.
+pub fn inline_commands(text: &str, body_start: usize, markdown: &Markdown) -> Vec<Span> {
+    let command = |at: usize| {
+        let start = body_start + at;
+        let opens = start == body_start || text[..start].ends_with(char::is_whitespace);
+        let protected =
+            markdown.code_span_at(start).is_some_and(|code| !text[code.span].starts_with("``"));
+        let length =
+            text[start + 2..].find('`').filter(|&length| opens && !protected && length > 0)?;
+        Some(Span::at(start, length + 3))
+    };
+    memchr::memmem::find_iter(&text.as_bytes()[body_start..], "!`").filter_map(command).collect()
+}

@@ -1,0 +1,128 @@
+//! The text that Claude Code lists for a skill or a command.
+
+use super::MAX_ALIAS_LENGTH;
+use super::frontmatter::{self, flag, stringify};
+use crate::agents::{Figures, Length, Reading};
+use crate::syntax::text::thousands;
+use crate::syntax::{Source, Span, Type};
+
+const FALLBACK_LIMIT: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Invocable {
+    Skill,
+    Command,
+}
+
+/// Bad content never drops a skill: it is listed with the first line of its body.
+pub(super) fn read(source: &Source, name: &str, kind: Invocable, figures: &Figures) -> Reading {
+    let text = source.as_utf8();
+    let parsed = frontmatter::parse(&text);
+    let scalar = |key| {
+        parsed.get(key).filter(|value| !matches!(value.ty(), Type::List | Type::Map)).map(stringify)
+    };
+    let own = scalar("description").filter(|description| !description.trim().is_empty());
+    let mut altered = own
+        .is_none()
+        .then(|| "it has no usable description, so its first line is listed".to_owned());
+    let description = own.unwrap_or_else(|| fallback(&text[parsed.body_start..], kind));
+    let when_to_use = parsed.get("when_to_use").map(stringify);
+    let limit = figures.description_limit.unwrap_or(usize::MAX);
+    let (description, length) = listed_text(&description, when_to_use.as_deref(), limit);
+    if length.lost_from.is_some() {
+        altered = Some(format!("the text is cut at {} characters", thousands(limit)));
+    }
+    let withheld = if parsed.get("disable-model-invocation").and_then(flag) == Some(true) {
+        Some("`disable-model-invocation` is set")
+    } else if kind == Invocable::Skill && parsed.is_deferred() {
+        Some("`paths` hides it until a matching file is read")
+    } else {
+        None
+    };
+    let alias = scalar("name")
+        .filter(|alias| kind == Invocable::Skill && alias != name && is_usable_alias(alias));
+    Reading { name: name.to_owned(), description, header: parsed.header, altered, withheld, alias }
+}
+
+/// Joins, cleans and caps the two fields. The length is in UTF-16 units, after escaping.
+pub(super) fn listed_text(
+    description: &str,
+    when_to_use: Option<&str>,
+    limit: usize,
+) -> (String, Length) {
+    let mut text = String::new();
+    let mut length = 0;
+    let mut lost_from = None;
+    let mut append = |field: &'static str, offset: usize, piece: &str| {
+        text.push_str(piece);
+        length += piece.encode_utf16().count();
+        if length >= limit {
+            lost_from.get_or_insert((field, offset));
+        }
+    };
+    let start = Span::of(description, description.trim()).start;
+    clean(description.trim(), |offset, piece| append("description", start + offset, piece));
+    if let Some(when_to_use) = when_to_use.filter(|text| !text.is_empty()) {
+        append("when_to_use", 0, " - ");
+        clean(when_to_use, |offset, piece| append("when_to_use", offset, piece));
+    }
+    let lost_from = lost_from.filter(|_| length > limit);
+    (cap(text, limit, "…"), Length { length, limit, lost_from })
+}
+
+/// Emits the cleaned text piece by piece, each with the offset it came from.
+fn clean(text: &str, mut emit: impl FnMut(usize, &str)) {
+    let mut chars = text.char_indices().peekable();
+    let mut after_invisible = false;
+    while let Some((offset, c)) = chars.next() {
+        let repeats = std::mem::replace(&mut after_invisible, is_invisible(c));
+        match c {
+            '\u{1b}' if chars.next_if(|(_, c)| c.is_ascii_alphabetic()).is_some() => {
+                after_invisible = repeats
+            }
+            _ if after_invisible && repeats => {}
+            _ if after_invisible => emit(offset, " "),
+            '<' => emit(offset, "&lt;"),
+            '>' => emit(offset, "&gt;"),
+            _ => emit(offset, &text[offset..offset + c.len_utf8()]),
+        }
+    }
+}
+
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c,
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+            | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+            | '\u{e0000}'..='\u{e0fff}')
+}
+
+fn fallback(body: &str, kind: Invocable) -> String {
+    let Some(line) = body.split('\n').map(str::trim).find(|line| !line.is_empty()) else {
+        return if kind == Invocable::Skill { "Skill" } else { "Custom command" }.to_owned();
+    };
+    let title = line.strip_prefix('#').map(|rest| rest.trim_start_matches('#'));
+    let line =
+        title.filter(|title| title.starts_with(char::is_whitespace)).map_or(line, str::trim_start);
+    // Half a surrogate pair counts as invisible here, since cleaning comes after this cut.
+    let capped = cap(line.to_owned(), FALLBACK_LIMIT, "...");
+    match capped.strip_suffix("\u{fffd}...") {
+        Some(start) if !line.starts_with(&capped[..capped.len() - 3]) => format!("{start} ..."),
+        _ => capped,
+    }
+}
+
+/// Cuts to `limit` UTF-16 units, mark included. Half a surrogate pair becomes U+FFFD.
+fn cap(text: String, limit: usize, mark: &str) -> String {
+    if text.len() <= limit || text.encode_utf16().count() <= limit {
+        return text;
+    }
+    let kept: Vec<u16> =
+        text.encode_utf16().take(limit.saturating_sub(mark.chars().count())).collect();
+    String::from_utf16_lossy(&kept) + mark
+}
+
+fn is_usable_alias(name: &str) -> bool {
+    (1..=MAX_ALIAS_LENGTH).contains(&name.chars().count())
+        && !name.contains(|c: char| c.is_whitespace() || "/()@".contains(c))
+}

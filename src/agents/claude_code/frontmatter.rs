@@ -1,0 +1,113 @@
+//! How Claude Code finds, parses and repairs frontmatter, in skills and in all its other files.
+
+use crate::agents::Header;
+use crate::syntax::{Node, Span, Type, Value, lines, yaml};
+
+pub struct Parsed {
+    pub root: Option<Node>,
+    pub header: Header,
+    pub body_start: usize,
+}
+
+impl Parsed {
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.root.as_ref()?.get(key)
+    }
+
+    /// Whether `paths` keeps the file from loading until a matching file is read.
+    pub fn is_deferred(&self) -> bool {
+        let strings =
+            self.get("paths").into_iter().flat_map(Node::one_or_many).filter_map(Node::text);
+        strings.flat_map(globs).any(|glob| !matches!(glob.trim_end_matches("/**"), "**" | ""))
+    }
+}
+
+/// The block after an opening `---` line. It ends at the next `---` anywhere, even in a value.
+pub fn block(text: &str) -> Option<Span> {
+    let rest = text.strip_prefix("---")?;
+    let start = 3 + past_blank_lines(rest)?;
+    Some(Span::at(start, text[start..].find("---")?))
+}
+
+pub fn parse(text: &str) -> Parsed {
+    let Some(block) = block(text) else {
+        return Parsed { root: None, header: Header::Lost, body_start: 0 };
+    };
+    let body_start = text.len() - text[block.end + 3..].trim_start().len();
+    let first = parse_yaml(&text[block]);
+    let header = if first.is_ok() { Header::Intact } else { Header::Repaired };
+    match first.or_else(|()| parse_yaml(&repair(&text[block]))) {
+        Ok(root) if root.as_ref().is_none_or(|root| root.ty() == Type::Map) => {
+            Parsed { root, header, body_start }
+        }
+        _ => Parsed { root: None, header: Header::Lost, body_start },
+    }
+}
+
+/// A boolean field's value, if it is one of the spellings that Claude Code knows.
+pub fn flag(value: &Node) -> Option<bool> {
+    match value.text()?.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// The globs in one string of `paths`, split at commas outside braces.
+pub fn globs(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    let separates = move |c: char| {
+        depth = depth.saturating_add_signed(isize::from(c == '{') - isize::from(c == '}'));
+        c == ',' && depth == 0
+    };
+    text.split(separates).map(str::trim).filter(|glob| !glob.is_empty())
+}
+
+/// A value as JavaScript would turn it into a string.
+pub fn stringify(value: &Node) -> String {
+    match (&value.value, value.ty()) {
+        (_, Type::Null) => String::new(),
+        (Value::Scalar(text, _), Type::Bool) => text.to_ascii_lowercase(),
+        (Value::Scalar(text, _), _) => {
+            value.number().map_or_else(|| text.clone(), |number| number.to_string())
+        }
+        (Value::List(items), _) => items.iter().map(stringify).collect::<Vec<_>>().join(","),
+        (Value::Map(_), _) => "[object Object]".to_owned(),
+    }
+}
+
+/// The length of the white space at the start of `text`, up to its last line feed.
+fn past_blank_lines(text: &str) -> Option<usize> {
+    text[..text.len() - text.trim_start().len()].rfind('\n').map(|at| at + 1)
+}
+
+/// Its parser is strict about indentation, but lets control characters and a leading comma pass.
+fn parse_yaml(block: &str) -> Result<Option<Node>, ()> {
+    let tree = yaml::parse_strictly(block, Span::at(0, block.len()));
+    tree.error.map_or(Ok(tree.root), |_| Err(()))
+}
+
+/// The second attempt: quote every top-level value that looks special, and turn tabs into spaces.
+fn repair(block: &str) -> String {
+    let quoted = |line: &str| {
+        let (key, value) = line.split_once(':')?;
+        let is_key =
+            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
+        (is_key && value.starts_with(char::is_whitespace) && needs_quotes(value.trim()))
+            .then(|| format!("{key}: {}\n", yaml::quote(value.trim())))
+    };
+    let untabbed = |line: &str| {
+        let rest = line.trim_start_matches('\t');
+        format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
+    };
+    lines(block).map(|line| quoted(line).unwrap_or_else(|| untabbed(line))).collect()
+}
+
+fn needs_quotes(value: &str) -> bool {
+    let is_special = value.contains(": ") || value.contains(|c| "!#%&*>@[]`{|}".contains(c));
+    let is_wrapped =
+        ['"', '\''].into_iter().any(|quote| value.starts_with(quote) && value.ends_with(quote));
+    let is_valid =
+        || value.starts_with(['"', '\'', '[']) && parse_yaml(&format!("key: {value}")).is_ok();
+    is_special && !is_wrapped && !is_valid()
+}

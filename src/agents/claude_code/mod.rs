@@ -1,0 +1,149 @@
+//! Claude Code.
+
+pub mod body;
+mod description;
+pub mod frontmatter;
+pub mod hooks;
+mod imports;
+mod listing;
+mod memory;
+mod settings;
+pub mod tools;
+
+use std::path::Path;
+
+use super::discovery::{Search, SkillFolder};
+use super::{
+    BodyCut, Environment, Figures, Import, Instruction, Length, Listing, Model, Reading, SkillText,
+};
+use crate::syntax::text::thousands;
+use crate::syntax::{Markdown, Source};
+use settings::Settings;
+
+const FIGURES: Figures = Figures {
+    version: "2.1.358",
+    lists_descriptions: true,
+    description_limit: Some(1536),
+    listing_budget: Some(30_000),
+    instruction_bytes: Some(4 << 20),
+    // What is put back after compaction: 5,000 tokens, at four characters each.
+    skill_bytes: Some(20_000),
+    import_depth: 4,
+};
+const BUDGET_FRACTION: f64 = 0.01;
+const MAX_SKILL_FILE_BYTES: usize = 1_000_000;
+const MAX_ALIAS_LENGTH: usize = 128;
+
+/// The bundled skills as listed, with the width of their text.
+const BUNDLED: [(&str, usize); 13] = [
+    ("dataviz", 1436),
+    ("update-config", 690),
+    ("keybindings-help", 228),
+    ("code-review", 1060),
+    ("simplify", 176),
+    ("fewer-permission-prompts", 163),
+    ("loop", 336),
+    ("claude-api", 1170),
+    ("workflow-authoring", 230),
+    ("run", 361),
+    ("plugin-authoring", 255),
+    ("init", 59),
+    ("security-review", 71),
+];
+/// The bundled skills that lose their text over budget. The others always keep it.
+const COMPETING: [&str; 2] = ["init", "security-review"];
+/// The slash commands that are not listed to the model.
+const COMMANDS: &str = "agents auto-mode-setup autocompact batch clear color compact config context \
+    debug deep-research doctor effort fast focus goal heapdump help insights list-agents mcp model \
+    output-style recap reload-plugins reload-skills rename run-skill-generator team-onboarding usage verify";
+pub const BUILTIN_SUBAGENTS: [&str; 3] = ["Explore", "Plan", "general-purpose"];
+pub const RESERVED_MCP_SERVERS: [&str; 5] =
+    ["workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"];
+
+const SKILLS: SkillFolder = SkillFolder {
+    path: ".claude/skills",
+    search: Search {
+        min_depth: 1,
+        max_depth: 1,
+        skipped_folder: Some("synced"),
+        ..Search::EVERYWHERE
+    },
+};
+
+/// Whether a skill of this name replaces one of Claude Code's own commands.
+pub fn is_builtin(name: &str) -> bool {
+    BUNDLED.iter().any(|&(bundled, _)| bundled == name)
+        || COMMANDS.split(' ').any(|command| command == name)
+}
+
+pub(super) struct ClaudeCode;
+
+impl Model for ClaudeCode {
+    fn figures(&self) -> Figures {
+        FIGURES
+    }
+
+    fn skill_folders(&self) -> &'static [SkillFolder] {
+        &[SKILLS]
+    }
+
+    fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
+        if source.bytes().len() > MAX_SKILL_FILE_BYTES {
+            return Err(format!("it is over {} bytes", thousands(MAX_SKILL_FILE_BYTES)));
+        }
+        Ok(description::read(source, folder, description::Invocable::Skill, figures))
+    }
+
+    fn entry(&self, name: &str, description: &str, _: &Path) -> String {
+        listing::entry(name, description)
+    }
+
+    fn skills(&self, environment: &Environment<'_>) -> Listing {
+        listing::skills(environment, &Settings::load(environment))
+    }
+
+    fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction> {
+        memory::instructions(environment, &Settings::load(environment))
+    }
+
+    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
+        let (body, limit) = (skill.body(), figures.skill_bytes?);
+        let long = Some(&skill.text[body]).filter(|body| body.len() > limit)?;
+        let (lost, _) = long.char_indices().nth(limit)?;
+        Some(BodyCut {
+            offset: body.start + lost,
+            effect: format!(
+                "keeps only about the first {} characters after compaction",
+                thousands(limit)
+            ),
+            after_compaction: true,
+        })
+    }
+
+    fn measure(
+        &self,
+        description: &str,
+        when_to_use: Option<&str>,
+        figures: &Figures,
+    ) -> Option<Length> {
+        Some(description::listed_text(description, when_to_use, figures.description_limit?).1)
+    }
+
+    fn configured(&self, environment: &Environment<'_>) -> Figures {
+        Settings::load(environment).figures()
+    }
+
+    fn imports(&self, text: &str, markdown: &Markdown) -> Vec<Import> {
+        imports::find(text, markdown)
+    }
+
+    fn imports_file(&self, path: &Path) -> bool {
+        imports::is_text_file(path)
+    }
+
+    fn with_imports(&self, environment: &Environment<'_>, path: &Path) -> Vec<Instruction> {
+        let mut loader = memory::loader(environment);
+        loader.load(path, environment.repository);
+        loader.loaded
+    }
+}

@@ -1,0 +1,198 @@
+//! Which skills Codex finds, and the listing it makes of them.
+
+use std::path::{Path, PathBuf};
+
+use super::budget::{self, Fit, Line};
+use super::config::Config;
+use super::{
+    ABSOLUTE_INTRO_BYTES, ALIASED_INTRO_BYTES, BUILTIN, Codex, DESCRIPTIONS_INTRO_BYTES,
+    POLICY_FILE, SEARCH, unlisted_by_policy,
+};
+use crate::agents::discovery::{Finder, Found};
+use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE};
+
+/// In listing order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope {
+    System,
+    Project,
+    User,
+}
+
+struct Skill {
+    listed: Listed,
+    scope: Scope,
+    root: usize,
+    relative: String,
+}
+
+pub(super) fn skills(environment: &Environment<'_>, config: &Config) -> Listing {
+    let figures = config.figures(environment);
+    let (mut skills, roots) = discover(environment, config, &figures);
+    for Skill { listed, .. } in &mut skills {
+        if config.flag(&["skills", "include_instructions"]) == Some(false) {
+            listed.demote(Fate::Hidden, "`skills.include_instructions` is off");
+        } else if config.disables(&listed.name, listed.path.as_deref()) {
+            listed.demote(Fate::Hidden, "`skills.config` disables it");
+        } else if !figures.lists_descriptions {
+            listed.demote(
+                Fate::NameOnly,
+                "Codex lists no descriptions unless `features.omit_skill_descriptions` is false",
+            );
+        }
+    }
+    skills.sort_by(|a, b| {
+        (a.scope, &a.listed.name, &a.listed.path).cmp(&(b.scope, &b.listed.name, &b.listed.path))
+    });
+    let mut shown: Vec<&mut Skill> =
+        skills.iter_mut().filter(|skill| skill.listed.fate.is_listed()).collect();
+    let budget = apply_budget(&mut shown, &roots, &figures);
+    for skill in skills.iter_mut().filter(|skill| skill.scope == Scope::System) {
+        skill.listed.description.clear();
+        skill.listed.entry.clear();
+    }
+    Listing {
+        budget: Some(budget),
+        ..Listing::new(skills.into_iter().map(|skill| skill.listed).collect())
+    }
+}
+
+/// The skills, and the roots as the listing names them, in the order that aliases are numbered.
+fn discover(
+    environment: &Environment<'_>,
+    config: &Config,
+    figures: &Figures,
+) -> (Vec<Skill>, Vec<String>) {
+    let project = config.project_folders(environment);
+    let home = config.home.clone().unwrap_or_else(|| PathBuf::from("/home/user/.codex"));
+    let mut roots = Vec::from_iter(
+        project.iter().rev().map(|folder| (Scope::Project, folder.join(".codex/skills"))),
+    );
+    roots.extend(config.home.iter().map(|home| (Scope::User, home.join("skills"))));
+    roots.extend(environment.home.map(|home| (Scope::User, home.join(".agents/skills"))));
+    if config.flag(&["skills", "bundled", "enabled"]) != Some(false) {
+        roots.push((Scope::System, home.join("skills/.system")));
+    }
+    roots.extend(project.iter().map(|folder| (Scope::Project, folder.join(".agents/skills"))));
+
+    let mut finder = Finder::new(environment.files);
+    let mut skills = Vec::new();
+    for (root, &(scope, ref path)) in roots.iter().enumerate() {
+        if scope == Scope::System {
+            skills.extend(BUILTIN.map(|(name, bytes)| {
+                let listed = Listed { description: "?".repeat(bytes), ..Listed::builtin(name) };
+                Skill { listed, scope, root, relative: format!("{name}/{SKILL_FILE}") }
+            }));
+            continue;
+        }
+        let mut found = finder.skills(path, SEARCH);
+        if root + 1 == roots.len() {
+            found.extend(finder.library(environment));
+        }
+        skills.extend(found.iter().map(|found| {
+            let relative = found.relative.to_string_lossy().replace('\\', "/");
+            Skill { listed: read(environment, found, figures), scope, root, relative }
+        }));
+    }
+    let label =
+        |path: &Path| match environment.repository.and_then(|root| path.strip_prefix(root).ok()) {
+            Some(inside) if environment.portable => format!("/project/{}", inside.display()),
+            _ => environment.files.real_path(path).display().to_string(),
+        };
+    (skills, roots.iter().map(|(_, path)| label(path)).collect())
+}
+
+fn read(environment: &Environment<'_>, found: &Found, figures: &Figures) -> Listed {
+    let files = environment.files;
+    let mut listed = Listed::read(&Codex, files, found, figures);
+    let policy = files.read(&found.path.with_file_name(POLICY_FILE)).ok();
+    if let Some(reason) = policy.and_then(|policy| unlisted_by_policy(&policy)) {
+        listed.demote(Fate::Hidden, reason);
+    }
+    if !found.from_library
+        && let Some(plugin) = plugin_name(environment, &files.real_path(&found.path))
+    {
+        listed.name = format!("{plugin}:{}", listed.name);
+    }
+    listed
+}
+
+fn plugin_name(environment: &Environment<'_>, skill: &Path) -> Option<String> {
+    let may_read = |folder: &&Path| {
+        !environment.portable || environment.repository.is_some_and(|root| folder.starts_with(root))
+    };
+    skill.ancestors().skip(1).take_while(may_read).find_map(|folder| {
+        let manifests = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
+        let manifest =
+            manifests.iter().find_map(|manifest| environment.json(&folder.join(manifest)))?;
+        let name = manifest
+            .get("name")
+            .and_then(|name| name.text())
+            .filter(|name| !name.trim().is_empty());
+        name.or(folder.file_name()?.to_str()).map(str::to_owned)
+    })
+}
+
+/// Fits the listing with absolute paths and with aliased roots, and keeps the form that loses less.
+fn apply_budget(skills: &mut [&mut Skill], roots: &[String], figures: &Figures) -> Budget {
+    let limit = figures.listing_budget.unwrap_or(usize::MAX);
+    let used_roots: Vec<usize> =
+        (0..roots.len()).filter(|&root| skills.iter().any(|skill| skill.root == root)).collect();
+    let alias = |root: usize| format!("r{}", used_roots.partition_point(|&used| used < root));
+    let table: usize = used_roots
+        .iter()
+        .map(|&root| format!("- `{}` = `{}`\n", alias(root), roots[root]).len())
+        .sum();
+    let longer_intro = if figures.lists_descriptions { DESCRIPTIONS_INTRO_BYTES } else { 0 };
+    let tokens = |bytes: usize| (bytes + longer_intro).div_ceil(4);
+    let overhead = tokens(ALIASED_INTRO_BYTES + table).saturating_sub(tokens(ABSOLUTE_INTRO_BYTES));
+
+    let attempt = |root_name: &dyn Fn(usize) -> String, overhead: usize| {
+        let lines = Vec::from_iter(skills.iter().map(|skill| Line {
+            name: &skill.listed.name,
+            description: &skill.listed.description,
+            path: format!("{}/{}", root_name(skill.root), skill.relative),
+        }));
+        let Fit { kept, cost } = budget::fit(&lines, limit - overhead);
+        let outcomes = || lines.iter().zip(&kept);
+        let dropped = kept.iter().filter(|kept| kept.is_none()).count();
+        let cut: usize = outcomes()
+            .map(|(line, kept)| line.description[kept.unwrap_or(0)..].chars().count())
+            .sum();
+        let system = outcomes().zip(&*skills).filter(|(_, skill)| skill.scope == Scope::System);
+        let builtin = system.filter_map(|((line, kept), _)| Some(line.cost((*kept)?))).sum();
+        let (wanted, used) = (budget::full_cost(&lines) + overhead, cost + overhead);
+        let paths: Vec<String> = lines.into_iter().map(|line| line.path).collect();
+        (
+            (dropped, cut, used),
+            kept,
+            paths,
+            Budget { limit, wanted, used, builtin, unit: "estimated tokens" },
+        )
+    };
+    let absolute = attempt(&|root| roots[root].clone(), 0);
+    let aliased = (overhead < limit).then(|| attempt(&alias, overhead));
+    let (_, kept, paths, budget) =
+        aliased.filter(|aliased| aliased.0 < absolute.0).unwrap_or(absolute);
+
+    for ((skill, kept), path) in skills.iter_mut().zip(kept).zip(paths) {
+        let listed = &mut skill.listed;
+        listed.over_budget = kept != Some(listed.description.len());
+        match kept {
+            _ if !listed.over_budget => {}
+            None => listed
+                .demote(Fate::Dropped, "the listing is over its budget even without descriptions"),
+            Some(0) => listed.demote(Fate::NameOnly, "the listing is over its budget"),
+            Some(kept) => {
+                listed.description.truncate(kept);
+                listed.fate = Fate::Cut;
+                listed.reason =
+                    Some("the listing is over its budget, so descriptions are trimmed".to_owned());
+            }
+        }
+        if listed.fate.is_listed() {
+            listed.entry = budget::line(&listed.name, &listed.description, &path);
+        }
+    }
+    budget
+}

@@ -1,0 +1,143 @@
+//! Codex CLI.
+
+mod budget;
+mod config;
+mod listing;
+mod parse;
+
+use std::path::Path;
+
+pub use parse::unlisted_by_policy;
+
+use super::discovery::{Search, SkillFolder};
+use super::{
+    BodyCut, Delivery, Environment, Figures, Instruction, Length, Listing, Model, Reading,
+    SkillText,
+};
+use crate::syntax::Source;
+use crate::syntax::text::thousands;
+use config::Config;
+
+const FIGURES: Figures = Figures {
+    version: "0.177.3",
+    lists_descriptions: false,
+    description_limit: Some(1024),
+    listing_budget: Some(DEFAULT_WINDOW / WINDOW_SHARE),
+    instruction_bytes: Some(32 << 10),
+    skill_bytes: Some(40_000),
+    import_depth: 0,
+};
+const NAME_LIMIT: usize = 64;
+/// The listing gets one fiftieth of the context window.
+const WINDOW_SHARE: usize = 50;
+const DEFAULT_WINDOW: usize = 272_000;
+const LARGEST_WINDOW: usize = 872_000;
+const MODEL_WINDOWS: [(&str, usize); 1] = [("gpt-6.2-sol", 500_000)];
+const LARGEST_EXPLICIT_BUDGET: usize = 10_000;
+/// The listed system skills, with the bytes of their descriptions.
+const BUILTIN: [(&str, usize); 4] =
+    [("imagegen", 570), ("openai-docs", 624), ("skill-creator", 106), ("skill-installer", 225)];
+/// The text before the entries, when roots are aliased and when paths are absolute.
+const ALIASED_INTRO_BYTES: usize = 49 + 247;
+const ABSOLUTE_INTRO_BYTES: usize = 33 + 404;
+const DESCRIPTIONS_INTRO_BYTES: usize = 14;
+
+const SEARCH: Search =
+    Search { max_depth: 6, hidden_folders: false, linked_files: false, ..Search::EVERYWHERE };
+const FOLDERS: [SkillFolder; 2] = [
+    SkillFolder { path: ".agents/skills", search: SEARCH },
+    SkillFolder { path: ".codex/skills", search: SEARCH },
+];
+
+/// Beside SKILL.md.
+pub const POLICY_FILE: &str = "agents/openai.yaml";
+
+pub(super) struct Codex;
+
+impl Model for Codex {
+    fn figures(&self) -> Figures {
+        FIGURES
+    }
+
+    fn skill_folders(&self) -> &'static [SkillFolder] {
+        &FOLDERS
+    }
+
+    fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
+        parse::read(source, folder, figures)
+    }
+
+    fn entry(&self, name: &str, description: &str, path: &Path) -> String {
+        budget::line(name, description, &path.to_string_lossy())
+    }
+
+    fn skills(&self, environment: &Environment<'_>) -> Listing {
+        listing::skills(environment, &Config::load(environment))
+    }
+
+    fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction> {
+        let config = Config::load(environment);
+        let files = environment.files;
+        let global = |name: &str| {
+            let path = config.home.as_ref()?.join(name);
+            let text = String::from_utf8_lossy(&files.read(&path).ok()?.bytes()).trim().to_owned();
+            Some(Instruction::new(&path, text)).filter(Instruction::is_sent)
+        };
+        let mut loaded =
+            Vec::from_iter(global("AGENTS.override.md").or_else(|| global("AGENTS.md")));
+        let mut left = config.figures(environment).instruction_bytes.unwrap_or(usize::MAX);
+        for folder in config.project_folders(environment) {
+            let names =
+                ["AGENTS.override.md", "AGENTS.md"].into_iter().chain(config.fallback_names());
+            let mut present =
+                names.map(|name| folder.join(name)).filter(|path| files.is_file(path));
+            let Some(path) = present.next() else { continue };
+            match files.read(&path) {
+                _ if config.untrusted => {
+                    loaded.push(Instruction::skipped(&path, "the project is untrusted"))
+                }
+                Ok(source) => loaded.push(spend(&path, &source, &mut left)),
+                Err(error) => loaded.push(Instruction::skipped(&path, error.to_string())),
+            }
+            let winner = path.file_name().unwrap_or_default().display();
+            loaded.extend(
+                present
+                    .map(|path| Instruction::skipped(&path, format!("{winner} is used instead"))),
+            );
+        }
+        loaded
+    }
+
+    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
+        let limit = figures.skill_bytes.filter(|&limit| skill.text.len() > limit)?;
+        Some(BodyCut {
+            offset: skill.text.floor_char_boundary(limit / 2),
+            effect: format!(
+                "keeps {} bytes when the model reads the file, and loses the middle",
+                thousands(limit)
+            ),
+            after_compaction: false,
+        })
+    }
+
+    fn measure(&self, description: &str, _: Option<&str>, figures: &Figures) -> Option<Length> {
+        Some(parse::measure(description, figures.description_limit?))
+    }
+
+    fn configured(&self, environment: &Environment<'_>) -> Figures {
+        Config::load(environment).figures(environment)
+    }
+}
+
+/// Takes as much of a project file as the shared budget has left, to the exact byte.
+fn spend(path: &Path, source: &Source, left: &mut usize) -> Instruction {
+    let bytes = source.bytes();
+    let kept = bytes.len().min(*left);
+    let text = String::from_utf8_lossy(&bytes[..kept]);
+    if text.trim().is_empty() && kept == bytes.len() {
+        return Instruction::skipped(path, "it is empty");
+    }
+    *left -= kept;
+    let delivery = if kept < bytes.len() { Delivery::Cut(kept) } else { Delivery::Whole };
+    Instruction { delivery, ..Instruction::new(path, text) }
+}

@@ -1,0 +1,127 @@
+//! The fields of every kind of file. One table serves checking, hover and completion.
+
+mod others;
+mod skill;
+
+pub use others::*;
+pub use skill::{CLAUDE_COMMAND, SKILL};
+
+use super::{Target, Targets};
+
+#[derive(Debug)]
+pub struct Format {
+    /// What a file of this format is called in a message.
+    pub noun: &'static str,
+    pub fields: &'static [Field],
+    /// Whether keys outside the table are normal, so that only near misses are reported.
+    pub open: bool,
+    /// Keys from other formats that people write here, with the one they mean.
+    pub mix_ups: &'static [(&'static str, &'static str)],
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub doc: &'static str,
+    /// `None` where the format belongs to one agent.
+    pub honoured_by: Option<Targets>,
+    pub required: bool,
+    /// A wrong value here stops the agent from starting.
+    pub fatal: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Shape {
+    Any,
+    Text,
+    /// `true` or `false`, unquoted.
+    Bool,
+    /// A boolean in any of Claude Code's spellings.
+    Flag,
+    Number,
+    PositiveInteger,
+    OneOf(&'static [&'static str]),
+    /// One of these, or a whole number.
+    Level(&'static [&'static str]),
+    /// `#RRGGBB`, or one of these.
+    Colour(&'static [&'static str]),
+    /// A string that is often one of these.
+    Suggested(&'static [&'static str]),
+    List,
+    /// A string or a list of strings, as are the next three.
+    Strings,
+    Tools,
+    Globs,
+    Skills,
+    Subagent,
+    Map,
+    Hooks,
+    Fields(&'static [Field]),
+    /// A map from names of the author's choosing to values of this shape.
+    MapOf(&'static Shape),
+    ListOf(&'static Shape),
+}
+
+impl Shape {
+    /// The values to offer.
+    pub fn values(self) -> &'static [&'static str] {
+        match self {
+            Shape::Bool | Shape::Flag => &["true", "false"],
+            Shape::OneOf(values)
+            | Shape::Level(values)
+            | Shape::Colour(values)
+            | Shape::Suggested(values) => values,
+            _ => &[],
+        }
+    }
+
+    /// What a value must be, to follow "expected".
+    pub fn expected(self) -> String {
+        let quoted = self.values().iter().map(|value| format!("`{value}`"));
+        let or = |extra: Option<&str>| {
+            crate::syntax::text::listed(quoted.chain(extra.map(str::to_owned)), "or")
+        };
+        match self {
+            Shape::Any => "any value".to_owned(),
+            Shape::Text | Shape::Suggested(_) | Shape::Subagent => "a string".to_owned(),
+            Shape::Bool | Shape::Flag | Shape::OneOf(_) => or(None),
+            Shape::Level(_) => or(Some("a whole number")),
+            Shape::Colour(_) => or(Some("a quoted `\"#RRGGBB\"`")),
+            Shape::Number => "a number".to_owned(),
+            Shape::PositiveInteger => "a positive whole number".to_owned(),
+            Shape::List | Shape::ListOf(_) => "a list".to_owned(),
+            Shape::Strings | Shape::Tools | Shape::Globs | Shape::Skills => {
+                "a string or a list of strings".to_owned()
+            }
+            Shape::Map | Shape::Hooks | Shape::Fields(_) | Shape::MapOf(_) => "a map".to_owned(),
+        }
+    }
+}
+
+pub fn find(fields: &'static [Field], name: &str) -> Option<&'static Field> {
+    fields.iter().find(|field| field.name == name)
+}
+
+const fn field(name: &'static str, shape: Shape, doc: &'static str) -> Field {
+    Field { name, shape, doc, honoured_by: None, required: false, fatal: false }
+}
+
+impl Field {
+    const fn by(self, targets: &[Target]) -> Field {
+        Field { honoured_by: Some(Targets::of(targets)), ..self }
+    }
+
+    const fn required(self) -> Field {
+        Field { required: true, ..self }
+    }
+
+    const fn fatal(self) -> Field {
+        Field { fatal: true, ..self }
+    }
+
+    /// Which of a file's targets act on this field.
+    pub fn readers(&self, targets: Targets) -> Targets {
+        targets.among(self.honoured_by.unwrap_or(Targets::ALL))
+    }
+}

@@ -1,0 +1,178 @@
+//! The skills that an agent offers its model at start-up.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::discovery::Found;
+use super::{Figures, Files, Model, Reading};
+
+#[derive(Debug, Clone, Default)]
+pub struct Listing {
+    /// In the order they are listed, then those that are not.
+    pub skills: Vec<Listed>,
+    pub budget: Option<Budget>,
+    /// What the result assumes, where a repository cannot tell.
+    pub assumption: Option<&'static str>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Budget {
+    pub limit: usize,
+    /// What the listing would take with nothing left out.
+    pub wanted: usize,
+    pub used: usize,
+    /// The part of `used` that the agent's own skills take.
+    pub builtin: usize,
+    pub unit: &'static str,
+}
+
+#[derive(Debug, Clone)]
+pub struct Listed {
+    pub name: String,
+    /// `None` for a built-in skill, of which only the size is known.
+    pub path: Option<PathBuf>,
+    pub description: String,
+    /// The whole entry as it is sent.
+    pub entry: String,
+    pub fate: Fate,
+    pub reason: Option<String>,
+    /// Whether the listing's budget is what decided the fate.
+    pub over_budget: bool,
+    pub(super) alias: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Whole,
+    /// Listed with part of its description, or with a stand-in for it.
+    Cut,
+    NameOnly,
+    /// Loaded but not listed, because the author or a setting says so.
+    Hidden,
+    /// Another skill has its name.
+    Shadowed,
+    Dropped,
+    /// Not in a place where the agent looks.
+    NotFound,
+}
+
+impl Fate {
+    pub fn is_listed(self) -> bool {
+        matches!(self, Fate::Whole | Fate::Cut | Fate::NameOnly)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Fate::Whole => "listed",
+            Fate::Cut => "cut",
+            Fate::NameOnly => "name only",
+            Fate::Hidden => "hidden",
+            Fate::Shadowed => "shadowed",
+            Fate::Dropped => "dropped",
+            Fate::NotFound => "not found",
+        }
+    }
+}
+
+impl Listed {
+    pub fn unlisted(name: String, path: &Path, fate: Fate, reason: String) -> Listed {
+        Listed { path: Some(path.to_owned()), fate, reason: Some(reason), ..Listed::builtin(&name) }
+    }
+
+    pub(super) fn builtin(name: &str) -> Listed {
+        Listed {
+            name: name.to_owned(),
+            path: None,
+            description: String::new(),
+            entry: String::new(),
+            fate: Fate::Whole,
+            reason: None,
+            over_budget: false,
+            alias: None,
+        }
+    }
+
+    pub(super) fn read(
+        model: &dyn Model,
+        files: &dyn Files,
+        found: &Found,
+        figures: &Figures,
+    ) -> Listed {
+        let folder = found.folder_name();
+        let source = files.read(&found.path).map_err(|error| format!("it cannot be read: {error}"));
+        match source.and_then(|source| model.read(&source, &folder, figures)) {
+            Ok(reading) => Listed::new(model, &found.path, reading),
+            Err(reason) => Listed::unlisted(folder, &found.path, Fate::Dropped, reason),
+        }
+    }
+
+    pub(super) fn new(model: &dyn Model, path: &Path, reading: Reading) -> Listed {
+        let mut listed = Listed {
+            entry: model.entry(&reading.name, &reading.description, path),
+            name: reading.name,
+            path: Some(path.to_owned()),
+            description: reading.description,
+            fate: if reading.altered.is_some() { Fate::Cut } else { Fate::Whole },
+            reason: reading.altered,
+            over_budget: false,
+            alias: reading.alias,
+        };
+        if let Some(reason) = reading.withheld {
+            listed.demote(Fate::Hidden, reason);
+        }
+        listed
+    }
+
+    /// Takes the description away, or the whole entry, unless the skill is unlisted already.
+    pub(super) fn demote(&mut self, fate: Fate, reason: impl Into<String>) {
+        if self.fate.is_listed() {
+            self.fate = fate;
+            self.reason = Some(reason.into());
+            self.description.clear();
+            self.entry.clear();
+        }
+    }
+}
+
+impl Listing {
+    pub(super) fn new(mut skills: Vec<Listed>) -> Listing {
+        skills.sort_by_key(|skill| !skill.fate.is_listed());
+        Listing { skills, ..Listing::default() }
+    }
+}
+
+/// Gives each name to the first loaded skill that has it. Built-in skills that lose are removed.
+pub(super) fn settle_names(skills: &mut Vec<Listed>) {
+    let mut winners: FxHashMap<String, Option<PathBuf>> = FxHashMap::default();
+    for skill in skills.iter_mut().filter(|skill| skill.fate != Fate::Dropped) {
+        match winners.get(&skill.name) {
+            Some(Some(winner)) => {
+                skill.demote(Fate::Shadowed, format!("{} has the same name", winner.display()));
+            }
+            _ => _ = winners.insert(skill.name.clone(), skill.path.clone()),
+        }
+    }
+    skills.retain(|skill| skill.path.is_some() || skill.fate != Fate::Shadowed);
+}
+
+/// Sorts as JavaScript's `localeCompare` does for Latin names: by letter, then accent, then case.
+pub(super) fn locale_key(name: &str) -> impl Ord + use<> {
+    const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
+    let weight = |c: char| PUNCTUATION.find(c).unwrap_or(PUNCTUATION.len() + c as usize);
+    let lower: String = name.to_lowercase().nfd().collect();
+    let letters: Vec<usize> =
+        lower.chars().filter(|&c| !is_combining_mark(c)).map(weight).collect();
+    (letters, lower, name.chars().map(char::is_uppercase).collect::<Vec<_>>())
+}
+
+/// An entry of the `<available_skills>` block that OpenCode and Gemini CLI both send.
+pub(super) fn xml_entry(name: &str, description: &str, path: &Path) -> String {
+    format!(
+        "  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n    \
+         <location>{}</location>\n  </skill>",
+        path.display()
+    )
+}

@@ -1,0 +1,145 @@
+//! One model per agent: where it looks, how it parses, lists, cuts and imports. Each behaviour
+//! is written here once. The models are pure functions over [`Files`].
+
+pub mod claude_code;
+pub mod codex;
+pub mod discovery;
+mod environment;
+pub mod fields;
+mod figures;
+mod gemini;
+mod instructions;
+mod js_yaml;
+mod listing;
+mod opencode;
+pub mod spec;
+mod target;
+
+use std::path::Path;
+
+pub use environment::{Environment, FileKind, Files, FolderEntry, normalize};
+pub use figures::{Figures, Overrides};
+pub use instructions::{Delivery, Import, ImportFailure, Instruction, resolve_import};
+pub use listing::{Budget, Fate, Listed, Listing};
+pub use target::{Target, Targets};
+
+use crate::syntax::{Markdown, Source, Span};
+
+pub const SKILL_FILE: &str = "SKILL.md";
+
+pub trait Model: Sync {
+    /// The figures of the release that was observed.
+    fn figures(&self) -> Figures;
+
+    /// The folders of a project in which it looks for skills.
+    fn skill_folders(&self) -> &'static [discovery::SkillFolder];
+
+    /// What it makes of a SKILL.md in a folder of this name, or why it drops the skill.
+    fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String>;
+
+    /// A skill's entry in the listing that the model gets.
+    fn entry(&self, name: &str, description: &str, path: &Path) -> String;
+
+    fn skills(&self, environment: &Environment<'_>) -> Listing;
+
+    fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction>;
+
+    /// Where a skill's text stops reaching the model once the skill is used.
+    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut>;
+
+    /// Measures the listed text against the agent's limit, if it has one.
+    fn measure(
+        &self,
+        _description: &str,
+        _when_to_use: Option<&str>,
+        _: &Figures,
+    ) -> Option<Length> {
+        None
+    }
+
+    /// The figures after the agent's own settings and the user's overrides.
+    fn configured(&self, environment: &Environment<'_>) -> Figures {
+        self.figures().with(environment.overrides)
+    }
+
+    /// The `@` imports that it sees in an instruction file.
+    fn imports(&self, _text: &str, _markdown: &Markdown) -> Vec<Import> {
+        Vec::new()
+    }
+
+    /// Whether it would import a file of this name.
+    fn imports_file(&self, _path: &Path) -> bool {
+        true
+    }
+
+    /// One instruction file as it is sent, followed by all that it imports.
+    fn with_imports(&self, _environment: &Environment<'_>, _path: &Path) -> Vec<Instruction> {
+        Vec::new()
+    }
+}
+
+/// A skill as one agent reads it.
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub name: String,
+    /// As listed when the budget allows.
+    pub description: String,
+    pub header: Header,
+    /// Why the description is not whole or not the author's.
+    pub altered: Option<String>,
+    /// Why the skill loads but is not listed.
+    pub withheld: Option<&'static str>,
+    /// A second name that the skill answers to.
+    pub alias: Option<String>,
+}
+
+impl Reading {
+    fn new(name: String, description: String, header: Header) -> Reading {
+        Reading { name, description, header, altered: None, withheld: None, alias: None }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Header {
+    Intact,
+    /// Invalid, but the agent's second attempt read it.
+    Repaired,
+    /// The skill loads without any of its fields.
+    Lost,
+}
+
+/// A description's length in the unit of whoever limits it.
+#[derive(Debug, Clone, Copy)]
+pub struct Length {
+    pub length: usize,
+    pub limit: usize,
+    /// The field, and the byte of its value, from which text is lost.
+    pub lost_from: Option<(&'static str, usize)>,
+}
+
+pub struct SkillText<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub body_start: usize,
+}
+
+impl SkillText<'_> {
+    fn body(&self) -> Span {
+        Span::new(self.body_start, self.text.len()).trimmed(self.text)
+    }
+
+    /// Where the body reaches `limit` bytes, counting the text that the agent puts before it.
+    fn past_bytes(&self, wrapper: &str, limit: usize) -> Option<usize> {
+        let (body, room) = (self.body(), limit.saturating_sub(wrapper.len()));
+        (body.len() > room).then(|| self.text.floor_char_boundary(body.start + room))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct BodyCut {
+    pub offset: usize,
+    /// What the agent does, to follow its name in a sentence.
+    pub effect: String,
+    /// The skill arrives whole at first.
+    pub after_compaction: bool,
+}

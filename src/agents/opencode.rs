@@ -1,0 +1,173 @@
+//! OpenCode.
+
+use std::path::{Path, PathBuf};
+
+use super::discovery::{Finder, Search, SkillFolder};
+use super::listing::{locale_key, settle_names, xml_entry};
+use super::{
+    BodyCut, Environment, Fate, Figures, Header, Instruction, Listed, Listing, Model, Reading,
+    SkillText, js_yaml, normalize,
+};
+use crate::syntax::text::thousands;
+use crate::syntax::{Node, Source, Span, line_at, lines};
+
+const FIGURES: Figures = Figures {
+    version: "1.19.5",
+    lists_descriptions: true,
+    description_limit: None,
+    listing_budget: None,
+    instruction_bytes: None,
+    skill_bytes: Some(50 << 10),
+    import_depth: 0,
+};
+const SKILL_LINES: usize = 2000;
+const BUILTIN: &str = "customize-opencode";
+const INSTRUCTION_NAMES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", "CONTEXT.md"];
+
+const OWN: Search = Search { hidden_folders: false, ..Search::EVERYWHERE };
+const FOLDERS: [SkillFolder; 4] = [
+    SkillFolder { path: ".opencode/skills", search: OWN },
+    SkillFolder { path: ".opencode/skill", search: OWN },
+    SkillFolder { path: ".agents/skills", search: Search::EVERYWHERE },
+    SkillFolder { path: ".claude/skills", search: Search::EVERYWHERE },
+];
+
+pub(super) struct OpenCode;
+
+impl Model for OpenCode {
+    fn figures(&self) -> Figures {
+        FIGURES
+    }
+
+    fn skill_folders(&self) -> &'static [SkillFolder] {
+        &FOLDERS
+    }
+
+    fn read(&self, source: &Source, _folder: &str, _: &Figures) -> Result<Reading, String> {
+        let text = source.as_utf8();
+        let block = block(&text).ok_or("it does not start with frontmatter")?;
+        let (root, header) = match js_yaml::parse(block) {
+            Some(root) => (root, Header::Intact),
+            None => {
+                let root = js_yaml::parse(&repair(block));
+                (root.ok_or("its frontmatter does not parse")?, Header::Repaired)
+            }
+        };
+        let field = |key: &str| match root.get(key) {
+            Some(value) => js_yaml::string(value).ok_or(format!("its `{key}` is not a string")),
+            None => Err(format!("it has no `{key}`")),
+        };
+        Ok(Reading::new(field("name")?.to_owned(), field("description")?.to_owned(), header))
+    }
+
+    fn entry(&self, name: &str, description: &str, path: &Path) -> String {
+        xml_entry(name, description, path)
+    }
+
+    fn skills(&self, environment: &Environment<'_>) -> Listing {
+        let mut finder = Finder::new(environment.files);
+        let mut found = Vec::new();
+        for base in environment.up_to_repository().chain(environment.home) {
+            for folder in FOLDERS {
+                found.extend(finder.skills(&base.join(folder.path), folder.search));
+            }
+        }
+        for root in other_roots(environment) {
+            found.extend(finder.skills(&root, OWN));
+        }
+        found.extend(finder.library(environment));
+        let read = |found| Listed::read(self, environment.files, found, &FIGURES);
+        let mut skills: Vec<Listed> =
+            found.iter().map(read).chain([Listed::builtin(BUILTIN)]).collect();
+        settle_names(&mut skills);
+        skills.sort_by_cached_key(|skill| locale_key(&skill.name));
+        let clash = skills.iter().any(|skill| skill.fate == Fate::Shadowed);
+        let assumption =
+            clash.then_some("Which of two skills with one name wins varies between runs.");
+        Listing { assumption, ..Listing::new(skills) }
+    }
+
+    fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction> {
+        let files = environment.files;
+        let read = |path: &Path| Some(Instruction::new(path, files.read(path).ok()?.as_utf8()));
+        let global = [
+            config_folder(environment).map(|folder| folder.join("AGENTS.md")),
+            environment.home.map(|home| home.join(".claude/CLAUDE.md")),
+        ];
+        let mut loaded = Vec::from_iter(global.iter().flatten().find_map(|path| read(path)));
+        let mut chosen = None;
+        for name in INSTRUCTION_NAMES {
+            let paths = environment.up_to_repository().map(|folder| folder.join(name));
+            for path in paths.filter(|path| files.is_file(path)) {
+                match *chosen.get_or_insert(name) {
+                    chosen if chosen == name => loaded.extend(read(&path)),
+                    chosen => loaded
+                        .push(Instruction::skipped(&path, format!("{chosen} is used instead"))),
+                }
+            }
+        }
+        loaded
+    }
+
+    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
+        let wrapper = format!("<skill_content name=\"{0}\">\n# Skill: {0}\n\n", skill.name);
+        let bytes = figures.skill_bytes?;
+        let by_bytes = skill.past_bytes(&wrapper, bytes).map(|at| (at, bytes, "bytes"));
+        let body = &skill.text[skill.body()];
+        let first_lost = lines(body).nth(SKILL_LINES - wrapper.matches('\n').count());
+        let by_lines =
+            first_lost.map(|line| (Span::of(skill.text, line).start, SKILL_LINES, "lines"));
+        let (offset, limit, unit) = by_bytes.into_iter().chain(by_lines).min()?;
+        let effect = format!("sends only the first {} {unit}", thousands(limit));
+        Some(BodyCut { offset, effect, after_compaction: false })
+    }
+}
+
+/// From the opening line to the next line that starts with `---`, or to the end of the file.
+fn block(text: &str) -> Option<&str> {
+    let opener = line_at(text, 0);
+    let language = text[opener].strip_prefix("---")?.trim();
+    let rest = &text[opener.end..];
+    let starts =
+        matches!(language, "" | "yaml") && (rest.starts_with('\n') || rest.starts_with("\r\n"));
+    starts.then(|| rest.find("\n---").map_or(rest, |end| &rest[..=end]))
+}
+
+/// The second attempt: an unquoted value with a colon becomes a literal block.
+fn repair(block: &str) -> String {
+    let repaired = |line: &str| {
+        let (key, value) = line.split_once(':')?;
+        let (key, value) = (key.trim_end(), value.trim());
+        let is_key = key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        (is_key && value.contains(':') && !value.starts_with(['"', '\'']))
+            .then(|| format!("{key}: |-\n  {value}\n"))
+    };
+    lines(block).map(|line| repaired(line).unwrap_or_else(|| format!("{line}\n"))).collect()
+}
+
+fn config_folder(environment: &Environment<'_>) -> Option<PathBuf> {
+    Some(environment.user_folder("XDG_CONFIG_HOME", ".config")?.join("opencode"))
+}
+
+/// The skill folders in the user's configuration folder, and those under `skills.paths`.
+fn other_roots(environment: &Environment<'_>) -> Vec<PathBuf> {
+    let user = config_folder(environment);
+    let mut roots: Vec<PathBuf> =
+        user.iter().flat_map(|user| [user.join("skills"), user.join("skill")]).collect();
+    let project =
+        environment.up_to_repository().flat_map(|base| [base.to_owned(), base.join(".opencode")]);
+    let files = project
+        .chain(user)
+        .flat_map(|base| ["opencode.jsonc", "opencode.json"].map(|name| base.join(name)));
+    let paths = files
+        .filter_map(|path| environment.json(&path))
+        .find_map(|config| config.get("skills")?.get("paths").cloned());
+    for path in paths.iter().flat_map(Node::items).filter_map(Node::text) {
+        roots.extend(match path.strip_prefix("~/") {
+            Some(rest) => environment.home.map(|home| home.join(rest)),
+            None => Some(normalize(&environment.cwd.join(path))),
+        });
+    }
+    roots
+}

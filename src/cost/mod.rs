@@ -1,0 +1,220 @@
+//! What files cost in tokens, on every turn and on demand.
+
+mod comparison;
+pub mod html;
+mod startup;
+mod treemap;
+
+use std::iter::Sum;
+use std::ops::Add;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use comparison::{Comparison, Difference};
+pub use startup::Startup;
+
+use crate::agents::claude_code::frontmatter::{self, globs};
+use crate::agents::{Files, Target};
+use crate::menu::{self, Options};
+use crate::syntax::text::{one_line, thousands};
+use crate::tokens::Tokenizer;
+use crate::workspace::references::Form;
+use crate::workspace::{AgentFile, Document, Kind, Project, Skill};
+
+/// A count in the configured tokenizer, with the estimate for current Claude models.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tokens {
+    pub count: usize,
+    pub claude: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct FileCost {
+    pub name: String,
+    pub path: PathBuf,
+    pub kind: Kind,
+    /// Paid on every turn: a skill's line in the listing, or a whole instruction file.
+    pub always: Tokens,
+    /// Paid when it is used: the whole file.
+    pub on_demand: Tokens,
+    /// The bundled text that a skill refers to.
+    pub resources: usize,
+}
+
+pub struct Report {
+    pub tokenizer: Tokenizer,
+    /// Whether Claude Code is a target and the tokenizer is not Claude's already.
+    pub shows_claude: bool,
+    /// The most expensive first.
+    pub skills: Vec<FileCost>,
+    /// Instruction files, rules, commands and subagents.
+    pub others: Vec<FileCost>,
+    /// The whole block that `menu` prints.
+    pub menu: Tokens,
+}
+
+impl Tokens {
+    pub fn of(tokenizer: &Tokenizer, text: &str) -> Tokens {
+        let count = tokenizer.count(text);
+        Tokens { count, claude: tokenizer.claude_estimate(text, count) }
+    }
+
+    /// `2,340`, or `2,340 (Claude ≈3,790)`.
+    pub fn show(self, tokenizer: &Tokenizer, with_claude: bool) -> String {
+        let count = tokenizer.show(self.count);
+        if with_claude { format!("{count} (Claude ≈{})", thousands(self.claude)) } else { count }
+    }
+}
+
+impl Add for Tokens {
+    type Output = Tokens;
+
+    fn add(self, other: Tokens) -> Tokens {
+        Tokens { count: self.count + other.count, claude: self.claude + other.claude }
+    }
+}
+
+impl Sum for Tokens {
+    fn sum<I: Iterator<Item = Tokens>>(tokens: I) -> Tokens {
+        tokens.fold(Tokens::default(), Add::add)
+    }
+}
+
+impl FileCost {
+    /// Without `resources`. `None` for a file whose text is not sent for its own sake.
+    pub fn of(project: &Project, document: &Document) -> Option<FileCost> {
+        let tokens = |text: &str| Tokens::of(&project.config.tokenizer, text);
+        let (kind, whole, nothing) =
+            (document.kind(), || tokens(document.text()), Tokens::default());
+        let mut name = project.show(&document.path);
+        let (always, on_demand) = match kind {
+            Kind::Skill => {
+                let skill = Skill::of(&*project.files, document);
+                let line = tokens(&skill.listing_line());
+                name = skill.name;
+                (line, whole())
+            }
+            _ if !kind.is_markdown() || matches!(kind, Kind::Bundled | Kind::Misnamed) => {
+                return None;
+            }
+            _ if is_always_loaded(document) => (whole(), nothing),
+            Kind::ClaudeCommand
+            | Kind::ClaudeSubagent
+            | Kind::OpenCodeAgent
+            | Kind::CopilotAgent => {
+                let stem = document.path.file_stem()?.to_string_lossy();
+                let description = one_line(document.field_text("description").unwrap_or_default());
+                (
+                    tokens(&format!(
+                        "- {}: {description}",
+                        document.field_text("name").unwrap_or(&stem)
+                    )),
+                    whole(),
+                )
+            }
+            _ => (nothing, whole()),
+        };
+        Some(FileCost { name, path: document.path.clone(), kind, always, on_demand, resources: 0 })
+    }
+}
+
+impl Report {
+    /// The cost of the indexed files. The menu is the one that a file in `folder` would get.
+    pub fn new(project: &Project, folder: &Path) -> Report {
+        let measure = |file: &AgentFile| {
+            let document = project.document(&file.path).filter(|_| file.alias_of.is_none())?;
+            let cost = FileCost::of(project, &document)?;
+            Some(FileCost { resources: resources(project, &document), ..cost })
+        };
+        let files =
+            project.index.files().par_iter().filter(|file| file.place.kind != Kind::Bundled);
+        let mut costs: Vec<FileCost> = files.filter_map(measure).collect();
+        let size = |cost: &FileCost| cost.on_demand.count.max(cost.always.count);
+        costs.sort_by(|a, b| size(b).cmp(&size(a)).then_with(|| a.path.cmp(&b.path)));
+        let (skills, others) = costs.into_iter().partition(|cost| cost.kind == Kind::Skill);
+        let tokenizer = project.config.tokenizer.clone();
+        let plain = || {
+            let skills: Vec<_> = project.index.skills().cloned().collect();
+            menu::render_skills(project, folder, &Options::default(), &skills).ok()
+        };
+        let is_whole_folder = project.index.walk.roots.iter().any(|root| root == folder);
+        let stored =
+            is_whole_folder.then(|| menu::preview(project, folder, &Options::default()).ok());
+        let block = stored.flatten().or_else(plain).unwrap_or_default();
+        let for_claude =
+            project.index.files().iter().any(|file| file.place.targets.has(Target::ClaudeCode));
+        Report {
+            shows_claude: for_claude && tokenizer.is_exact(),
+            menu: Tokens::of(&tokenizer, &(block + "\n")),
+            tokenizer,
+            skills,
+            others,
+        }
+    }
+
+    /// Every SKILL.md, loaded up front.
+    pub fn preload(&self) -> Tokens {
+        self.skills.iter().map(|skill| skill.on_demand).sum()
+    }
+
+    pub fn listing(&self) -> Tokens {
+        self.skills.iter().map(|skill| skill.always).sum()
+    }
+
+    /// The menu and the skill of median size.
+    pub fn menu_and_one_skill(&self) -> Tokens {
+        self.menu
+            + self
+                .skills
+                .get(self.skills.len() / 2)
+                .map(|skill| skill.on_demand)
+                .unwrap_or_default()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &FileCost> {
+        self.skills.iter().chain(&self.others)
+    }
+
+    pub fn show(&self, tokens: Tokens) -> String {
+        tokens.show(&self.tokenizer, self.shows_claude)
+    }
+}
+
+/// `part` as a percentage of `whole`.
+#[expect(clippy::cast_precision_loss, reason = "counts are far below 2^52")]
+pub fn percent(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
+
+/// Whether the whole file is sent on every turn.
+pub fn is_always_loaded(document: &Document) -> bool {
+    let mut patterns = ["paths", "applyTo"]
+        .into_iter()
+        .filter_map(|key| document.field(key))
+        .flat_map(|field| field.value.one_or_many());
+    match document.kind() {
+        Kind::Instructions | Kind::Imported => true,
+        Kind::ClaudeRule => !frontmatter::parse(document.text()).is_deferred(),
+        Kind::CopilotInstructions => {
+            patterns.any(|value| globs(value.text().unwrap_or_default()).any(|glob| glob == "**"))
+        }
+        Kind::CursorRule => document.field_text("alwaysApply") == Some("true"),
+        _ => false,
+    }
+}
+
+fn resources(project: &Project, document: &Document) -> usize {
+    if document.kind() != Kind::Skill {
+        return 0;
+    }
+    let references =
+        document.file_references(project).iter().filter(|to| to.exists && to.form != Form::Import);
+    let mut bundled: Vec<&Path> = references.map(|to| to.target.as_path()).collect();
+    bundled.retain(|path| {
+        path.starts_with(document.folder()) && *path != document.path && project.files.is_file(path)
+    });
+    bundled.sort_unstable();
+    bundled.dedup();
+    bundled.into_iter().filter_map(|path| project.tokens_of(path)).sum()
+}

@@ -1,0 +1,7 @@
+mod agents;
+mod cost;
+mod menu;
+mod syntax;
+mod tokens;
+mod workspace;
+fn main() {}

@@ -1,0 +1,209 @@
+//! Finds menu blocks and reads the options in their start markers.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use percent_encoding::percent_decode_str;
+
+use super::render::{NAME_SLOT, resolve};
+use super::{MenuError, render};
+use crate::syntax::{Edit, Span, line_ending, lines};
+use crate::workspace::{Document, Project};
+
+const MARKER: &str = "skill-lsp:menu:";
+pub(super) const END_MARKER: &str = "<!-- skill-lsp:menu:end -->";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The folder to list, from the block's file or from `~`.
+    pub skills: Option<String>,
+    pub max_tokens: Option<usize>,
+    pub loader: Option<Loader>,
+}
+
+/// How the menu tells the model to load a skill.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Loader {
+    Files,
+    Mcp,
+}
+
+#[derive(Debug, Clone)]
+pub struct Block {
+    /// From the start marker to the end of the end marker.
+    pub span: Span,
+    pub marker: Span,
+    pub options: Options,
+}
+
+/// A marker that cannot be used, and why.
+#[derive(Debug, Clone)]
+pub struct Unpaired {
+    pub span: Span,
+    pub problem: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Markers {
+    pub blocks: Vec<Block>,
+    pub unpaired: Vec<Unpaired>,
+}
+
+/// A skill's line in a block.
+pub struct Line<'a> {
+    pub span: Span,
+    pub name: &'a str,
+    /// `None` with the MCP loader, which gives no paths.
+    pub path: Option<PathBuf>,
+}
+
+impl Markers {
+    pub fn find(document: &Document) -> Markers {
+        let text = document.text();
+        let mut markers = Markers::default();
+        if !text.contains(MARKER) {
+            return markers;
+        }
+        let no_end =
+            |span| Unpaired { span, problem: "this start marker has no end marker".to_owned() };
+        let mut open: Option<(Span, &str)> = None;
+        for line in lines(text).map(str::trim) {
+            let span = Span::of(text, line);
+            let comment = line.strip_prefix("<!--").and_then(|rest| rest.strip_suffix("-->"));
+            let Some(words) = comment.and_then(|comment| comment.trim().strip_prefix(MARKER))
+            else {
+                continue;
+            };
+            if document.markdown().is_code(span.start) {
+                continue;
+            }
+            if let Some(options) = words.strip_prefix("start") {
+                markers
+                    .unpaired
+                    .extend(open.replace((span, options)).map(|(earlier, _)| no_end(earlier)));
+            } else if words == "end" {
+                match open.take().map(|(marker, options)| (marker, Options::parse(options))) {
+                    Some((marker, Ok(options))) => {
+                        markers.blocks.push(Block {
+                            span: Span::new(marker.start, span.end),
+                            marker,
+                            options,
+                        });
+                    }
+                    Some((span, Err(problem))) => markers.unpaired.push(Unpaired { span, problem }),
+                    None => markers.unpaired.push(Unpaired {
+                        span,
+                        problem: "this end marker has no start marker".to_owned(),
+                    }),
+                }
+            }
+        }
+        markers.unpaired.extend(open.map(|(span, _)| no_end(span)));
+        markers
+    }
+}
+
+impl Block {
+    /// The edit that brings this block up to date, if it needs one. Blank lines do not count, so
+    /// that a Markdown formatter does not make a menu stale.
+    pub fn refresh(
+        &self,
+        project: &Project,
+        document: &Document,
+        changes: &Options,
+    ) -> Result<Option<Edit>, MenuError> {
+        fn entries(block: &str) -> impl Iterator<Item = &str> {
+            lines(block).skip(1).map(str::trim).filter(|line| !line.is_empty())
+        }
+        let options = changes.clone().or(&self.options);
+        let (text, fresh) = (document.text(), render(project, document.folder(), &options)?);
+        let is_current = options.marker() == self.options.marker()
+            && entries(&text[self.span]).eq(entries(&fresh));
+        Ok((!is_current).then(|| Edit::replace(self.span, fresh.replace('\n', line_ending(text)))))
+    }
+
+    pub fn lines<'a>(&self, document: &'a Document) -> Vec<Line<'a>> {
+        let text = document.text();
+        let mut pattern = None;
+        let mut found = Vec::new();
+        for line in lines(&text[self.span]) {
+            let code = line.rsplit('`').nth(1);
+            let Some(entry) = line.strip_prefix("- ") else {
+                pattern = code.filter(|code| code.contains(NAME_SLOT)).or(pattern);
+                continue;
+            };
+            let name =
+                entry.split_once(": ").or(entry.split_once(" (`")).map_or(entry, |(name, _)| name);
+            let explicit = code.filter(|code| line.ends_with("`)") && code.ends_with("SKILL.md"));
+            let path = explicit
+                .map(str::to_owned)
+                .or(pattern.map(|pattern| pattern.replace(NAME_SLOT, name)));
+            found.push(Line {
+                span: Span::of(text, line),
+                name,
+                path: path.map(|path| resolve(document.folder(), &path)),
+            });
+        }
+        found
+    }
+}
+
+impl Options {
+    /// These options, and `stored` ones where none is given.
+    pub fn or(self, stored: &Options) -> Options {
+        Options {
+            skills: self.skills.or_else(|| stored.skills.clone()),
+            max_tokens: self.max_tokens.or(stored.max_tokens),
+            loader: self.loader.or(stored.loader),
+        }
+    }
+
+    pub(super) fn marker(&self) -> String {
+        let mut marker = format!("<!-- {MARKER}start");
+        if let Some(skills) = self.skills.as_ref().filter(|skills| *skills != ".") {
+            let safe = skills
+                .replace('%', "%25")
+                .replace('"', "%22")
+                .replace('>', "%3E")
+                .replace('\n', "%0A")
+                .replace('\r', "%0D");
+            _ = write!(marker, " skills=\"{safe}\"");
+        }
+        if let Some(max_tokens) = self.max_tokens {
+            _ = write!(marker, " max-tokens={max_tokens}");
+        }
+        marker + if self.loader == Some(Loader::Mcp) { " loader=mcp -->" } else { " -->" }
+    }
+
+    fn parse(mut text: &str) -> Result<Options, String> {
+        let mut options = Options::default();
+        while let Some((key, rest)) = text.split_once('=') {
+            let rest = rest.trim_start();
+            let quoted = ['"', '\'']
+                .into_iter()
+                .find_map(|quote| rest.strip_prefix(quote)?.split_once(quote));
+            let value;
+            (value, text) = quoted.or_else(|| rest.split_once(' ')).unwrap_or((rest, ""));
+            match (key.trim(), value) {
+                ("skills", _) => {
+                    options.skills =
+                        Some(percent_decode_str(value).decode_utf8_lossy().into_owned())
+                }
+                ("max-tokens", _) => {
+                    options.max_tokens = Some(
+                        value
+                            .parse()
+                            .map_err(|_| format!("`max-tokens={value}` is not a whole number"))?,
+                    );
+                }
+                ("loader", "mcp") => options.loader = Some(Loader::Mcp),
+                ("loader", "files") => options.loader = Some(Loader::Files),
+                (key, _) => return Err(format!("`{key}={value}` is not a menu option")),
+            }
+        }
+        match text.trim() {
+            "" => Ok(options),
+            rest => Err(format!("`{rest}` is not a menu option")),
+        }
+    }
+}

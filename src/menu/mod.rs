@@ -1,0 +1,45 @@
+//! The compact list of skills that lives between two markers in an instruction file.
+
+mod block;
+mod plan;
+mod render;
+mod summary;
+
+pub use block::{Block, Loader, Markers, Options, Unpaired};
+pub use plan::{Plan, preview};
+pub use render::{render, render_skills};
+
+use std::fmt;
+
+use crate::syntax::text::thousands;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum MenuError {
+    /// The `skills` folder, such as one under `~`, is not on this machine.
+    FolderAbsent(String),
+    NamesDoNotFit {
+        needed: usize,
+        limit: usize,
+    },
+    /// A file cannot be read, or its markers cannot be trusted. The text says which and why.
+    Blocked(String),
+}
+
+impl fmt::Display for MenuError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            MenuError::FolderAbsent(folder) => {
+                write!(f, "the skills folder `{folder}` does not exist")
+            }
+            MenuError::NamesDoNotFit { needed, limit } => write!(
+                f,
+                "the skills' names alone take {} tokens, over `max-tokens` of {}",
+                thousands(*needed),
+                thousands(*limit)
+            ),
+            MenuError::Blocked(reason) => f.write_str(reason),
+        }
+    }
+}
+
+impl std::error::Error for MenuError {}

@@ -1,0 +1,183 @@
+//! Decides which files get a block, for the command line and the editor alike.
+
+use std::path::{Path, PathBuf};
+
+use super::{Markers, MenuError, Options, render};
+use crate::agents::{Files, Target};
+use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
+use crate::workspace::{Change, Document, Kind, Project};
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub change: Change,
+    /// The files that have a block already, current or not.
+    pub with_blocks: Vec<PathBuf>,
+}
+
+/// The block of `folder`, with the options that its present block has.
+pub fn preview(project: &Project, folder: &Path, options: &Options) -> Result<String, MenuError> {
+    let documents = ["AGENTS.md", "CLAUDE.md"]
+        .into_iter()
+        .filter_map(|name| project.document(&folder.join(name)));
+    let stored = documents.flat_map(|document| Markers::find(&document).blocks).next();
+    render(
+        project,
+        folder,
+        &options.clone().or(&stored.map(|block| block.options).unwrap_or_default()),
+    )
+}
+
+impl Plan {
+    /// Updates every block at or under `folder`, or inserts one if there is none.
+    pub fn for_folder(
+        project: &Project,
+        folder: &Path,
+        options: &Options,
+    ) -> Result<Plan, MenuError> {
+        let mut plan = Plan::default();
+        let holds_menus =
+            |kind| matches!(kind, Kind::Instructions | Kind::Imported | Kind::ClaudeRule);
+        let files = project
+            .index
+            .files()
+            .iter()
+            .filter(|file| holds_menus(file.place.kind) && file.alias_of.is_none());
+        let mut paths: Vec<PathBuf> =
+            files.map(|file| file.path.clone()).filter(|path| path.starts_with(folder)).collect();
+        // These two may be git-ignored, and so unknown to the index.
+        let main = ["AGENTS.md", "CLAUDE.md"].map(|name| folder.join(name));
+        paths.extend(
+            main.into_iter()
+                .filter(|path| project.index.file(path).is_none() && project.files.exists(path)),
+        );
+        for path in paths {
+            // A folder is named from where the command is run, so it is no use to blocks elsewhere.
+            let skills = options.skills.clone().filter(|_| path.parent() == Some(folder));
+            plan.refresh(project, &read(project, &path)?, &Options { skills, ..options.clone() })?;
+        }
+        if plan.with_blocks.is_empty() {
+            plan.insert_in_folder(project, folder, options)?;
+        }
+        Ok(plan)
+    }
+
+    /// Updates the blocks of one file, or appends one to it.
+    pub fn for_document(
+        project: &Project,
+        document: &Document,
+        options: &Options,
+    ) -> Result<Plan, MenuError> {
+        let mut plan = Plan::default();
+        plan.refresh(project, document, options)?;
+        if plan.with_blocks.is_empty() {
+            plan.append(project, document, options)?;
+        }
+        Ok(plan)
+    }
+
+    fn refresh(
+        &mut self,
+        project: &Project,
+        document: &Document,
+        options: &Options,
+    ) -> Result<(), MenuError> {
+        let markers = Markers::find(document);
+        if let Some(unpaired) = markers.unpaired.first() {
+            let line = LineIndex::new(document.text())
+                .position(unpaired.span.start, ColumnUnit::Byte)
+                .line
+                + 1;
+            return Err(MenuError::Blocked(format!(
+                "{}:{line}: {}",
+                project.show(&document.path),
+                unpaired.problem
+            )));
+        }
+        let mut edits = Vec::new();
+        for block in &markers.blocks {
+            match block.refresh(project, document, options) {
+                Err(MenuError::FolderAbsent(_)) if options.skills.is_none() => {}
+                refreshed => edits.extend(refreshed?),
+            }
+        }
+        self.with_blocks.extend((!markers.blocks.is_empty()).then(|| document.path.clone()));
+        self.change.edits.extend((!edits.is_empty()).then(|| (document.path.clone(), edits)));
+        Ok(())
+    }
+
+    /// CLAUDE.md is never created, since it would hide AGENTS.md from Claude Code.
+    fn insert_in_folder(
+        &mut self,
+        project: &Project,
+        folder: &Path,
+        options: &Options,
+    ) -> Result<(), MenuError> {
+        let files = &project.files;
+        let (agents, claude) = (folder.join("AGENTS.md"), folder.join("CLAUDE.md"));
+        match (files.exists(&agents), files.exists(&claude)) {
+            (true, _) => self.append(project, &read(project, &agents)?, options)?,
+            (false, false) => self
+                .change
+                .new_files
+                .push((agents.clone(), render(project, folder, options)? + "\n")),
+            (false, true) => {}
+        }
+        let environment = project.environment(Target::ClaudeCode, folder);
+        let loaded = Target::ClaudeCode
+            .model()
+            .map(|model| model.with_imports(&environment, &claude))
+            .unwrap_or_default();
+        let mut reached = loaded.iter().map(|file| &file.path).chain([&claude]);
+        // An empty AGENTS.md is not loaded, but will be once it has the block.
+        let names_it = project.document(&claude).is_some_and(|document| {
+            let mut references = document.file_references(project).iter();
+            references.any(|to| {
+                to.form == crate::workspace::references::Form::Import
+                    && to.exists
+                    && to.target == agents
+            })
+        });
+        if files.exists(&claude)
+            && !names_it
+            && !reached.any(|path| files.real_path(path) == files.real_path(&agents))
+        {
+            self.append(project, &read(project, &claude)?, options)?;
+        }
+        Ok(())
+    }
+
+    fn append(
+        &mut self,
+        project: &Project,
+        document: &Document,
+        options: &Options,
+    ) -> Result<(), MenuError> {
+        let text = document.text();
+        let newline = line_ending(text);
+        let ending = &text[text.trim_end_matches(['\r', '\n']).len()..];
+        let missing =
+            if text.is_empty() { 0 } else { 2_usize.saturating_sub(ending.len() / newline.len()) };
+        let block = render(project, document.folder(), options)?.replace('\n', newline);
+        let edits =
+            vec![Edit::insert(text.len(), format!("{}{block}{newline}", newline.repeat(missing)))];
+        let result = Document::new(
+            &document.path,
+            document.place.clone(),
+            document.source.edited(&edits).into(),
+        );
+        if Markers::find(&result).blocks.is_empty() {
+            return Err(MenuError::Blocked(format!(
+                "{} ends inside a code block that is not closed",
+                project.show(&document.path)
+            )));
+        }
+        self.change.edits.push((document.path.clone(), edits));
+        Ok(())
+    }
+}
+
+fn read(project: &Project, path: &Path) -> Result<Document, MenuError> {
+    project
+        .any_document(path)
+        .map_err(|error| MenuError::Blocked(format!("cannot read {}: {error}", project.show(path))))
+}

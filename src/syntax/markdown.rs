@@ -1,0 +1,252 @@
+//! The parts of a Markdown body that rules and editors care about. Every list is in source order.
+
+use std::borrow::Cow;
+
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use rustc_hash::FxHashMap;
+
+use super::Span;
+
+#[derive(Debug, Clone, Default)]
+pub struct Markdown {
+    pub headings: Vec<Heading>,
+    pub links: Vec<Link>,
+    pub code_spans: Vec<CodeSpan>,
+    pub code_blocks: Vec<CodeBlock>,
+    pub html: Vec<Html>,
+    /// Runs of ordinary text, broken by any markup.
+    pub prose: Vec<Span>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Heading {
+    pub level: usize,
+    pub title: String,
+    pub span: Span,
+    /// The heading and all that follows, up to the next one of the same or a higher level.
+    pub section: Span,
+}
+
+/// An inline link, an image or a link definition.
+#[derive(Debug, Clone)]
+pub struct Link {
+    pub span: Span,
+    pub destination: Span,
+    pub url: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct CodeSpan {
+    /// With the backticks.
+    pub span: Span,
+    pub in_list: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct CodeBlock {
+    pub span: Span,
+    /// The first word after the fence, in lower case.
+    pub language: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Html {
+    pub span: Span,
+    /// A block outside any list or quote.
+    pub top_level: bool,
+}
+
+impl Markdown {
+    /// Parses `text[start..]`. Ranges are relative to `text`.
+    pub fn parse(text: &str, start: usize) -> Markdown {
+        let body = with_line_feeds(&text[start..]);
+        let mut events = Parser::new_ext(&body, Options::ENABLE_TABLES).into_offset_iter();
+        let mut reader = Reader { text, ..Reader::default() };
+        for (event, range) in events.by_ref() {
+            reader.take(event, Span::from(range).shifted(start));
+        }
+        let mut markdown = reader.markdown;
+        for (label, definition) in events.reference_definitions().iter() {
+            let span = Span::from(definition.span.clone()).shifted(start);
+            let colon = text[span].find("]:").filter(|_| !label.starts_with(['^', '/']));
+            let link = colon.map(|at| link(text, span, span.start + at + 2, &definition.dest));
+            markdown.links.extend(link);
+        }
+        markdown.links.sort_by_key(|link| link.destination);
+        close_sections(&mut markdown.headings, text.len());
+        markdown
+    }
+
+    pub fn code_block_at(&self, offset: usize) -> Option<&CodeBlock> {
+        find(&self.code_blocks, offset, |block| block.span)
+    }
+
+    pub fn code_span_at(&self, offset: usize) -> Option<&CodeSpan> {
+        find(&self.code_spans, offset, |code| code.span)
+    }
+
+    pub fn html_at(&self, offset: usize) -> Option<&Html> {
+        find(&self.html, offset, |html| html.span)
+    }
+
+    pub fn destination_at(&self, offset: usize) -> Option<&Link> {
+        find(&self.links, offset, |link| link.destination)
+    }
+
+    pub fn is_code(&self, offset: usize) -> bool {
+        self.code_block_at(offset).is_some() || self.code_span_at(offset).is_some()
+    }
+
+    /// The nearest heading above `offset`.
+    pub fn heading_above(&self, offset: usize) -> Option<&Heading> {
+        let after = self.headings.partition_point(|heading| heading.span.start <= offset);
+        self.headings[..after].last()
+    }
+
+    /// The sections a reader would call top-level: a lone title above the others is not one.
+    pub fn main_sections(&self) -> Vec<&Heading> {
+        let headings = match &self.headings[..] {
+            [title, rest @ ..]
+                if !rest.is_empty() && rest.iter().all(|h| h.level > title.level) =>
+            {
+                rest
+            }
+            all => all,
+        };
+        let mut covered = 0;
+        let is_outermost = |heading: &&Heading| {
+            let outermost = heading.span.start >= covered;
+            covered = covered.max(heading.section.end);
+            outermost
+        };
+        headings.iter().filter(is_outermost).collect()
+    }
+
+    /// Each heading with the anchor that GitHub gives it.
+    pub fn anchors(&self) -> impl Iterator<Item = (String, &Heading)> {
+        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+        self.headings.iter().map(move |heading| {
+            let slug = slug(&heading.title);
+            let earlier = uses.entry(slug.clone()).and_modify(|count| *count += 1).or_insert(0);
+            (if *earlier == 0 { slug } else { format!("{slug}-{earlier}") }, heading)
+        })
+    }
+}
+
+pub fn slug(title: &str) -> String {
+    let kept = title.trim().chars().filter(|&c| {
+        c.is_alphanumeric()
+            || "-_ ".contains(c)
+            || unicode_normalization::char::is_combining_mark(c)
+    });
+    kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    text: &'a str,
+    markdown: Markdown,
+    lists: usize,
+    quotes: usize,
+    in_heading: bool,
+    in_code_block: bool,
+    /// Open links, and whether each has its destination inline.
+    open_links: Vec<Option<String>>,
+    last_end: usize,
+}
+
+impl Reader<'_> {
+    fn take(&mut self, event: Event<'_>, span: Span) {
+        let markdown = &mut self.markdown;
+        if let (Event::Text(words) | Event::Code(words), true) = (&event, self.in_heading)
+            && let Some(heading) = markdown.headings.last_mut()
+        {
+            heading.title.push_str(words);
+        }
+        let ends_at = if matches!(event, Event::Start(_)) { span.start } else { span.end };
+        match event {
+            Event::Start(Tag::Heading { level, .. }) => {
+                self.in_heading = true;
+                let (level, span) = (level as usize, span.trimmed(self.text));
+                markdown.headings.push(Heading {
+                    level,
+                    title: String::new(),
+                    span,
+                    section: span,
+                });
+            }
+            Event::End(TagEnd::Heading(_)) => self.in_heading = false,
+            Event::Start(Tag::CodeBlock(kind)) => {
+                self.in_code_block = true;
+                let language = match &kind {
+                    CodeBlockKind::Fenced(info) => info.split_whitespace().next().unwrap_or(""),
+                    CodeBlockKind::Indented => "",
+                };
+                markdown.code_blocks.push(CodeBlock { span, language: language.to_lowercase() });
+            }
+            Event::End(TagEnd::CodeBlock) => self.in_code_block = false,
+            Event::Start(Tag::Item) => self.lists += 1,
+            Event::End(TagEnd::Item) => self.lists -= 1,
+            Event::Start(Tag::BlockQuote(_)) => self.quotes += 1,
+            Event::End(TagEnd::BlockQuote(_)) => self.quotes -= 1,
+            Event::Start(Tag::HtmlBlock) => {
+                markdown.html.push(Html { span, top_level: self.lists + self.quotes == 0 });
+            }
+            Event::InlineHtml(_) => markdown.html.push(Html { span, top_level: false }),
+            Event::Start(
+                Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+            ) => {
+                self.open_links
+                    .push((link_type == LinkType::Inline).then(|| dest_url.into_string()));
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                let after_label = Span::new(self.last_end.clamp(span.start, span.end), span.end);
+                if let Some(Some(url)) = self.open_links.pop()
+                    && let Some(at) = self.text[after_label].find("](")
+                {
+                    markdown.links.push(link(self.text, span, after_label.start + at + 2, &url));
+                }
+            }
+            Event::Code(_) => markdown.code_spans.push(CodeSpan { span, in_list: self.lists > 0 }),
+            Event::Text(_) if !self.in_code_block => match markdown.prose.last_mut() {
+                Some(run) if run.end == span.start => run.end = span.end,
+                _ => markdown.prose.push(span),
+            },
+            _ => {}
+        }
+        self.last_end = ends_at;
+    }
+}
+
+/// The parser gives only the whole link's range, so find the destination from `from` on.
+fn link(text: &str, span: Span, from: usize, url: &str) -> Link {
+    let rest = text[Span::new(from, span.end)].trim_start();
+    let written = match rest.strip_prefix('<') {
+        Some(inner) => inner.split('>').next(),
+        None if rest.starts_with(url) => Some(&rest[..url.len()]),
+        None => rest.strip_suffix(')').unwrap_or(rest).split_whitespace().next(),
+    };
+    Link { span, destination: Span::of(text, written.unwrap_or(rest)), url: url.to_owned() }
+}
+
+fn close_sections(headings: &mut [Heading], end: usize) {
+    let mut next_start = [end; 7];
+    for heading in headings.iter_mut().rev() {
+        heading.section.end = next_start[heading.level];
+        next_start[heading.level..].fill(heading.span.start);
+    }
+}
+
+/// The parser misreads fences in files with lone `\r` endings. Offsets stay the same.
+fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    let is_lone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+    if !memchr::memchr_iter(b'\r', text.as_bytes()).any(is_lone) {
+        return Cow::Borrowed(text);
+    }
+    text.char_indices().map(|(at, c)| if c == '\r' && is_lone(at) { '\n' } else { c }).collect()
+}
+
+fn find<T>(items: &[T], offset: usize, span: impl Fn(&T) -> Span) -> Option<&T> {
+    let index = items.partition_point(|item| span(item).end <= offset);
+    items.get(index).filter(|item| span(item).contains(offset))
+}

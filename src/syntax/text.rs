@@ -1,0 +1,122 @@
+//! Small helpers for the words and numbers in messages.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+
+/// `34583` as `34,583`.
+pub fn thousands(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
+/// `1 skill`, `2 skills`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, `a, b and c`, with `conjunction` before the last.
+pub fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
+        _ => items.concat(),
+    }
+}
+
+/// The first few of `items` and how many more there are.
+pub fn some_of(items: &[impl Display], shown: usize) -> String {
+    let more = items.len().checked_sub(shown).filter(|&more| more > 0);
+    let names = items.iter().take(shown).map(ToString::to_string);
+    listed(names.chain(more.map(|more| format!("{} more", thousands(more)))), "and")
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `text` on one line, cut to `limit` characters with a visible mark.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    let mut line = one_line(&text[..text.floor_char_boundary(limit.saturating_mul(16))]);
+    if let Some((cut, _)) = line.char_indices().nth(limit) {
+        line.truncate(cut);
+        line.push('…');
+    }
+    line
+}
+
+/// `text` with control and direction characters spelled out, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || is_direction_control(c);
+    if !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) {
+            _ = write!(shown, "{}", c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    Cow::Owned(shown)
+}
+
+pub fn is_direction_control(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` on one line, with everything that Markdown or HTML would interpret escaped.
+pub fn escape_markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in printable(&one_line(text)).chars() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '@' | '$' => {
+                escaped.extend(['\\', c]);
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// `text` in a Markdown code block whose fence is longer than any inside it.
+pub fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}", text.trim_end())
+}
+
+/// The candidate that `word` is most likely a slip for: the same but for letter case and
+/// separators, or a typo away. Short words get no typo, since `mode` is not `model`.
+pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let fold = |word: &str| -> String {
+        word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    };
+    let word = fold(word);
+    let letters = |word: &str| {
+        let mut letters = word.as_bytes().to_vec();
+        letters.sort_unstable();
+        letters
+    };
+    let distance = |candidate: &str| {
+        let candidate = fold(candidate);
+        let allowed = match candidate.len().min(word.len()) {
+            0..4 => 0,
+            4 => usize::from(letters(&word) == letters(&candidate)),
+            5..10 => 1,
+            _ => 2,
+        };
+        (word.len().abs_diff(candidate.len()) <= allowed)
+            .then(|| strsim::osa_distance(&word, &candidate))
+            .filter(|&distance| distance <= allowed)
+    };
+    let scored = candidates.into_iter().filter_map(|name| Some((distance(name)?, name)));
+    scored.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+}

@@ -1,0 +1,101 @@
+//! Byte-pair encoding over a table that `build.rs` embeds.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::layout;
+
+pub(super) struct Vocabulary {
+    /// An open-addressed hash table of ranks.
+    slots: &'static [u8],
+    /// Where each rank's token starts in `bytes`.
+    offsets: &'static [u8],
+    bytes: &'static [u8],
+}
+
+macro_rules! embedded {
+    ($name:literal) => {
+        Vocabulary {
+            slots: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".slots")),
+            offsets: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".offsets")),
+            bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".bytes")),
+        }
+    };
+}
+
+pub(super) static O200K: Vocabulary = embedded!("o200k");
+pub(super) static CL100K: Vocabulary = embedded!("cl100k");
+
+impl Vocabulary {
+    pub(super) fn count<'a>(&self, pieces: impl Iterator<Item = &'a str>) -> usize {
+        let mut merger = Merger::default();
+        let count = |piece: &[u8]| match self.rank(piece) {
+            Some(_) => 1,
+            None => merger.count(self, piece),
+        };
+        pieces.map(str::as_bytes).map(count).sum()
+    }
+
+    fn rank(&self, token: &[u8]) -> Option<u32> {
+        let offset = |rank: u32| word(self.offsets, rank as usize) as usize;
+        layout::probes(token, self.slots.len() / 4)
+            .map(|slot| word(self.slots, slot))
+            .take_while(|&rank| rank != layout::EMPTY)
+            .find(|&rank| self.bytes[offset(rank)..offset(rank + 1)] == *token)
+    }
+}
+
+/// Merges the lowest-ranked pair of neighbours until none is a token. The buffers are reused.
+#[derive(Default)]
+struct Merger {
+    /// Indexed by the byte where a part starts.
+    parts: Vec<Part>,
+    queue: BinaryHeap<Reverse<(u32, usize)>>,
+}
+
+struct Part {
+    previous: usize,
+    end: usize,
+    /// The rank of this part joined with the next. Queued ranks that differ are out of date.
+    pair: Option<u32>,
+}
+
+impl Merger {
+    fn count(&mut self, vocabulary: &Vocabulary, piece: &[u8]) -> usize {
+        let single =
+            |start: usize| Part { previous: start.saturating_sub(1), end: start + 1, pair: None };
+        self.parts.clear();
+        self.parts.extend((0..piece.len()).map(single));
+        (0..piece.len()).for_each(|start| self.rank_pair(vocabulary, piece, start));
+        let mut count = piece.len();
+        while let Some(Reverse((rank, start))) = self.queue.pop() {
+            if self.parts[start].pair != Some(rank) {
+                continue;
+            }
+            let absorbed = self.parts[start].end;
+            let end = self.parts[absorbed].end;
+            self.parts[absorbed].pair = None;
+            self.parts[start].end = end;
+            if let Some(next) = self.parts.get_mut(end) {
+                next.previous = start;
+            }
+            self.rank_pair(vocabulary, piece, start);
+            if start > 0 {
+                self.rank_pair(vocabulary, piece, self.parts[start].previous);
+            }
+            count -= 1;
+        }
+        count
+    }
+
+    fn rank_pair(&mut self, vocabulary: &Vocabulary, piece: &[u8], start: usize) {
+        let next = self.parts.get(self.parts[start].end);
+        let rank = next.and_then(|next| vocabulary.rank(&piece[start..next.end]));
+        self.parts[start].pair = rank;
+        self.queue.extend(rank.map(|rank| Reverse((rank, start))));
+    }
+}
+
+fn word(table: &[u8], index: usize) -> u32 {
+    u32::from_le_bytes(table.as_chunks().0[index])
+}

@@ -1,0 +1,95 @@
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::paths::{folder_of, name_of};
+use super::references::{self, FileReference};
+use super::{Kind, Place, Project};
+use crate::syntax::{
+    Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at, yaml,
+};
+
+/// A parsed file. The body is parsed when it is first asked for.
+pub struct Document {
+    pub path: PathBuf,
+    pub place: Place,
+    pub source: Arc<Source>,
+    pub frontmatter: Option<Frontmatter>,
+    /// The whole of a JSON or YAML file.
+    data: Tree,
+    markdown: OnceLock<Markdown>,
+    references: OnceLock<Vec<FileReference>>,
+}
+
+impl Document {
+    pub fn new(path: &Path, place: Place, source: Arc<Source>) -> Document {
+        let (kind, text) = (place.kind, source.text());
+        let is_meant =
+            |block: &Frontmatter| kind.format().is_some() || block.is_well_delimited(text);
+        let frontmatter =
+            kind.is_markdown().then(|| Frontmatter::parse(text)).flatten().filter(is_meant);
+        let data = match kind {
+            Kind::CodexPolicy => yaml::parse(text, Span::at(0, text.len())),
+            _ if kind.is_json() => json::parse(text),
+            _ => Tree::default(),
+        };
+        let (markdown, references) = Default::default();
+        Document { path: path.to_owned(), place, source, frontmatter, data, markdown, references }
+    }
+
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.place.kind
+    }
+
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.path)
+    }
+
+    pub fn folder_name(&self) -> &str {
+        name_of(self.folder())
+    }
+
+    pub fn first_line(&self) -> Span {
+        line_at(self.text(), 0)
+    }
+
+    pub fn body_start(&self) -> usize {
+        match &self.frontmatter {
+            Some(frontmatter) => frontmatter.body_start,
+            None if self.kind().is_markdown() => 0,
+            None => self.text().len(),
+        }
+    }
+
+    pub fn markdown(&self) -> &Markdown {
+        self.markdown.get_or_init(|| Markdown::parse(self.text(), self.body_start()))
+    }
+
+    /// The links, paths and imports in the text, in order.
+    pub fn file_references(&self, project: &Project) -> &[FileReference] {
+        self.references.get_or_init(|| references::files(project, self))
+    }
+
+    /// The frontmatter's map, or the root of a JSON or YAML file.
+    pub fn fields(&self) -> Option<&Node> {
+        self.frontmatter.as_ref().map(|frontmatter| &frontmatter.root).or(self.data.root.as_ref())
+    }
+
+    pub fn syntax_error(&self) -> Option<&SyntaxError> {
+        self.frontmatter
+            .as_ref()
+            .map_or(self.data.error.as_ref(), |frontmatter| frontmatter.error.as_ref())
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Entry> {
+        self.fields()?.entry(key)
+    }
+
+    /// A scalar field that is not blank.
+    pub fn field_text(&self, key: &str) -> Option<&str> {
+        self.field(key)?.value.text().filter(|text| !text.trim().is_empty())
+    }
+}

@@ -1,0 +1,181 @@
+//! The reference graph: which text names which file, heading or skill. Its edges are read from
+//! a document when they are asked for, so none can be out of date.
+
+mod bundled_paths;
+pub mod mentions;
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+pub use bundled_paths::is_placeholder;
+
+use super::paths::relative;
+use super::{Document, Kind, Project};
+use crate::agents::{Files, Target, normalize};
+use crate::syntax::Span;
+use crate::syntax::markdown::Link;
+
+/// Ways of writing "this skill's folder" before a path.
+const SKILL_FOLDER_PREFIXES: [&str; 8] = [
+    "${CLAUDE_SKILL_DIR}/",
+    "$CLAUDE_SKILL_DIR/",
+    "{baseDir}/",
+    "${SKILL_DIR}/",
+    "$SKILL_DIR/",
+    "{skill_dir}/",
+    "<skill-dir>/",
+    "<skill_dir>/",
+];
+
+#[derive(Debug, Clone)]
+pub struct FileReference {
+    pub form: Form,
+    /// The path alone, without prefix or anchor. Empty for a link within the document.
+    pub span: Span,
+    /// The whole link, or else the path.
+    pub whole: Span,
+    pub anchor: Option<Anchor>,
+    /// The folder that the path starts from.
+    pub base: PathBuf,
+    pub target: PathBuf,
+    pub exists: bool,
+    /// Set when the file exists only in another letter case.
+    pub spelling: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Link,
+    /// A path in prose, a code span or a command.
+    Path,
+    /// Such a path after a variable that stands for the skill's folder.
+    AnchoredPath,
+    Import,
+}
+
+#[derive(Debug, Clone)]
+pub struct Anchor {
+    pub span: Span,
+    pub name: String,
+}
+
+impl FileReference {
+    /// How this reference would name `target` from `base`, in the style that it has now.
+    pub fn rewritten(&self, text: &str, base: &Path, target: &Path) -> String {
+        const UNSAFE_IN_LINKS: &AsciiSet =
+            &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'%').add(b'<').add(b'>');
+        let (old, way) = (&text[self.span], relative(target, base));
+        let prefix = ["./", "/"]
+            .into_iter()
+            .find(|prefix| old.starts_with(prefix) && !way.starts_with(".."));
+        let slash = if old.ends_with('/') { "/" } else { "" };
+        let way = format!("{}{way}{slash}", prefix.unwrap_or_default());
+        match self.form {
+            Form::Link if !text[..self.span.start].ends_with('<') => {
+                let escape = |c: char| {
+                    if c.is_ascii() {
+                        utf8_percent_encode(&c.to_string(), UNSAFE_IN_LINKS).to_string()
+                    } else {
+                        c.to_string()
+                    }
+                };
+                way.chars().map(escape).collect()
+            }
+            Form::Import => way.replace(' ', "\\ "),
+            _ => way,
+        }
+    }
+
+    /// Resolves `path` from the first of `bases` under which it exists.
+    fn resolve(
+        project: &Project,
+        form: Form,
+        span: Span,
+        path: &str,
+        bases: &[&Path],
+    ) -> FileReference {
+        let from = |base: &Path| normalize(&base.join(path));
+        let found = bases.iter().find(|base| project.files.exists(&from(base)));
+        let base = found.unwrap_or(&bases[0]).to_path_buf();
+        let target = from(&base);
+        let spelling =
+            project.files.spelling(&base, &target).filter(|spelling| *spelling != target);
+        let exists = found.is_some() && spelling.is_none();
+        FileReference { form, span, whole: span, anchor: None, base, target, exists, spelling }
+    }
+}
+
+pub(super) fn files(project: &Project, document: &Document) -> Vec<FileReference> {
+    let links =
+        document.markdown().links.iter().filter_map(|link| from_link(project, document, link));
+    let mut references: Vec<FileReference> = links.collect();
+    references.extend(bundled_paths::find(project, document));
+    for (_, model) in importers(project, document)
+        .into_iter()
+        .filter_map(|(agent, _)| Some((agent, agent.model()?)))
+    {
+        let imports = model.imports(document.text(), document.markdown()).into_iter();
+        references.extend(imports.map(|import| {
+            let span = Span::new(import.span.start + 1, import.span.end);
+            FileReference::resolve(project, Form::Import, span, &import.path, &[document.folder()])
+        }));
+    }
+    references.sort_by_key(|reference| reference.span);
+    references.dedup_by_key(|reference| reference.span.start);
+    references
+}
+
+/// Who follows this document's imports, and the fewest hops in which each reaches it.
+pub fn importers(project: &Project, document: &Document) -> Vec<(Target, usize)> {
+    let direct = project.importers(&document.path, &document.place).iter().map(|agent| (agent, 0));
+    let indexed = project.index.file(&document.path).map(|file| file.import_depths.iter().copied());
+    let mut importers: Vec<_> = direct.chain(indexed.into_iter().flatten()).collect();
+    importers.sort_unstable();
+    importers.dedup_by_key(|&mut (agent, _)| agent);
+    importers
+}
+
+fn from_link(project: &Project, document: &Document, link: &Link) -> Option<FileReference> {
+    let text = document.text();
+    let written = &text[link.destination];
+    let in_skill = document.place.skill_folder.as_deref();
+    let anchored = SKILL_FOLDER_PREFIXES.iter().find_map(|prefix| written.strip_prefix(prefix));
+    let (written, url) = anchored.map_or((written, link.url.as_str()), |rest| (rest, rest));
+    let is_external =
+        url.split('/').next()?.contains(':') || url.starts_with("//") || url.starts_with("www.");
+    if written.is_empty() || is_external || url.starts_with('~') {
+        return None;
+    }
+    let before_suffix = |url: &str| url.find(['#', '?']).unwrap_or(url.len());
+    let span = Span::of(text, &written[..before_suffix(written)]);
+    let path = percent_decode_str(&url[..before_suffix(url)]).decode_utf8_lossy();
+    let working = document.place.working_folder(project, &document.path);
+    let mut reference = if path.is_empty() {
+        let target = document.path.clone();
+        FileReference {
+            target,
+            exists: true,
+            ..FileReference::resolve(project, Form::Link, span, "", &[document.folder()])
+        }
+    } else if anchored.is_some() {
+        FileReference::resolve(project, Form::Link, span, &path, &[in_skill?])
+    } else if let Some(path) = path.strip_prefix('/') {
+        // More often a web site's path than the repository's, so it counts only if it exists.
+        Some(FileReference::resolve(project, Form::Link, span, path, &[&project.root]))
+            .filter(|found| found.exists)?
+    } else {
+        // A model tries the skill's folder and its working folder too. A library has none yet.
+        let working = Some(working)
+            .filter(|_| document.kind() != Kind::Skill || document.place.installed_in.is_some());
+        let bases: Vec<&Path> =
+            [document.folder()].into_iter().chain(in_skill).chain(working).collect();
+        FileReference::resolve(project, Form::Link, span, &path, &bases)
+    };
+    reference.whole = link.span;
+    reference.anchor = written.split_once('#').map(|(_, anchor)| Anchor {
+        span: Span::of(text, anchor),
+        name: percent_decode_str(anchor).decode_utf8_lossy().into_owned(),
+    });
+    Some(reference)
+}

@@ -1,0 +1,53 @@
+use std::path::{Path, PathBuf};
+
+use super::Document;
+use super::paths::{folder_of, name_of};
+use crate::agents::claude_code::frontmatter::flag;
+use crate::agents::{Files, codex};
+use crate::syntax::text::one_line;
+
+/// What the rest of a project needs to know about a skill, as its author wrote it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Skill {
+    pub path: PathBuf,
+    /// The `name` field, or else the folder's name.
+    pub name: String,
+    /// On one line.
+    pub description: String,
+    pub short_description: Option<String>,
+    /// Whether only the user may start it.
+    pub manual_only: bool,
+}
+
+impl Skill {
+    pub fn of(files: &dyn Files, document: &Document) -> Skill {
+        let short = document
+            .field("metadata")
+            .and_then(|metadata| metadata.value.get("short-description")?.text());
+        let is_manual =
+            document.field("disable-model-invocation").and_then(|entry| flag(&entry.value))
+                == Some(true);
+        let policy = || files.read(&document.folder().join(codex::POLICY_FILE)).ok();
+        Skill {
+            path: document.path.clone(),
+            name: one_line(document.field_text("name").unwrap_or(document.folder_name())),
+            description: one_line(document.field_text("description").unwrap_or_default()),
+            short_description: short.map(one_line).filter(|short| !short.is_empty()),
+            manual_only: is_manual
+                || policy().is_some_and(|policy| codex::unlisted_by_policy(&policy).is_some()),
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.path)
+    }
+
+    pub fn folder_name(&self) -> &str {
+        name_of(self.folder())
+    }
+
+    /// The line that stands for it in a plain listing.
+    pub fn listing_line(&self) -> String {
+        format!("- {}: {}", self.name, self.description)
+    }
+}
