@@ -11,6 +11,7 @@ mod gemini;
 mod instructions;
 mod js_yaml;
 mod listing;
+mod loss;
 mod opencode;
 pub mod spec;
 mod target;
@@ -21,6 +22,7 @@ pub use environment::{Environment, FileKind, Files, FolderEntry, normalize};
 pub use figures::{Figures, Overrides};
 pub use instructions::{Delivery, Import, ImportFailure, Instruction, resolve_import};
 pub use listing::{Budget, Fate, Listed, Listing};
+pub use loss::Loss;
 pub use target::{Target, Targets};
 
 use crate::syntax::{Markdown, Source, Span};

@@ -150,6 +150,11 @@ impl Targets {
         Target::ALL.into_iter().filter(move |&target| self.has(target))
     }
 
+    /// These targets without the specification, unless it is the only one.
+    pub fn agents(self) -> Targets {
+        if self == Spec.into() { self } else { self.without(Spec) }
+    }
+
     pub fn models(self) -> impl Iterator<Item = (Target, &'static dyn Model)> {
         self.iter().filter_map(|target| Some((target, target.model()?)))
     }

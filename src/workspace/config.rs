@@ -173,6 +173,10 @@ impl Config {
         self.overrides.iter().rev().find_map(overridden).or_else(|| self.rules.get(rule).copied())
     }
 
+    pub fn sets_level_of(&self, rule: &str) -> bool {
+        self.rules.contains_key(rule) || self.overrides.iter().any(|entry| entry.rules.contains_key(rule))
+    }
+
     pub fn overrides_for(&self, agent: Target) -> &Overrides {
         static NONE: LazyLock<Overrides> = LazyLock::new(Overrides::default);
         self.agents.get(&agent).unwrap_or(&NONE)

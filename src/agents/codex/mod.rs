@@ -7,7 +7,7 @@ mod parse;
 
 use std::path::Path;
 
-pub use parse::unlisted_by_policy;
+pub use parse::{frontmatter_end, unlisted_by_policy};
 
 use super::discovery::{Search, SkillFolder};
 use super::{

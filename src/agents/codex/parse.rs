@@ -113,12 +113,15 @@ fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     serde_yaml::from_str(text).map_err(|error| error.to_string())
 }
 
-/// The lines between two that hold only `---`, at any indentation.
+/// The block lies between two lines that hold only `---`, at any indentation.
+pub fn frontmatter_end(text: &str) -> Option<usize> {
+    let mut lines = text.lines().map(str::trim);
+    lines.next().filter(|&line| line == "---")?;
+    lines.find(|&line| line == "---").map(|closer| Span::of(text, closer).start)
+}
+
 fn block(text: &str) -> Option<String> {
-    let mut lines = text.lines();
-    let opener = lines.next().filter(|line| line.trim() == "---")?;
-    let closer = lines.find(|line| line.trim() == "---")?;
-    let inside = &text[opener.len()..Span::of(text, closer).start];
+    let inside = text[..frontmatter_end(text)?].trim_end_matches([' ', '\t']);
     Some(inside.lines().skip(1).collect::<Vec<_>>().join("\n"))
 }
 

@@ -1,0 +1,54 @@
+//! Which agents lose a whole file, or all of its fields.
+
+use super::claude_code::frontmatter;
+use super::{Header, Target, Targets};
+use crate::syntax::Source;
+
+#[derive(Debug, Clone, Default)]
+pub struct Loss {
+    /// The agents whose models were asked.
+    pub judged: Targets,
+    pub dropped: Targets,
+    /// Those that load the file without any of its fields.
+    pub emptied: Targets,
+    /// Why the first of `dropped` does so.
+    pub reason: Option<String>,
+}
+
+impl Loss {
+    pub fn of_skill(source: &Source, folder: &str, agents: Targets) -> Loss {
+        let mut loss = Loss { judged: agents.among(Targets::MODELLED), ..Loss::default() };
+        for (agent, model) in agents.models() {
+            match model.read(source, folder, &model.figures()) {
+                Ok(reading) if reading.header == Header::Lost => loss.emptied = loss.emptied.and(agent),
+                Ok(_) => {}
+                Err(reason) => {
+                    loss.dropped = loss.dropped.and(agent);
+                    loss.reason.get_or_insert(reason);
+                }
+            }
+        }
+        loss
+    }
+
+    /// For a command, a rule or a subagent.
+    pub fn of_claude_file(source: &Source) -> Loss {
+        let judged = Target::ClaudeCode.into();
+        let is_lost = frontmatter::parse(&source.as_utf8()).header == Header::Lost;
+        Loss { judged, emptied: if is_lost { judged } else { Targets::NONE }, ..Loss::default() }
+    }
+
+    /// This loss in a file that cannot do without its fields.
+    pub fn made_fatal(self) -> Loss {
+        Loss { dropped: self.agents(), emptied: Targets::NONE, ..self }
+    }
+
+    /// The part of this loss that is not in `other`.
+    pub fn beyond(self, other: &Loss) -> Loss {
+        Loss { dropped: self.dropped.without(other.dropped), emptied: self.emptied.without(other.emptied), ..self }
+    }
+
+    pub fn agents(&self) -> Targets {
+        self.dropped.and(self.emptied)
+    }
+}

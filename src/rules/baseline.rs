@@ -1,0 +1,76 @@
+//! The findings that a project has accepted for now. Entries hold no line numbers, so they
+//! survive edits elsewhere in the file.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Finding;
+use crate::syntax::text::excerpt;
+
+const VERSION: u32 = 1;
+/// How much of a finding's text tells it from others.
+const FINGERPRINTED_CHARACTERS: usize = 80;
+
+#[derive(Default)]
+pub struct Baseline(BTreeMap<Key, usize>);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Key {
+    path: String,
+    rule: String,
+    fingerprint: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    findings: Vec<StoredFinding>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFinding {
+    #[serde(flatten)]
+    key: Key,
+    count: usize,
+}
+
+impl Baseline {
+    pub fn parse(json: &str) -> Result<Baseline, String> {
+        let stored: Stored = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        if stored.version != VERSION {
+            return Err(format!("its version {} needs a newer skill-lsp", stored.version));
+        }
+        Ok(Baseline(stored.findings.into_iter().map(|finding| (finding.key, finding.count)).collect()))
+    }
+
+    pub fn to_json(&self) -> serde_json::Result<String> {
+        let findings = self.0.iter().map(|(key, &count)| StoredFinding { key: key.clone(), count });
+        Ok(serde_json::to_string_pretty(&Stored { version: VERSION, findings: findings.collect() })? + "\n")
+    }
+
+    pub fn add(&mut self, path: &str, text: &str, finding: &Finding) {
+        *self.0.entry(Key::of(path, text, finding)).or_default() += 1;
+    }
+
+    /// Uses up the entry for this finding, if there is one.
+    pub fn take(&mut self, path: &str, text: &str, finding: &Finding) -> bool {
+        let left = self.0.get_mut(&Key::of(path, text, finding)).filter(|left| **left > 0);
+        left.map(|left| *left -= 1).is_some()
+    }
+}
+
+impl Key {
+    fn of(path: &str, text: &str, finding: &Finding) -> Key {
+        Key { path: path.to_owned(), rule: finding.rule.name.to_owned(), fingerprint: fingerprint(text, finding) }
+    }
+}
+
+/// FNV-1a of the offending text. Stored baselines hold it, so it can never change.
+pub fn fingerprint(text: &str, finding: &Finding) -> String {
+    // Where a size limit falls moves with every edit above it.
+    let moves = super::budgets::RULES.iter().any(|rule| rule.name == finding.rule.name);
+    let offending = if moves { String::new() } else { excerpt(&text[finding.span], FINGERPRINTED_CHARACTERS) };
+    let hash = offending.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{hash:016x}")
+}

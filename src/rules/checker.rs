@@ -1,0 +1,204 @@
+//! Runs the rules on one file. The editor, `check` and MCP all come through here.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Check, Finding, Rule, Survey, file, suppression};
+use crate::agents::{Files, Loss, Target, Targets};
+use crate::syntax::text::listed;
+use crate::syntax::{Encoding, Source, Span};
+use crate::workspace::{Document, Kind, Project, Severity};
+
+/// One fault gives one finding, so a finding in an early stage holds some later stages back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    /// A finding here makes the content beside the point.
+    Usable,
+    Encoding,
+    Delimiters,
+    Syntax,
+    Fields,
+    /// What is absent can only be told from fields that all parse.
+    Completeness,
+    Body,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// Someone who has the file open, and so gets hints too.
+    Editor,
+    Report,
+}
+
+pub struct Checked {
+    /// Empty if the file cannot be read.
+    pub source: Arc<Source>,
+    pub findings: Vec<Finding>,
+}
+
+pub(super) struct Checker<'a> {
+    pub project: &'a Project,
+    pub document: &'a Document,
+    rule: &'static Rule,
+    findings: Vec<Finding>,
+    loss: OnceCell<Loss>,
+    /// Whether a finding has already said why agents lose the file.
+    pub loss_is_explained: bool,
+}
+
+/// `None` for a file that no agent reads, or that is gone.
+pub fn check(project: &Project, survey: &Survey, path: &Path, audience: Audience) -> Option<Checked> {
+    let place = project.place(path).filter(|place| !place.targets.is_empty())?;
+    match project.files.read(path) {
+        Ok(source) => {
+            let findings = check_document(project, survey, &Document::new(path, place, Arc::clone(&source)), audience);
+            Some(Checked { source, findings })
+        }
+        Err(error) => {
+            let finding = file::unreadable_file::finding(path, &place, &error)?;
+            Some(Checked { source: Arc::default(), findings: configured(project, path, vec![finding], audience) })
+        }
+    }
+}
+
+pub fn check_document(project: &Project, survey: &Survey, document: &Document, audience: Audience) -> Vec<Finding> {
+    let mut checker = Checker::new(project, document);
+    let is_alias = project.index.file(&document.path).is_some_and(|file| file.alias_of.is_some());
+    let is_linked_copy = is_alias && audience == Audience::Report;
+    let is_complete = !is_linked_copy && checker.run(audience);
+    let mut findings = checker.findings;
+    if is_complete || is_linked_copy {
+        findings.extend(survey.findings(document));
+    }
+    suppression::apply(project, document, &mut findings, is_complete && project.is_indexed);
+    configured(project, &document.path, findings, audience)
+}
+
+/// Applies the configured severities, and sorts.
+fn configured(project: &Project, path: &Path, mut findings: Vec<Finding>, audience: Audience) -> Vec<Finding> {
+    let path = path.strip_prefix(&project.root).unwrap_or(path);
+    findings.retain_mut(|finding| {
+        let level = project.config.level(finding.rule.name, path);
+        let Some(severity) = level.map_or(Some(finding.severity), |level| level.severity()) else { return false };
+        finding.severity = severity;
+        severity > Severity::Hint || audience == Audience::Editor
+    });
+    findings.sort_by_key(|finding| (finding.span, finding.rule.name));
+    findings
+}
+
+impl Audience {
+    pub(super) fn may_see(self, project: &Project, rule: &Rule) -> bool {
+        self == Audience::Editor || rule.severity > Severity::Hint || project.config.sets_level_of(rule.name)
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn new(project: &'a Project, document: &'a Document) -> Checker<'a> {
+        let rule = &file::unreadable_file::RULE;
+        Checker { project, document, rule, findings: Vec::new(), loss: OnceCell::new(), loss_is_explained: false }
+    }
+
+    /// Returns whether the file was usable enough to be checked through.
+    fn run(&mut self, audience: Audience) -> bool {
+        use Stage::{Body, Completeness, Delimiters, Encoding, Fields, Syntax, Usable};
+        let mut resume_at = Usable;
+        let mut all_fields_parse = true;
+        for stage in [Usable, Encoding, Delimiters, Syntax, Fields, Completeness, Body] {
+            if stage < resume_at || stage == Completeness && !all_fields_parse {
+                continue;
+            }
+            let before = self.findings.len();
+            for rule in super::all() {
+                if let Check::File(own, check) = rule.check
+                    && own == stage
+                    && audience.may_see(self.project, rule)
+                    && (stage != Usable || self.findings.is_empty())
+                {
+                    self.rule = rule;
+                    check(self);
+                }
+            }
+            match stage {
+                _ if self.findings.len() == before => {}
+                Usable => return false,
+                Delimiters => resume_at = Body,
+                Syntax => all_fields_parse = false,
+                _ => {}
+            }
+        }
+        true
+    }
+
+    pub(super) fn text(&self) -> &'a str {
+        self.document.text()
+    }
+
+    pub(super) fn targets(&self) -> Targets {
+        self.document.place.targets
+    }
+
+    pub(super) fn is_for(&self, target: Target) -> bool {
+        self.targets().has(target)
+    }
+
+    pub(super) fn is_skill(&self) -> bool {
+        self.document.kind() == Kind::Skill
+    }
+
+    pub(super) fn report(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
+        let (rule, agents, message) = (self.rule, self.targets(), message.into());
+        self.findings.push_mut(Finding { rule, severity: rule.severity, span, message, agents, fix: None, related: None })
+    }
+
+    /// Reports a broken reference, which matters less in a document that may never be read.
+    pub(super) fn report_reference(&mut self, span: Span, message: String) -> &mut Finding {
+        let severity = if self.document.kind() == Kind::Bundled { Severity::Info } else { self.rule.severity };
+        self.report(span, message).severity(severity)
+    }
+
+    /// What the agents would lose if the file were saved as plain UTF-8.
+    pub(super) fn loss(&self) -> &Loss {
+        self.loss.get_or_init(|| match &*self.document.source {
+            source if source.encoding == Encoding::Utf8 && source.first_malformed().is_none() => self.loss_of(source),
+            source => self.loss_of(&Source::new(source.text().to_owned(), Encoding::Utf8)),
+        })
+    }
+
+    pub(super) fn loss_of(&self, source: &Source) -> Loss {
+        let Document { place, .. } = self.document;
+        match place.kind {
+            Kind::Skill => Loss::of_skill(source, self.document.folder_name(), place.targets.and(place.bystanders)),
+            Kind::ClaudeSubagent => Loss::of_claude_file(source).made_fatal(),
+            Kind::ClaudeCommand | Kind::ClaudeRule => Loss::of_claude_file(source),
+            _ => Loss::default(),
+        }
+    }
+
+    /// Reports `cause` with what the agents' models make of it, which also sets the severity.
+    pub(super) fn report_loss(&mut self, span: Span, cause: &str, advice: &str) -> &mut Finding {
+        self.loss_is_explained = true;
+        let loss = self.loss().clone();
+        self.report_given_loss(&loss, span, cause, advice)
+    }
+
+    pub(super) fn report_given_loss(&mut self, loss: &Loss, span: Span, cause: &str, advice: &str) -> &mut Finding {
+        let (targets, kind) = (self.targets(), self.document.kind());
+        let noun = kind.format().map_or("file", |format| format.noun);
+        let effects = [(loss.dropped, "drop", format!("the {noun}")), (loss.emptied, "lose", "every field".to_owned())];
+        let effects = effects.iter().filter(|(agents, ..)| !agents.is_empty());
+        let effects = listed(effects.map(|(agents, verb, what)| format!("{} {what}", agents.doing(verb))), "and");
+        let unobserved = targets.without(loss.judged).without(Target::Spec);
+        let (severity, effect) = match loss.agents() {
+            _ if !kind.is_markdown() => (Severity::Error, format!(", so {} the file", targets.doing("ignore"))),
+            agents if !agents.among(targets).is_empty() => (Severity::Error, format!(", so {effects}")),
+            _ if !unobserved.is_empty() => (Severity::Warning, format!(", so {unobserved} may not load the {noun}")),
+            _ if targets.has(Target::Spec) => (Severity::Warning, ", which the specification does not allow".to_owned()),
+            agents if !agents.is_empty() => (Severity::Info, format!(". {} it, but {effects}", targets.doing("accept"))),
+            _ => (Severity::Info, format!(". {} it, but stricter readers do not", targets.doing("accept"))),
+        };
+        let agents = if loss.agents().is_empty() { targets } else { loss.agents() };
+        self.report(span, format!("{cause}{effect}. {advice}")).severity(severity).agents(agents)
+    }
+}

@@ -1,0 +1,56 @@
+//! Applies fixes until none is left.
+
+use std::sync::Arc;
+
+use super::{Action, Audience, Finding, Survey, check_document};
+use crate::syntax::{Edit, Source};
+use crate::workspace::{Document, Project};
+
+/// Fixes that overlap wait for the next round, and one fix may uncover another fault.
+const MAX_ROUNDS: usize = 100;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Safety {
+    SafeOnly,
+    Any,
+}
+
+/// The file after every fix that stays within it, and how many those were.
+pub fn fix_all(project: &Project, survey: &Survey, document: &Document, safety: Safety) -> (Arc<Source>, usize) {
+    let mut source = Arc::clone(&document.source);
+    let mut fixed = 0;
+    for _ in 0..MAX_ROUNDS {
+        let current = Document::new(&document.path, document.place.clone(), Arc::clone(&source));
+        let findings = check_document(project, survey, &current, Audience::Report);
+        let Some((next, count)) = one_round(&source, &findings, safety).filter(|(next, _)| *next != *source) else { break };
+        source = Arc::new(next);
+        fixed += count;
+    }
+    (source, fixed)
+}
+
+impl Safety {
+    pub fn action_of(self, finding: &Finding) -> Option<&Action> {
+        finding.fix.as_ref().filter(|fix| fix.safe || self == Safety::Any).map(|fix| &fix.action)
+    }
+}
+
+fn one_round(source: &Source, findings: &[Finding], safety: Safety) -> Option<(Source, usize)> {
+    let mut taken: std::collections::BTreeSet<&Edit> = std::collections::BTreeSet::new();
+    let mut count = 0;
+    for action in findings.iter().filter_map(|finding| safety.action_of(finding)) {
+        let collides = |edit: &Edit| {
+            let neighbours = [taken.range::<&Edit, _>(..=edit).next_back(), taken.range::<&Edit, _>(edit..).next()];
+            neighbours.into_iter().flatten().any(|other| other.span.meets(edit.span))
+        };
+        match action {
+            Action::SaveAsUtf8 => return Some((source.clone().into_plain_utf8(), 1)),
+            Action::Edit(edits) if !edits.iter().any(collides) => {
+                taken.extend(edits);
+                count += 1;
+            }
+            _ => {}
+        }
+    }
+    (count > 0).then(|| (source.edited(&taken.into_iter().cloned().collect::<Vec<_>>()), count))
+}

@@ -1,0 +1,41 @@
+use crate::agents::spec;
+use crate::rules::prelude::*;
+use crate::syntax::frontmatter::split_key;
+
+rule! {
+    /// A skill or subagent has no frontmatter.
+    ///
+    /// Codex, OpenCode and Gemini CLI drop the skill. Claude Code lists it with its first line,
+    /// which seldom says when to use it.
+    ///
+    /// ```diff
+    /// @@ skills/notes/SKILL.md @@
+    /// +---
+    /// +name: notes
+    /// +description: Drafts release notes.
+    /// +---
+    ///  List the merged pull requests.
+    /// ```
+    "missing-frontmatter", Error, Check::File(Stage::Delimiters, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let document = checker.document;
+    if document.frontmatter.is_some() || !matches!(document.kind(), Kind::Skill | Kind::ClaudeSubagent) {
+        return;
+    }
+    let (text, first) = (document.text(), document.first_line());
+    let newline = line_ending(text);
+    if split_key(&text[first]).is_some_and(|(key, _)| matches!(key, "name" | "description")) {
+        checker
+            .report_loss(first, "These fields have no `---` line above them", "Add one.")
+            .fix(Fix::safe("Add the opening `---`", Edit::insert(0, format!("---{newline}"))));
+        return;
+    }
+    let cause = if text.starts_with("+++") { "This frontmatter is TOML, which no agent reads" } else { "This file has no frontmatter" };
+    let name = spec::valid_name(document.folder_name()).filter(|_| checker.is_skill() && !text.starts_with("+++"));
+    let skeleton = name.map(|name| format!("---\nname: {}\ndescription:\n---\n\n", yaml::scalar(&name)).replace('\n', newline));
+    checker
+        .report_loss(first, cause, "Start the file with `name` and `description` between two `---` lines.")
+        .fix(skeleton.map(|skeleton| Fix::guess("Add frontmatter", Edit::insert(0, skeleton))));
+}

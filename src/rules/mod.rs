@@ -1,0 +1,98 @@
+//! A file per rule: its manual page, its check and its fixes. Rules ask the agents' models what
+//! happens, and never restate it.
+
+/// Declares a rule. Its doc comment is its manual page, and tests run the `diff` example in it:
+/// the old side must be reported and the new side must not.
+macro_rules! rule {
+    ($(#[doc = $line:literal])+ $name:literal, $severity:ident, $check:expr) => {
+        pub(in crate::rules) static RULE: Rule = Rule {
+            name: $name,
+            severity: Severity::$severity,
+            doc_lines: &[$($line),+],
+            check: $check,
+        };
+    };
+}
+
+pub mod baseline;
+mod body;
+mod budgets;
+mod checker;
+mod fields;
+mod file;
+mod finding;
+mod fixing;
+mod frontmatter;
+mod placement;
+mod references;
+pub mod suppression;
+mod survey;
+
+use std::sync::LazyLock;
+
+pub use checker::{Audience, Checked, check, check_document};
+pub use finding::{Action, Finding, Fix};
+pub use fixing::{Safety, fix_all};
+pub use survey::Survey;
+
+use crate::workspace::{Project, Severity};
+use checker::{Checker, Stage};
+use survey::Note;
+
+/// What nearly every rule needs.
+mod prelude {
+    pub(super) use super::survey::{Anchor, Note};
+    pub(super) use super::{Action, Check, Checker, Fix, Rule, Stage};
+    pub(super) use crate::agents::{Files, Target, Targets};
+    pub(super) use crate::syntax::text::{counted, excerpt, near_miss, thousands};
+    pub(super) use crate::syntax::{Edit, Entry, Node, Span, line_at, line_ending, lines, yaml};
+    pub(super) use crate::workspace::{Document, Kind, Project, Severity};
+}
+
+pub struct Rule {
+    pub name: &'static str,
+    /// The usual severity. A finding may have another, since that depends on who reads the file.
+    pub severity: Severity,
+    doc_lines: &'static [&'static str],
+    check: Check,
+}
+
+enum Check {
+    File(Stage, fn(&mut Checker<'_>)),
+    /// Compares files, and so runs once for each snapshot of the index.
+    Project(fn(&Project) -> Vec<Note>),
+    /// Reported by the checker itself.
+    BuiltIn,
+}
+
+pub static GROUPS: [(&str, &[&Rule]); 7] = [
+    ("Files", file::RULES),
+    ("Frontmatter", frontmatter::RULES),
+    ("Fields", fields::RULES),
+    ("Placement", placement::RULES),
+    ("References", references::RULES),
+    ("Bodies", body::RULES),
+    ("Budgets", budgets::RULES),
+];
+
+pub static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| all().map(|rule| rule.name).collect());
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
+}
+
+pub fn named(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
+}
+
+impl Rule {
+    pub fn summary(&self) -> &'static str {
+        self.doc_lines[0].trim()
+    }
+
+    /// The manual page, in Markdown.
+    pub fn documentation(&self) -> String {
+        let lines = self.doc_lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
