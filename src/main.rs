@@ -1,7 +1,15 @@
+//! A language server and command line for the files that coding agents read.
+//! `docs/architecture.md` is the map of these modules.
+
 mod agents;
+mod cli;
 mod cost;
 mod menu;
+mod rules;
 mod syntax;
 mod tokens;
 mod workspace;
-fn main() {}
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -20,7 +20,9 @@ impl Loss {
         let mut loss = Loss { judged: agents.among(Targets::MODELLED), ..Loss::default() };
         for (agent, model) in agents.models() {
             match model.read(source, folder, &model.figures()) {
-                Ok(reading) if reading.header == Header::Lost => loss.emptied = loss.emptied.and(agent),
+                Ok(reading) if reading.header == Header::Lost => {
+                    loss.emptied = loss.emptied.and(agent)
+                }
                 Ok(_) => {}
                 Err(reason) => {
                     loss.dropped = loss.dropped.and(agent);
@@ -45,7 +47,11 @@ impl Loss {
 
     /// The part of this loss that is not in `other`.
     pub fn beyond(self, other: &Loss) -> Loss {
-        Loss { dropped: self.dropped.without(other.dropped), emptied: self.emptied.without(other.emptied), ..self }
+        Loss {
+            dropped: self.dropped.without(other.dropped),
+            emptied: self.emptied.without(other.emptied),
+            ..self
+        }
     }
 
     pub fn agents(&self) -> Targets {

@@ -9,6 +9,7 @@ use std::iter::Sum;
 use std::ops::Add;
 use std::path::{Path, PathBuf};
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 pub use comparison::{Comparison, Difference};
@@ -52,6 +53,7 @@ pub struct Report {
     pub others: Vec<FileCost>,
     /// The whole block that `menu` prints.
     pub menu: Tokens,
+    pub unreadable: Vec<(PathBuf, std::io::Error)>,
 }
 
 impl Tokens {
@@ -123,13 +125,19 @@ impl Report {
     /// The cost of the indexed files. The menu is the one that a file in `folder` would get.
     pub fn new(project: &Project, folder: &Path) -> Report {
         let measure = |file: &AgentFile| {
-            let document = project.document(&file.path).filter(|_| file.alias_of.is_none())?;
+            let document = match project.any_document(&file.path) {
+                Ok(document) => document,
+                Err(error) => return Some(Either::Right((file.path.clone(), error))),
+            };
             let cost = FileCost::of(project, &document)?;
-            Some(FileCost { resources: resources(project, &document), ..cost })
+            Some(Either::Left(FileCost { resources: resources(project, &document), ..cost }))
         };
-        let files =
-            project.index.files().par_iter().filter(|file| file.place.kind != Kind::Bundled);
-        let mut costs: Vec<FileCost> = files.filter_map(measure).collect();
+        let files = project
+            .index
+            .files()
+            .par_iter()
+            .filter(|file| file.place.kind != Kind::Bundled && file.alias_of.is_none());
+        let (mut costs, unreadable): (Vec<FileCost>, _) = files.filter_map(measure).collect();
         let size = |cost: &FileCost| cost.on_demand.count.max(cost.always.count);
         costs.sort_by(|a, b| size(b).cmp(&size(a)).then_with(|| a.path.cmp(&b.path)));
         let (skills, others) = costs.into_iter().partition(|cost| cost.kind == Kind::Skill);
@@ -142,10 +150,9 @@ impl Report {
         let stored =
             is_whole_folder.then(|| menu::preview(project, folder, &Options::default()).ok());
         let block = stored.flatten().or_else(plain).unwrap_or_default();
-        let for_claude =
-            project.index.files().iter().any(|file| file.place.targets.has(Target::ClaudeCode));
         Report {
-            shows_claude: for_claude && tokenizer.is_exact(),
+            shows_claude: project.targets().has(Target::ClaudeCode) && tokenizer.is_exact(),
+            unreadable,
             menu: Tokens::of(&tokenizer, &(block + "\n")),
             tokenizer,
             skills,

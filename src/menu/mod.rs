@@ -21,7 +21,9 @@ pub enum MenuError {
         needed: usize,
         limit: usize,
     },
-    /// A file cannot be read, or its markers cannot be trusted. The text says which and why.
+    /// Markers cannot be trusted. The text says where and why.
+    Unpaired(String),
+    /// A file cannot take a block. The text says which and why.
     Blocked(String),
 }
 
@@ -37,7 +39,7 @@ impl fmt::Display for MenuError {
                 thousands(*needed),
                 thousands(*limit)
             ),
-            MenuError::Blocked(reason) => f.write_str(reason),
+            MenuError::Unpaired(reason) | MenuError::Blocked(reason) => f.write_str(reason),
         }
     }
 }

@@ -87,7 +87,7 @@ impl Plan {
                 .position(unpaired.span.start, ColumnUnit::Byte)
                 .line
                 + 1;
-            return Err(MenuError::Blocked(format!(
+            return Err(MenuError::Unpaired(format!(
                 "{}:{line}: {}",
                 project.show(&document.path),
                 unpaired.problem

@@ -41,12 +41,17 @@ impl Baseline {
         if stored.version != VERSION {
             return Err(format!("its version {} needs a newer skill-lsp", stored.version));
         }
-        Ok(Baseline(stored.findings.into_iter().map(|finding| (finding.key, finding.count)).collect()))
+        Ok(Baseline(
+            stored.findings.into_iter().map(|finding| (finding.key, finding.count)).collect(),
+        ))
     }
 
     pub fn to_json(&self) -> serde_json::Result<String> {
         let findings = self.0.iter().map(|(key, &count)| StoredFinding { key: key.clone(), count });
-        Ok(serde_json::to_string_pretty(&Stored { version: VERSION, findings: findings.collect() })? + "\n")
+        Ok(serde_json::to_string_pretty(&Stored {
+            version: VERSION,
+            findings: findings.collect(),
+        })? + "\n")
     }
 
     pub fn add(&mut self, path: &str, text: &str, finding: &Finding) {
@@ -62,7 +67,11 @@ impl Baseline {
 
 impl Key {
     fn of(path: &str, text: &str, finding: &Finding) -> Key {
-        Key { path: path.to_owned(), rule: finding.rule.name.to_owned(), fingerprint: fingerprint(text, finding) }
+        Key {
+            path: path.to_owned(),
+            rule: finding.rule.name.to_owned(),
+            fingerprint: fingerprint(text, finding),
+        }
     }
 }
 
@@ -70,7 +79,10 @@ impl Key {
 pub fn fingerprint(text: &str, finding: &Finding) -> String {
     // Where a size limit falls moves with every edit above it.
     let moves = super::budgets::RULES.iter().any(|rule| rule.name == finding.rule.name);
-    let offending = if moves { String::new() } else { excerpt(&text[finding.span], FINGERPRINTED_CHARACTERS) };
-    let hash = offending.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let offending =
+        if moves { String::new() } else { excerpt(&text[finding.span], FINGERPRINTED_CHARACTERS) };
+    let hash = offending.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
     format!("{hash:016x}")
 }

@@ -48,21 +48,39 @@ pub(super) struct Checker<'a> {
 }
 
 /// `None` for a file that no agent reads, or that is gone.
-pub fn check(project: &Project, survey: &Survey, path: &Path, audience: Audience) -> Option<Checked> {
+pub fn check(
+    project: &Project,
+    survey: &Survey,
+    path: &Path,
+    audience: Audience,
+) -> Option<Checked> {
     let place = project.place(path).filter(|place| !place.targets.is_empty())?;
     match project.files.read(path) {
         Ok(source) => {
-            let findings = check_document(project, survey, &Document::new(path, place, Arc::clone(&source)), audience);
+            let findings = check_document(
+                project,
+                survey,
+                &Document::new(path, place, Arc::clone(&source)),
+                audience,
+            );
             Some(Checked { source, findings })
         }
         Err(error) => {
             let finding = file::unreadable_file::finding(path, &place, &error)?;
-            Some(Checked { source: Arc::default(), findings: configured(project, path, vec![finding], audience) })
+            Some(Checked {
+                source: Arc::default(),
+                findings: configured(project, path, vec![finding], audience),
+            })
         }
     }
 }
 
-pub fn check_document(project: &Project, survey: &Survey, document: &Document, audience: Audience) -> Vec<Finding> {
+pub fn check_document(
+    project: &Project,
+    survey: &Survey,
+    document: &Document,
+    audience: Audience,
+) -> Vec<Finding> {
     let mut checker = Checker::new(project, document);
     let is_alias = project.index.file(&document.path).is_some_and(|file| file.alias_of.is_some());
     let is_linked_copy = is_alias && audience == Audience::Report;
@@ -76,11 +94,18 @@ pub fn check_document(project: &Project, survey: &Survey, document: &Document, a
 }
 
 /// Applies the configured severities, and sorts.
-fn configured(project: &Project, path: &Path, mut findings: Vec<Finding>, audience: Audience) -> Vec<Finding> {
+fn configured(
+    project: &Project,
+    path: &Path,
+    mut findings: Vec<Finding>,
+    audience: Audience,
+) -> Vec<Finding> {
     let path = path.strip_prefix(&project.root).unwrap_or(path);
     findings.retain_mut(|finding| {
         let level = project.config.level(finding.rule.name, path);
-        let Some(severity) = level.map_or(Some(finding.severity), |level| level.severity()) else { return false };
+        let Some(severity) = level.map_or(Some(finding.severity), |level| level.severity()) else {
+            return false;
+        };
         finding.severity = severity;
         severity > Severity::Hint || audience == Audience::Editor
     });
@@ -90,14 +115,23 @@ fn configured(project: &Project, path: &Path, mut findings: Vec<Finding>, audien
 
 impl Audience {
     pub(super) fn may_see(self, project: &Project, rule: &Rule) -> bool {
-        self == Audience::Editor || rule.severity > Severity::Hint || project.config.sets_level_of(rule.name)
+        self == Audience::Editor
+            || rule.severity > Severity::Hint
+            || project.config.sets_level_of(rule.name)
     }
 }
 
 impl<'a> Checker<'a> {
     fn new(project: &'a Project, document: &'a Document) -> Checker<'a> {
         let rule = &file::unreadable_file::RULE;
-        Checker { project, document, rule, findings: Vec::new(), loss: OnceCell::new(), loss_is_explained: false }
+        Checker {
+            project,
+            document,
+            rule,
+            findings: Vec::new(),
+            loss: OnceCell::new(),
+            loss_is_explained: false,
+        }
     }
 
     /// Returns whether the file was usable enough to be checked through.
@@ -149,19 +183,30 @@ impl<'a> Checker<'a> {
 
     pub(super) fn report(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
         let (rule, agents, message) = (self.rule, self.targets(), message.into());
-        self.findings.push_mut(Finding { rule, severity: rule.severity, span, message, agents, fix: None, related: None })
+        self.findings.push_mut(Finding {
+            rule,
+            severity: rule.severity,
+            span,
+            message,
+            agents,
+            fix: None,
+            related: None,
+        })
     }
 
     /// Reports a broken reference, which matters less in a document that may never be read.
     pub(super) fn report_reference(&mut self, span: Span, message: String) -> &mut Finding {
-        let severity = if self.document.kind() == Kind::Bundled { Severity::Info } else { self.rule.severity };
+        let severity =
+            if self.document.kind() == Kind::Bundled { Severity::Info } else { self.rule.severity };
         self.report(span, message).severity(severity)
     }
 
     /// What the agents would lose if the file were saved as plain UTF-8.
     pub(super) fn loss(&self) -> &Loss {
         self.loss.get_or_init(|| match &*self.document.source {
-            source if source.encoding == Encoding::Utf8 && source.first_malformed().is_none() => self.loss_of(source),
+            source if source.encoding == Encoding::Utf8 && source.first_malformed().is_none() => {
+                self.loss_of(source)
+            }
             source => self.loss_of(&Source::new(source.text().to_owned(), Encoding::Utf8)),
         })
     }
@@ -169,7 +214,11 @@ impl<'a> Checker<'a> {
     pub(super) fn loss_of(&self, source: &Source) -> Loss {
         let Document { place, .. } = self.document;
         match place.kind {
-            Kind::Skill => Loss::of_skill(source, self.document.folder_name(), place.targets.and(place.bystanders)),
+            Kind::Skill => Loss::of_skill(
+                source,
+                self.document.folder_name(),
+                place.targets.and(place.bystanders),
+            ),
             Kind::ClaudeSubagent => Loss::of_claude_file(source).made_fatal(),
             Kind::ClaudeCommand | Kind::ClaudeRule => Loss::of_claude_file(source),
             _ => Loss::default(),
@@ -183,20 +232,45 @@ impl<'a> Checker<'a> {
         self.report_given_loss(&loss, span, cause, advice)
     }
 
-    pub(super) fn report_given_loss(&mut self, loss: &Loss, span: Span, cause: &str, advice: &str) -> &mut Finding {
+    pub(super) fn report_given_loss(
+        &mut self,
+        loss: &Loss,
+        span: Span,
+        cause: &str,
+        advice: &str,
+    ) -> &mut Finding {
         let (targets, kind) = (self.targets(), self.document.kind());
         let noun = kind.format().map_or("file", |format| format.noun);
-        let effects = [(loss.dropped, "drop", format!("the {noun}")), (loss.emptied, "lose", "every field".to_owned())];
+        let effects = [
+            (loss.dropped, "drop", format!("the {noun}")),
+            (loss.emptied, "lose", "every field".to_owned()),
+        ];
         let effects = effects.iter().filter(|(agents, ..)| !agents.is_empty());
-        let effects = listed(effects.map(|(agents, verb, what)| format!("{} {what}", agents.doing(verb))), "and");
+        let effects = listed(
+            effects.map(|(agents, verb, what)| format!("{} {what}", agents.doing(verb))),
+            "and",
+        );
         let unobserved = targets.without(loss.judged).without(Target::Spec);
         let (severity, effect) = match loss.agents() {
-            _ if !kind.is_markdown() => (Severity::Error, format!(", so {} the file", targets.doing("ignore"))),
-            agents if !agents.among(targets).is_empty() => (Severity::Error, format!(", so {effects}")),
-            _ if !unobserved.is_empty() => (Severity::Warning, format!(", so {unobserved} may not load the {noun}")),
-            _ if targets.has(Target::Spec) => (Severity::Warning, ", which the specification does not allow".to_owned()),
-            agents if !agents.is_empty() => (Severity::Info, format!(". {} it, but {effects}", targets.doing("accept"))),
-            _ => (Severity::Info, format!(". {} it, but stricter readers do not", targets.doing("accept"))),
+            _ if !kind.is_markdown() => {
+                (Severity::Error, format!(", so {} the file", targets.doing("ignore")))
+            }
+            agents if !agents.among(targets).is_empty() => {
+                (Severity::Error, format!(", so {effects}"))
+            }
+            _ if !unobserved.is_empty() => {
+                (Severity::Warning, format!(", so {unobserved} may not load the {noun}"))
+            }
+            _ if targets.has(Target::Spec) => {
+                (Severity::Warning, ", which the specification does not allow".to_owned())
+            }
+            agents if !agents.is_empty() => {
+                (Severity::Info, format!(". {} it, but {effects}", targets.doing("accept")))
+            }
+            _ => (
+                Severity::Info,
+                format!(". {} it, but stricter readers do not", targets.doing("accept")),
+            ),
         };
         let agents = if loss.agents().is_empty() { targets } else { loss.agents() };
         self.report(span, format!("{cause}{effect}. {advice}")).severity(severity).agents(agents)

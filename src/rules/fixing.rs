@@ -16,13 +16,22 @@ pub enum Safety {
 }
 
 /// The file after every fix that stays within it, and how many those were.
-pub fn fix_all(project: &Project, survey: &Survey, document: &Document, safety: Safety) -> (Arc<Source>, usize) {
+pub fn fix_all(
+    project: &Project,
+    survey: &Survey,
+    document: &Document,
+    safety: Safety,
+) -> (Arc<Source>, usize) {
     let mut source = Arc::clone(&document.source);
     let mut fixed = 0;
     for _ in 0..MAX_ROUNDS {
         let current = Document::new(&document.path, document.place.clone(), Arc::clone(&source));
         let findings = check_document(project, survey, &current, Audience::Report);
-        let Some((next, count)) = one_round(&source, &findings, safety).filter(|(next, _)| *next != *source) else { break };
+        let Some((next, count)) =
+            one_round(&source, &findings, safety).filter(|(next, _)| *next != *source)
+        else {
+            break;
+        };
         source = Arc::new(next);
         fixed += count;
     }
@@ -40,7 +49,10 @@ fn one_round(source: &Source, findings: &[Finding], safety: Safety) -> Option<(S
     let mut count = 0;
     for action in findings.iter().filter_map(|finding| safety.action_of(finding)) {
         let collides = |edit: &Edit| {
-            let neighbours = [taken.range::<&Edit, _>(..=edit).next_back(), taken.range::<&Edit, _>(edit..).next()];
+            let neighbours = [
+                taken.range::<&Edit, _>(..=edit).next_back(),
+                taken.range::<&Edit, _>(edit..).next(),
+            ];
             neighbours.into_iter().flatten().any(|other| other.span.meets(edit.span))
         };
         match action {

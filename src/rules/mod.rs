@@ -25,6 +25,7 @@ mod fixing;
 mod frontmatter;
 mod placement;
 mod references;
+mod run;
 pub mod suppression;
 mod survey;
 
@@ -33,6 +34,7 @@ use std::sync::LazyLock;
 pub use checker::{Audience, Checked, check, check_document};
 pub use finding::{Action, Finding, Fix};
 pub use fixing::{Safety, fix_all};
+pub use run::Run;
 pub use survey::Survey;
 
 use crate::workspace::{Project, Severity};

@@ -24,16 +24,29 @@ pub enum Reach {
 }
 
 /// Removes the suppressed findings. If `is_complete`, adds one for each needless comment.
-pub(super) fn apply(project: &Project, document: &Document, findings: &mut Vec<Finding>, is_complete: bool) {
-    let (mut for_lines, mut for_file): (Vec<_>, Vec<_>) = find(document).into_iter().partition(|found| found.covers.is_some());
+pub(super) fn apply(
+    project: &Project,
+    document: &Document,
+    findings: &mut Vec<Finding>,
+    is_complete: bool,
+) {
+    let (mut for_lines, mut for_file): (Vec<_>, Vec<_>) =
+        find(document).into_iter().partition(|found| found.covers.is_some());
     for_lines.sort_by_key(|found| found.covers.map(|covers| covers.end));
     findings.retain(|finding| {
-        let first = for_lines.partition_point(|found| found.covers.is_some_and(|covers| covers.end < finding.span.start));
-        let near = for_lines[first..].iter_mut().take_while(|found| found.covers.is_some_and(|covers| covers.start <= finding.span.end));
+        let first = for_lines.partition_point(|found| {
+            found.covers.is_some_and(|covers| covers.end < finding.span.start)
+        });
+        let near = for_lines[first..].iter_mut().take_while(|found| {
+            found.covers.is_some_and(|covers| covers.start <= finding.span.end)
+        });
         !near.chain(&mut for_file).any(|found| found.silences(finding.rule))
     });
     if is_complete {
-        let unused = for_lines.iter().chain(&for_file).flat_map(|found| unused_suppression::findings(project, document, found));
+        let unused = for_lines
+            .iter()
+            .chain(&for_file)
+            .flat_map(|found| unused_suppression::findings(project, document, found));
         findings.extend(unused);
     }
 }
@@ -45,10 +58,17 @@ pub fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> Option<
         return None;
     }
     let newline = line_ending(text);
-    let words = format!("{PREFIX} {} {}", if reach == Reach::File { "ignore-file" } else { "ignore" }, finding.rule.name);
+    let words = format!(
+        "{PREFIX} {} {}",
+        if reach == Reach::File { "ignore-file" } else { "ignore" },
+        finding.rule.name
+    );
     let above = |at: usize, comment: String| {
         let line = line_at(text, at);
-        let indent = &text[line.start..text[line].find(|c: char| !" \t>".contains(c)).map_or(line.end, |end| line.start + end)];
+        let indent = &text[line.start
+            ..text[line]
+                .find(|c: char| !" \t>".contains(c))
+                .map_or(line.end, |end| line.start + end)];
         Edit::insert(line.start, format!("{indent}{comment}{newline}"))
     };
     let yaml = yaml_span(document).filter(|_| document.kind() != Kind::CursorRule);
@@ -61,11 +81,14 @@ pub fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> Option<
         }
         (Reach::Line, _) if in_body => Some(match document.markdown().code_block_at(at) {
             Some(block) => above(block.span.start, format!("<!-- {words} -->")),
-            None if line_at(text, at).start == at && text[at..].starts_with("<!--") => above(at, format!("<!-- {words} -->")),
+            None if line_at(text, at).start == at && text[at..].starts_with("<!--") => {
+                above(at, format!("<!-- {words} -->"))
+            }
             None => Edit::insert(line_at(text, at).end, format!(" <!-- {words} -->")),
         }),
         (Reach::Line, yaml) => {
-            let entry = document.fields()?.entries().iter().find(|entry| entry.span().touches(at))?;
+            let entry =
+                document.fields()?.entries().iter().find(|entry| entry.span().touches(at))?;
             yaml.map(|_| above(entry.key_span.start, format!("# {words}")))
         }
     }
@@ -100,31 +123,57 @@ fn find(document: &Document) -> Vec<Suppression<'_>> {
 fn parse(document: &Document, at: usize) -> Option<Suppression<'_>> {
     let text = document.text();
     let in_yaml = yaml_span(document).is_some_and(|yaml| yaml.contains(at));
-    let start = text[..at].trim_end_matches([' ', '\t']).strip_suffix(if in_yaml { "#" } else { "<!--" })?.len();
+    let start = text[..at]
+        .trim_end_matches([' ', '\t'])
+        .strip_suffix(if in_yaml { "#" } else { "<!--" })?
+        .len();
     let rest = text[at + PREFIX.len()..].trim_start_matches([' ', '\t']).strip_prefix("ignore")?;
     if !in_yaml && document.markdown().html_at(start).is_none() {
         return None;
     }
     let line = line_at(text, at);
     let rest = &text[Span::of(text, rest).start..line.end];
-    let (rest, end) = if in_yaml { (rest, line.end) } else { rest.split_once("-->").map(|(rest, after)| (rest, Span::of(text, after).start))? };
+    let (rest, end) = if in_yaml {
+        (rest, line.end)
+    } else {
+        rest.split_once("-->").map(|(rest, after)| (rest, Span::of(text, after).start))?
+    };
     let (rest, is_for_file) = rest.strip_prefix("-file").map_or((rest, false), |rest| (rest, true));
     let names = rest.split(" -- ").next()?.split([',', ' ', '\t']).filter(|name| !name.is_empty());
-    let stands_alone = text[line.start..start].trim_matches([' ', '\t', '>']).is_empty() && text[end..line.end].trim().is_empty();
-    let covers = (!is_for_file).then(|| if stands_alone { next_item(document, line) } else { line });
-    Some(Suppression { span: Span::new(start, end), rules: names.map(|name| (name, false)).collect(), is_used: false, covers })
+    let stands_alone = text[line.start..start].trim_matches([' ', '\t', '>']).is_empty()
+        && text[end..line.end].trim().is_empty();
+    let covers =
+        (!is_for_file).then(|| if stands_alone { next_item(document, line) } else { line });
+    Some(Suppression {
+        span: Span::new(start, end),
+        rules: names.map(|name| (name, false)).collect(),
+        is_used: false,
+        covers,
+    })
 }
 
 /// The line after a comment, grown to the whole field or code block that starts there.
 fn next_item(document: &Document, comment: Span) -> Span {
     const STACKED_COMMENTS: usize = 20;
     let text = document.text();
-    let is_item = |line: &&str| !line.trim().is_empty() && !line.trim_start_matches([' ', '#', '<', '!', '-']).starts_with("skill-lsp: ignore");
-    let Some(line) = lines(&text[comment.end..]).take(STACKED_COMMENTS).find(is_item) else { return comment };
+    let is_item = |line: &&str| {
+        !line.trim().is_empty()
+            && !line.trim_start_matches([' ', '#', '<', '!', '-']).starts_with("skill-lsp: ignore")
+    };
+    let Some(line) = lines(&text[comment.end..]).take(STACKED_COMMENTS).find(is_item) else {
+        return comment;
+    };
     let (start, line) = (Span::of(text, line.trim_start()).start, Span::of(text, line));
-    let mut end = document.markdown().code_block_at(start).map(|block| block.span.trimmed(text).end);
+    let mut end =
+        document.markdown().code_block_at(start).map(|block| block.span.trimmed(text).end);
     if let Some(root) = document.fields().filter(|_| start < document.body_start()) {
-        root.walk(&mut |node| end = end.or(node.entries().iter().find(|entry| entry.key_span.start == start).map(|entry| entry.span().end)));
+        root.walk(&mut |node| {
+            end = end.or(node
+                .entries()
+                .iter()
+                .find(|entry| entry.key_span.start == start)
+                .map(|entry| entry.span().end))
+        });
     }
     Span::new(line.start, end.unwrap_or(line.end).max(line.end))
 }

@@ -32,7 +32,12 @@ pub struct Survey {
 }
 
 impl Note {
-    pub(super) fn new(path: &Path, anchor: Anchor, agents: impl Into<Targets>, message: String) -> Note {
+    pub(super) fn new(
+        path: &Path,
+        anchor: Anchor,
+        agents: impl Into<Targets>,
+        message: String,
+    ) -> Note {
         Note { path: path.to_owned(), anchor, message, agents: agents.into(), related: None }
     }
 
@@ -43,7 +48,8 @@ impl Note {
 
 impl Survey {
     pub fn of(project: &Project, audience: Audience) -> Survey {
-        let rules: Vec<&Rule> = super::all().filter(|rule| audience.may_see(project, rule)).collect();
+        let rules: Vec<&Rule> =
+            super::all().filter(|rule| audience.may_see(project, rule)).collect();
         let run = |&rule: &&'static Rule| match rule.check {
             Check::Project(check) => Some((rule, check(project))),
             _ => None,
@@ -59,10 +65,16 @@ impl Survey {
 
     /// Whether the two surveys say the same about a file.
     pub fn agrees_on(&self, other: &Survey, path: &Path) -> bool {
-        self.about(path).iter().map(|(_, note)| note).eq(other.about(path).iter().map(|(_, note)| note))
+        self.about(path)
+            .iter()
+            .map(|(_, note)| note)
+            .eq(other.about(path).iter().map(|(_, note)| note))
     }
 
-    pub(super) fn findings<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = Finding> + 'a {
+    pub(super) fn findings<'a>(
+        &'a self,
+        document: &'a Document,
+    ) -> impl Iterator<Item = Finding> + 'a {
         self.about(&document.path).iter().map(|(rule, note)| {
             let field = match note.anchor {
                 Anchor::Field(key) => document.field(key),
@@ -71,7 +83,8 @@ impl Survey {
             Finding {
                 rule,
                 severity: rule.severity,
-                span: field.map_or_else(|| document.first_line(), crate::syntax::Entry::visible_span),
+                span: field
+                    .map_or_else(|| document.first_line(), crate::syntax::Entry::visible_span),
                 message: note.message.clone(),
                 agents: note.agents,
                 fix: None,

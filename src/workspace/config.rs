@@ -174,7 +174,8 @@ impl Config {
     }
 
     pub fn sets_level_of(&self, rule: &str) -> bool {
-        self.rules.contains_key(rule) || self.overrides.iter().any(|entry| entry.rules.contains_key(rule))
+        self.rules.contains_key(rule)
+            || self.overrides.iter().any(|entry| entry.rules.contains_key(rule))
     }
 
     pub fn overrides_for(&self, agent: Target) -> &Overrides {

@@ -10,6 +10,7 @@ pub mod paths;
 mod place;
 mod project;
 pub mod references;
+mod scope;
 mod skill;
 mod walk;
 
@@ -21,7 +22,8 @@ pub use file_system::FileSystem;
 pub use index::{AgentFile, Index};
 pub use kind::Kind;
 pub use place::Place;
-pub use project::{Project, find_root};
+pub use project::Project;
+pub use scope::{Scope, find_root};
 pub use skill::Skill;
 pub use walk::Walk;
 

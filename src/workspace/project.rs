@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::paths::{folder_of, name_of, relative};
-use super::{Config, Document, FileSystem, Index, Kind, Place, Skill, Walk, config};
+use super::{Config, Document, FileSystem, Index, Kind, Place, Skill, Walk};
 use crate::agents::{Environment, Figures, Files, Model, SKILL_FILE, Target, Targets, codex};
 use crate::syntax::{Frontmatter, json};
 
@@ -24,12 +24,6 @@ pub struct Project {
     plugin_names: Memo<PathBuf, String>,
     figures: Memo<(Target, PathBuf), Figures>,
     tokens: Memo<PathBuf, Option<usize>>,
-}
-
-/// The nearest folder at or above `start` with a configuration, else the repository's root.
-pub fn find_root(start: &Path) -> Option<&Path> {
-    let nearest = |marker: &str| start.ancestors().find(|folder| folder.join(marker).exists());
-    nearest(config::FILE_NAME).or_else(|| nearest(".git"))
 }
 
 impl Project {
@@ -79,6 +73,11 @@ impl Project {
         project.index = Index::new(&project, walk, &known);
         project.is_indexed = true;
         project
+    }
+
+    /// Everyone for whom some file of the project is judged.
+    pub fn targets(&self) -> Targets {
+        self.index.files().iter().fold(Targets::NONE, |all, file| all.and(file.place.targets))
     }
 
     /// `None` for a file that no agent reads.

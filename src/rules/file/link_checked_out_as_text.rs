@@ -21,13 +21,18 @@ const LONGEST_PATH: usize = 260;
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
     let path = document.text().trim();
-    let may_be_link = matches!(document.kind(), Kind::Instructions | Kind::Skill) && path.len() < LONGEST_PATH;
+    let may_be_link =
+        matches!(document.kind(), Kind::Instructions | Kind::Skill) && path.len() < LONGEST_PATH;
     if !may_be_link || !project.files.is_file(&document.folder().join(path)) {
         return;
     }
     let span = Span::of(document.text(), path);
     let can_import = !project.importers(&document.path, &document.place).is_empty();
-    let advice = if can_import { "Import the file instead" } else { "Check out with `core.symlinks`, or copy the file" };
+    let advice = if can_import {
+        "Import the file instead"
+    } else {
+        "Check out with `core.symlinks`, or copy the file"
+    };
     let agents = checker.targets().agents();
     checker
         .report(span, format!("This is a link checked out as text: {} the path `{path}`, not that file. {advice}.", agents.doing("get")))

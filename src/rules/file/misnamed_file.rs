@@ -22,13 +22,26 @@ fn check(checker: &mut Checker<'_>) {
     let Some(proper) = &document.place.proper_path else { return };
     let (name, wanted) = (name_of(&document.path), relative(proper, document.folder()));
     let agents = checker.targets().agents();
-    let effect = if name.eq_ignore_ascii_case(&wanted) { " where letter case matters, as on Linux" } else { "" };
-    let is_free = !project.files.entries(document.folder()).iter().any(|entry| entry.name == *wanted);
+    let effect = if name.eq_ignore_ascii_case(&wanted) {
+        " where letter case matters, as on Linux"
+    } else {
+        ""
+    };
+    let is_free =
+        !project.files.entries(document.folder()).iter().any(|entry| entry.name == *wanted);
     let is_free = is_free && (name.eq_ignore_ascii_case(&wanted) || !project.files.exists(proper));
     // What Cursor and Copilot read is known from their documents only.
-    let severity = if agents.among(Targets::MODELLED).is_empty() { Severity::Warning } else { RULE.severity };
+    let severity =
+        if agents.among(Targets::MODELLED).is_empty() { Severity::Warning } else { RULE.severity };
     checker
-        .report(document.first_line(), format!("{agents} will not find `{name}`{effect}. Name it `{wanted}`."))
+        .report(
+            document.first_line(),
+            format!("{agents} will not find `{name}`{effect}. Name it `{wanted}`."),
+        )
         .severity(severity)
-        .fix(is_free.then(|| Fix::guess(format!("Rename to `{wanted}`"), Action::MoveTo(proper.clone()))));
+        .fix(
+            is_free.then(|| {
+                Fix::guess(format!("Rename to `{wanted}`"), Action::MoveTo(proper.clone()))
+            }),
+        );
 }

@@ -14,7 +14,8 @@ fn check(checker: &mut Checker<'_>) {
             "This file has NUL bytes, so {} cannot read it: it is binary data, or UTF-16 without a byte order mark. Save it as UTF-8 text.",
             checker.targets().agents()
         );
-        let severity = if checker.document.kind() == Kind::Bundled { Severity::Info } else { RULE.severity };
+        let severity =
+            if checker.document.kind() == Kind::Bundled { Severity::Info } else { RULE.severity };
         checker.report(Span::at(at, 1), message).severity(severity);
     }
 }

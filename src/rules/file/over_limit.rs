@@ -10,8 +10,14 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
-    if let Some(error) = document.syntax_error().filter(|error| error.over_limit && document.kind().format().is_some()) {
+    if let Some(error) = document
+        .syntax_error()
+        .filter(|error| error.over_limit && document.kind().format().is_some())
+    {
         let what = if document.frontmatter.is_some() { "frontmatter" } else { "file" };
-        checker.report(line_at(document.text(), error.offset), format!("This {what} is not checked, because {}. Simplify it.", error.message));
+        checker.report(
+            line_at(document.text(), error.offset),
+            format!("This {what} is not checked, because {}. Simplify it.", error.message),
+        );
     }
 }

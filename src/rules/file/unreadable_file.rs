@@ -18,11 +18,22 @@ pub(in crate::rules) fn finding(path: &Path, place: &Place, error: &Error) -> Op
     let message = match error.kind() {
         ErrorKind::NotFound => {
             let target = path.read_link().ok()?;
-            format!("This link leads to `{}`, which does not exist, so no agent loads it. Repair the link.", target.display())
+            format!(
+                "This link leads to `{}`, which does not exist, so no agent loads it. Repair the link.",
+                target.display()
+            )
         }
         ErrorKind::FileTooLarge => format!("This file is not checked, because {error}. Split it."),
         _ => format!("This file cannot be read, so no agent loads it: {error}."),
     };
     let severity = if place.kind == Kind::Bundled { Severity::Info } else { RULE.severity };
-    Some(Finding { rule: &RULE, severity, span: Span::default(), message, agents: place.targets, fix: None, related: None })
+    Some(Finding {
+        rule: &RULE,
+        severity,
+        span: Span::default(),
+        message,
+        agents: place.targets,
+        fix: None,
+        related: None,
+    })
 }

@@ -15,22 +15,62 @@ rule! {
     "unused-suppression", Warning, Check::BuiltIn
 }
 
-pub(in crate::rules) fn findings(project: &Project, document: &Document, suppression: &Suppression<'_>) -> Vec<Finding> {
+pub(in crate::rules) fn findings(
+    project: &Project,
+    document: &Document,
+    suppression: &Suppression<'_>,
+) -> Vec<Finding> {
     let text = document.text();
-    let finding = |span, message, fix| Finding { rule: &RULE, severity: RULE.severity, span, message, agents: Targets::NONE, fix, related: None };
+    let finding = |span, message, fix| Finding {
+        rule: &RULE,
+        severity: RULE.severity,
+        span,
+        message,
+        agents: Targets::NONE,
+        fix,
+        related: None,
+    };
     // A hint is not looked for on the command line, so its comment cannot be judged.
-    let was_looked_for = |name: &str| named(name).is_none_or(|rule| Audience::Report.may_see(project, rule));
-    let needless: Vec<&str> = suppression.rules.iter().filter(|&&(name, is_needed)| !is_needed && was_looked_for(name)).map(|&(name, _)| name).collect();
-    let removal = (needless.len() == suppression.rules.len()).then(|| Fix::guess("Remove the comment", Edit::delete(with_padding(text, suppression.span))));
+    let was_looked_for =
+        |name: &str| named(name).is_none_or(|rule| Audience::Report.may_see(project, rule));
+    let needless: Vec<&str> = suppression
+        .rules
+        .iter()
+        .filter(|&&(name, is_needed)| !is_needed && was_looked_for(name))
+        .map(|&(name, _)| name)
+        .collect();
+    let removal = (needless.len() == suppression.rules.len()).then(|| {
+        Fix::guess("Remove the comment", Edit::delete(with_padding(text, suppression.span)))
+    });
     if suppression.rules.is_empty() && !suppression.is_used {
-        return vec![finding(suppression.span, "This comment silences nothing. Remove it.".to_owned(), removal)];
+        return vec![finding(
+            suppression.span,
+            "This comment silences nothing. Remove it.".to_owned(),
+            removal,
+        )];
     }
     let about = |name: &str| {
         let span = Span::of(text, name);
         match near_miss(name, NAMES.iter().copied()) {
-            Some(meant) if meant == name => finding(span, format!("There is no `{name}` finding here to silence. Remove it from the comment."), removal.clone()),
-            Some(meant) => finding(span, format!("There is no rule `{name}`. Did you mean `{meant}`?"), Some(Fix::change_to(span, meant))),
-            None => finding(span, format!("There is no rule `{name}`. `skill-lsp explain` lists the rules; put ` -- ` before a reason."), None),
+            Some(meant) if meant == name => finding(
+                span,
+                format!(
+                    "There is no `{name}` finding here to silence. Remove it from the comment."
+                ),
+                removal.clone(),
+            ),
+            Some(meant) => finding(
+                span,
+                format!("There is no rule `{name}`. Did you mean `{meant}`?"),
+                Some(Fix::change_to(span, meant)),
+            ),
+            None => finding(
+                span,
+                format!(
+                    "There is no rule `{name}`. `skill-lsp explain` lists the rules; put ` -- ` before a reason."
+                ),
+                None,
+            ),
         }
     };
     needless.into_iter().map(about).collect()

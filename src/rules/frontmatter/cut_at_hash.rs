@@ -22,14 +22,23 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    let Some(root) = document.fields().filter(|_| document.kind().format().is_some() && document.kind() != Kind::CursorRule) else { return };
+    let Some(root) = document
+        .fields()
+        .filter(|_| document.kind().format().is_some() && document.kind() != Kind::CursorRule)
+    else {
+        return;
+    };
     let mut entries = Vec::new();
-    root.walk(&mut |node| entries.extend(node.entries().iter().filter(|entry| entry.value.style() == Some(Style::Plain))));
+    root.walk(&mut |node| {
+        entries
+            .extend(node.entries().iter().filter(|entry| entry.value.style() == Some(Style::Plain)))
+    });
     for entry in entries {
         let value = entry.value.span;
         let rest = text[value.end..].trim_start_matches([' ', '\t']);
         let Some(remark) = rest.strip_prefix('#') else { continue };
-        let comment = Span::new(Span::of(text, rest).start, line_at(text, value.end).end).trimmed(text);
+        let comment =
+            Span::new(Span::of(text, rest).start, line_at(text, value.end).end).trimmed(text);
         let is_prose = entry.key.ends_with("description") || entry.key == "when_to_use";
         let touches_word = remark.starts_with(char::is_alphanumeric);
         let is_lost = match entry.value.text() {
@@ -38,10 +47,19 @@ fn check(checker: &mut Checker<'_>) {
             Some(kept) => is_prose && (touches_word || !kept.ends_with(['.', '!', '?', '。'])),
         };
         if is_lost {
-            let kept = entry.value.text().map_or("an empty value".to_owned(), |kept| format!("only `{}`", ending(kept)));
+            let kept = entry
+                .value
+                .text()
+                .map_or("an empty value".to_owned(), |kept| format!("only `{}`", ending(kept)));
             let whole = Span::new(value.start, comment.end).trimmed(text);
-            let message = format!("` #` starts a comment, so {} {kept} for `{}`. Quote the value.", checker.targets().agents().doing("get"), entry.key);
-            checker.report(comment, message).fix(Fix::safe("Quote the whole value", quote(text, whole)).safe_if(touches_word));
+            let message = format!(
+                "` #` starts a comment, so {} {kept} for `{}`. Quote the value.",
+                checker.targets().agents().doing("get"),
+                entry.key
+            );
+            checker
+                .report(comment, message)
+                .fix(Fix::safe("Quote the whole value", quote(text, whole)).safe_if(touches_word));
         }
     }
 }

@@ -18,15 +18,23 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    let Some(root) = document.fields().filter(|_| document.kind().format().is_some()) else { return };
+    let Some(root) = document.fields().filter(|_| document.kind().format().is_some()) else {
+        return;
+    };
     for (earlier, later) in root.duplicates() {
         let cause = format!("`{}` is set twice", excerpt(&later.key, 60));
         let own_lines = earlier.span().whole_lines(text);
         let stands_alone = !document.kind().is_json() && own_lines.trimmed(text) == earlier.span();
         let is_same = text[earlier.value.span] == text[later.value.span];
-        let fix = (stands_alone && !text[earlier.span()].contains('&')).then(|| Fix::safe("Remove the earlier one", Edit::delete(own_lines)).safe_if(is_same));
+        let fix = (stands_alone && !text[earlier.span()].contains('&'))
+            .then(|| Fix::safe("Remove the earlier one", Edit::delete(own_lines)).safe_if(is_same));
         let finding = if checker.loss().agents().among(checker.targets()).is_empty() {
-            checker.report(later.key_span, format!("{cause}, so the earlier value is ignored. Remove one.")).severity(Severity::Warning)
+            checker
+                .report(
+                    later.key_span,
+                    format!("{cause}, so the earlier value is ignored. Remove one."),
+                )
+                .severity(Severity::Warning)
         } else {
             checker.report_loss(later.key_span, &cause, "Remove one.")
         };

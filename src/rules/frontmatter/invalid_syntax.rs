@@ -38,15 +38,21 @@ fn check(checker: &mut Checker<'_>) {
     let mut fields = broken.to_vec();
     // The lines of one unindented paragraph are one fault.
     fields.dedup_by(|next, first| {
-        let joins = [*first, *next].iter().all(|&line| split_key(&text[line]).is_none()) && text[first.end..next.start].trim().is_empty();
+        let joins = [*first, *next].iter().all(|&line| split_key(&text[line]).is_none())
+            && text[first.end..next.start].trim().is_empty();
         first.end = if joins { next.end } else { first.end };
         joins
     });
-    let mut diagnoses: Vec<Diagnosis> = fields.iter().take(MAX_REPORTED).map(|&field| diagnose(document, field)).collect();
+    let mut diagnoses: Vec<Diagnosis> =
+        fields.iter().take(MAX_REPORTED).map(|&field| diagnose(document, field)).collect();
     if diagnoses.is_empty() {
         let language = if document.kind().is_json() { "JSON" } else { "YAML" };
         let span = line_at(text, error.offset).trimmed(text);
-        diagnoses.push(Diagnosis::new(span, format!("This is not valid {language} ({})", error.message), "Correct the syntax."));
+        diagnoses.push(Diagnosis::new(
+            span,
+            format!("This is not valid {language} ({})", error.message),
+            "Correct the syntax.",
+        ));
     }
     for Diagnosis { span, cause, advice, fix } in diagnoses {
         checker.report_loss(span, &cause, advice).fix(fix);
@@ -68,22 +74,45 @@ fn diagnose(document: &Document, field: Span) -> Diagnosis {
     let Some((key, rest)) = split_key(&text[field]) else { return stray_lines(document, field) };
     let after_colon = Span::of(text, rest).start;
     if let Some(next) = rest.chars().next().filter(|next| !" \t\r\n".contains(*next)) {
-        let odd_space = Span::at(after_colon, if next.is_whitespace() { next.len_utf8() } else { 0 });
-        let cause = if odd_space.is_empty() { format!("No space follows `{key}:`") } else { format!("The space after `{key}:` is U+{:04X}, not an ordinary one", next as u32) };
-        return Diagnosis::new(Span::new(field.start, odd_space.end), cause, "Put a space after the colon.")
-            .fix(Fix::safe("Put a space after the colon", Edit::replace(odd_space, " ")).safe_if(!rest.starts_with("//")));
+        let odd_space =
+            Span::at(after_colon, if next.is_whitespace() { next.len_utf8() } else { 0 });
+        let cause = if odd_space.is_empty() {
+            format!("No space follows `{key}:`")
+        } else {
+            format!("The space after `{key}:` is U+{:04X}, not an ordinary one", next as u32)
+        };
+        return Diagnosis::new(
+            Span::new(field.start, odd_space.end),
+            cause,
+            "Put a space after the colon.",
+        )
+        .fix(
+            Fix::safe("Put a space after the colon", Edit::replace(odd_space, " "))
+                .safe_if(!rest.starts_with("//")),
+        );
     }
-    let indents = lines(rest).skip(1).map(|line| Span::of(text, &line[..line.len() - line.trim_start().len()]));
-    let odd_indents: Vec<Span> = indents.filter(|&indent| text[indent].contains(|c| c != ' ')).collect();
+    let indents = lines(rest)
+        .skip(1)
+        .map(|line| Span::of(text, &line[..line.len() - line.trim_start().len()]));
+    let odd_indents: Vec<Span> =
+        indents.filter(|&indent| text[indent].contains(|c| c != ' ')).collect();
     if let Some(&first) = odd_indents.first() {
-        let spaces = |indent: &Span| Edit::replace(*indent, text[*indent].replace('\t', "  ").replace(|c| c != ' ', " "));
+        let spaces = |indent: &Span| {
+            Edit::replace(*indent, text[*indent].replace('\t', "  ").replace(|c| c != ' ', " "))
+        };
         let what = if text[first].contains('\t') { "a tab" } else { "no-break spaces" };
-        return Diagnosis::new(first, format!("This line is indented with {what}"), "YAML takes only spaces.")
-            .fix(Fix::safe("Indent with spaces", odd_indents.iter().map(spaces).collect::<Vec<_>>()));
+        return Diagnosis::new(
+            first,
+            format!("This line is indented with {what}"),
+            "YAML takes only spaces.",
+        )
+        .fix(Fix::safe("Indent with spaces", odd_indents.iter().map(spaces).collect::<Vec<_>>()));
     }
     let first_line = lines(rest).next().unwrap_or_default().trim();
     let opens_collection = |line: &str| line.starts_with("- ") || split_key(line).is_some();
-    let is_nested = first_line.is_empty() && opens_collection(rest.trim_start()) && !matches!(key, "description" | "when_to_use");
+    let is_nested = first_line.is_empty()
+        && opens_collection(rest.trim_start())
+        && !matches!(key, "description" | "when_to_use");
     let is_block = first_line.starts_with(['|', '>']) && first_line.len() <= 3;
     let values: Vec<Span> = match (is_nested, is_block) {
         (true, _) => lines(rest).filter_map(|line| bad_nested_value(text, line)).collect(),
@@ -94,36 +123,69 @@ fn diagnose(document: &Document, field: Span) -> Diagnosis {
     let explained = values.first().and_then(|&value| Some((value, why_not_plain(text, value)?)));
     let Some((value, (span, cause))) = explained else {
         let error = yaml::parse(text, field).error;
-        let (span, reason) = error.map_or((field, String::new()), |error| (line_at(text, error.offset).trimmed(text), format!(" ({})", error.message)));
-        return Diagnosis::new(span, format!("`{key}` is not valid YAML{reason}"), "Check its indentation and quotes.");
+        let (span, reason) = error.map_or((field, String::new()), |error| {
+            (line_at(text, error.offset).trimmed(text), format!(" ({})", error.message))
+        });
+        return Diagnosis::new(
+            span,
+            format!("`{key}` is not valid YAML{reason}"),
+            "Check its indentation and quotes.",
+        );
     };
     // An unfinished list is not a string that lacks its quotes.
-    let is_text = !text[value].starts_with(['[', '{']) || matches!(key, "description" | "when_to_use" | "argument-hint");
-    let fix = mends(text, field, &edits).then(|| Fix::safe("Quote the value", edits).safe_if(is_text));
+    let is_text = !text[value].starts_with(['[', '{'])
+        || matches!(key, "description" | "when_to_use" | "argument-hint");
+    let fix =
+        mends(text, field, &edits).then(|| Fix::safe("Quote the value", edits).safe_if(is_text));
     Diagnosis::new(span, cause, "Quote the value.").fix(fix)
 }
 
 fn stray_lines(document: &Document, span: Span) -> Diagnosis {
     let text = document.text();
-    if let Some((key, rest)) = text[span].split_once('：').filter(|(key, _)| !key.contains(' ') && key.is_ascii()) {
-        let colon = Span::new(span.start + key.len(), Span::of(text, rest.trim_start_matches(' ')).start);
-        return Diagnosis::new(colon, format!("The colon after `{key}` is a full-width one"), "Write `: ` instead.")
-            .fix(Fix::safe("Use an ASCII colon", Edit::replace(colon, ": ")));
+    if let Some((key, rest)) =
+        text[span].split_once('：').filter(|(key, _)| !key.contains(' ') && key.is_ascii())
+    {
+        let colon =
+            Span::new(span.start + key.len(), Span::of(text, rest.trim_start_matches(' ')).start);
+        return Diagnosis::new(
+            colon,
+            format!("The colon after `{key}` is a full-width one"),
+            "Write `: ` instead.",
+        )
+        .fix(Fix::safe("Use an ASCII colon", Edit::replace(colon, ": ")));
     }
     let entries = document.fields().map_or(&[][..], Node::entries);
-    let above = entries.iter().rfind(|entry| entry.key_span.start < span.start).filter(|entry| entry.value.text().is_some());
+    let above = entries
+        .iter()
+        .rfind(|entry| entry.key_span.start < span.start)
+        .filter(|entry| entry.value.text().is_some());
     let Some(above) = above.filter(|_| text[span].contains(' ')) else {
-        return Diagnosis::new(span, "This line is not a `key: value` field", "Complete or remove it.");
+        return Diagnosis::new(
+            span,
+            "This line is not a `key: value` field",
+            "Complete or remove it.",
+        );
     };
-    let edits: Vec<Edit> = lines(&text[span]).filter(|line| !line.is_empty()).map(|line| Edit::insert(Span::of(text, line).start, "  ")).collect();
-    let fix = mends(text, Span::new(above.key_span.start, span.end), &edits).then(|| Fix::guess("Indent it", edits));
-    Diagnosis::new(span, format!("This line is not indented under `{}`", above.key), "Indent it, or make it a field.").fix(fix)
+    let edits: Vec<Edit> = lines(&text[span])
+        .filter(|line| !line.is_empty())
+        .map(|line| Edit::insert(Span::of(text, line).start, "  "))
+        .collect();
+    let fix = mends(text, Span::new(above.key_span.start, span.end), &edits)
+        .then(|| Fix::guess("Indent it", edits));
+    Diagnosis::new(
+        span,
+        format!("This line is not indented under `{}`", above.key),
+        "Indent it, or make it a field.",
+    )
+    .fix(fix)
 }
 
 /// The value of a nested `key: value` or `- value` line that cannot stand as it is.
 fn bad_nested_value(text: &str, line: &str) -> Option<Span> {
     let item = line.trim().strip_prefix("- ");
-    let field = split_key(item.unwrap_or(line).trim()).map(|(_, value)| value).filter(|value| value.starts_with(' '));
+    let field = split_key(item.unwrap_or(line).trim())
+        .map(|(_, value)| value)
+        .filter(|value| value.starts_with(' '));
     let value = field.or(item)?.trim();
     (!is_one_field(&format!("key: {value}"))).then(|| without_comment(text, Span::of(text, value)))
 }
@@ -131,21 +193,44 @@ fn bad_nested_value(text: &str, line: &str) -> Option<Span> {
 /// Less a last ` # remark`. A hash that touches its word, as in `#12`, is taken for text.
 fn without_comment(text: &str, value: Span) -> Span {
     let last_line = Span::new(line_at(text, value.end).start.max(value.start), value.end);
-    text[last_line].find(" # ").map_or(value, |at| Span::new(value.start, last_line.start + at).trimmed(text))
+    text[last_line]
+        .find(" # ")
+        .map_or(value, |at| Span::new(value.start, last_line.start + at).trimmed(text))
 }
 
 fn why_not_plain(text: &str, value: Span) -> Option<(Span, String)> {
     let written = &text[value];
     let first = written.chars().next()?;
-    let colon = written.match_indices(':').map(|(at, _)| at).find(|at| written[at + 1..].chars().next().is_none_or(char::is_whitespace));
+    let colon = written
+        .match_indices(':')
+        .map(|(at, _)| at)
+        .find(|at| written[at + 1..].chars().next().is_none_or(char::is_whitespace));
     Some(if matches!(first, '"' | '\'') {
-        let has_backslash = first == '"' && written.matches('"').count() == 2 && written.ends_with('"');
-        (value, if has_backslash { "A backslash in double quotes starts an escape" } else { "The quotes in this value do not pair up around it" }.to_owned())
-    } else if "[]{}*&!%@`|>,".contains(first) || written.starts_with("- ") || written.starts_with("? ") {
+        let has_backslash =
+            first == '"' && written.matches('"').count() == 2 && written.ends_with('"');
+        (
+            value,
+            if has_backslash {
+                "A backslash in double quotes starts an escape"
+            } else {
+                "The quotes in this value do not pair up around it"
+            }
+            .to_owned(),
+        )
+    } else if "[]{}*&!%@`|>,".contains(first)
+        || written.starts_with("- ")
+        || written.starts_with("? ")
+    {
         (value, format!("An unquoted value cannot start with `{first}`"))
     } else if let Some(at) = colon {
-        (Span::at(value.start + at, 1), "An unquoted `: ` starts a nested field, which is invalid YAML here".to_owned())
+        (
+            Span::at(value.start + at, 1),
+            "An unquoted `: ` starts a nested field, which is invalid YAML here".to_owned(),
+        )
     } else {
-        (Span::at(value.start + written.find(" #")? + 1, 1), "An unquoted ` #` starts a comment in the middle of this value".to_owned())
+        (
+            Span::at(value.start + written.find(" #")? + 1, 1),
+            "An unquoted ` #` starts a comment in the middle of this value".to_owned(),
+        )
     })
 }

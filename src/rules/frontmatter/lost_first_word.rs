@@ -20,18 +20,34 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
     let entries = ["description", "when_to_use"].into_iter().filter_map(|key| document.field(key));
-    for entry in entries.filter(|entry| entry.value.style() == Some(Style::Plain) && document.kind().format().is_some()) {
+    for entry in entries.filter(|entry| {
+        entry.value.style() == Some(Style::Plain) && document.kind().format().is_some()
+    }) {
         let gap = &text[Span::new(entry.key_span.end, entry.value.span.start)];
         let word = gap.trim_start_matches(':').trim();
-        let is_used_anchor = word.strip_prefix('&').is_some_and(|name| text.contains(&format!("*{name}")));
+        let is_used_anchor =
+            word.strip_prefix('&').is_some_and(|name| text.contains(&format!("*{name}")));
         if word.starts_with(['!', '&']) && !word.starts_with("!!") && !is_used_anchor {
             let span = Span::of(text, word);
             let dropped = checker.loss().dropped.among(checker.targets());
-            let (severity, effect) = if dropped.is_empty() { (RULE.severity, "the model never sees it".to_owned()) } else { (Severity::Error, format!("{} the skill", dropped.doing("drop"))) };
+            let (severity, effect) = if dropped.is_empty() {
+                (RULE.severity, "the model never sees it".to_owned())
+            } else {
+                (Severity::Error, format!("{} the skill", dropped.doing("drop")))
+            };
             checker
-                .report(span, format!("YAML takes `{}` for markup, so {effect}. Quote the value.", excerpt(word, 40)))
+                .report(
+                    span,
+                    format!(
+                        "YAML takes `{}` for markup, so {effect}. Quote the value.",
+                        excerpt(word, 40)
+                    ),
+                )
                 .severity(severity)
-                .fix(Fix::safe("Quote the value", quote(text, Span::new(span.start, entry.value.span.end))));
+                .fix(Fix::safe(
+                    "Quote the value",
+                    quote(text, Span::new(span.start, entry.value.span.end)),
+                ));
         }
     }
 }

@@ -19,21 +19,35 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    let Some(block) = document.frontmatter.as_ref().filter(|block| !block.opens_the_file(text)) else { return };
+    let Some(block) = document.frontmatter.as_ref().filter(|block| !block.opens_the_file(text))
+    else {
+        return;
+    };
     if document.kind().format().is_none() {
         return;
     }
     let before = Span::new(0, block.opener.start);
     let restart = Edit::replace(Span::new(0, block.opener.end), "---");
     let (span, cause, fix) = if before.is_empty() {
-        let cause = if text.starts_with('\u{feff}') { "The opening line has a second byte order mark" } else { "The opening line is not exactly `---`" };
+        let cause = if text.starts_with('\u{feff}') {
+            "The opening line has a second byte order mark"
+        } else {
+            "The opening line is not exactly `---`"
+        };
         (block.opener, cause, Some(Fix::safe("Open with `---`", restart)))
     } else if text[before].trim().is_empty() {
-        (Span::new(0, block.opener.end), "A blank line comes before the frontmatter", Some(Fix::safe("Remove the blank lines", restart)))
+        (
+            Span::new(0, block.opener.end),
+            "A blank line comes before the frontmatter",
+            Some(Fix::safe("Remove the blank lines", restart)),
+        )
     } else {
-        let gap = if text[..block.body_start].ends_with(['\n', '\r']) { "" } else { line_ending(text) };
-        let edits = vec![restart, Edit::insert(block.body_start, format!("{gap}{}", &text[before]))];
-        let fix = (block.closer != Closer::Missing).then(|| Fix::safe("Move the frontmatter to the top", edits));
+        let gap =
+            if text[..block.body_start].ends_with(['\n', '\r']) { "" } else { line_ending(text) };
+        let edits =
+            vec![restart, Edit::insert(block.body_start, format!("{gap}{}", &text[before]))];
+        let fix = (block.closer != Closer::Missing)
+            .then(|| Fix::safe("Move the frontmatter to the top", edits));
         (Span::new(0, block.opener.end), "Text comes before the frontmatter", fix)
     };
     checker.report_loss(span, cause, "Make `---` the first line.").fix(fix);

@@ -21,7 +21,9 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
-    if document.frontmatter.is_some() || !matches!(document.kind(), Kind::Skill | Kind::ClaudeSubagent) {
+    if document.frontmatter.is_some()
+        || !matches!(document.kind(), Kind::Skill | Kind::ClaudeSubagent)
+    {
         return;
     }
     let (text, first) = (document.text(), document.first_line());
@@ -32,10 +34,21 @@ fn check(checker: &mut Checker<'_>) {
             .fix(Fix::safe("Add the opening `---`", Edit::insert(0, format!("---{newline}"))));
         return;
     }
-    let cause = if text.starts_with("+++") { "This frontmatter is TOML, which no agent reads" } else { "This file has no frontmatter" };
-    let name = spec::valid_name(document.folder_name()).filter(|_| checker.is_skill() && !text.starts_with("+++"));
-    let skeleton = name.map(|name| format!("---\nname: {}\ndescription:\n---\n\n", yaml::scalar(&name)).replace('\n', newline));
+    let cause = if text.starts_with("+++") {
+        "This frontmatter is TOML, which no agent reads"
+    } else {
+        "This file has no frontmatter"
+    };
+    let name = spec::valid_name(document.folder_name())
+        .filter(|_| checker.is_skill() && !text.starts_with("+++"));
+    let skeleton = name.map(|name| {
+        format!("---\nname: {}\ndescription:\n---\n\n", yaml::scalar(&name)).replace('\n', newline)
+    });
     checker
-        .report_loss(first, cause, "Start the file with `name` and `description` between two `---` lines.")
+        .report_loss(
+            first,
+            cause,
+            "Start the file with `name` and `description` between two `---` lines.",
+        )
         .fix(skeleton.map(|skeleton| Fix::guess("Add frontmatter", Edit::insert(0, skeleton))));
 }

@@ -8,19 +8,29 @@ pub(super) fn quote(text: &str, value: Span) -> Edit {
     let written = &text[value];
     let between = |quote: char| written.strip_prefix(quote)?.strip_suffix(quote);
     // `"a" and "b"` is a sentence, while `"say "hi" now"` and `'it's'` have quotes to escape.
-    let is_wrapped = |inner: &&str| inner.split_once('"').is_none_or(|(before, _)| before.is_empty() || before.ends_with([' ', '(', '\\']));
-    let unclosed = || written.strip_prefix(['"', '\'']).filter(|rest| !rest.contains(&written[..1]));
+    let is_wrapped = |inner: &&str| {
+        inner
+            .split_once('"')
+            .is_none_or(|(before, _)| before.is_empty() || before.ends_with([' ', '(', '\\']))
+    };
+    let unclosed =
+        || written.strip_prefix(['"', '\'']).filter(|rest| !rest.contains(&written[..1]));
     let inner = between('"').filter(is_wrapped).map(|inner| inner.replace("\\\"", "\""));
-    let inner = inner.unwrap_or_else(|| between('\'').or_else(unclosed).unwrap_or(written).to_owned());
+    let inner =
+        inner.unwrap_or_else(|| between('\'').or_else(unclosed).unwrap_or(written).to_owned());
     Edit::replace(value, format!("\"{}\"", inner.replace('\\', "\\\\").replace('"', "\\\"")))
 }
 
 /// Whether `field`, one top-level field, is valid once `edits` are made.
 pub(super) fn mends(text: &str, field: Span, edits: &[Edit]) -> bool {
-    let local = |edit: &Edit| Edit::replace(Span::at(edit.span.start - field.start, edit.span.len()), edit.text.clone());
+    let local = |edit: &Edit| {
+        Edit::replace(Span::at(edit.span.start - field.start, edit.span.len()), edit.text.clone())
+    };
     is_one_field(&apply_edits(&text[field], &edits.iter().map(local).collect::<Vec<_>>()))
 }
 
 pub(super) fn is_one_field(yaml: &str) -> bool {
-    yaml::parse_strictly(yaml, Span::at(0, yaml.len())).root.is_some_and(|root| root.entries().len() == 1)
+    yaml::parse_strictly(yaml, Span::at(0, yaml.len()))
+        .root
+        .is_some_and(|root| root.entries().len() == 1)
 }

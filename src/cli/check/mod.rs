@@ -1,0 +1,214 @@
+//! `skill-lsp check`.
+
+mod machine;
+mod terminal;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use clap::ValueEnum;
+
+use super::write::Writes;
+use super::{Status, no_agent_files, output};
+use crate::agents::Target;
+use crate::rules::baseline::Baseline;
+use crate::rules::{Finding, Run, Safety};
+use crate::syntax::text::counted;
+use crate::syntax::{ColumnUnit, LineIndex, Position, Source};
+use crate::workspace::paths::relative;
+use crate::workspace::{FileSystem, Scope, Severity};
+
+const DEFAULT_BASELINE: &str = "skill-lsp-baseline.json";
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Files or folders [default: the current folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Judge for these: spec, claude-code, codex, opencode, gemini, copilot, cursor, claude-upload
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    target: Vec<Target>,
+    /// The lowest severity that gives exit status 1
+    #[arg(long, value_enum, default_value_t = FailOn::Warning, value_name = "SEVERITY")]
+    fail_on: FailOn,
+    /// Apply the safe fixes
+    #[arg(long)]
+    fix: bool,
+    /// With --fix or --diff, also take the fixes that guess at what was meant
+    #[arg(long)]
+    unsafe_fixes: bool,
+    /// Print the fixes as a diff and write nothing
+    #[arg(long, conflicts_with = "write_baseline")]
+    diff: bool,
+    /// Leave out the findings that this file records
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = DEFAULT_BASELINE)]
+    baseline: Option<PathBuf>,
+    /// Record the present findings [default: the --baseline file, or skill-lsp-baseline.json]
+    #[arg(long, value_name = "FILE", num_args = 0..=1)]
+    #[expect(clippy::option_option, reason = "clap's form for a flag with an optional value")]
+    write_baseline: Option<Option<PathBuf>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Concise,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    Error,
+    Warning,
+    Info,
+    Never,
+}
+
+/// A finding with all that a report needs.
+struct Reported {
+    finding: Finding,
+    source: Arc<Source>,
+    /// From the current folder.
+    path: String,
+    /// From the project's root, as a baseline stores it.
+    stored_path: String,
+    /// Lines and code points, counted from one.
+    start: Position,
+    end: Position,
+}
+
+pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
+    let scopes = Scope::of_all(cwd, &args.paths)?;
+    let safety = if args.unsafe_fixes { Safety::Any } else { Safety::SafeOnly };
+    let progress = output::progress("Finding files");
+    let mut runs = Run::of(scopes.clone(), &args.target)?;
+    let files = |runs: &[Run]| runs.iter().map(|run| run.files.len()).sum::<usize>();
+    if let Some(folder) =
+        scopes.iter().flat_map(|scope| &scope.paths).find(|path| files(&runs) == 0 && path.is_dir())
+    {
+        return Err(no_agent_files(folder));
+    }
+    if args.diff {
+        let (writes, _) = fixes(&mut runs, safety)?;
+        drop(progress);
+        output::diff(&writes.iter().map(|writes| writes.diff(cwd)).collect::<String>())?;
+        return Ok(Status::failed_if(writes.iter().any(|writes| !writes.is_empty())));
+    }
+    let mut fixed = 0;
+    let mut may_have_fixes = args.fix;
+    while may_have_fixes {
+        let (writes, count) = fixes(&mut runs, safety)?;
+        writes.iter().try_for_each(Writes::apply)?;
+        fixed += count;
+        // A file that has just got its right name is read as what it is for the first time.
+        may_have_fixes = writes.iter().any(Writes::moves_files);
+        runs = Run::of(scopes.clone(), &args.target)?;
+    }
+
+    output::count_files(&progress, "Checking", files(&runs));
+    let mut reported = findings(cwd, &scopes[0].root, &runs, &|| progress.inc(1));
+    drop(progress);
+    if let Some(path) = &args.write_baseline {
+        return write_baseline(
+            path.as_ref()
+                .or(args.baseline.as_ref())
+                .map_or(Path::new(DEFAULT_BASELINE), PathBuf::as_path),
+            &reported,
+        );
+    }
+    let found = reported.len();
+    if let Some(path) = &args.baseline {
+        let mut baseline = read_baseline(path)
+            .with_context(|| format!("cannot use the baseline {}", path.display()))?;
+        reported.retain(|one| !baseline.take(&one.stored_path, one.source.text(), &one.finding));
+    }
+    match args.format {
+        Format::Text => output::styled(&terminal::with_snippets(&reported))?,
+        Format::Concise => output::styled(&terminal::concise(&reported))?,
+        Format::Json => output::json(&machine::json(&reported, files(&runs)))?,
+        Format::Sarif => output::json(&machine::sarif(&reported))?,
+        Format::Github => output::plain(&machine::github(&reported))?,
+    }
+    if !matches!(args.format, Format::Json | Format::Sarif) {
+        output::note(&terminal::summary(&reported, files(&runs), fixed, found - reported.len()));
+    }
+    Ok(Status::failed_if(
+        reported.iter().any(|one| args.fail_on.is_reached_by(one.finding.severity)),
+    ))
+}
+
+impl FailOn {
+    fn is_reached_by(self, severity: Severity) -> bool {
+        match self {
+            FailOn::Error => severity >= Severity::Error,
+            FailOn::Warning => severity >= Severity::Warning,
+            FailOn::Info => severity >= Severity::Info,
+            FailOn::Never => false,
+        }
+    }
+}
+
+/// What each run would write, and the number of fixes.
+fn fixes(runs: &mut [Run], safety: Safety) -> Result<(Vec<Writes>, usize)> {
+    let (mut all, mut count) = (Vec::new(), 0);
+    for run in runs {
+        let fixed = run.fix(safety);
+        let mut writes = Writes::of(&run.project.files, fixed.change)?;
+        writes.files.extend(fixed.sources);
+        all.push(writes);
+        count += fixed.count;
+    }
+    Ok((all, count))
+}
+
+fn findings(cwd: &Path, root: &Path, runs: &[Run], on_file: &(dyn Fn() + Sync)) -> Vec<Reported> {
+    let mut reported = Vec::new();
+    for (path, checked) in runs.iter().flat_map(|run| run.check(on_file)) {
+        let lines = LineIndex::new(checked.source.text());
+        let position = |offset| {
+            let Position { line, column } = lines.position(offset, ColumnUnit::CodePoint);
+            Position { line: line + 1, column: column + 1 }
+        };
+        let (stored_path, path) = (relative(&path, root), relative(&path, cwd));
+        reported.extend(checked.findings.into_iter().map(|finding| Reported {
+            start: position(finding.span.start),
+            end: position(finding.span.end),
+            finding,
+            source: Arc::clone(&checked.source),
+            path: path.clone(),
+            stored_path: stored_path.clone(),
+        }));
+    }
+    reported.sort_by(|a, b| a.path.cmp(&b.path));
+    reported
+}
+
+fn read_baseline(path: &Path) -> Result<Baseline> {
+    Baseline::parse(Source::decode(&std::fs::read(path)?).text()).map_err(|error| anyhow!(error))
+}
+
+fn write_baseline(path: &Path, reported: &[Reported]) -> Result<Status> {
+    let holds_something =
+        FileSystem::read_saved(path).is_ok_and(|old| !old.text().trim().is_empty());
+    if holds_something {
+        read_baseline(path).with_context(|| {
+            format!("{} is not a baseline, so it is not replaced", path.display())
+        })?;
+    }
+    let mut baseline = Baseline::default();
+    for one in reported {
+        baseline.add(&one.stored_path, one.source.text(), &one.finding);
+    }
+    Writes::one(&std::path::absolute(path)?, &baseline.to_json()?).apply()?;
+    output::note(&format!(
+        "Recorded {} in {}.",
+        counted(reported.len(), "finding"),
+        path.display()
+    ));
+    Ok(Status::Fine)
+}

@@ -1,0 +1,141 @@
+//! Findings for people.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::Reported;
+use crate::cli::output::{BLUE, BOLD, RED, YELLOW, paint};
+use crate::syntax::text::{counted, listed, printable};
+use crate::syntax::{Span, line_at, lines};
+use crate::workspace::Severity;
+
+const SNIPPET_LINES: usize = 3;
+/// Longer lines are not worth drawing.
+const SNIPPET_BYTES: usize = 8 << 10;
+/// From this many findings on, the summary counts them by rule.
+const MANY: usize = 30;
+
+pub(super) fn with_snippets(reported: &[Reported]) -> String {
+    reported.iter().map(|one| with_snippet(one) + "\n\n").collect()
+}
+
+pub(super) fn concise(reported: &[Reported]) -> String {
+    let mut text = String::new();
+    for Reported { finding, path, start, .. } in reported {
+        let style = match finding.severity {
+            Severity::Error => RED,
+            Severity::Warning => YELLOW,
+            Severity::Info | Severity::Hint => BLUE,
+        };
+        let label =
+            paint(style, format_args!("{}[{}]", finding.severity.name(), finding.rule.name));
+        _ = writeln!(
+            text,
+            "{}:{}:{}: {label} {}",
+            paint(BOLD, printable(path)),
+            start.line,
+            start.column,
+            printable(&finding.message)
+        );
+    }
+    text
+}
+
+pub(super) fn summary(
+    reported: &[Reported],
+    files: usize,
+    fixed: usize,
+    in_baseline: usize,
+) -> String {
+    let mut text = if reported.len() >= MANY { by_rule(reported) } else { String::new() };
+    let count = |severity| reported.iter().filter(|one| one.finding.severity == severity).count();
+    let counts =
+        [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")];
+    let counts = counts
+        .iter()
+        .filter(|(severity, _)| count(*severity) > 0)
+        .map(|&(severity, noun)| counted(count(severity), noun));
+    let found = if reported.is_empty() { "no findings".to_owned() } else { listed(counts, "and") };
+    _ = write!(text, "Checked {}: {found}.", counted(files, "file"));
+    let fixable = |safe| {
+        reported
+            .iter()
+            .filter_map(|one| one.finding.fix.as_ref())
+            .filter(|fix| fix.safe == safe)
+            .count()
+    };
+    let remarks = [
+        (fixed, "fixed"),
+        (in_baseline, "in the baseline"),
+        (fixable(true), "fixable with --fix"),
+        (fixable(false), "fixable with --fix --unsafe-fixes"),
+    ];
+    for (count, remark) in remarks.into_iter().filter(|&(count, _)| count > 0) {
+        _ = write!(text, " {count} {remark}.");
+    }
+    text
+}
+
+fn by_rule(reported: &[Reported]) -> String {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    for Reported { finding, .. } in reported {
+        *counts.entry((finding.rule.name, finding.severity)).or_default() += 1;
+    }
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&((_, severity), count)| std::cmp::Reverse((severity, count)));
+    let mut text = "Findings by rule:\n".to_owned();
+    for ((rule, severity), count) in counts {
+        _ = writeln!(text, "{count:>6}  {:<7}  {rule}", severity.name());
+    }
+    text
+}
+
+fn with_snippet(Reported { finding, source, path, start, .. }: &Reported) -> String {
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Info | Severity::Hint => Level::INFO,
+    };
+    let path = printable(path);
+    let group =
+        Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.name));
+    let group = match excerpt(source.text(), finding.span) {
+        Some((lines, span)) => group.element(
+            Snippet::source(lines)
+                .line_start(start.line)
+                .path(path)
+                .annotation(AnnotationKind::Primary.span(span.range())),
+        ),
+        None => group.element(Origin::path(path).line(start.line).char_column(start.column)),
+    };
+    let fix = finding.fix.iter().map(|fix| {
+        let label = if fix.safe { "fix" } else { "unsafe fix" };
+        Level::HELP.with_name(label).message(printable(&fix.title))
+    });
+    Renderer::styled().render(&[group.elements(fix)])
+}
+
+/// The first lines of `span` with `\n` between them, and what is left of it there.
+fn excerpt(text: &str, span: Span) -> Option<(String, Span)> {
+    let window = text.floor_char_boundary(span.start.saturating_sub(SNIPPET_BYTES));
+    let first = line_at(
+        &text[window..text.floor_char_boundary(span.start + SNIPPET_BYTES)],
+        span.start - window,
+    )
+    .shifted(window);
+    let (mut shown, mut end) = (String::new(), 0);
+    for line in lines(&text[first.start..text.floor_char_boundary(first.start + SNIPPET_BYTES + 4)])
+        .take(SNIPPET_LINES)
+    {
+        let at = Span::of(text, line);
+        if at.start > first.start && at.start >= span.end {
+            break;
+        }
+        end = shown.len() + span.end.min(at.end) - at.start;
+        shown.extend([line, "\n"]);
+    }
+    let is_drawable = (1..=SNIPPET_BYTES).contains(&shown.len()) && !shown.contains('\0');
+    is_drawable.then(|| (shown, Span::new((span.start - first.start).min(end), end)))
+}

@@ -1,0 +1,86 @@
+//! What everything costs now.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::Part;
+use crate::cli::table::Table;
+use crate::cost::{FileCost, Report, Tokens, percent};
+use crate::syntax::text::counted;
+use crate::workspace::paths::relative;
+
+pub(super) fn parts(report: &Report) -> Vec<Part> {
+    let show = |count| report.tokenizer.show(count);
+    let mut parts = Vec::new();
+    if !report.skills.is_empty() {
+        let mut skills = Table::new(["Skill", ">Listing", ">File", ">Resources"]);
+        for skill in &report.skills {
+            skills.row([
+                skill.name.clone(),
+                show(skill.always.count),
+                show(skill.on_demand.count),
+                show(skill.resources),
+            ]);
+        }
+        parts.push(Part::Table(skills));
+    }
+    if !report.others.is_empty() {
+        let mut others = Table::new(["File", ">Every turn", ">On demand"]);
+        for file in &report.others {
+            others.row([file.name.clone(), show(file.always.count), show(file.on_demand.count)]);
+        }
+        parts.push(Part::Table(others));
+    }
+    if !report.skills.is_empty() {
+        parts.push(Part::Table(savings(report)));
+    }
+    let kind = if report.tokenizer.is_exact() { "Exact counts" } else { "Estimates" };
+    let name = Path::new(report.tokenizer.name()).file_name().unwrap_or_default().display();
+    parts.push(Part::Sentence(format!("{kind} in {name} tokens.")));
+    parts
+}
+
+pub(super) fn json(report: &Report, cwd: &Path) -> Value {
+    let skill = |skill: &FileCost| {
+        json!({
+            "name": skill.name,
+            "path": relative(&skill.path, cwd),
+            "listing": skill.always.count,
+            "file": skill.on_demand.count,
+            "resources": skill.resources,
+        })
+    };
+    let other = |file: &FileCost| json!({"path": relative(&file.path, cwd), "always": file.always.count, "on_demand": file.on_demand.count});
+    let totals = |count: fn(Tokens) -> usize| json!({"preload": count(report.preload()), "listing": count(report.listing()), "menu": count(report.menu)});
+    json!({
+        "version": 1,
+        "tokenizer": report.tokenizer.name(),
+        "exact": report.tokenizer.is_exact(),
+        "skills": report.skills.iter().map(skill).collect::<Vec<_>>(),
+        "files": report.others.iter().map(other).collect::<Vec<_>>(),
+        "totals": totals(|tokens| tokens.count),
+        "claude_estimate": report.shows_claude.then(|| totals(|tokens| tokens.claude)),
+    })
+}
+
+fn savings(report: &Report) -> Table {
+    let preload = report.preload();
+    let heading = counted(report.skills.len(), "skill");
+    let mut table = Table::new([heading.as_str(), ">Tokens", ">Saved"]);
+    table.row(["Every file preloaded".to_owned(), report.show(preload), String::new()]);
+    let ways = [
+        ("Names and descriptions", report.listing()),
+        ("The menu", report.menu),
+        ("The menu and one median skill", report.menu_and_one_skill()),
+    ];
+    for (way, tokens) in ways {
+        let saved = 100.0 - percent(tokens.count, preload.count);
+        table.row([
+            way.to_owned(),
+            report.show(tokens),
+            if saved > 0.0 { format!("{saved:.1}%") } else { "nothing".to_owned() },
+        ]);
+    }
+    table
+}

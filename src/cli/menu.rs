@@ -1,0 +1,135 @@
+//! `skill-lsp menu`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::write::Writes;
+use super::{Status, no_agent_files, open_project, output};
+use crate::agents::{Delivery, Files, Target, normalize};
+use crate::menu::{self, Loader, Options, Plan};
+use crate::syntax::text::thousands;
+use crate::workspace::Project;
+use crate::workspace::paths::{folder_of, relative};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The folder whose skills are listed
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Update every block, or add one to AGENTS.md and CLAUDE.md
+    #[arg(long)]
+    write: bool,
+    /// Exit with status 1 if a block is stale or there is none
+    #[arg(long, conflicts_with = "write")]
+    check: bool,
+    /// List the skills in this folder instead, which may start with `~`
+    #[arg(long, value_name = "DIR")]
+    skills: Option<String>,
+    /// Shorten the summaries until the block fits
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<usize>,
+    /// How the menu tells the model to load a skill
+    #[arg(long, value_parser = ["files", "mcp"])]
+    loader: Option<String>,
+}
+
+pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
+    let (scope, project) = open_project(cwd, &args.path)?;
+    let folder = scope.folder();
+    let options = Options {
+        skills: args.skills.as_ref().map(|skills| as_stored(cwd, folder, skills)),
+        max_tokens: args.max_tokens,
+        loader: args
+            .loader
+            .as_ref()
+            .map(|loader| if loader == "mcp" { Loader::Mcp } else { Loader::Files }),
+    };
+    if options.skills.is_none()
+        && !project.index.files().iter().any(|file| file.path.starts_with(folder))
+    {
+        return Err(no_agent_files(folder));
+    }
+    if !args.write && !args.check {
+        output::plain(&(menu::preview(&project, folder, &options)? + "\n"))?;
+        return Ok(Status::Fine);
+    }
+    let plan = match Plan::for_folder(&project, folder, &options) {
+        Err(menu::MenuError::Unpaired(problem)) if args.check => {
+            output::error(&problem);
+            return Ok(Status::Failed);
+        }
+        plan => plan?,
+    };
+    let had_block = !plan.with_blocks.is_empty();
+    let writes = Writes::of(&project.files, plan.change)?;
+    if args.write {
+        writes.apply()?;
+    }
+    for (path, _) in &writes.files {
+        let name = relative(path, cwd);
+        match (args.write, had_block) {
+            (true, _) => output::note(&format!("Wrote the menu in {name}.")),
+            (false, true) => {
+                output::note(&format!("The menu in {name} is stale. Run `skill-lsp menu --write`."))
+            }
+            (false, false) => {
+                output::note(&format!("There is no menu in {name}. Run `skill-lsp menu --write`."))
+            }
+        }
+        if let Some(warning) = codex_warning(&project, path).filter(|_| args.write) {
+            output::warning(&format!("{name} {warning}"));
+        }
+    }
+    if writes.is_empty() {
+        output::note("The menu is up to date.");
+    }
+    Ok(Status::failed_if(args.check && !writes.is_empty()))
+}
+
+/// The folder as the start marker stores it: from the block's file, or from `~`.
+fn as_stored(cwd: &Path, folder: &Path, skills: &str) -> String {
+    if skills.starts_with('~') {
+        return skills.to_owned();
+    }
+    let candidates = [cwd, folder].map(|base| normalize(&base.join(skills)));
+    let path = candidates.iter().find(|path| path.exists()).unwrap_or(&candidates[0]);
+    // The shell has expanded `~`, and the marker is checked in for other people's machines.
+    let home = std::env::home_dir().filter(|home| {
+        Path::new(skills).is_absolute() && path.starts_with(home) && !path.starts_with(folder)
+    });
+    home.map_or_else(|| relative(path, folder), |home| format!("~/{}", relative(path, &home)))
+}
+
+fn codex_warning(project: &Project, path: &Path) -> Option<String> {
+    let (model, environment) =
+        (Target::Codex.model()?, project.environment(Target::Codex, folder_of(path)));
+    let file = model.instructions(&environment).into_iter().find(|file| file.path == path)?;
+    let Delivery::Cut(kept) = file.delivery else { return None };
+    let document = project.any_document(path).ok()?;
+    let block = &document.text()[menu::Markers::find(&document).blocks.first()?.span];
+    let (size, limit) = (
+        project.files.read(path).ok()?.bytes().len(),
+        model.configured(&environment).instruction_bytes?,
+    );
+    let room = block.len().saturating_sub(size - kept);
+    // Shorter summaries have more names and fewer words to a token, so leave a margin.
+    let tokens = project.config.tokenizer.count(block) * room / block.len() * 9 / 10;
+    let fits = menu::preview(
+        project,
+        folder_of(path),
+        &Options { max_tokens: Some(tokens), ..Options::default() },
+    )
+    .is_ok();
+    let advice = if fits {
+        format!("Try `--max-tokens {tokens}`")
+    } else {
+        "No `--max-tokens` is small enough: shorten the file, or list fewer skills with `--skills`"
+            .to_owned()
+    };
+    Some(format!(
+        "has {} bytes, and Codex reads {} bytes of instructions. {advice}.",
+        thousands(size),
+        thousands(limit)
+    ))
+}

@@ -1,0 +1,117 @@
+//! Checks every file in a scope, for `check` and for MCP.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Action, Audience, Checked, NAMES, Safety, Survey, check, fix_all};
+use crate::agents::Target;
+use crate::syntax::Source;
+use crate::workspace::config::ConfigError;
+use crate::workspace::{Change, Project, Scope};
+
+/// A fix in one file can call for one in another, as when a name changes and the menu follows.
+const MAX_PASSES: usize = 5;
+
+pub struct Run {
+    pub project: Project,
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Fixed {
+    pub sources: BTreeMap<PathBuf, Arc<Source>>,
+    /// The files to move or to create.
+    pub change: Change,
+    pub count: usize,
+}
+
+impl Run {
+    /// One run for each scope, and for each folder in them with a configuration of its own.
+    pub fn of(mut scopes: Vec<Scope>, targets: &[Target]) -> Result<Vec<Run>, ConfigError> {
+        let mut runs: Vec<Run> = Vec::new();
+        while let Some(scope) = scopes.pop() {
+            let project = scope.open(&NAMES, |config| {
+                if !targets.is_empty() {
+                    config.targets = targets.to_vec();
+                }
+            })?;
+            let project = project.indexed(&scope.with_root());
+            let nested = project.index.walk.nested_projects(&scope.root);
+            let is_nested = |path: &Path| nested.iter().any(|folder| path.starts_with(folder));
+            let outermost = nested
+                .iter()
+                .filter(|folder| scope.covers(folder) && !folder.parent().is_some_and(is_nested));
+            scopes.extend(
+                outermost.map(|root| Scope { root: root.clone(), paths: vec![root.clone()] }),
+            );
+
+            let wanted = project.index.files().iter().filter(|file| scope.covers(&file.path));
+            // What is wrong inside a linked file is reported where the file really is.
+            let paths = wanted.flat_map(|file| [&file.path].into_iter().chain(&file.alias_of));
+            let is_taken =
+                |path: &PathBuf| runs.iter().any(|run| run.files.binary_search(path).is_ok());
+            let mut files: Vec<PathBuf> =
+                paths.filter(|path| !is_nested(path) && !is_taken(path)).cloned().collect();
+            files.sort_unstable();
+            files.dedup();
+            runs.push(Run { project, files });
+        }
+        Ok(runs)
+    }
+
+    /// The files that have findings. `on_file` is called as each file is done.
+    pub fn check(&self, on_file: &(dyn Fn() + Sync)) -> Vec<(PathBuf, Checked)> {
+        let survey = Survey::of(&self.project, Audience::Report);
+        let one = |path: &PathBuf| {
+            let checked = check(&self.project, &survey, path, Audience::Report);
+            on_file();
+            checked
+                .filter(|checked| !checked.findings.is_empty())
+                .map(|checked| (path.clone(), checked))
+        };
+        self.files.par_iter().filter_map(one).collect()
+    }
+
+    /// Fixes the files in memory. The disk is left as it is.
+    pub fn fix(&mut self, safety: Safety) -> Fixed {
+        let mut fixed = Fixed::default();
+        for _ in 0..MAX_PASSES {
+            let (project, survey) = (&self.project, Survey::of(&self.project, Audience::Report));
+            let one = |path: &PathBuf| {
+                let (source, count) = fix_all(project, &survey, &project.document(path)?, safety);
+                (count > 0).then(|| (path.clone(), source, count))
+            };
+            let results: Vec<_> = self.files.par_iter().filter_map(one).collect();
+            if results.is_empty() {
+                break;
+            }
+            let changed: Vec<PathBuf> = results.iter().map(|(path, ..)| path.clone()).collect();
+            for (path, source, count) in results {
+                project.files.set_buffer(&path, Some(Arc::clone(&source)));
+                fixed.sources.insert(path, source);
+                fixed.count += count;
+            }
+            self.project = project.updated(Arc::clone(&project.index.walk), &changed);
+        }
+        for (path, checked) in self.check(&|| ()) {
+            for action in checked.findings.iter().filter_map(|finding| safety.action_of(finding)) {
+                match action {
+                    Action::MoveTo(to)
+                        if fixed.change.moves.iter().all(|(_, taken)| taken != to) =>
+                    {
+                        fixed.change.moves.push((path.clone(), to.clone()))
+                    }
+                    Action::Create(new, text) => {
+                        fixed.change.new_files.push((new.clone(), text.clone()))
+                    }
+                    _ => continue,
+                }
+                fixed.count += 1;
+            }
+        }
+        fixed
+    }
+}

@@ -1,0 +1,81 @@
+//! Turns the paths that a user names into projects.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use super::config::{self, ConfigError};
+use super::paths::folder_of;
+use super::{Config, FileSystem, Project};
+use crate::agents::normalize;
+
+/// The part of one project that was asked for. All its paths are absolute.
+#[derive(Debug, Clone)]
+pub struct Scope {
+    pub root: PathBuf,
+    pub paths: Vec<PathBuf>,
+}
+
+/// The nearest folder at or above `start` with a configuration, else the repository's root.
+pub fn find_root(start: &Path) -> Option<&Path> {
+    let nearest = |marker: &str| start.ancestors().find(|folder| folder.join(marker).exists());
+    nearest(config::FILE_NAME).or_else(|| nearest(".git"))
+}
+
+impl Scope {
+    pub fn of(cwd: &Path, named: &Path) -> io::Result<Scope> {
+        let path = normalize(&cwd.join(named));
+        let readable = if path.is_dir() {
+            fs::read_dir(&path).map(drop)
+        } else {
+            fs::symlink_metadata(&path).map(drop)
+        };
+        readable.map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot read {}: {error}", named.display()))
+        })?;
+        let folder = if path.is_dir() { &path } else { folder_of(&path) };
+        let is_file_below = named.is_relative() && !path.is_dir() && path.starts_with(cwd);
+        let root = find_root(folder).unwrap_or(if is_file_below { cwd } else { folder }).to_owned();
+        Ok(Scope { root, paths: vec![path] })
+    }
+
+    /// One scope for each project. No path at all means `cwd`.
+    pub fn of_all(cwd: &Path, named: &[PathBuf]) -> io::Result<Vec<Scope>> {
+        let mut by_root: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+        for path in
+            named.iter().map(PathBuf::as_path).chain(named.is_empty().then_some(Path::new(".")))
+        {
+            let Scope { root, paths } = Scope::of(cwd, path)?;
+            by_root.entry(root).or_default().extend(paths);
+        }
+        Ok(by_root.into_iter().map(|(root, paths)| Scope { root, paths }).collect())
+    }
+
+    pub fn covers(&self, path: &Path) -> bool {
+        self.paths.iter().any(|named| path.starts_with(named))
+    }
+
+    /// The first path, or the folder of a file.
+    pub fn folder(&self) -> &Path {
+        let first = self.paths.first().unwrap_or(&self.root);
+        if first.is_dir() { first } else { folder_of(first) }
+    }
+
+    /// The project, not yet indexed, with its configuration as `adjust` leaves it.
+    pub fn open(
+        &self,
+        rule_names: &[&str],
+        adjust: impl FnOnce(&mut Config),
+    ) -> Result<Project, ConfigError> {
+        let files = Arc::new(FileSystem::default());
+        let mut config = Config::load(&*files, &self.root, rule_names)?;
+        adjust(&mut config);
+        Ok(Project::new(&self.root, Arc::new(config), files))
+    }
+
+    /// The paths to index so that files are judged among all the others.
+    pub fn with_root(&self) -> Vec<PathBuf> {
+        self.paths.iter().filter(|path| **path != self.root).chain([&self.root]).cloned().collect()
+    }
+}

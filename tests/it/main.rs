@@ -1,0 +1,4 @@
+//! Every test here drives the built binary.
+
+mod recordings;
+mod support;

@@ -1,0 +1,164 @@
+//! Scratch projects, and the binary run in them.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{fs, str};
+
+use base64::Engine;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder that holds `project/`, which is a repository, and an empty `home/`.
+pub struct Sandbox {
+    _scratch: TempDir,
+    pub base: PathBuf,
+    pub root: PathBuf,
+}
+
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// A sound SKILL.md with `body` after its frontmatter, which takes four lines.
+pub fn skill(name: &str, body: &str) -> String {
+    format!("---\nname: {name}\ndescription: Handles {name}.\n---\n{body}")
+}
+
+/// A path in this repository.
+pub fn checked_in(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files of a fixture, each of which starts with a `@@ path @@` line.
+pub fn split_fixture(fixture: &str) -> Vec<(String, String)> {
+    let mut files: Vec<(String, String)> = Vec::new();
+    for line in fixture.trim_start().split_inclusive('\n') {
+        match line.trim_end().strip_prefix("@@ ").and_then(|rest| rest.strip_suffix(" @@")) {
+            Some(path) => files.push((path.to_owned(), String::new())),
+            None => files.last_mut().expect("a fixture starts with `@@ path @@`").1 += line,
+        }
+    }
+    files
+}
+
+impl Sandbox {
+    pub fn new(fixture: &str) -> Sandbox {
+        let sandbox = Sandbox::without_repository();
+        fs::create_dir(sandbox.path(".git")).unwrap();
+        for (path, text) in split_fixture(fixture) {
+            sandbox.write(&path, text);
+        }
+        sandbox
+    }
+
+    pub fn without_repository() -> Sandbox {
+        // Codex's budget depends on the length of paths, so keep this one short.
+        let scratch = tempfile::Builder::new().prefix("c").rand_bytes(8).tempdir().unwrap();
+        let base = dunce::canonicalize(scratch.path()).unwrap();
+        for folder in ["project", "home"] {
+            fs::create_dir(base.join(folder)).unwrap();
+        }
+        Sandbox { _scratch: scratch, root: base.join("project"), base }
+    }
+
+    /// Lays out the `files` of a recording or a fault: text, `{"base64": …}` or `{"link": …}`.
+    pub fn unpack(&self, files: &Value) {
+        for (name, content) in files.as_object().into_iter().flatten() {
+            let path = format!("../{name}");
+            match (content.as_str(), content["link"].as_str()) {
+                (Some(text), _) => self.write(&path, text),
+                (_, Some(target)) => self.link(&path, target),
+                _ => self.write(
+                    &path,
+                    base64::prelude::BASE64_STANDARD
+                        .decode(content["base64"].as_str().unwrap())
+                        .unwrap(),
+                ),
+            }
+        }
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+    }
+
+    pub fn link(&self, path: &str, target: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        #[cfg(windows)]
+        std::os::windows::fs::symlink_file(target, self.path(path)).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    /// The binary in the project's root, with nothing of this machine's environment but `PATH`.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_skill-lsp"));
+        command.args(arguments).current_dir(&self.root).env_clear();
+        command
+            .env("HOME", self.base.join("home"))
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        Output::of(&mut self.command(arguments), "")
+    }
+
+    /// Runs a command with `--format json`.
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        self.run(&[arguments, &["--format", "json"]].concat()).json()
+    }
+
+    /// What `check` prints in its concise format.
+    pub fn findings(&self) -> String {
+        let output = self.run(&["check", "--format", "concise"]);
+        assert!(output.code < 2, "{}", output.stderr);
+        output.stdout
+    }
+}
+
+impl Output {
+    pub fn of(command: &mut Command, input: &str) -> Output {
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+        // The binary may rightly stop reading, so a failed write is no failure.
+        std::thread::spawn(move || stdin.write_all(input.as_bytes()));
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Output { code: output.status.code().expect("no signal ends the binary"), stdout, stderr }
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
+    }
+}
+
+/// The items of a JSON array.
+pub fn items(array: &Value) -> &[Value] {
+    array.as_array().unwrap_or_else(|| panic!("not an array: {array}"))
+}
+
+/// A JSON string.
+pub fn text(string: &Value) -> &str {
+    string.as_str().unwrap_or_else(|| panic!("not a string: {string}"))
+}
