@@ -8,6 +8,7 @@ pub const NAME_LIMIT: usize = 64;
 pub const DESCRIPTION_LIMIT: usize = 1024;
 pub const COMPATIBILITY_LIMIT: usize = 500;
 pub const ADVISED_LINES: usize = 500;
+pub const ADVISED_TOKENS: usize = 5000;
 
 pub const UPLOAD_RESERVED_WORDS: [&str; 2] = ["claude", "anthropic"];
 pub const UPLOAD_MAX_FILES: usize = 200;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Markers, MenuError, Options, render};
 use crate::agents::{Files, Target};
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
-use crate::workspace::{Change, Document, Kind, Project};
+use crate::workspace::{Change, Document, Project};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -35,13 +35,12 @@ impl Plan {
         options: &Options,
     ) -> Result<Plan, MenuError> {
         let mut plan = Plan::default();
-        let holds_menus =
-            |kind| matches!(kind, Kind::Instructions | Kind::Imported | Kind::ClaudeRule);
+
         let files = project
             .index
             .files()
             .iter()
-            .filter(|file| holds_menus(file.place.kind) && file.alias_of.is_none());
+            .filter(|file| file.place.kind.holds_menus() && file.alias_of.is_none());
         let mut paths: Vec<PathBuf> =
             files.map(|file| file.path.clone()).filter(|path| path.starts_with(folder)).collect();
         // These two may be git-ignored, and so unknown to the index.

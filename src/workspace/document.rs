@@ -4,6 +4,8 @@ use std::sync::{Arc, OnceLock};
 use super::paths::{folder_of, name_of};
 use super::references::{self, FileReference};
 use super::{Kind, Place, Project};
+use crate::agents::claude_code::frontmatter::flag;
+use crate::agents::fields::Table;
 use crate::syntax::{
     Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at, yaml,
 };
@@ -86,6 +88,20 @@ impl Document {
 
     pub fn field(&self, key: &str) -> Option<&Entry> {
         self.fields()?.entry(key)
+    }
+
+    /// The maps that the format's table describes, the top level first.
+    pub fn tables(&self) -> Vec<Table<'_>> {
+        self.kind()
+            .format()
+            .zip(self.fields())
+            .map(|(format, root)| format.tables(root))
+            .unwrap_or_default()
+    }
+
+    /// Whether its fields keep the model from starting it.
+    pub fn is_manual_only(&self) -> bool {
+        self.field("disable-model-invocation").and_then(|entry| flag(&entry.value)) == Some(true)
     }
 
     /// A scalar field that is not blank.

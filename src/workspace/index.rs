@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::names::Names;
 use super::paths::{folder_of, is_markdown, name_of};
 use super::{Document, Kind, Place, Project, Skill, Walk};
 use crate::agents::{Files, SKILL_FILE, Target};
@@ -30,6 +31,11 @@ pub struct Index {
     /// Skills under their name, and under their folder's name if that differs.
     by_name: FxHashMap<String, Vec<Arc<Skill>>>,
     subagents: Vec<(String, PathBuf)>,
+    /// What commands and subagents are called, which a reference to a skill looks just like.
+    other_names: FxHashSet<String>,
+    sorted_names: Names,
+    /// How many of `files` come from the walk, and so are in its order.
+    walked: usize,
 }
 
 impl Index {
@@ -63,7 +69,7 @@ impl Index {
         let files: Vec<AgentFile> = walk.files.par_iter().filter_map(describe).collect();
         let by_path =
             files.iter().enumerate().map(|(index, file)| (file.path.clone(), index)).collect();
-        let mut index = Index { walk: Arc::clone(&walk), files, by_path, ..Index::default() };
+        let mut index = Index { walk, walked: files.len(), files, by_path, ..Index::default() };
         index.merge_aliases(project);
         index.follow_imports(project);
         index.collect_names(project);
@@ -97,6 +103,23 @@ impl Index {
         let shared =
             |skill: &&Arc<Skill>| skill.path.iter().zip(from).take_while(|(a, b)| a == b).count();
         self.skills_named(name).iter().rev().max_by_key(shared)
+    }
+
+    /// Whether a skill, a command or a subagent is called this.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.by_name.contains_key(name) || self.other_names.contains(name)
+    }
+
+    /// The skill that `name` is a slip for or, with `or_renamed`, an earlier name of.
+    pub fn similar_skill(&self, name: &str, or_renamed: bool) -> Option<&str> {
+        self.sorted_names.closest(name, or_renamed)
+    }
+
+    /// The files that the walk found below a folder.
+    pub fn files_under(&self, folder: &Path) -> impl Iterator<Item = &AgentFile> {
+        let (files, prefix) = (&self.files[..self.walked], folder.join("").into_os_string());
+        let first = files.partition_point(|file| file.path.as_os_str() < prefix.as_os_str());
+        files[first..].iter().take_while(move |file| file.path.starts_with(&prefix))
     }
 
     /// Claude Code's subagents by name.
@@ -181,5 +204,12 @@ impl Index {
             Some((document.field_text("name")?.to_owned(), file.path.clone()))
         };
         self.subagents = self.of_kind(Kind::ClaudeSubagent).filter_map(named).collect();
+        let others = self.files.iter().filter(|file| file.place.kind.owner().is_some());
+        let stems = others.filter_map(|file| name_of(&file.path).split('.').next());
+        self.other_names = stems
+            .chain(self.subagents.iter().map(|(name, _)| name.as_str()))
+            .map(str::to_owned)
+            .collect();
+        self.sorted_names = Names::new(self.skills().map(|skill| skill.name.as_str()));
     }
 }

@@ -161,6 +161,10 @@ impl Kind {
         !self.is_json() && self != Kind::CodexPolicy
     }
 
+    pub fn holds_menus(self) -> bool {
+        matches!(self, Kind::Instructions | Kind::Imported | Kind::ClaudeRule)
+    }
+
     /// Whether the user or the model starts it, with arguments.
     pub fn is_invocable(self) -> bool {
         matches!(self, Kind::Skill | Kind::ClaudeCommand)

@@ -6,6 +6,7 @@ mod document;
 mod file_system;
 mod index;
 mod kind;
+mod names;
 pub mod paths;
 mod place;
 mod project;

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::paths::{folder_of, name_of, relative};
 use super::{Config, Document, FileSystem, Index, Kind, Place, Skill, Walk};
-use crate::agents::{Environment, Figures, Files, Model, SKILL_FILE, Target, Targets, codex};
+use crate::agents::{
+    Environment, Figures, Files, Length, Model, SKILL_FILE, Target, Targets, codex, spec,
+};
 use crate::syntax::{Frontmatter, json};
 
 /// A snapshot of a project. After a change, a new one is made from it with [`Project::updated`].
@@ -127,6 +129,25 @@ impl Project {
         let cwd = document.place.working_folder(self, &document.path);
         self.figures
             .get((agent, cwd.to_owned()), || model.configured(&self.environment(agent, cwd)))
+    }
+
+    /// The listed text against each limit that applies to it.
+    pub fn description_lengths(&self, document: &Document) -> Vec<(Target, Length)> {
+        let Some(description) =
+            document.field_text("description").filter(|_| document.kind().is_invocable())
+        else {
+            return Vec::new();
+        };
+        let when_to_use = document.field_text("when_to_use");
+        let measure = |(agent, model): (Target, &dyn Model)| {
+            Some((
+                agent,
+                model.measure(description, when_to_use, &self.figures(agent, model, document))?,
+            ))
+        };
+        let standard =
+            (document.kind() == Kind::Skill).then(|| (Target::Spec, spec::measure(description)));
+        standard.into_iter().chain(document.place.targets.models().filter_map(measure)).collect()
     }
 
     /// The agents that follow the `@` imports of a file that they load at start-up.

@@ -1,13 +1,14 @@
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use super::Document;
 use super::paths::{folder_of, name_of};
-use crate::agents::claude_code::frontmatter::flag;
+use super::{Document, Project};
 use crate::agents::{Files, codex};
 use crate::syntax::text::one_line;
 
 /// What the rest of a project needs to know about a skill, as its author wrote it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Skill {
     pub path: PathBuf,
     /// The `name` field, or else the folder's name.
@@ -17,6 +18,7 @@ pub struct Skill {
     pub short_description: Option<String>,
     /// Whether only the user may start it.
     pub manual_only: bool,
+    body_digest: OnceLock<u64>,
 }
 
 impl Skill {
@@ -24,16 +26,15 @@ impl Skill {
         let short = document
             .field("metadata")
             .and_then(|metadata| metadata.value.get("short-description")?.text());
-        let is_manual =
-            document.field("disable-model-invocation").and_then(|entry| flag(&entry.value))
-                == Some(true);
+
         let policy = || files.read(&document.folder().join(codex::POLICY_FILE)).ok();
         Skill {
             path: document.path.clone(),
             name: one_line(document.field_text("name").unwrap_or(document.folder_name())),
             description: one_line(document.field_text("description").unwrap_or_default()),
             short_description: short.map(one_line).filter(|short| !short.is_empty()),
-            manual_only: is_manual
+            body_digest: OnceLock::new(),
+            manual_only: document.is_manual_only()
                 || policy().is_some_and(|policy| codex::unlisted_by_policy(&policy).is_some()),
         }
     }
@@ -44,6 +45,19 @@ impl Skill {
 
     pub fn folder_name(&self) -> &str {
         name_of(self.folder())
+    }
+
+    /// The same for two copies of a body, though each has its own spacing and names its own folder.
+    pub fn body_digest(&self, project: &Project) -> u64 {
+        *self.body_digest.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            if let Some(document) = project.document(&self.path) {
+                let body = document.text()[document.body_start()..]
+                    .replace(&project.show(self.folder()), "");
+                body.split_whitespace().for_each(|word| word.hash(&mut hasher));
+            }
+            hasher.finish()
+        })
     }
 
     /// The line that stands for it in a plain listing.

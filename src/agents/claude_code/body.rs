@@ -1,6 +1,6 @@
 //! What Claude Code replaces in the body of a skill or command when it is invoked.
 
-use crate::syntax::{Markdown, Span, line_at};
+use crate::syntax::{Markdown, Node, Span, line_at};
 
 pub const SKILL_DIR: &str = "CLAUDE_SKILL_DIR";
 
@@ -39,6 +39,13 @@ pub const VARIABLES: [Variable; 6] = [
         only_in_plugins: true,
     },
 ];
+
+/// The names under `arguments`, each of which is replaced as `$name`.
+pub fn declared_arguments(fields: &Node) -> Vec<&str> {
+    let strings =
+        fields.get("arguments").into_iter().flat_map(Node::one_or_many).filter_map(Node::text);
+    strings.flat_map(str::split_whitespace).collect()
+}
 
 /// Each `$N` that is replaced by the argument N, counted from zero, when there is one.
 pub fn positional_arguments(text: &str, body_start: usize) -> Vec<(Span, usize)> {

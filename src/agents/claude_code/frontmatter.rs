@@ -83,8 +83,29 @@ fn past_blank_lines(text: &str) -> Option<usize> {
 
 /// Its parser is strict about indentation, but lets control characters and a leading comma pass.
 fn parse_yaml(block: &str) -> Result<Option<Node>, ()> {
-    let tree = yaml::parse_strictly(block, Span::at(0, block.len()));
-    tree.error.map_or(Ok(tree.root), |_| Err(()))
+    // Ours refuses both, so they pass through it as private-use characters.
+    const STAND_INS: u32 = 0x10_ff00;
+    let passes = |at: usize, c: char| {
+        c.is_ascii_control() && !"\t\n\r".contains(c) || c == ',' && block[..at].ends_with(": ")
+    };
+    let hide =
+        |(at, c)| if passes(at, c) { char::from_u32(STAND_INS + c as u32).unwrap_or(c) } else { c };
+    let restore = |c: char| (c as u32).checked_sub(STAND_INS).and_then(char::from_u32).unwrap_or(c);
+    let parse = |block: &str| {
+        let tree = yaml::parse_strictly(block, Span::at(0, block.len()));
+        tree.error.map_or(Ok(tree.root), |_| Err(()))
+    };
+    parse(block).or_else(|()| {
+        let mut root = parse(&block.char_indices().map(hide).collect::<String>())?;
+        if let Some(Node { value: Value::Map(entries), .. }) = &mut root {
+            for entry in entries {
+                if let Value::Scalar(text, _) = &mut entry.value.value {
+                    *text = text.chars().map(restore).collect();
+                }
+            }
+        }
+        Ok(root)
+    })
 }
 
 /// The second attempt: quote every top-level value that looks special, and turn tabs into spaces.

@@ -10,8 +10,6 @@ const EVENTS: &str = "ConfigChange DirectoryAdded Elicitation ElicitationResult 
 const EVENTS_WITHOUT_MATCHER: &str = "CwdChanged MessageDisplay PostToolBatch Stop TaskCompleted \
     TaskCreated TeammateIdle UserPromptSubmit WorktreeCreate WorktreeRemove";
 
-pub const HANDLER_TYPES: [&str; 5] = ["command", "http", "mcp_tool", "prompt", "agent"];
-
 pub fn events() -> impl Iterator<Item = &'static str> {
     EVENTS.split(' ').chain(EVENTS_WITHOUT_MATCHER.split(' '))
 }

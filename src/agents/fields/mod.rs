@@ -1,8 +1,11 @@
 //! The fields of every kind of file. One table serves checking, hover and completion.
 
+mod hooks;
+mod keys;
 mod others;
 mod skill;
 
+pub use keys::Table;
 pub use others::*;
 pub use skill::{CLAUDE_COMMAND, SKILL};
 

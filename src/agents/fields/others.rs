@@ -112,6 +112,15 @@ pub const CLAUDE_SETTINGS: Format = Format {
             HOOKS,
             field("model", MODELS, "The model, which also decides the skill listing's budget."),
             field(
+                "permissions",
+                Shape::Fields(&[
+                    field("allow", Shape::Tools, "Tool rules that run without asking."),
+                    field("ask", Shape::Tools, "Tool rules that always ask."),
+                    field("deny", Shape::Tools, "Tool rules that are refused."),
+                ]),
+                "Which tools may run.",
+            ),
+            field(
                 "skillListingBudgetFraction",
                 Shape::Number,
                 "The share of the context window that the skill listing may take.",

@@ -1,1 +1,25 @@
-pub(super) static RULES: &[&super::Rule] = &[];
+mod accidental_argument;
+mod accidental_command;
+mod exposed_credential;
+mod invisible_text;
+mod unexpanded_variable;
+
+use super::prelude::*;
+
+pub(super) static RULES: &[&Rule] = &[
+    &accidental_argument::RULE,
+    &accidental_command::RULE,
+    &unexpanded_variable::RULE,
+    &invisible_text::RULE,
+    &exposed_credential::RULE,
+];
+
+/// Whether Claude Code replaces arguments and runs commands in this body.
+fn is_expanded(checker: &Checker<'_>) -> bool {
+    checker.document.kind().is_invocable() && checker.is_for(Target::ClaudeCode)
+}
+
+/// ` (and 3 more)`.
+fn and_more(count: usize) -> String {
+    if count > 1 { format!(" (and {} more)", thousands(count - 1)) } else { String::new() }
+}

@@ -1,1 +1,46 @@
-pub(super) static RULES: &[&super::Rule] = &[];
+mod drifted_mirror;
+mod duplicate_name;
+mod hidden_agents_md;
+mod misplaced_skill;
+mod shadowed_builtin;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::prelude::*;
+use crate::workspace::{AgentFile, Skill};
+
+pub(super) static RULES: &[&Rule] = &[
+    &misplaced_skill::RULE,
+    &duplicate_name::RULE,
+    &drifted_mirror::RULE,
+    &shadowed_builtin::RULE,
+    &hidden_agents_md::RULE,
+];
+
+type Namesake<'a> = (&'a AgentFile, &'a Skill);
+
+/// The skills that share a name and the folder that `scope` gives, in groups of two or more.
+fn namesakes<'a>(
+    project: &'a Project,
+    scope: impl Fn(&'a AgentFile) -> &'a Path,
+) -> impl Iterator<Item = Vec<Namesake<'a>>> {
+    let mut groups: BTreeMap<(&str, &Path), Vec<Namesake<'a>>> = BTreeMap::new();
+    for file in project.index.of_kind(Kind::Skill) {
+        if let Some(skill) =
+            file.skill.as_deref().filter(|skill| project.index.skills_named(&skill.name).len() > 1)
+        {
+            groups.entry((&skill.name, scope(file))).or_default().push((file, skill));
+        }
+    }
+    groups.into_values().filter(|group| group.len() > 1)
+}
+
+/// The agents that list both files under one name.
+fn confused_by(a: &AgentFile, b: &AgentFile) -> Targets {
+    let both = a.place.targets.among(b.place.targets).agents();
+    let searching = a.place.searched_by().among(b.place.searched_by());
+    // Claude Code goes by the folder's name, which two skills in one place cannot share.
+    both.among(if a.place.installed_in.is_some() { searching } else { Targets::ALL })
+        .without(Target::ClaudeCode)
+}

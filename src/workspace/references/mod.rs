@@ -2,6 +2,7 @@
 //! a document when they are asked for, so none can be out of date.
 
 mod bundled_paths;
+pub mod explicit;
 pub mod mentions;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,38 @@
+//! Claude Code's hooks, from its documentation of August 2026.
+
+use super::{Field, Shape, field};
+
+/// Events, each with its list of groups.
+pub(super) const EVENTS: Shape = Shape::MapOf(&Shape::ListOf(&Shape::Fields(GROUP)));
+
+const GROUP: &[Field] = &[
+    field(
+        "matcher",
+        Shape::Text,
+        "Names joined by `|`, or a regular expression. Without it the hooks always run.",
+    )
+    .fatal(),
+    field("hooks", Shape::ListOf(&Shape::Fields(HANDLER)), "The handlers to run."),
+];
+
+const HANDLER: &[Field] = &[
+    field(
+        "type",
+        Shape::OneOf(&["command", "http", "mcp_tool", "prompt", "agent"]),
+        "The kind of handler.",
+    )
+    .required(),
+    field("command", Shape::Text, "The shell command. It runs in the working folder."),
+    field("args", Shape::List, "The command's arguments."),
+    field("if", Shape::Text, "A tool rule, such as `Bash(git *)`, that the call must match."),
+    field("timeout", Shape::Number, "Seconds before the handler is stopped."),
+    field("statusMessage", Shape::Text, "Shown while the handler runs."),
+    field("once", Shape::Flag, "Runs the handler once in a session. Only in skills."),
+    field("async", Shape::Flag, "Runs the command in the background."),
+    field(
+        "asyncRewake",
+        Shape::Flag,
+        "Runs the command in the background, and lets it wake the model.",
+    ),
+    field("shell", Shape::OneOf(&["bash", "powershell"]), "The shell that runs the command."),
+];

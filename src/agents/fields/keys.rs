@@ -1,0 +1,75 @@
+//! Lays a format's table over a parsed file.
+
+use super::{Field, Format, Shape, find, hooks};
+use crate::syntax::text::near_miss;
+use crate::syntax::{Entry, Node};
+
+/// A map whose keys come from a table.
+pub struct Table<'a> {
+    pub map: &'a Node,
+    pub fields: &'static [Field],
+    /// `None` below the top level.
+    pub format: Option<&'static Format>,
+}
+
+impl Format {
+    /// The root, and every map below it that the table describes.
+    pub fn tables<'a>(&'static self, root: &'a Node) -> Vec<Table<'a>> {
+        let mut tables = Vec::new();
+        collect(Shape::Fields(self.fields), root, &mut tables);
+        tables[0].format = Some(self);
+        tables
+    }
+}
+
+impl<'a> Table<'a> {
+    pub fn known(&self) -> impl Iterator<Item = (&'a Entry, &'static Field)> + use<'a> {
+        let fields = self.fields;
+        self.map.entries().iter().filter_map(move |entry| Some((entry, find(fields, &entry.key)?)))
+    }
+
+    pub fn unknown(&self) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        let fields = self.fields;
+        self.map
+            .entries()
+            .iter()
+            .filter(move |entry| entry.key != "<<" && find(fields, &entry.key).is_none())
+    }
+
+    /// The field that an unknown key stands for.
+    pub fn meant_by(&self, key: &str) -> Option<&'static str> {
+        near_miss(key, self.fields.iter().map(|field| field.name)).or_else(|| self.mixed_up(key))
+    }
+
+    /// The field that has this key's meaning in another format.
+    pub fn mixed_up(&self, key: &str) -> Option<&'static str> {
+        self.format?
+            .mix_ups
+            .iter()
+            .find(|(wrong, _)| wrong.eq_ignore_ascii_case(key))
+            .map(|&(_, right)| right)
+    }
+}
+
+impl Shape {
+    /// This shape with its structure spelt out.
+    pub fn expanded(self) -> Shape {
+        if matches!(self, Shape::Hooks) { hooks::EVENTS } else { self }
+    }
+}
+
+fn collect<'a>(shape: Shape, node: &'a Node, tables: &mut Vec<Table<'a>>) {
+    match shape.expanded() {
+        Shape::Fields(fields) => {
+            let table = Table { map: node, fields, format: None };
+            let known = table.known();
+            tables.push(table);
+            known.for_each(|(entry, field)| collect(field.shape, &entry.value, tables));
+        }
+        Shape::MapOf(&inner) => {
+            node.entries().iter().for_each(|entry| collect(inner, &entry.value, tables))
+        }
+        Shape::ListOf(&inner) => node.items().iter().for_each(|item| collect(inner, item, tables)),
+        _ => {}
+    }
+}

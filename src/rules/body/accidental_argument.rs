@@ -1,0 +1,170 @@
+use super::{and_more, is_expanded};
+use crate::agents::claude_code::body::{declared_arguments, positional_arguments};
+use crate::rules::prelude::*;
+
+rule! {
+    /// Claude Code replaces `$1` and its relatives where that was not meant.
+    ///
+    /// It does so in prices, scripts and SQL too, whenever enough words follow the skill's name.
+    /// It also counts from zero, so `$1` is the second argument. `$1.50` and `$1,000` are safe.
+    /// One finding covers a file; from `$10` up, which needs many words, it is info.
+    ///
+    /// ```diff
+    /// @@ .claude/skills/pricing/SKILL.md @@
+    ///  ---
+    ///  description: Quotes prices.
+    ///  ---
+    /// -The starter plan costs $2 a month.
+    /// +The starter plan costs \$2 a month.
+    /// ```
+    "accidental-argument", Warning, Check::File(Stage::Body, check)
+}
+
+/// A request of more words than this is not typed after a skill's name.
+const MOST_ARGUMENTS: usize = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Price,
+    /// A parameter of a script, a query or a regular expression.
+    Code,
+    Argument,
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let (document, text) = (checker.document, checker.text());
+    if !is_expanded(checker) {
+        return;
+    }
+    let mut found = positional_arguments(text, document.body_start());
+    found.retain(|&(_, index)| index < MOST_ARGUMENTS);
+    let hinted = document
+        .field("argument-hint")
+        .map_or(0, |hint| hinted_arguments(&text[hint.value.content_span(text)]));
+    let names = document.fields().map(declared_arguments).unwrap_or_default();
+    let declared = hinted.max(names.len());
+    let uses: Vec<(Span, usize, Use)> = found
+        .into_iter()
+        .map(|(span, index)| (span, index, use_of(document, span, index, declared)))
+        .collect();
+    let (arguments, accidents): (Vec<_>, Vec<_>) =
+        uses.into_iter().partition(|&(.., used)| used == Use::Argument);
+
+    let has_first = arguments.iter().any(|&(_, index, _)| index == 0)
+        || text.contains("$ARGUMENTS[0]")
+        || names.first().is_some_and(|name| text.contains(&format!("${name}")));
+    if let Some(&(span, index, _)) =
+        arguments.iter().min_by_key(|&&(_, index, _)| index).filter(|_| !has_first)
+    {
+        let lowered = arguments
+            .iter()
+            .map(|&(span, index, _)| Edit::replace(span, format!("${}", index - 1)));
+        let message = format!(
+            "Claude Code counts arguments from zero, so `${index}` is argument {} and the first is never used. Write `$0` or `$ARGUMENTS`.",
+            index + 1
+        );
+        checker
+            .report(span, message)
+            .agents(Target::ClaudeCode)
+            .fix((index == 1).then(|| Fix::guess("Count from `$0`", lowered.collect::<Vec<_>>())));
+    }
+
+    let Some(&(span, index, used)) = accidents.iter().min_by_key(|&&(_, index, _)| index > 9)
+    else {
+        return;
+    };
+    // Other agents leave the backslash in, which Markdown hides in prose but a shell does not.
+    let is_harmless = checker.targets() == Target::ClaudeCode.into()
+        || accidents.iter().all(|&(span, ..)| !document.markdown().is_code(span.start));
+    let is_certain = accidents.iter().all(|&(.., used)| used == Use::Price);
+    let escapes: Vec<Edit> =
+        accidents.iter().map(|&(span, ..)| Edit::insert(span.start, "\\")).collect();
+    let advice = if used == Use::Code {
+        format!("Write `\\${index}`, or move the code to a bundled file.")
+    } else {
+        format!("Write `\\${index}`.")
+    };
+    let message = format!(
+        "Claude Code replaces `${index}`{} with an argument when it gets {} or more. {advice}",
+        and_more(accidents.len()),
+        counted(index + 1, "word")
+    );
+    checker
+        .report(span, message)
+        .agents(Target::ClaudeCode)
+        .severity(if index > 9 { Severity::Info } else { RULE.severity })
+        .fix(Fix::safe("Escape the dollar signs", escapes).safe_if(is_harmless && is_certain));
+}
+
+/// `<file> [mode]` has two, and so has `file mode`.
+fn hinted_arguments(hint: &str) -> usize {
+    let mut depth = 0_usize;
+    let separates = |c: char| {
+        depth = depth
+            .saturating_add_signed(isize::from("[<".contains(c)) - isize::from("]>".contains(c)));
+        depth == 0 && c.is_whitespace()
+    };
+    hint.split(separates).filter(|part| !part.is_empty()).count()
+}
+
+fn use_of(document: &Document, span: Span, index: usize, declared: usize) -> Use {
+    const NEARBY: usize = 120;
+    const OF_MONEY: [&str; 22] = [
+        "cost", "costs", "price", "priced", "pricing", "pay", "pays", "fee", "fees", "budget",
+        "spend", "charge", "charges", "free", "worth", "save", "per", "month", "year", "million",
+        "billion", "usd",
+    ];
+    let (text, markdown) = (document.text(), document.markdown());
+    let before = text[text.ceil_char_boundary(span.start.saturating_sub(NEARBY))..span.start]
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default();
+    let after = lines(&text[span.end..text.floor_char_boundary(span.end + NEARBY)])
+        .next()
+        .unwrap_or_default();
+    let is_range = after
+        .strip_prefix(['-', '–'])
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '$'));
+    let is_rate = ["/mo", "/y", "/day", "/h", "/user", "/seat", "+"]
+        .into_iter()
+        .any(|unit| after.starts_with(unit));
+    let near = before.split_whitespace().rev().take(4).chain(after.split_whitespace().take(3));
+    let speaks_of_money = near
+        .map(|word| word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase())
+        .any(|word| OF_MONEY.contains(&word.as_str()));
+    let is_command_line = markdown.code_block_at(span.start).is_none_or(|block| {
+        let code = &text[block.span.start
+            ..text.floor_char_boundary(block.span.end.min(block.span.start + 40 * NEARBY))];
+        matches!(block.language.as_str(), "" | "!" | "sh" | "bash" | "shell" | "zsh" | "text")
+            && !code.contains("() {")
+            && !code.contains("#!/")
+    });
+    let takes_arguments = declared > 0 || document.kind() == Kind::ClaudeCommand;
+    if index > 9
+        || is_range
+        || is_rate
+        || speaks_of_money
+            && !markdown.is_code(span.start)
+            && (declared == 0 || index > declared || after.starts_with(" a "))
+    {
+        Use::Price
+    } else if !is_command_line
+        || ["awk", "sed ", "perl ", "replace("].into_iter().any(|program| before.contains(program))
+    {
+        Use::Code
+    } else if index <= declared.max(1)
+        && (takes_arguments
+            || markdown.code_block_at(span.start).is_none()
+                && (index == 0 || !markdown.is_code(span.start)))
+        || declared == 0 && takes_arguments
+        || text[document.body_start()..span.start].len() < 4000
+            && text[document.body_start()..span.start].contains("$0")
+            && !markdown.is_code(span.start)
+    {
+        Use::Argument
+    } else if markdown.is_code(span.start) {
+        Use::Code
+    } else {
+        Use::Price
+    }
+}

@@ -1,0 +1,134 @@
+use crate::rules::prelude::*;
+
+rule! {
+    /// The file holds what looks like a real key or token.
+    ///
+    /// It goes to the model's provider with every request that loads the file, and to everyone
+    /// who installs the skill. Placeholders and documented examples are not reported.
+    "exposed-credential", Warning, Check::File(Stage::Body, check)
+}
+
+/// A prefix, the fewest characters after it, and whose it is.
+const FORMATS: [(&str, usize, &str); 17] = [
+    ("sk-ant-", 40, "an Anthropic key"),
+    ("sk-", 40, "an OpenAI key"),
+    ("sk_live_", 24, "a Stripe key"),
+    ("rk_live_", 24, "a Stripe key"),
+    ("ghp_", 36, "a GitHub token"),
+    ("gho_", 36, "a GitHub token"),
+    ("ghs_", 36, "a GitHub token"),
+    ("ghu_", 36, "a GitHub token"),
+    ("github_pat_", 60, "a GitHub token"),
+    ("glpat-", 20, "a GitLab token"),
+    ("xoxb-", 40, "a Slack token"),
+    ("xoxp-", 40, "a Slack token"),
+    ("AKIA", 16, "an AWS access key"),
+    ("AIza", 35, "a Google API key"),
+    ("npm_", 36, "an npm token"),
+    ("hf_", 34, "a Hugging Face token"),
+    ("pypi-", 60, "a PyPI token"),
+];
+const SHORTEST: usize = 20;
+const LONGEST: usize = 300;
+
+fn check(checker: &mut Checker<'_>) {
+    let text = checker.text();
+    let tokens = long_words(text).filter_map(|span| Some((span, kind_of(text, span)?)));
+    for (span, kind) in tokens.chain(private_keys(text).map(|span| (span, "a private key"))) {
+        checker.report(span, format!("This looks like {kind}, and it is sent wherever this file goes. Revoke it, and read it from the environment."));
+    }
+}
+
+fn kind_of(text: &str, span: Span) -> Option<&'static str> {
+    let word = Some(&text[span]).filter(|word| word.len() <= LONGEST)?;
+    if let Some(&(prefix, length, kind)) =
+        FORMATS.iter().find(|(prefix, ..)| word.starts_with(prefix))
+    {
+        return (word.len() >= prefix.len() + length && is_random(&word[prefix.len()..]))
+            .then_some(kind);
+    }
+    let is_mixed = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit]
+        .iter()
+        .all(|class| word.bytes().filter(class).count() >= 3);
+    // The first part of a JSON Web Token is a header, and nearly always from an example.
+    if !is_mixed || word.starts_with("eyJ") || word.contains("_test_") {
+        return None;
+    }
+    let before = text[..span.start].trim_end_matches(['"', '\'', '`', ' ']);
+    let label = before
+        .strip_suffix(['=', ':'])
+        .map_or(before, |label| label.trim_end_matches(['"', '\'', '*', ' ']));
+    let label = label[label.ceil_char_boundary(label.len().saturating_sub(16))..]
+        .to_lowercase()
+        .replace(['_', '-', ' '], "");
+    let is_secret = ["apikey", "secret", "secretkey", "accesskey", "password", "token", "bearer"]
+        .into_iter()
+        .any(|name| label.ends_with(name));
+    (is_secret && !label.contains("page") && is_random(word)).then_some("a secret")
+}
+
+/// Placeholders repeat, count up, or are made of words.
+fn is_random(word: &str) -> bool {
+    let lower = word.to_ascii_lowercase();
+    let has_words = [
+        "example",
+        "your",
+        "xxxx",
+        "placeholder",
+        "dummy",
+        "fake",
+        "sample",
+        "redacted",
+        "here",
+        "replace",
+        "changeme",
+    ]
+    .into_iter()
+    .any(|part| lower.contains(part));
+    let steps = |step: u8| {
+        lower.as_bytes().windows(2).filter(|pair| pair[0].wrapping_add(step) == pair[1]).count()
+    };
+    let changes = word
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| {
+            pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+                || pair[0].is_ascii_lowercase() != pair[1].is_ascii_lowercase()
+        })
+        .count();
+    !has_words && 4 * (steps(0) + steps(1)) < word.len() && 6 * changes >= word.len()
+}
+
+/// The runs of key characters that are long enough, found by probing every `SHORTEST`th byte.
+fn long_words(text: &str) -> impl Iterator<Item = Span> {
+    let bytes = text.as_bytes();
+    let is_key = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let mut probe = 0;
+    std::iter::from_fn(move || {
+        while probe < bytes.len() {
+            let start = probe - bytes[..probe].iter().rev().take_while(is_key).count();
+            let end = probe + bytes[probe..].iter().take_while(is_key).count();
+            probe = end + SHORTEST;
+            if end - start >= SHORTEST {
+                return Some(Span::new(start, end));
+            }
+        }
+        None
+    })
+}
+
+fn private_keys(text: &str) -> impl Iterator<Item = Span> {
+    const HEADER_END: &str = "PRIVATE KEY-----";
+    let headers = memchr::memmem::find_iter(text.as_bytes(), HEADER_END)
+        .map(|at| Span::at(at, HEADER_END.len()));
+    headers.filter(|header| {
+        let after = text[header.end..].trim_start().trim_start_matches("\\n");
+        let is_whole = after
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte))
+            .take(64)
+            .count()
+            == 64;
+        is_whole && !after[64..].starts_with("...") && is_random(&after[32..64])
+    })
+}

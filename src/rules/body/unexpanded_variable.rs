@@ -1,0 +1,132 @@
+use std::collections::BTreeMap;
+
+use super::and_more;
+use crate::agents::claude_code::body::{SKILL_DIR, VARIABLES, declared_arguments};
+use crate::rules::prelude::*;
+
+rule! {
+    /// A variable is not replaced here.
+    ///
+    /// The model gets it as written, and in a shell it expands to nothing. Claude Code wants
+    /// braces on its own variables and none on arguments; other agents replace nothing in a skill.
+    ///
+    /// ```diff
+    /// @@ .claude/skills/notes/SKILL.md @@
+    ///  ---
+    ///  description: Drafts release notes.
+    ///  ---
+    /// -Draft the notes for ${ARGUMENTS}.
+    /// +Draft the notes for $ARGUMENTS.
+    /// ```
+    "unexpanded-variable", Warning, Check::File(Stage::Body, check)
+}
+
+const ARGUMENTS: &str = "ARGUMENTS";
+
+fn check(checker: &mut Checker<'_>) {
+    let (document, text) = (checker.document, checker.text());
+    if !document.kind().is_invocable() {
+        return;
+    }
+    let mut uses: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
+    for span in variables(text, document.body_start()) {
+        // A block of settings or of another language has variables of its own.
+        let is_ours = |language: &str| {
+            matches!(language, "" | "!" | "sh" | "bash" | "shell" | "zsh" | "text" | "console")
+        };
+        if document
+            .markdown()
+            .code_block_at(span.start)
+            .is_none_or(|block| is_ours(&block.language))
+        {
+            uses.entry(&text[span]).or_default().push(span);
+        }
+    }
+    let declared = document.fields().map(declared_arguments).unwrap_or_default();
+    for (written, spans) in uses {
+        let is_path = text[spans[0].end..].trim_start_matches('"').starts_with('/');
+        let Some((cause, better)) = problem(checker, written, is_path, &declared) else { continue };
+        let name = written.trim_matches(['$', '{', '}']);
+        if text.contains(&format!("{name}=")) {
+            continue;
+        }
+        let agents = if checker.is_for(Target::ClaudeCode) {
+            Target::ClaudeCode.into()
+        } else {
+            checker.targets().agents()
+        };
+        let advice = better.as_ref().map_or_else(
+            || "Say it in words, or write a relative path.".to_owned(),
+            |better| format!("Write `{better}`."),
+        );
+        let fix = better.map(|better| {
+            Fix::safe(
+                format!("Change to `{better}`"),
+                spans.iter().map(|&span| Edit::replace(span, &better)).collect::<Vec<_>>(),
+            )
+            .safe_if(better.contains(name))
+        });
+        let message = format!(
+            "{} `{written}`{} as it is{cause}. {advice}",
+            agents.doing("leave"),
+            and_more(spans.len())
+        );
+        checker.report(spans[0], message).agents(agents).fix(fix);
+    }
+}
+
+/// Why it stays, and the form that is replaced.
+fn problem(
+    checker: &Checker<'_>,
+    written: &str,
+    is_path: bool,
+    declared: &[&str],
+) -> Option<(&'static str, Option<String>)> {
+    let place = &checker.document.place;
+    let (name, has_braces) = (written.trim_matches(['$', '{', '}']), written.ends_with('}'));
+    if !checker.is_for(Target::ClaudeCode) {
+        let is_claudes = written == "$ARGUMENTS" || has_braces && name == SKILL_DIR;
+        return (is_claudes && place.installed_in.is_some())
+            .then_some(("; only Claude Code replaces it", None));
+    }
+    if name == ARGUMENTS || declared.contains(&name) {
+        return has_braces.then(|| (", because of the braces", Some(format!("${name}"))));
+    }
+    if name.starts_with(ARGUMENTS) {
+        return None;
+    }
+    if name.len() > 7 && near_miss(name, [ARGUMENTS]).is_some() {
+        return Some(("", Some(format!("${ARGUMENTS}"))));
+    }
+    let meant = near_miss(
+        name.starts_with("CLAUDE").then_some(name)?,
+        VARIABLES.iter().map(|variable| variable.name),
+    )?;
+    let variable = VARIABLES.iter().find(|variable| variable.name == meant)?;
+    let is_outside_plugin = place.plugin.is_none()
+        && (place.installed_in.is_some() || place.kind == Kind::ClaudeCommand);
+    match meant {
+        _ if meant != name => Some(("", Some(format!("${{{meant}}}")))),
+        _ if !is_path => None,
+        SKILL_DIR if place.kind == Kind::ClaudeCommand => Some((" in a command", None)),
+        _ if variable.only_in_plugins && is_outside_plugin => Some((" outside a plugin", None)),
+        // Without braces, the project's folder is how a hook's script names it.
+        _ if has_braces || meant == "CLAUDE_PROJECT_DIR" => None,
+        _ => Some((", because it has no braces", Some(format!("${{{name}}}")))),
+    }
+}
+
+/// Each `$NAME` and `${NAME}` that is not escaped.
+fn variables(text: &str, from: usize) -> impl Iterator<Item = Span> {
+    memchr::memchr_iter(b'$', &text.as_bytes()[from..]).map(move |at| from + at).filter_map(
+        |start| {
+            let rest = &text[start + 1..];
+            let inner = rest.strip_prefix('{').unwrap_or(rest);
+            let tail = inner.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+            let is_name = inner.starts_with(|c: char| c.is_ascii_alphabetic())
+                && !text[..start].ends_with('\\');
+            let tail = if rest.starts_with('{') { tail.strip_prefix('}')? } else { tail };
+            is_name.then(|| Span::new(start, text.len() - tail.len()))
+        },
+    )
+}

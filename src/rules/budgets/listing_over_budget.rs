@@ -1,0 +1,94 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::agents::{Budget, Fate, Listed};
+use crate::rules::prelude::*;
+use crate::syntax::text::some_of;
+
+rule! {
+    /// The installed skills do not all fit an agent's listing.
+    ///
+    /// Over its budget Claude Code lists some skills by name only, and Codex trims every
+    /// description and then drops skills. The model cannot pick a skill by a description that it
+    /// never sees. A library outside the agents' folders is not judged by this.
+    "listing-over-budget", Warning, Check::Project(check)
+}
+
+/// One agent's listing in one working folder.
+pub(super) struct Overflow {
+    pub agent: Target,
+    pub budget: Budget,
+    /// The skills that lose something, those of the working folder first.
+    pub affected: Vec<Listed>,
+}
+
+fn check(project: &Project) -> Vec<Note> {
+    let note = |Overflow { agent, budget, affected }: Overflow| {
+        let names: Vec<&str> = affected.iter().map(|skill| skill.name.as_str()).collect();
+        let has = |fate| affected.iter().any(|skill| skill.fate == fate);
+        let effect = if has(Fate::Dropped) {
+            "drops"
+        } else if has(Fate::Cut) {
+            "trims the descriptions of"
+        } else {
+            "lists only the names of"
+        };
+        let message = format!(
+            "The skill listing takes {} {} and {agent}'s budget is {}, so it {effect} {}: {}. Shorten descriptions, or make skills manual-only.",
+            thousands(budget.wanted),
+            budget.unit,
+            thousands(budget.limit),
+            counted(names.len(), "skill"),
+            some_of(&names, 8)
+        );
+        Some(Note::new(
+            affected.first()?.path.as_ref()?,
+            Anchor::Field("description"),
+            agent,
+            message,
+        ))
+    };
+    overflows(project).into_iter().filter_map(note).collect()
+}
+
+pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
+    let mut folders: BTreeMap<&Path, Targets> = BTreeMap::new();
+    for file in project.index.files().iter().filter(|file| file.place.kind.is_invocable()) {
+        let is_command = file.place.kind == Kind::ClaudeCommand && file.place.plugin.is_none();
+        let agents = file.place.targets.among(if is_command {
+            Targets::ALL
+        } else {
+            file.place.searched_by()
+        });
+        if !agents.is_empty() {
+            let listers =
+                folders.entry(file.place.working_folder(project, &file.path)).or_default();
+            *listers = listers.and(agents);
+        }
+    }
+    let mut overflows = Vec::new();
+    for (folder, agents) in folders {
+        for (agent, model) in
+            agents.models().filter(|(_, model)| model.figures().listing_budget.is_some())
+        {
+            let listing = model.skills(&project.environment(agent, folder));
+            let is_own = |skill: &Listed| {
+                let file = skill.path.as_ref().and_then(|path| project.index.file(path));
+                file.is_some_and(|file| file.place.working_folder(project, &file.path) == folder)
+            };
+            let mut affected: Vec<Listed> = listing
+                .skills
+                .into_iter()
+                .filter(|skill| skill.over_budget && skill.path.is_some())
+                .collect();
+            affected.sort_by_cached_key(|skill| !is_own(skill));
+            overflows.extend(
+                listing
+                    .budget
+                    .filter(|_| affected.first().is_some_and(is_own))
+                    .map(|budget| Overflow { agent, budget, affected }),
+            );
+        }
+    }
+    overflows
+}

@@ -1,0 +1,53 @@
+use crate::cost::Startup;
+use crate::rules::prelude::*;
+use crate::syntax::text::listed;
+
+rule! {
+    /// An agent starts with more tokens than `budgets.startup-tokens` allows.
+    ///
+    /// This counts the instruction files and the skill listing in the project's root, with a
+    /// library as if it were installed. They are paid for on every turn.
+    ///
+    /// ```diff
+    /// @@ skill-lsp.toml @@
+    ///  budgets.startup-tokens = 10
+    /// @@ AGENTS.md @@
+    /// -Please remember that it is important to always run all of the tests first.
+    /// +Run the tests first.
+    /// ```
+    "startup-over-budget", Error, Check::Project(check)
+}
+
+fn check(project: &Project) -> Vec<Note> {
+    let Some(limit) = project.config.budgets.startup_tokens else { return Vec::new() };
+    let tokenizer = &project.config.tokenizer;
+    let startups =
+        project.targets().models().map(|(agent, model)| Startup::of_project(project, agent, model));
+    let over: Vec<(usize, Startup)> = startups
+        .map(|startup| (startup.tokens(tokenizer), startup))
+        .filter(|&(tokens, _)| tokens > limit)
+        .collect();
+    let Some((_, largest)) = over.iter().max_by_key(|(tokens, _)| *tokens) else {
+        return Vec::new();
+    };
+    let instructions = largest.instructions.iter().map(|file| (file.text.len(), &file.path));
+    let skills = largest
+        .listing
+        .skills
+        .iter()
+        .filter_map(|skill| Some((skill.entry.len(), skill.path.as_ref()?)));
+    let biggest =
+        instructions.chain(skills).filter(|(_, path)| project.index.file(path).is_some()).max();
+    let totals = listed(
+        over.iter().map(|(tokens, startup)| {
+            format!("{} tokens in {}", tokenizer.show(*tokens), startup.agent)
+        }),
+        "and",
+    );
+    let message = format!(
+        "Start-up takes {totals}, over the budget of {}. This file adds the most; `skill-lsp context` shows the rest.",
+        thousands(limit)
+    );
+    let agents: Targets = over.iter().map(|(_, startup)| startup.agent).collect();
+    Vec::from_iter(biggest.map(|(_, path)| Note::new(path, Anchor::FirstLine, agents, message)))
+}

@@ -1,0 +1,137 @@
+use super::{bare_key, claude_fields};
+use crate::agents::claude_code::{hooks, tools};
+use crate::agents::fields::Shape;
+use crate::rules::prelude::*;
+use crate::syntax::Type;
+
+rule! {
+    /// A hook never fires, or fires regardless of its matcher.
+    ///
+    /// The shape is event, then a list of `matcher` and `hooks`, then handlers. Claude Code says
+    /// nothing about a handler placed one level too high or a matcher that names no tool.
+    ///
+    /// ```diff
+    /// @@ .claude/settings.json @@
+    /// -{"hooks": {"Stop": [{"type": "command", "command": "git status"}]}}
+    /// +{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "git status"}]}]}}
+    /// ```
+    "broken-hook", Warning, Check::File(Stage::Fields, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let (document, text) = (checker.document, checker.text());
+    let top_level = document
+        .fields()
+        .filter(|_| document.kind() == Kind::ClaudeSettings)
+        .map_or(&[][..], Node::entries);
+    for stray in top_level.iter().filter(|entry| hooks::events().any(|event| event == entry.key)) {
+        checker.report(
+            bare_key(text, stray),
+            format!(
+                "`{}` is outside `hooks`, so Claude Code never runs it. Move it in there.",
+                stray.key
+            ),
+        );
+    }
+    for event in claude_fields(checker, |shape| matches!(shape, Shape::Hooks))
+        .into_iter()
+        .flat_map(|entry| entry.value.entries())
+    {
+        if let Some(meant) =
+            near_miss(&event.key, hooks::events()).filter(|&meant| meant != event.key)
+        {
+            let span = bare_key(text, event);
+            let is_free = document.field("hooks").is_some_and(|all| all.value.get(meant).is_none());
+            let message = format!(
+                "Claude Code has no event `{}`, so these hooks never run. Did you mean `{meant}`?",
+                event.key
+            );
+            checker
+                .report(span, message)
+                .agents(Target::ClaudeCode)
+                .fix(is_free.then(|| Fix::change_to(span, meant).safe_if(false)));
+        }
+        for group in event.value.items().iter().filter(|group| group.ty() == Type::Map) {
+            check_handlers(checker, group);
+            if let Some(matcher) = group.get("matcher") {
+                check_matcher(checker, &event.key, matcher);
+            }
+        }
+    }
+}
+
+fn check_handlers(checker: &mut Checker<'_>, group: &Node) {
+    let text = checker.text();
+    let Some(handlers) = group.get("hooks") else {
+        let is_handler =
+            ["type", "command", "prompt", "url"].into_iter().any(|key| group.get(key).is_some());
+        let can_wrap = text[group.span].starts_with('{') && group.get("matcher").is_none();
+        let wrapped = vec![
+            Edit::insert(group.span.start, "{ \"hooks\": ["),
+            Edit::insert(group.span.end, "] }"),
+        ];
+        if is_handler {
+            checker
+                .report(group.span, "This handler is directly under its event, so Claude Code never runs it. Put it in a `hooks` list.")
+                .agents(Target::ClaudeCode)
+                .fix(can_wrap.then(|| Fix::guess("Wrap it in a `hooks` list", wrapped)));
+        }
+        return;
+    };
+    for handler in handlers.items() {
+        let has_command =
+            handler.entries().iter().any(|entry| near_miss(&entry.key, ["command"]).is_some());
+        if let Some(kind) = handler
+            .entry("type")
+            .filter(|kind| kind.value.text() == Some("command") && !has_command)
+        {
+            checker
+                .report(
+                    kind.span(),
+                    "This handler has no `command`, so Claude Code has nothing to run. Add it.",
+                )
+                .agents(Target::ClaudeCode);
+        }
+    }
+}
+
+fn check_matcher(checker: &mut Checker<'_>, event: &str, matcher: &Node) {
+    let text = checker.text();
+    let Some(pattern) = matcher.text().filter(|pattern| !matches!(pattern.trim(), "" | "*" | ".*"))
+    else {
+        return;
+    };
+    if hooks::ignores_matcher(event) {
+        let message = format!(
+            "Claude Code ignores a matcher on `{event}`, so these hooks run every time. Remove it."
+        );
+        checker.report(matcher.span, message).agents(Target::ClaudeCode);
+    }
+    if !hooks::matches_tools(event) {
+        return;
+    }
+    if pattern.split_once('(').is_some_and(|(tool, rest)| {
+        tools::names().any(|known| known == tool) && rest.contains([' ', ':', '*', '/'])
+    }) {
+        let message = "A matcher sees only the tool's name, so this one never matches in Claude Code. Put the pattern in the handler's `if`.";
+        checker.report(matcher.span, message).agents(Target::ClaudeCode);
+    }
+    for name in hooks::exact_names(pattern).into_iter().flatten() {
+        let is_server = name.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__"));
+        let meant = if is_server {
+            Some(format!("{name}__.*"))
+        } else {
+            near_miss(name, tools::names()).map(str::to_owned)
+        };
+        if let Some(meant) = meant.filter(|meant| meant != name) {
+            let span = matcher.span_of(text, Span::of(pattern, name));
+            let message = format!(
+                "No tool is called `{name}`, so this never matches in Claude Code. Write `{meant}`."
+            );
+            checker
+                .report(span, message)
+                .agents(Target::ClaudeCode)
+                .fix(Fix::change_to(span, &meant).safe_if(false));
+        }
+    }
+}

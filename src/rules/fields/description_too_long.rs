@@ -1,0 +1,64 @@
+use crate::agents::Length;
+use crate::rules::prelude::*;
+
+rule! {
+    /// The description is over 1,024 characters.
+    ///
+    /// That is the specification's limit. Codex cuts the description there, and the claude.ai
+    /// upload rejects it. The end, which often says when to use the skill, is what goes.
+    "description-too-long", Warning, Check::File(Stage::Fields, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let (project, document) = (checker.project, checker.document);
+    let lengths = project.description_lengths(document);
+    let over = |wanted: Target| {
+        lengths
+            .iter()
+            .find(|(target, length)| *target == wanted && length.lost_from.is_some())
+            .map(|&(_, length)| length)
+    };
+    let (codex, claude) = (over(Target::Codex), over(Target::ClaudeCode).filter(cuts_description));
+    let Some(length) = codex.or(over(Target::Spec)) else { return };
+    let Some(span) = lost_text(document, length) else { return };
+    let [count, limit] = [length.length, length.limit].map(thousands);
+    let effect = match codex {
+        Some(_) => format!("over the limit of {limit}, so Codex cuts it here"),
+        None if checker.is_for(Target::ClaudeUpload) => {
+            format!("over the limit of {limit}, so the claude.ai upload rejects it")
+        }
+        None => format!("over the specification's limit of {limit}, at which Codex would cut it"),
+    };
+    let also = claude.map_or_else(String::new, |claude| {
+        format!(", and Claude Code cuts it at {}", thousands(claude.limit))
+    });
+    let cutters =
+        [codex.map(|_| Target::Codex), claude.map(|_| Target::ClaudeCode), Some(Target::Spec)];
+    let agents = cutters
+        .into_iter()
+        .flatten()
+        .collect::<Targets>()
+        .and(checker.targets().among(Target::ClaudeUpload));
+    let severity =
+        if checker.is_for(Target::ClaudeUpload) { Severity::Error } else { RULE.severity };
+    checker
+        .report(
+            span,
+            format!("The description has {count} characters, {effect}{also}. Shorten it."),
+        )
+        .agents(agents)
+        .severity(severity);
+}
+
+pub(super) fn cuts_description(length: &Length) -> bool {
+    length.lost_from.is_some_and(|(field, _)| field == "description")
+}
+
+/// From the cut to the end of the field in which it falls.
+pub(super) fn lost_text(document: &Document, length: Length) -> Option<Span> {
+    let (key, from) = length.lost_from?;
+    let value = &document.field(key)?.value;
+    Some(value.text().map_or(value.span, |whole| {
+        value.span_of(document.text(), Span::new(from, whole.trim_end().len()))
+    }))
+}

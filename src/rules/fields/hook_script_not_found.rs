@@ -1,0 +1,120 @@
+use std::path::Path;
+
+use super::claude_fields;
+use crate::agents::claude_code::body::SKILL_DIR;
+use crate::agents::claude_code::hooks;
+use crate::agents::fields::Shape;
+use crate::agents::normalize;
+use crate::rules::prelude::*;
+use crate::workspace::paths::{has_extension, relative};
+
+rule! {
+    /// A hook's command names a script that will not be there.
+    ///
+    /// Hooks run in the working folder, not in the skill's, and `${CLAUDE_SKILL_DIR}` is empty in
+    /// them. Start from `${CLAUDE_PROJECT_DIR}`, or from `${CLAUDE_PLUGIN_ROOT}` in a plugin.
+    ///
+    /// ```diff
+    /// @@ .claude/skills/notes/SKILL.md @@
+    ///  ---
+    ///  description: Drafts release notes.
+    ///  hooks:
+    ///    Stop:
+    ///      - hooks:
+    ///          - type: command
+    /// -          command: sh ./check.sh
+    /// +          command: sh ${CLAUDE_PROJECT_DIR}/.claude/skills/notes/check.sh
+    ///  ---
+    /// @@ .claude/skills/notes/check.sh @@
+    ///  git diff --check
+    /// ```
+    "hook-script-not-found", Warning, Check::File(Stage::Fields, check)
+}
+
+const SCRIPTS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "ps1", "rb"];
+/// Folders that a build or an installer fills.
+const GENERATED: [&str; 6] = ["dist", "build", "target", "node_modules", ".venv", "vendor"];
+
+fn check(checker: &mut Checker<'_>) {
+    let text = checker.text();
+    for command in claude_fields(checker, |shape| matches!(shape, Shape::Hooks))
+        .into_iter()
+        .flat_map(|entry| hooks::commands(&entry.value))
+    {
+        let Some(line) = command.value.text() else { continue };
+        // Only the program and its first arguments: a later word may be an output, or follow a `cd`.
+        let words = line.split_whitespace().take(3).take_while(|word| {
+            !word.contains(['&', '|', ';', '>', '[']) && !matches!(*word, "if" | "test")
+        });
+        let is_script = |word: &&str| {
+            word.contains(SKILL_DIR)
+                || has_extension(Path::new(&word.replace(['"', '\''], "")), &SCRIPTS)
+        };
+        let Some(word) = words
+            .chain(line.split_whitespace().filter(|word| word.contains(SKILL_DIR)))
+            .find(is_script)
+        else {
+            continue;
+        };
+        let Some((message, better)) = problem(checker, &word.replace(['"', '\'', '{', '}'], ""))
+        else {
+            continue;
+        };
+        let span = command.value.span_of(text, Span::of(line, word.trim_matches(['"', '\''])));
+        let is_plain = !text[span].contains(['"', '\'', '\\'])
+            && command.value.style() != Some(crate::syntax::Style::Plain)
+            || !text[line_at(text, span.start)].contains("{ ");
+        let fix = better
+            .filter(|better| is_plain && !text[span].contains(['"', '\'']) && !better.contains(' '))
+            .map(|better| Fix::change_to(span, &better).safe_if(false));
+        checker.report(span, message).agents(Target::ClaudeCode).fix(fix);
+    }
+}
+
+/// The message, and the path that would work.
+fn problem(checker: &Checker<'_>, script: &str) -> Option<(String, Option<String>)> {
+    let Checker { project, document, .. } = *checker;
+    let working = document.place.working_folder(project, &document.path);
+    let plugin = document.place.plugin.as_deref();
+    let (variable, home) =
+        plugin.map_or(("CLAUDE_PROJECT_DIR", working), |plugin| ("CLAUDE_PLUGIN_ROOT", plugin));
+    let anchored = |path: &Path| format!("${{{variable}}}/{}", relative(&normalize(path), home));
+    let has_home = plugin.is_some() || document.place.installed_in.is_some() || !checker.is_skill();
+    if let Some((_, rest)) = script.split_once(SKILL_DIR) {
+        let better =
+            has_home.then(|| anchored(&document.folder().join(rest.trim_start_matches('/'))));
+        return Some((
+            format!(
+                "`${{{SKILL_DIR}}}` is empty in a hook, so Claude Code does not find this script. Start from `${{{variable}}}`."
+            ),
+            better,
+        ));
+    }
+    if let Some(rest) =
+        script.strip_prefix('$').and_then(|rest| rest.strip_prefix(variable)?.strip_prefix('/'))
+    {
+        let is_generated =
+            rest.split('/').any(|folder| GENERATED.contains(&folder)) || rest.contains(['$', '*']);
+        let is_missing = has_home && !is_generated && !project.files.exists(&home.join(rest));
+        return is_missing.then(|| (format!("`{rest}` does not exist, so this hook fails in Claude Code. Add the script, or correct the path."), None));
+    }
+    if script.starts_with(['/', '~'])
+        || script.contains(['$', '*', '=', ':'])
+        || plugin.is_none() && project.files.exists(&working.join(script))
+    {
+        return None;
+    }
+    let Some(beside) = [document.folder(), home]
+        .map(|folder| folder.join(script))
+        .into_iter()
+        .find(|path| project.files.is_file(path))
+    else {
+        let is_missing =
+            has_home && plugin.is_none() && script.trim_start_matches("./").starts_with(".claude/");
+        return is_missing.then(|| (format!("`{script}` does not exist, so this hook fails in Claude Code. Add the script, or correct the path."), None));
+    };
+    let message = format!(
+        "Claude Code runs hooks in the working folder, where `{script}` is not found. Start from `${{{variable}}}`."
+    );
+    Some((message, has_home.then(|| anchored(&beside))))
+}

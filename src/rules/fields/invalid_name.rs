@@ -1,0 +1,56 @@
+use super::{is_literal, set_value};
+use crate::agents::spec;
+use crate::rules::prelude::*;
+
+rule! {
+    /// The name is not 1 to 64 small letters, digits and single hyphens.
+    ///
+    /// Codex drops a skill with a longer name and cannot invoke one with a space or a dot.
+    /// Copilot and the specification's validator reject it. For Claude Code alone, which lists a
+    /// skill under its folder's name, this is info.
+    ///
+    /// ```diff
+    /// @@ skills/release-notes/SKILL.md @@
+    ///  ---
+    /// -name: Release Notes
+    /// +name: release-notes
+    ///  description: Drafts release notes.
+    ///  ---
+    /// ```
+    "invalid-name", Warning, Check::File(Stage::Fields, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let document = checker.document;
+    let Some((entry, name)) =
+        document.field("name").zip(document.field_text("name").map(str::trim))
+    else {
+        return;
+    };
+    if document.kind() == Kind::ClaudeSubagent && (name.contains(':') || name.starts_with('-')) {
+        checker.report(entry.value.span, "Claude Code does not accept a subagent's name with `:` or a leading `-`. Use small letters and hyphens.");
+    }
+    let Some(problem) = spec::name_problem(name).filter(|_| checker.is_skill()) else { return };
+    let (valid, folder) = (spec::valid_name(name), document.folder_name());
+    let is_certain = valid.as_deref().is_some_and(|valid| spec::same_name(valid, folder));
+    let better = Some(folder.to_owned())
+        .filter(|folder| {
+            spec::name_problem(folder).is_none() && document.folder() != checker.project.root
+        })
+        .or(valid);
+    let fix = better.filter(|_| is_literal(document.text(), entry)).map(|better| {
+        Fix::safe(format!("Change to `{better}`"), set_value(&entry.value, &better))
+            .safe_if(is_certain)
+    });
+    let (cause, advice) =
+        (format!("The name {problem}"), "Use small letters, digits and single hyphens.");
+    let finding = if name.chars().count() > spec::NAME_LIMIT && !checker.loss().agents().is_empty()
+    {
+        checker.report_loss(entry.value.span, &cause, "Shorten it.")
+    } else if checker.targets() == Target::ClaudeCode.into() {
+        checker.report(entry.value.span, format!("{cause}. Claude Code goes by the folder's name, but the specification does not allow it. {advice}")).severity(Severity::Info)
+    } else {
+        checker.report(entry.value.span, format!("{cause}, which the specification does not allow, so some agents cannot invoke the skill. {advice}"))
+    };
+    finding.fix(fix);
+}

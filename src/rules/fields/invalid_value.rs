@@ -1,0 +1,203 @@
+use super::is_literal;
+use crate::agents::claude_code::frontmatter::flag;
+use crate::agents::fields::{Field, Shape};
+use crate::agents::spec::COMPATIBILITY_LIMIT;
+use crate::rules::prelude::*;
+use crate::syntax::{Style, Type};
+
+rule! {
+    /// A field has a value of the wrong type, or one that is not allowed.
+    ///
+    /// The agent ignores the field or drops the file. A wrong `color` or `tools` in an OpenCode
+    /// agent stops OpenCode from starting.
+    ///
+    /// ```diff
+    /// @@ .claude/skills/notes/SKILL.md @@
+    ///  ---
+    ///  description: Drafts release notes.
+    /// -effort: hihg
+    /// +effort: high
+    ///  ---
+    /// ```
+    "invalid-value", Warning, Check::File(Stage::Fields, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    for table in checker.document.tables() {
+        for (entry, field) in
+            table.known().filter(|(entry, _)| entry.value.style() != Some(Style::Recovered))
+        {
+            if table.format.is_some() && checker.is_skill() && makes_agents_drop(checker, entry) {
+                continue;
+            }
+            if let Some((node, shape)) = mismatch(field.shape, &entry.value) {
+                report(checker, entry, field, node, shape);
+            }
+        }
+    }
+    let compatibility = checker
+        .document
+        .field("compatibility")
+        .filter(|_| checker.is_skill() && checker.is_for(Target::Spec));
+    if let Some(entry) = compatibility
+        && let Some(length) = entry
+            .value
+            .text()
+            .map(|text| text.trim().chars().count())
+            .filter(|&length| length > COMPATIBILITY_LIMIT)
+    {
+        let message = format!(
+            "`compatibility` has {} characters, and the specification allows {COMPATIBILITY_LIMIT}. Shorten it.",
+            thousands(length)
+        );
+        checker.report(entry.value.span, message).agents(Target::Spec);
+    }
+}
+
+/// Reports the types that only some agents' parsers refuse.
+fn makes_agents_drop(checker: &mut Checker<'_>, entry: &Entry) -> bool {
+    let (text, value) = (checker.text(), &entry.value);
+    let is_date =
+        value.style() == Some(Style::Plain) && value.text().is_some_and(yaml::is_timestamp);
+    let short =
+        value.get("short-description").filter(|short| matches!(short.ty(), Type::List | Type::Map));
+    let (key, node, wanted) = match (entry.key.as_str(), value.ty(), short) {
+        ("name" | "description", Type::Null, _) => return true,
+        ("name" | "description", ty, _) if ty != Type::Text || is_date => {
+            (entry.key.as_str(), value, "a string")
+        }
+        ("metadata", _, Some(short)) => ("short-description", short, "a string"),
+        ("metadata", ty, _) if !matches!(ty, Type::Map | Type::Null) => {
+            ("metadata", value, "a map")
+        }
+        _ => return false,
+    };
+    if checker.loss_is_explained || checker.loss().agents().is_empty() {
+        return false;
+    }
+    let fix =
+        (wanted == "a string" && is_literal(text, entry)).then(|| quoted(text, node)).flatten();
+    let found = if is_date { "a date" } else { node.ty().noun() };
+    let advice = if fix.is_some() { "Quote it.".to_owned() } else { format!("Make it {wanted}.") };
+    checker.report_loss(node.span, &format!("`{key}` is {found}, not {wanted}"), &advice).fix(fix);
+    true
+}
+
+/// The first value that does not have its shape.
+fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
+    let (ty, text) = (node.ty(), node.text().unwrap_or_default().trim());
+    let is_listed = shape.values().contains(&text);
+    let fits = match shape.expanded() {
+        Shape::Flag => flag(node).is_some(),
+        _ if ty == Type::Null => true,
+        Shape::Any => true,
+        Shape::Text | Shape::Subagent => node.text().is_some(),
+        // Any id may be a model, but not one that is a slip away from an alias.
+        Shape::Suggested(values) => {
+            node.text().is_some()
+                && near_miss(text, values.iter().copied())
+                    .is_none_or(|meant| meant.eq_ignore_ascii_case(text))
+        }
+        Shape::Bool => ty == Type::Bool,
+        Shape::Number => ty == Type::Number,
+        Shape::PositiveInteger => text.parse::<u64>().is_ok_and(|number| number > 0),
+        Shape::OneOf(_) => is_listed,
+        Shape::Level(_) => is_listed || text.parse::<u64>().is_ok(),
+        Shape::Colour(_) => {
+            is_listed
+                || text.strip_prefix('#').is_some_and(|hex| {
+                    hex.len() == 6 && hex.bytes().all(|byte| byte.is_ascii_hexdigit())
+                })
+        }
+        Shape::List => ty == Type::List,
+        Shape::Strings | Shape::Tools | Shape::Globs | Shape::Skills => {
+            return node
+                .one_or_many()
+                .iter()
+                .find(|item| matches!(item.ty(), Type::List | Type::Map))
+                .map(|item| (item, shape));
+        }
+        Shape::MapOf(&inner) if ty == Type::Map => {
+            return node.entries().iter().find_map(|entry| mismatch(inner, &entry.value));
+        }
+        Shape::ListOf(&inner) if ty == Type::List => {
+            return node.items().iter().find_map(|item| mismatch(inner, item));
+        }
+        Shape::ListOf(_) => false,
+        Shape::Map | Shape::Hooks | Shape::Fields(_) | Shape::MapOf(_) => ty == Type::Map,
+    };
+    (!fits).then_some((node, shape))
+}
+
+fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, shape: Shape) {
+    let (text, kind) = (checker.text(), checker.document.kind());
+    let readers = field.readers(checker.targets());
+    let agents = readers.without(Target::Spec);
+    let is_hint_in_brackets =
+        field.name == "argument-hint" && node.items().iter().all(|item| item.text().is_some());
+    // Claude Code joins such a list into the string that was meant.
+    if readers.is_empty()
+        || is_hint_in_brackets && node.ty() == Type::List && agents == Target::ClaudeCode.into()
+    {
+        return;
+    }
+    let (severity, effect) = match kind {
+        Kind::OpenCodeAgent if field.fatal => {
+            (Severity::Error, "OpenCode refuses to start".to_owned())
+        }
+        Kind::ClaudeSettings if field.fatal => {
+            (Severity::Error, "Claude Code skips this whole file".to_owned())
+        }
+        _ if agents.is_empty() => {
+            (Severity::Info, "the specification's validator may reject it".to_owned())
+        }
+        _ if field.name == "argument-hint" && agents.has(Target::Copilot) => {
+            (RULE.severity, "Copilot may refuse the file".to_owned())
+        }
+        _ if matches!(shape, Shape::Flag) => {
+            (RULE.severity, format!("{} it as `false`", agents.doing("read")))
+        }
+        _ => (RULE.severity, format!("{agents} cannot use it")),
+    };
+    let found = match node.text() {
+        Some(value) if node.style() == Some(Style::Quoted) => {
+            format!("the string `{}`", excerpt(value, 40))
+        }
+        Some(value) => format!("`{}`", excerpt(value, 40)),
+        None => node.ty().noun().to_owned(),
+    };
+    let meant = node.text().and_then(|value| near_miss(value, shape.values().iter().copied()));
+    let advice = match (meant, shape) {
+        (Some(meant), _) => format!("Did you mean `{meant}`?"),
+        (_, Shape::MapOf(Shape::Bool)) => {
+            "Write a `permission` map, such as `edit: deny`.".to_owned()
+        }
+        _ => format!("Expected {}.", shape.expected()),
+    };
+    let fix = match (meant, shape) {
+        (Some(meant), Shape::Bool) => Some(Fix::change_to(node.span, meant)),
+        (Some(meant), _) => Some(Fix::change_to(node.content_span(text), meant)),
+        (_, Shape::Text) if !kind.is_json() => quoted(text, node),
+        _ => None,
+    };
+    let verb = if std::ptr::eq(node, &raw const entry.value) { "is" } else { "holds" };
+    let span = if node.span.is_empty() { entry.key_span } else { node.span };
+    let message = format!("`{}` {verb} {found}, so {effect}. {advice}", field.name);
+    checker
+        .report(span, message)
+        .severity(severity)
+        .agents(readers.agents())
+        .fix(fix.filter(|_| is_literal(text, entry)));
+}
+
+/// Makes a string of a number, or of brackets on one line.
+fn quoted(text: &str, node: &Node) -> Option<Fix> {
+    let written = &text[node.span];
+    let is_inline = (node.text().is_some() || written.starts_with(['[', '{']))
+        && !written.contains(['\n', '\r']);
+    let is_real_list = node.items().iter().any(|item| item.style() == Some(Style::Quoted));
+    is_inline.then(|| {
+        Fix::safe("Quote the value", Edit::replace(node.span, yaml::quote(written)))
+            .safe_if(!is_real_list)
+    })
+}

@@ -1,0 +1,143 @@
+use super::set_value;
+use crate::agents::fields::Table;
+use crate::agents::spec;
+use crate::rules::prelude::*;
+use crate::syntax::Type;
+use crate::syntax::text::listed;
+
+rule! {
+    /// A required field is absent or empty.
+    ///
+    /// Without a `description` most agents drop a skill, and Claude Code lists its first line
+    /// instead. OpenCode and Gemini CLI need a `name` too; Claude Code does not, so a skill that
+    /// is only for Claude Code may leave it out.
+    ///
+    /// ```diff
+    /// @@ skills/notes/SKILL.md @@
+    ///  ---
+    ///  name: notes
+    /// +description: Drafts release notes.
+    ///  ---
+    /// ```
+    "missing-field", Error, Check::File(Stage::Completeness, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let document = checker.document;
+    for table in document.tables().iter().filter(|table| table.map.ty() == Type::Map) {
+        if checker.is_skill() && table.format.is_some() {
+            check_skill(checker, table);
+            continue;
+        }
+        let missing: Vec<&str> = table
+            .fields
+            .iter()
+            .filter(|field| field.required && lacks(table, field.name))
+            .map(|field| field.name)
+            .collect();
+        let Some(&first) = missing.first() else { continue };
+        let names = listed(missing.iter().map(|name| format!("`{name}`")), "or");
+        let (agents, span) = (checker.targets().agents(), span_for(document, table, first));
+        match table.format {
+            Some(_) if document.kind() == Kind::ClaudeSubagent => checker.report(
+                span,
+                format!("There is no {names}, so Claude Code drops the subagent. Add it."),
+            ),
+            Some(format) => checker
+                .report(
+                    span,
+                    format!(
+                        "There is no {names}, which {} for this {}. Add it.",
+                        agents.doing("require"),
+                        format.noun
+                    ),
+                )
+                .severity(Severity::Warning),
+            None => checker
+                .report(
+                    span,
+                    format!("This entry has no {names}, so {agents} cannot use it. Add it."),
+                )
+                .severity(Severity::Warning),
+        };
+    }
+}
+
+fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
+    let (document, text) = (checker.document, checker.text());
+    let only_claude = checker.targets() == Target::ClaudeCode.into();
+    let (lacks_name, lacks_description) = (lacks(table, "name"), lacks(table, "description"));
+    // Whatever else a plugin's skill loses in other agents, it loses for want of a name too.
+    checker.loss_is_explained |=
+        document.field_text("name").is_none() || document.field_text("description").is_none();
+    let needs_name = lacks_name && !only_claude;
+    if lacks_description && only_claude {
+        if !document.is_manual_only() {
+            let effect = if document.place.plugin.is_some() {
+                "does not list the skill"
+            } else {
+                "lists the first line of the body instead"
+            };
+            let message = format!(
+                "There is no `description`, so Claude Code {effect}. Say what the skill does and when to use it."
+            );
+            checker
+                .report(span_for(document, table, "description"), message)
+                .severity(Severity::Warning);
+        }
+    } else if lacks_description {
+        let cause = if needs_name {
+            "There is no `name` or `description`"
+        } else {
+            "There is no `description`"
+        };
+        checker.report_loss(
+            span_for(document, table, "description"),
+            cause,
+            "Say what the skill does and when to use it.",
+        );
+    } else if needs_name {
+        let folder = document.folder_name();
+        let edit = match (table.map.entry("name"), table.map.entries().first()) {
+            (Some(empty), _) => Some(set_value(&empty.value, folder)),
+            (None, Some(first))
+                if line_at(text, first.key_span.start).start == first.key_span.start =>
+            {
+                Some(Edit::insert(
+                    first.key_span.start,
+                    format!("name: {}{}", yaml::scalar(folder), line_ending(text)),
+                ))
+            }
+            _ => None,
+        };
+        let fix = edit
+            .filter(|_| spec::name_problem(folder).is_none())
+            .map(|edit| Fix::safe(format!("Name it `{folder}`"), edit));
+        let cause = if table.map.entry("name").is_some() {
+            "The `name` is empty"
+        } else {
+            "There is no `name`"
+        };
+        checker
+            .report_loss(span_for(document, table, "name"), cause, "Give it its folder's name.")
+            .fix(fix);
+    }
+}
+
+/// A misspelt key is another rule's finding.
+fn lacks(table: &Table<'_>, name: &str) -> bool {
+    match table.map.get(name) {
+        Some(value) => {
+            value.ty() == Type::Null || value.text().is_some_and(|text| text.trim().is_empty())
+        }
+        None => !table.unknown().any(|entry| table.meant_by(&entry.key) == Some(name)),
+    }
+}
+
+fn span_for(document: &Document, table: &Table<'_>, name: &str) -> Span {
+    match (table.map.entry(name), table.map.entries().first()) {
+        (Some(empty), _) => empty.span(),
+        (None, Some(first)) if table.format.is_none() => first.span(),
+        _ => document.first_line(),
+    }
+}

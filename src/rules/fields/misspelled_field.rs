@@ -1,0 +1,76 @@
+use super::bare_key;
+use crate::agents::fields;
+use crate::rules::prelude::*;
+
+rule! {
+    /// A key is nearly a known field, or is another agent's word for it.
+    ///
+    /// Agents compare keys exactly and ignore the rest. A misspelt `disable-model-invocation`
+    /// leaves a skill free to fire, and `allowed-tools` in a subagent leaves it every tool.
+    ///
+    /// ```diff
+    /// @@ .claude/skills/deploy/SKILL.md @@
+    ///  ---
+    ///  description: Deploys to production.
+    /// -disable_model_invocation: true
+    /// +disable-model-invocation: true
+    ///  ---
+    /// ```
+    "misspelled-field", Warning, Check::File(Stage::Fields, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let (project, text) = (checker.project, checker.text());
+    for table in checker.document.tables() {
+        let mut taken: Vec<&str> = table.known().map(|(_, field)| field.name).collect();
+        for entry in
+            table.unknown().filter(|entry| !project.config.allow_fields.contains(&entry.key))
+        {
+            let Some(meant) = table.meant_by(&entry.key) else { continue };
+            let (is_free, is_mix_up) =
+                (!taken.contains(&meant), table.mixed_up(&entry.key).is_some());
+            // Beside the real field, another agent's word for it is there for that agent.
+            if is_mix_up && !is_free {
+                continue;
+            }
+            let (span, key) = (bare_key(text, entry), excerpt(&entry.key, 60));
+            let advice = if is_free {
+                format!("Did you mean `{meant}`?")
+            } else {
+                format!("`{meant}` is set too; keep only that.")
+            };
+            let is_essential =
+                table.format.is_some() && matches!(meant, "name" | "description") && is_free;
+            let finding = if is_essential
+                && !checker.loss().agents().among(checker.targets()).is_empty()
+            {
+                checker
+                    .report_loss(span, &format!("`{key}` is not a field"), &advice)
+                    .severity(RULE.severity)
+            } else {
+                let readers =
+                    fields::find(table.fields, meant).map(|field| field.readers(checker.targets()));
+                let agents = readers
+                    .filter(|readers| !readers.without(Target::Spec).is_empty())
+                    .unwrap_or(checker.targets())
+                    .agents();
+                let effect = if meant == "tools" && checker.document.kind() == Kind::ClaudeSubagent
+                {
+                    ", so the subagent gets every tool"
+                } else {
+                    ""
+                };
+                checker
+                    .report(span, format!("{} `{key}`{effect}. {advice}", agents.doing("ignore")))
+                    .agents(agents)
+            };
+            if is_free {
+                finding.fix(
+                    Fix::safe(format!("Rename to `{meant}`"), Edit::replace(span, meant))
+                        .safe_if(!is_mix_up),
+                );
+                taken.push(meant);
+            }
+        }
+    }
+}

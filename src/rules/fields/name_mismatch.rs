@@ -1,0 +1,56 @@
+use super::{is_literal, set_value};
+use crate::agents::spec;
+use crate::rules::prelude::*;
+
+rule! {
+    /// The name differs from the skill's folder.
+    ///
+    /// Claude Code lists the folder's name and other agents the field, so the skill has two
+    /// names. VS Code does not find it at all.
+    ///
+    /// ```diff
+    /// @@ skills/notes/SKILL.md @@
+    ///  ---
+    /// -name: changelog
+    /// +name: notes
+    ///  description: Drafts release notes.
+    ///  ---
+    /// ```
+    "name-mismatch", Warning, Check::File(Stage::Fields, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let document = checker.document;
+    let Some((entry, name)) =
+        document.field("name").zip(document.field_text("name").map(str::trim))
+    else {
+        return;
+    };
+    let folder = document.folder_name();
+    // A repository that is one skill can be cloned under any name.
+    let is_checkout = document.folder().join(".git").exists();
+    if !checker.is_skill()
+        || spec::same_name(name, folder)
+        || spec::name_problem(name).is_some()
+        || is_checkout
+    {
+        return;
+    }
+    let (severity, effect) = match checker.targets() {
+        targets if targets == Target::ClaudeCode.into() => {
+            (Severity::Info, "Claude Code lists the skill under both")
+        }
+        targets if targets.has(Target::Copilot) => {
+            (RULE.severity, "Copilot does not find the skill")
+        }
+        _ => (
+            RULE.severity,
+            "the specification rejects the skill and agents call it by different names",
+        ),
+    };
+    let can_follow = spec::name_problem(folder).is_none() && is_literal(document.text(), entry);
+    checker
+        .report(entry.value.span, format!("The name `{name}` differs from the folder `{folder}`, so {effect}. Make them the same."))
+        .severity(severity)
+        .fix(can_follow.then(|| Fix::guess(format!("Change to `{folder}`"), set_value(&entry.value, folder))));
+}

@@ -1,0 +1,56 @@
+use super::{confused_by, namesakes};
+use crate::rules::prelude::*;
+
+rule! {
+    /// Two copies of a skill no longer say the same.
+    ///
+    /// Each agent follows the copy in its own folder, so an edit to one reaches only some of them.
+    /// Line endings and fields other than the description may differ. A link never drifts.
+    ///
+    /// ```diff
+    /// @@ .agents/skills/notes/SKILL.md @@
+    ///  ---
+    ///  name: notes
+    ///  description: Drafts release notes.
+    ///  ---
+    ///  Group the changes by kind.
+    /// @@ .claude/skills/notes/SKILL.md @@
+    ///  ---
+    ///  name: notes
+    ///  description: Drafts release notes.
+    ///  ---
+    /// -List the changes by date.
+    /// +Group the changes by kind.
+    /// ```
+    "drifted-mirror", Warning, Check::Project(check)
+}
+
+fn check(project: &Project) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for mut group in namesakes(project, |file| file.place.working_folder(project, &file.path)) {
+        // A copy outside the agents' folders is the one that the others were made from.
+        group.sort_by_key(|(file, _)| file.place.installed_in.is_some());
+        let (original, first) = group[0];
+        for &(file, skill) in
+            group[1..].iter().filter(|(file, _)| file.place.installed_in.is_some())
+        {
+            let is_clash =
+                original.place.installed_in.is_some() && !confused_by(file, original).is_empty();
+            let (part, anchor) = match (skill.description == first.description, is_clash) {
+                (false, true) => continue,
+                (false, false) => ("description", Anchor::Field("description")),
+                _ if skill.body_digest(project) == first.body_digest(project) => continue,
+                _ => ("body", Anchor::FirstLine),
+            };
+            let message = format!(
+                "The {part} differs from that of its copy, {}, so agents get different versions. Update one, or make it a link.",
+                project.show(&original.path)
+            );
+            notes.push(
+                Note::new(&file.path, anchor, file.place.targets.agents(), message)
+                    .related(&original.path),
+            );
+        }
+    }
+    notes
+}

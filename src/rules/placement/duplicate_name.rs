@@ -1,0 +1,69 @@
+use std::collections::BTreeMap;
+
+use super::{confused_by, namesakes};
+use crate::rules::prelude::*;
+use crate::workspace::paths::folder_of;
+
+rule! {
+    /// Two different skills, or two subagents, have one name.
+    ///
+    /// OpenCode and Gemini CLI keep one of them, and in OpenCode the winner changes between runs.
+    /// Codex lists both, and then `$name` starts neither. An identical copy is not reported.
+    ///
+    /// ```diff
+    /// @@ .agents/skills/notes/SKILL.md @@
+    ///  ---
+    ///  name: notes
+    ///  description: Drafts release notes.
+    ///  ---
+    /// @@ .codex/skills/notes/SKILL.md @@
+    /// ----
+    /// -name: notes
+    /// -description: Keeps the minutes of a meeting.
+    /// ----
+    /// ```
+    "duplicate-name", Warning, Check::Project(check)
+}
+
+fn check(project: &Project) -> Vec<Note> {
+    let mut notes = Vec::new();
+    let groups = namesakes(project, |file| match file.place.installed_in {
+        Some(_) => file.place.working_folder(project, &file.path),
+        None => folder_of(folder_of(&file.path)),
+    });
+    for group in groups {
+        for (index, &(file, skill)) in group.iter().enumerate() {
+            let mut earlier = group[..index].iter().take(Target::ALL.len());
+            let Some(&(other, _)) = earlier.find(|(other, namesake)| {
+                namesake.description != skill.description && !confused_by(file, other).is_empty()
+            }) else {
+                continue;
+            };
+            let agents = confused_by(file, other);
+            let message = format!(
+                "`{}` is also the name of a different skill, {}, so {agents} may pick the wrong one. Rename one of them.",
+                skill.name,
+                project.show(&other.path)
+            );
+            notes.push(
+                Note::new(&file.path, Anchor::Field("name"), agents, message).related(&other.path),
+            );
+        }
+    }
+    let mut first_subagent = BTreeMap::new();
+    for (name, path) in project.index.subagents() {
+        let Some(place) = project.index.file(path).map(|file| &file.place) else { continue };
+        let scope = place.plugin.as_deref().unwrap_or_else(|| place.working_folder(project, path));
+        let first = *first_subagent.entry((name, scope)).or_insert(path);
+        if first != path {
+            let message = format!(
+                "`{name}` is also the name of {}, so Claude Code keeps only one. Rename one of them.",
+                project.show(first)
+            );
+            notes.push(
+                Note::new(path, Anchor::Field("name"), Target::ClaudeCode, message).related(first),
+            );
+        }
+    }
+    notes
+}

@@ -1,0 +1,98 @@
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use crate::agents::SKILL_FILE;
+use crate::rules::prelude::*;
+use crate::workspace::AgentFile;
+use crate::workspace::paths::{folder_of, name_of};
+
+rule! {
+    /// The skill is in an agent's folder, but not where the agent looks.
+    ///
+    /// Claude Code and Gemini CLI look exactly one folder deep, so a category folder hides its
+    /// skills. Codex follows a linked folder but skips a SKILL.md that is itself a link.
+    ///
+    /// ```diff
+    /// @@ .claude/skills/writing/notes/SKILL.md @@
+    /// ----
+    /// -description: Drafts release notes.
+    /// ----
+    /// @@ .claude/skills/notes/SKILL.md @@
+    /// +---
+    /// +description: Drafts release notes.
+    /// +---
+    /// ```
+    "misplaced-skill", Error, Check::Project(check)
+}
+
+fn check(project: &Project) -> Vec<Note> {
+    let skills = || project.index.files().iter().filter(|file| file.place.kind == Kind::Skill);
+    let real = |file: &'_ AgentFile| file.alias_of.clone().unwrap_or_else(|| file.path.clone());
+    let mut found = FxHashSet::default();
+    let mut missed = Vec::new();
+    for file in skills().filter(|file| file.place.installed_in.is_some()) {
+        for (agent, model) in file.place.targets.among(file.place.searched_by()).models() {
+            match file.place.miss(model, &file.path) {
+                Some(reason) => missed.push((file, agent, reason)),
+                None => _ = found.insert((real(file), agent)),
+            }
+        }
+    }
+    missed.retain(|(file, agent, _)| {
+        !found.contains(&(real(file), *agent)) && !is_part_of_something(project, file)
+    });
+    let misses = missed.chunk_by(|a, b| a.0.path == b.0.path).map(|misses| {
+        let (file, _, reason) = &misses[0];
+        let agents: Targets = misses.iter().map(|&(_, agent, _)| agent).collect();
+        let root = project.show(file.place.installed_in.as_deref().unwrap_or(&project.root));
+        let advice = if file.path.is_symlink() {
+            "Link its folder instead".to_owned()
+        } else {
+            format!("Give it a folder directly under `{root}`")
+        };
+        Note::new(
+            &file.path,
+            Anchor::FirstLine,
+            agents,
+            format!("{agents} will not find this skill: {reason}. {advice}."),
+        )
+    });
+    misses.chain(skills().filter_map(|file| beside_the_skill_folder(project, file))).collect()
+}
+
+/// Whether it is an example inside another skill, or belongs to a plugin.
+fn is_part_of_something(project: &Project, file: &AgentFile) -> bool {
+    let is_below_root = |folder: &&Path| Some(*folder) != file.place.installed_in.as_deref();
+    let mut above = folder_of(&file.path).ancestors().take_while(is_below_root).skip(1);
+    above.any(|folder| {
+        project.files.exists(&folder.join(SKILL_FILE))
+            || project.files.exists(&folder.join(".claude-plugin"))
+    })
+}
+
+/// A skill in `.claude/skill/` or directly in `.claude/`, and the like.
+fn beside_the_skill_folder(project: &Project, file: &AgentFile) -> Option<Note> {
+    let parent = folder_of(folder_of(&file.path));
+    let owner = name_of(if near_miss(name_of(parent), ["skills"]).is_some() {
+        folder_of(parent)
+    } else {
+        parent
+    });
+    if file.place.installed_in.is_some()
+        || !owner.starts_with('.')
+        || project.index.files().iter().any(|other| other.alias_of.as_ref() == Some(&file.path))
+    {
+        return None;
+    }
+    let proper = format!("{owner}/skills");
+    let agents: Targets = Targets::MODELLED
+        .iter()
+        .filter(|agent| agent.skill_folders().contains(&proper.as_str()))
+        .collect();
+    let message = format!(
+        "No agent looks for skills in `{}`. Move this one to `{proper}`.",
+        project.show(parent)
+    );
+    (!agents.is_empty()).then(|| Note::new(&file.path, Anchor::FirstLine, agents, message))
+}

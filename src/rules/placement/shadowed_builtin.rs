@@ -1,0 +1,43 @@
+use crate::agents::claude_code::is_builtin;
+use crate::rules::prelude::*;
+
+rule! {
+    /// A skill or command has the name of one of Claude Code's own.
+    ///
+    /// The project's replaces it, for everyone who works there. A plugin's skills have a prefix
+    /// and are not reported.
+    ///
+    /// ```diff
+    /// @@ .claude/commands/compact.md @@
+    /// -Compact the database.
+    /// @@ .claude/commands/compact-db.md @@
+    /// +Compact the database.
+    /// ```
+    "shadowed-builtin", Warning, Check::File(Stage::Body, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let document = checker.document;
+    let name = match document.kind() {
+        Kind::Skill
+            if document
+                .folder()
+                .parent()
+                .is_some_and(|parent| parent.ends_with(".claude/skills")) =>
+        {
+            document.folder_name()
+        }
+        Kind::ClaudeCommand if document.folder().ends_with(".claude/commands") => {
+            document.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+        }
+        _ => return,
+    };
+    if checker.is_for(Target::ClaudeCode) && is_builtin(name) {
+        let span =
+            document.field("name").map_or_else(|| document.first_line(), Entry::visible_span);
+        let message = format!(
+            "This replaces Claude Code's own `/{name}`, which can then not be reached. Rename it, unless that is the aim."
+        );
+        checker.report(span, message).agents(Target::ClaudeCode);
+    }
+}

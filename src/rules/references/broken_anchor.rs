@@ -1,0 +1,111 @@
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{MOST_SUGGESTIONS, is_template};
+use crate::rules::prelude::*;
+use crate::workspace::paths::{is_markdown, name_of};
+
+rule! {
+    /// A link leads to a heading that does not exist.
+    ///
+    /// The model is sent to a section that has been renamed or removed, and has to guess.
+    ///
+    /// ```diff
+    /// @@ AGENTS.md @@
+    /// -See [testing](#tests).
+    /// +See [testing](#testing).
+    ///
+    ///  ## Testing
+    /// ```
+    "broken-anchor", Warning, Check::File(Stage::Body, check)
+}
+
+struct Anchors {
+    slugs: Vec<String>,
+    /// Only letters and digits, since a model finds a heading whatever its punctuation.
+    loose: FxHashSet<String>,
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let Checker { project, document, .. } = *checker;
+    let mut by_file: FxHashMap<&Path, Option<Anchors>> = FxHashMap::default();
+    let mut reported = 0;
+    for link in document
+        .file_references(project)
+        .iter()
+        .filter(|link| link.exists && is_markdown(&link.target))
+    {
+        let Some(anchor) = link
+            .anchor
+            .as_ref()
+            .filter(|anchor| names_a_heading(&anchor.name) && !is_template(document))
+        else {
+            continue;
+        };
+        let anchors = by_file.entry(&link.target).or_insert_with(|| {
+            if link.target == document.path {
+                Some(Anchors::of(document))
+            } else {
+                project.any_document(&link.target).ok().map(|target| Anchors::of(&target))
+            }
+        });
+        let Some(anchors) =
+            anchors.as_ref().filter(|anchors| !anchors.loose.contains(&loose(&anchor.name)))
+        else {
+            continue;
+        };
+        reported += 1;
+        let meant = (reported < MOST_SUGGESTIONS).then(|| anchors.closest(&anchor.name)).flatten();
+        let advice = meant.map_or_else(
+            || "Correct the link.".to_owned(),
+            |meant| format!("Did you mean `#{meant}`?"),
+        );
+        let file = if link.target == document.path { "this file" } else { name_of(&link.target) };
+        checker
+            .report_reference(anchor.span, format!("There is no heading `#{}` in {file}, so the model cannot find that section. {advice}", excerpt(&anchor.name, 80)))
+            .fix(meant.map(|meant| Fix::change_to(anchor.span, meant).safe_if(false)));
+    }
+}
+
+impl Anchors {
+    fn of(document: &Document) -> Anchors {
+        let text = document.text();
+        let slugs: Vec<String> = document.markdown().anchors().map(|(slug, _)| slug).collect();
+        let explicit =
+            ["id=", "name=", "{#"].into_iter().flat_map(|opener| text.split(opener).skip(1));
+        let explicit = explicit.filter_map(|rest| {
+            rest.trim_start_matches(['"', '\'']).split(['"', '\'', '}', '>', ' ', '\n']).next()
+        });
+        let loose = slugs.iter().map(String::as_str).chain(explicit).map(loose).collect();
+        Anchors { slugs, loose }
+    }
+
+    fn closest(&self, name: &str) -> Option<&str> {
+        let scored = self
+            .slugs
+            .iter()
+            .filter(|slug| slug.len().max(name.len()) < 200)
+            .map(|slug| (strsim::sorensen_dice(name, slug), slug.as_str()));
+        scored
+            .filter(|&(score, _)| score >= 0.6)
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, slug)| slug)
+    }
+}
+
+fn loose(anchor: &str) -> String {
+    anchor
+        .trim_start_matches("user-content-")
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// Not `#`, `#top` or a line such as `#L10`.
+fn names_a_heading(anchor: &str) -> bool {
+    let is_line =
+        anchor.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    !is_line && !matches!(anchor, "" | "top") && !anchor.contains(['{', '<', '$', ':'])
+}

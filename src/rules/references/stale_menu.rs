@@ -1,0 +1,51 @@
+use crate::menu::{Markers, MenuError, Options};
+use crate::rules::prelude::*;
+
+rule! {
+    /// The skill menu no longer matches the skills.
+    ///
+    /// The model is offered skills that are gone, and never hears of new ones.
+    ///
+    /// ```diff
+    /// @@ skills/notes/SKILL.md @@
+    ///  ---
+    ///  name: notes
+    ///  description: Drafts release notes.
+    ///  ---
+    /// @@ AGENTS.md @@
+    ///  <!-- skill-lsp:menu:start -->
+    ///  ## Skills
+    ///
+    ///  When a task matches one, read `skills/<name>/SKILL.md` first.
+    ///
+    /// -- changelog: Writes the changelog
+    /// +- notes: Drafts release notes
+    ///  <!-- skill-lsp:menu:end -->
+    /// ```
+    "stale-menu", Warning, Check::File(Stage::Body, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let Checker { project, document, .. } = *checker;
+    if !project.is_indexed || !document.kind().holds_menus() {
+        return;
+    }
+    let markers = Markers::find(document);
+    for block in markers.blocks.iter().filter(|_| markers.unpaired.is_empty()) {
+        match block.refresh(project, document, &Options::default()) {
+            Ok(None) | Err(MenuError::FolderAbsent(_)) => {}
+            Ok(Some(edit)) => {
+                let message = "This menu is stale, so the model gets an outdated list of skills. Regenerate it with `skill-lsp menu --write`.";
+                checker
+                    .report(block.marker, message)
+                    .fix(Fix::safe("Regenerate the skill menu", edit));
+            }
+            Err(error) => {
+                _ = checker.report(
+                    block.marker,
+                    format!("This menu cannot be regenerated: {error}. Raise the limit."),
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+use crate::rules::prelude::*;
+use crate::workspace::references::mentions::preloaded;
+
+rule! {
+    /// A subagent preloads a skill that only the user may start.
+    ///
+    /// Claude Code skips a skill with `disable-model-invocation`, so the subagent starts without it.
+    ///
+    /// ```diff
+    /// @@ .claude/agents/writer.md @@
+    ///  ---
+    ///  name: writer
+    ///  description: Writes release notes.
+    ///  skills: [notes]
+    ///  ---
+    /// @@ .claude/skills/notes/SKILL.md @@
+    ///  ---
+    ///  description: Drafts release notes.
+    /// -disable-model-invocation: true
+    ///  ---
+    /// ```
+    "unpreloadable-skill", Warning, Check::File(Stage::Fields, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let (project, document, text) = (checker.project, checker.document, checker.text());
+    for span in preloaded(document).into_iter().filter(|_| document.kind() == Kind::ClaudeSubagent)
+    {
+        let name = text[span].rsplit(':').next().unwrap_or_default();
+        let Some(skill) =
+            project.index.skill_near(name, &document.path).filter(|skill| skill.manual_only)
+        else {
+            continue;
+        };
+        if project.document(&skill.path).is_some_and(|skill| skill.is_manual_only()) {
+            let message = format!(
+                "Claude Code does not preload `{name}`, because {} sets `disable-model-invocation`. Remove one of the two.",
+                project.show(&skill.path)
+            );
+            checker.report(span, message).related = Some(skill.path.clone());
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The places where a text says that a word is a skill's name, whether or not that skill exists.
+
+use super::is_placeholder;
+use super::mentions::{has_http_method, is_about_urls, is_name_character, preloaded};
+use crate::agents::{Files, SKILL_FILE};
+use crate::syntax::Span;
+use crate::workspace::{Document, Project};
+
+/// How much of a line around a name is read.
+const CONTEXT: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    /// With the prefix or the path of this project's own skills.
+    Own,
+    /// Called a skill in so many words, or listed among skills.
+    Named,
+    /// `/name` or `$name`, which many other things look like too.
+    Sigil,
+}
+
+pub fn find(project: &Project, document: &Document) -> Vec<(Span, Syntax)> {
+    let mut found: Vec<(Span, Syntax)> =
+        preloaded(document).into_iter().map(|span| (span, Syntax::Named)).collect();
+    found.extend(with_plugin_prefix(project, document).map(|span| (span, Syntax::Own)));
+    found.extend(in_paths(project, document).map(|span| (span, Syntax::Own)));
+    found.extend(
+        called_skills(document)
+            .chain(under_skills_heading(document))
+            .map(|span| (span, Syntax::Named)),
+    );
+    found.extend(with_sigil(document).map(|span| (span, Syntax::Sigil)));
+    let text = document.text();
+    found.retain(|&(span, _)| {
+        is_name(&text[span]) && !is_placeholder(&text[span]) && !text[span].contains("skill-name")
+    });
+    found.sort_by_key(|&(span, _)| span);
+    found.dedup_by_key(|&mut (span, _)| span);
+    found
+}
+
+fn is_name(word: &str) -> bool {
+    (2..=crate::agents::spec::NAME_LIMIT).contains(&word.len())
+        && !word.ends_with('-')
+        && word.starts_with(char::is_lowercase)
+        && word.chars().all(|c| c.is_lowercase() || c.is_ascii_digit() || c == '-')
+}
+
+fn name_after(text: &str, start: usize) -> Span {
+    Span::new(start, text.len() - text[start..].trim_start_matches(is_name_character).len())
+}
+
+fn name_before(text: &str, end: usize) -> Span {
+    Span::new(text[..end].trim_end_matches(is_name_character).len(), end)
+}
+
+fn with_plugin_prefix<'a>(
+    project: &Project,
+    document: &'a Document,
+) -> impl Iterator<Item = Span> + 'a {
+    let text = document.text();
+    let prefix = project
+        .plugin_of(document.folder())
+        .map(|plugin| project.plugin_name(&plugin) + ":")
+        .filter(|prefix| prefix.len() > 1);
+    let starts: Vec<Span> = prefix
+        .iter()
+        .flat_map(|prefix| text.match_indices(prefix).map(|(at, _)| Span::at(at, prefix.len())))
+        .collect();
+    let is_whole = |prefix: &Span| {
+        !text[..prefix.start].ends_with(is_name_character)
+            && !text[..prefix.start].trim_end().ends_with("<!--")
+            && document.markdown().code_block_at(prefix.start).is_none()
+    };
+    starts
+        .into_iter()
+        .filter(is_whole)
+        .map(|prefix| name_after(text, prefix.end))
+        .filter(|name| !text[name.end..].starts_with([':', '*', '{', '<']))
+}
+
+/// `name` in `skills/name/SKILL.md`, outside links, where the folder above is this project's.
+fn in_paths<'a>(project: &'a Project, document: &'a Document) -> impl Iterator<Item = Span> + 'a {
+    let text = document.text();
+    memchr::memmem::find_iter(text.as_bytes(), SKILL_FILE).filter_map(move |at| {
+        let name = name_before(text, text[..at].strip_suffix('/')?.len());
+        let before = &text[text.ceil_char_boundary(name.start.saturating_sub(CONTEXT))..name.start];
+        let parent = before.rsplit(|c: char| c.is_whitespace() || "`(\"'".contains(c)).next()?;
+        let is_here = |base: &std::path::Path| {
+            project.files.exists(&base.join(parent))
+                && !project.files.exists(&base.join(parent).join(&text[name]))
+        };
+        let is_ours = if parent == "../" {
+            is_here(document.folder())
+        } else {
+            parent.ends_with("skills/") && !parent.starts_with(['/', '~']) && is_here(&project.root)
+        };
+        let markdown = document.markdown();
+        (is_ours && markdown.destination_at(at).is_none() && markdown.code_block_at(at).is_none())
+            .then_some(name)
+    })
+}
+
+/// "the `name` skill", "the **name** skill" and "the two-words skill".
+fn called_skills(document: &Document) -> impl Iterator<Item = Span> {
+    let text = document.text();
+    memchr::memmem::find_iter(text.as_bytes(), " skill").filter_map(move |at| {
+        let end = text[..at].trim_end_matches(['`', '*']).len();
+        let name = name_before(text, end);
+        let is_marked = end < at && text[..name.start].ends_with(['`', '*']);
+        let is_plain =
+            end == at && text[name].contains('-') && text[..name.start].ends_with("the ");
+        let is_singular = !text[at + " skill".len()..].starts_with(is_name_character);
+        ((is_marked || is_plain) && is_singular && document.markdown().code_block_at(at).is_none())
+            .then_some(name)
+    })
+}
+
+/// The marked name that opens each item of a list such as "Related skills".
+fn under_skills_heading(document: &Document) -> impl Iterator<Item = Span> {
+    let (text, headings) = (document.text(), &document.markdown().headings);
+    let ends = headings.iter().skip(1).map(|next| next.span.start).chain([text.len()]);
+    let sections = headings
+        .iter()
+        .zip(ends)
+        .filter(|(heading, _)| heading.title.to_lowercase().ends_with("skills"));
+    sections
+        .flat_map(move |(heading, end)| {
+            crate::syntax::lines(&text[Span::new(heading.span.end, end)])
+        })
+        .filter_map(move |line| {
+            let item = line.trim_start().strip_prefix(['-', '*', '|'])?.trim_start();
+            let name = name_after(
+                text,
+                Span::of(text, item.strip_prefix("**").or(item.strip_prefix('`'))?).start,
+            );
+            text[name.end..].starts_with(['`', '*']).then_some(name)
+        })
+}
+
+fn with_sigil(document: &Document) -> impl Iterator<Item = Span> {
+    let (text, from) = (document.text(), document.body_start());
+    memchr::memchr2_iter(b'/', b'$', &text.as_bytes()[from..]).map(move |at| from + at).filter_map(
+        move |at| {
+            if !text[..at].ends_with([' ', '\n', '`', '*', '"']) && at > 0 {
+                return None;
+            }
+            let name = name_after(text, at + 1);
+            let mut after = text[name.end..].chars();
+            let runs_on = after.next().is_some_and(|next| {
+                "/?=".contains(next)
+                    || ".:".contains(next) && after.next().is_some_and(char::is_alphanumeric)
+            });
+            if runs_on || text[name].len() < 5 || document.markdown().code_block_at(at).is_some() {
+                return None;
+            }
+            let before = text[text.ceil_char_boundary(at.saturating_sub(CONTEXT))..at]
+                .rsplit('\n')
+                .next()?;
+            let after = text[name.end..text.floor_char_boundary(name.end + CONTEXT)]
+                .lines()
+                .next()
+                .unwrap_or_default();
+            let is_url = has_http_method(before) || is_about_urls(before) || is_about_urls(after);
+            let is_variable = text[at..].starts_with('$') && !text[name].contains('-');
+            (!is_url && !is_variable).then_some(name)
+        },
+    )
+}
