@@ -4,6 +4,8 @@
 mod agents;
 mod cli;
 mod cost;
+mod ide;
+mod lsp;
 mod menu;
 mod rules;
 mod syntax;

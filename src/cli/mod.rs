@@ -8,6 +8,7 @@ mod git;
 mod init;
 mod menu;
 mod output;
+mod rename;
 mod table;
 mod write;
 
@@ -42,6 +43,8 @@ enum Command {
     Menu(menu::Args),
     /// Show what an agent loads at start-up
     Context(context::Args),
+    /// Rename a skill everywhere
+    Rename(rename::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
     /// Write a skill-lsp.toml
@@ -82,6 +85,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Cost(args) => cost::run(&cwd()?, &args),
         Command::Menu(args) => menu::run(&cwd()?, &args),
         Command::Context(args) => context::run(&cwd()?, &args),
+        Command::Rename(args) => rename::run(&cwd()?, &args),
         Command::Explain(args) => explain::run(&args),
         Command::Init(args) => init::run(&cwd()?, &args),
         Command::Completions { shell } => {
@@ -90,7 +94,7 @@ fn run(command: Command) -> Result<Status> {
             output::plain(&String::from_utf8_lossy(&script))?;
             Ok(Status::Fine)
         }
-        Command::Serve { .. } => anyhow::bail!("SERVE"),
+        Command::Serve { .. } => Ok(Status::failed_if(!crate::lsp::serve())),
     }
 }
 

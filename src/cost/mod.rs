@@ -62,6 +62,16 @@ impl Tokens {
         Tokens { count, claude: tokenizer.claude_estimate(text, count) }
     }
 
+    /// `2,340 tokens`, or `2,340 tokens (Claude ≈3,790)`.
+    pub fn describe(self, tokenizer: &Tokenizer, with_claude: bool) -> String {
+        let count = format!(
+            "{} token{}",
+            tokenizer.show(self.count),
+            if self.count == 1 { "" } else { "s" }
+        );
+        if with_claude { format!("{count} (Claude ≈{})", thousands(self.claude)) } else { count }
+    }
+
     /// `2,340`, or `2,340 (Claude ≈3,790)`.
     pub fn show(self, tokenizer: &Tokenizer, with_claude: bool) -> String {
         let count = tokenizer.show(self.count);

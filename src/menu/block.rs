@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 
-use super::render::{NAME_SLOT, resolve};
+use super::render::{NAME_SLOT, listed_skills, render_skills, resolve};
 use super::{MenuError, render};
 use crate::syntax::{Edit, Span, line_ending, lines};
-use crate::workspace::{Document, Project};
+use crate::workspace::{Document, Project, Skill};
 
 const MARKER: &str = "skill-lsp:menu:";
 pub(super) const END_MARKER: &str = "<!-- skill-lsp:menu:end -->";
@@ -54,7 +55,7 @@ pub struct Line<'a> {
     pub span: Span,
     pub name: &'a str,
     /// `None` with the MCP loader, which gives no paths.
-    pub path: Option<PathBuf>,
+    path: Option<PathBuf>,
 }
 
 impl Markers {
@@ -122,6 +123,23 @@ impl Block {
         Ok((!is_current).then(|| Edit::replace(self.span, fresh.replace('\n', line_ending(text)))))
     }
 
+    /// The block as it will be once each skill has been through `change`, if that differs.
+    pub fn with_skills(
+        &self,
+        project: &Project,
+        document: &Document,
+        change: impl Fn(Arc<Skill>) -> Arc<Skill>,
+    ) -> Result<Option<Edit>, MenuError> {
+        let Ok(skills) = listed_skills(project, document.folder(), &self.options) else {
+            return Ok(None);
+        };
+        let changed: Vec<_> = skills.iter().cloned().map(change).collect();
+        let write = |skills| render_skills(project, document.folder(), &self.options, skills);
+        let fresh = write(&changed)?;
+        Ok((Ok(&fresh) != write(&skills).as_ref())
+            .then(|| Edit::replace(self.span, fresh.replace('\n', line_ending(document.text())))))
+    }
+
     pub fn lines<'a>(&self, document: &'a Document) -> Vec<Line<'a>> {
         let text = document.text();
         let mut pattern = None;
@@ -145,6 +163,14 @@ impl Block {
             });
         }
         found
+    }
+}
+
+impl Line<'_> {
+    pub fn skill_path(&self, project: &Project, document: &Document) -> Option<PathBuf> {
+        self.path
+            .clone()
+            .or_else(|| Some(project.index.skill_near(self.name, &document.path)?.path.clone()))
     }
 }
 

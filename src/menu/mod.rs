@@ -5,7 +5,7 @@ mod plan;
 mod render;
 mod summary;
 
-pub use block::{Block, Loader, Markers, Options, Unpaired};
+pub use block::{Line, Loader, Markers, Options};
 pub use plan::{Plan, preview};
 pub use render::{render, render_skills};
 

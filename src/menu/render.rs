@@ -17,12 +17,20 @@ pub(super) const NAME_SLOT: &str = "<name>";
 
 /// The block for an instruction file in `folder`, with `\n` between its lines.
 pub fn render(project: &Project, folder: &Path, options: &Options) -> Result<String, MenuError> {
+    render_skills(project, folder, options, &listed_skills(project, folder, options)?)
+}
+
+pub(super) fn listed_skills(
+    project: &Project,
+    folder: &Path,
+    options: &Options,
+) -> Result<Vec<Arc<Skill>>, MenuError> {
     let source =
         options.skills.as_ref().map_or_else(|| folder.to_owned(), |skills| resolve(folder, skills));
     if !project.files.exists(&source) {
         return Err(MenuError::FolderAbsent(options.skills.clone().unwrap_or_default()));
     }
-    render_skills(project, folder, options, &project.skills_under(&source))
+    Ok(project.skills_under(&source))
 }
 
 pub fn render_skills(

@@ -124,13 +124,17 @@ impl Markdown {
 
     /// Each heading with the anchor that GitHub gives it.
     pub fn anchors(&self) -> impl Iterator<Item = (String, &Heading)> {
-        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
-        self.headings.iter().map(move |heading| {
-            let slug = slug(&heading.title);
-            let earlier = uses.entry(slug.clone()).and_modify(|count| *count += 1).or_insert(0);
-            (if *earlier == 0 { slug } else { format!("{slug}-{earlier}") }, heading)
-        })
+        anchors_of(self.headings.iter().map(|heading| heading.title.as_str())).zip(&self.headings)
     }
+}
+
+/// The anchors of a file with these headings. A repeated one gets a number.
+pub fn anchors_of<'a>(titles: impl Iterator<Item = &'a str>) -> impl Iterator<Item = String> {
+    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+    titles.map(slug).map(move |slug| {
+        let earlier = uses.entry(slug.clone()).and_modify(|count| *count += 1).or_insert(0);
+        if *earlier == 0 { slug } else { format!("{slug}-{earlier}") }
+    })
 }
 
 pub fn slug(title: &str) -> String {

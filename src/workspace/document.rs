@@ -11,6 +11,7 @@ use crate::syntax::{
 };
 
 /// A parsed file. The body is parsed when it is first asked for.
+#[derive(Clone)]
 pub struct Document {
     pub path: PathBuf,
     pub place: Place,

@@ -192,8 +192,7 @@ impl Index {
     fn collect_names(&mut self, project: &Project) {
         let mut by_name: FxHashMap<String, Vec<Arc<Skill>>> = FxHashMap::default();
         for skill in self.skills() {
-            let folder = Some(skill.folder_name()).filter(|&folder| folder != skill.name);
-            for name in [skill.name.as_str()].into_iter().chain(folder) {
+            for name in skill.names() {
                 by_name.entry(name.to_owned()).or_default().push(Arc::clone(skill));
             }
         }

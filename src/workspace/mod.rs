@@ -26,7 +26,7 @@ pub use place::Place;
 pub use project::Project;
 pub use scope::{Scope, find_root};
 pub use skill::Skill;
-pub use walk::Walk;
+pub use walk::{Walk, may_matter};
 
 use crate::syntax::Edit;
 

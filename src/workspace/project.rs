@@ -95,8 +95,21 @@ impl Project {
 
     /// Any text file. One that no agent reads is taken for plain Markdown.
     pub fn any_document(&self, path: &Path) -> io::Result<Document> {
-        let place = self.place(path).unwrap_or_else(|| Place::plain(Kind::Imported, Targets::NONE));
-        Ok(Document::new(path, place, self.files.read(path)?))
+        Ok(Document::new(path, self.any_place(path), self.files.read(path)?))
+    }
+
+    /// Any text file, which is parsed only if its text `is_wanted`.
+    pub fn document_if(
+        &self,
+        path: &Path,
+        is_wanted: impl FnOnce(&str) -> bool,
+    ) -> Option<Document> {
+        let source = self.files.read(path).ok().filter(|source| is_wanted(source.text()))?;
+        Some(Document::new(path, self.any_place(path), source))
+    }
+
+    fn any_place(&self, path: &Path) -> Place {
+        self.place(path).unwrap_or_else(|| Place::plain(Kind::Imported, Targets::NONE))
     }
 
     /// The skills at or under a folder, which may lie outside the project.

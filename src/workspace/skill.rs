@@ -39,6 +39,19 @@ impl Skill {
         }
     }
 
+    /// Its name, and its folder's if that differs.
+    pub fn names(&self) -> Vec<&str> {
+        let folder =
+            Some(self.folder_name()).filter(|&folder| folder != self.name && !folder.is_empty());
+        [self.name.as_str()].into_iter().chain(folder).collect()
+    }
+
+    /// Whether the rest of the project sees no difference between the two.
+    pub fn is_summarised_like(&self, other: &Skill) -> bool {
+        (&self.name, &self.description, &self.short_description, self.manual_only)
+            == (&other.name, &other.description, &other.short_description, other.manual_only)
+    }
+
     pub fn folder(&self) -> &Path {
         folder_of(&self.path)
     }

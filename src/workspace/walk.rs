@@ -120,7 +120,8 @@ impl Walk {
     }
 }
 
-fn may_matter(path: &Path) -> bool {
+/// Whether a file of this name could be an agent file, a manifest or our configuration.
+pub fn may_matter(path: &Path) -> bool {
     is_markdown(path)
         || has_extension(path, &["json", "yaml", "yml"])
         || name_of(path) == config::FILE_NAME

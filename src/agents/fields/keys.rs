@@ -1,6 +1,6 @@
 //! Lays a format's table over a parsed file.
 
-use super::{Field, Format, Shape, find, hooks};
+use super::{COPILOT_PROMPT, Field, Format, Shape, find, hooks};
 use crate::syntax::text::near_miss;
 use crate::syntax::{Entry, Node};
 
@@ -38,7 +38,11 @@ impl<'a> Table<'a> {
 
     /// The field that an unknown key stands for.
     pub fn meant_by(&self, key: &str) -> Option<&'static str> {
-        near_miss(key, self.fields.iter().map(|field| field.name)).or_else(|| self.mixed_up(key))
+        // `agent` is not a slip for `agents`, but a field of another kind of file.
+        let is_real = self.format.is_some() && find(COPILOT_PROMPT.fields, key).is_some();
+        near_miss(key, self.fields.iter().map(|field| field.name))
+            .filter(|_| !is_real)
+            .or_else(|| self.mixed_up(key))
     }
 
     /// The field that has this key's meaning in another format.

@@ -1,7 +1,7 @@
 use super::at_cut;
 use crate::agents::{SkillText, spec};
 use crate::rules::prelude::*;
-use crate::syntax::text::listed;
+
 use crate::tokens::Tokenizer;
 
 rule! {
@@ -34,8 +34,11 @@ fn check(checker: &mut Checker<'_>) {
         if immediate.is_empty() { (late, Severity::Info) } else { (immediate, RULE.severity) };
     let body = &text[skill.body_start..];
     if let Some(offset) = cuts.iter().map(|(_, cut)| cut.offset).min() {
-        let effects =
-            listed(cuts.iter().map(|(agent, cut)| format!("{agent} {}", cut.effect)), "and");
+        let effects = cuts
+            .iter()
+            .map(|(agent, cut)| format!("{agent} {}", cut.effect))
+            .collect::<Vec<_>>()
+            .join("; ");
         let message = format!(
             "This skill has {} bytes, and text is lost from about here: {effects}. {ADVICE}",
             thousands(text.len())

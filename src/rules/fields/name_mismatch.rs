@@ -1,5 +1,5 @@
 use super::{is_literal, set_value};
-use crate::agents::spec;
+use crate::agents::{SKILL_FILE, spec};
 use crate::rules::prelude::*;
 
 rule! {
@@ -40,6 +40,10 @@ fn check(checker: &mut Checker<'_>) {
         targets if targets == Target::ClaudeCode.into() => {
             (Severity::Info, "Claude Code lists the skill under both")
         }
+        _ if checker.project.files.is_file(&document.folder().with_file_name(SKILL_FILE)) => (
+            Severity::Info,
+            "the specification would reject it outside the skill that it is part of",
+        ),
         targets if targets.has(Target::Copilot) => {
             (RULE.severity, "Copilot does not find the skill")
         }

@@ -133,7 +133,7 @@ fn is_reference(project: &Project, document: &Document, reference: &FileReferenc
                     .iter()
                     .any(|word| heading.contains(word))
         }
-        _ => has_folder && document.kind() == Kind::Skill && says(&USING),
+        _ => has_folder && document.kind() == Kind::Skill && (says(&USING) || words == ["-"]),
     };
     match markdown.code_block_at(span.start) {
         Some(block) => {
@@ -141,10 +141,12 @@ fn is_reference(project: &Project, document: &Document, reference: &FileReferenc
                 block.language.as_str(),
                 "" | "sh" | "bash" | "shell" | "zsh" | "console" | "powershell"
             );
-            is_shell
-                && is_bundled
-                && is_run(text, span)
-                && (has_folder || !heading.contains("example"))
+            let is_remark = matches!(&words[..], [verb, mark] if verb == "see" && matches!(mark.as_str(), "#" | "//" | "--"));
+            let is_command =
+                is_shell && is_run(text, span) && (has_folder || !heading.contains("example"));
+            is_bundled
+                && (is_command
+                    || is_remark && !matches!(block.language.as_str(), "md" | "markdown"))
         }
         None => is_bundled,
     }

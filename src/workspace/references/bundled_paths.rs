@@ -57,7 +57,10 @@ pub fn is_placeholder(path: &str) -> bool {
     let stem = Path::new(path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
     path.contains(['{', '}', '<', '>', '[', ']', '*', '$', '…', '|'])
         || path.contains("...")
-        || matches!(stem, "X" | "Y" | "N" | "example")
+        || stem == "example"
+        || stem
+            .strip_suffix(['X', 'Y', 'N'])
+            .is_some_and(|rest| !rest.ends_with(char::is_uppercase))
         || words
             .clone()
             .any(|word| matches!(word, "NAME" | "XX" | "XXX" | "XXXX" | "NNN" | "NNNN" | "YYYY"))

@@ -1,6 +1,7 @@
 //! Where a text names a skill, and how sure one can be that it means the skill.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Form;
 use crate::agents::{Files, SKILL_FILE, normalize};
@@ -42,13 +43,13 @@ pub fn within<'a>(
     project: &'a Project,
     document: &Document,
     range: Span,
-) -> Vec<(Span, &'a Skill)> {
+) -> Vec<(Span, &'a Arc<Skill>)> {
     let text = document.text();
     let words = words(text, range.whole_lines(text)).filter(|word| word.meets(range));
     let mentioned = |word: Span| {
         let skill = project.index.skill_near(&text[word], &document.path)?;
         (!matches!(judge(project, document, skill, word), Mention::Uncertain(_)))
-            .then_some((word, &**skill))
+            .then_some((word, skill))
     };
     words.filter_map(mentioned).collect()
 }

@@ -18,7 +18,7 @@ use crate::syntax::Span;
 use crate::syntax::markdown::Link;
 
 /// Ways of writing "this skill's folder" before a path.
-const SKILL_FOLDER_PREFIXES: [&str; 8] = [
+pub const SKILL_FOLDER_PREFIXES: [&str; 8] = [
     "${CLAUDE_SKILL_DIR}/",
     "$CLAUDE_SKILL_DIR/",
     "{baseDir}/",
@@ -59,6 +59,13 @@ pub enum Form {
 pub struct Anchor {
     pub span: Span,
     pub name: String,
+}
+
+impl Form {
+    /// Whether it is read from the skill's folder, whichever of the skill's files it stands in.
+    pub fn starts_from_skill(self) -> bool {
+        matches!(self, Form::Path | Form::AnchoredPath)
+    }
 }
 
 impl FileReference {

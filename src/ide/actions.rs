@@ -1,0 +1,173 @@
+//! Code actions: fixes, suppressions, the menu, and moving a section.
+
+use super::extract::extract;
+use crate::menu::{Markers, Options, Plan};
+use crate::rules::suppression::{self, Reach};
+use crate::rules::{self, Action, Audience, Finding, Safety, Survey};
+use crate::syntax::{Edit, Span};
+use crate::workspace::{Change, Document, Kind, Project};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ActionKind {
+    Fix,
+    FixAll,
+    Extract,
+    /// About the file as a whole.
+    Source,
+}
+
+pub struct CodeAction {
+    pub title: String,
+    pub kind: ActionKind,
+    pub change: Change,
+    pub finding: Option<Finding>,
+    pub is_preferred: bool,
+    /// Whether the change is to save the file without its byte order mark, which no edit can say.
+    pub drops_byte_order_mark: bool,
+}
+
+/// The actions of the kinds that are `wanted`, for the lines of `range`.
+pub fn actions(
+    project: &Project,
+    survey: &Survey,
+    document: &Document,
+    range: Span,
+    wanted: &dyn Fn(ActionKind) -> bool,
+) -> Vec<CodeAction> {
+    let text = document.text();
+    let lines =
+        Span::new(range.whole_lines(text).start, crate::syntax::line_at(text, range.end).end);
+    let findings = rules::check_document(project, survey, document, Audience::Editor);
+    let here: Vec<&Finding> = findings.iter().filter(|finding| finding.span.meets(lines)).collect();
+    let mut actions: Vec<CodeAction> =
+        here.iter().filter_map(|finding| fix(document, finding)).collect();
+    if here.iter().all(|finding| finding.rule.name != "stale-menu") {
+        actions.extend(menu(project, document));
+    }
+    let heading = document.markdown().headings.iter().find(|heading| heading.span.meets(lines));
+    // The cut of a body that is too large is seldom on a heading.
+    let too_large = here.iter().find(|finding| finding.rule.name == "body-too-large");
+    let heading = heading.or_else(|| {
+        document.markdown().main_sections().into_iter().find(|heading| {
+            too_large.is_some_and(|finding| heading.section.contains(finding.span.start))
+        })
+    });
+    if let Some(heading) =
+        heading.filter(|_| document.kind() == Kind::Skill && wanted(ActionKind::Extract))
+    {
+        actions.extend(
+            extract(project, document, heading)
+                .map(|(title, change)| CodeAction::new(title, ActionKind::Extract, change)),
+        );
+    }
+    if wanted(ActionKind::FixAll)
+        && findings
+            .iter()
+            .any(|finding| matches!(Safety::SafeOnly.action_of(finding), Some(Action::Edit(_))))
+    {
+        let (fixed, _) = rules::fix_all(project, survey, document, Safety::SafeOnly);
+        let change = Change::edit(&document.path, vec![Edit::between(text, fixed.text())]);
+        actions.push(CodeAction::new(
+            "Apply all safe skill-lsp fixes".to_owned(),
+            ActionKind::FixAll,
+            change,
+        ));
+    }
+    let mut silenced = Vec::new();
+    for finding in here.into_iter().filter(|finding| {
+        !silenced.contains(&finding.rule.name) && {
+            silenced.push(finding.rule.name);
+            true
+        }
+    }) {
+        actions.extend(
+            [(Reach::Line, "here"), (Reach::File, "in this file")].into_iter().filter_map(
+                |(reach, place)| {
+                    let change = Change::edit(
+                        &document.path,
+                        vec![suppression::edit_for(document, finding, reach)?],
+                    );
+                    Some(CodeAction {
+                        finding: Some(finding.clone()),
+                        ..CodeAction::new(
+                            format!("Ignore `{}` {place}", finding.rule.name),
+                            ActionKind::Fix,
+                            change,
+                        )
+                    })
+                },
+            ),
+        );
+    }
+    actions.retain(|action| wanted(action.kind));
+    actions
+}
+
+impl CodeAction {
+    fn new(title: String, kind: ActionKind, change: Change) -> CodeAction {
+        CodeAction {
+            title,
+            kind,
+            change,
+            finding: None,
+            is_preferred: false,
+            drops_byte_order_mark: false,
+        }
+    }
+}
+
+fn fix(document: &Document, finding: &Finding) -> Option<CodeAction> {
+    let fix = finding.fix.as_ref()?;
+    let change = match &fix.action {
+        Action::Edit(edits) => Change::edit(&document.path, edits.clone()),
+        Action::MoveTo(path) => {
+            Change { moves: vec![(document.path.clone(), path.clone())], ..Change::default() }
+        }
+        Action::Create(path, text) => {
+            Change { new_files: vec![(path.clone(), text.clone())], ..Change::default() }
+        }
+        Action::SaveAsUtf8 => Change::default(),
+    };
+    let drops_byte_order_mark = matches!(fix.action, Action::SaveAsUtf8);
+    Some(CodeAction {
+        finding: Some(finding.clone()),
+        is_preferred: fix.safe,
+        drops_byte_order_mark,
+        ..CodeAction::new(fix.title.clone(), ActionKind::Fix, change)
+    })
+}
+
+fn menu(project: &Project, document: &Document) -> Option<CodeAction> {
+    let plan = match document.kind() {
+        Kind::Skill => Plan::for_folder(project, &project.root, &Options::default()),
+        kind if kind.holds_menus() && !Markers::find(document).blocks.is_empty() => {
+            Plan::for_document(project, document, &Options::default())
+        }
+        Kind::Instructions
+            if project.index.skills().any(|skill| skill.path.starts_with(document.folder())) =>
+        {
+            Plan::for_document(project, document, &Options::default())
+        }
+        _ => return None,
+    };
+    let plan = plan.ok().filter(|plan| !plan.change.is_empty())?;
+    let paths = plan
+        .change
+        .edits
+        .iter()
+        .map(|(path, _)| path)
+        .chain(plan.change.new_files.iter().map(|(path, _)| path));
+    let others: Vec<String> =
+        paths.filter(|path| **path != document.path).map(|path| project.show(path)).collect();
+    let place = if others.is_empty() {
+        String::new()
+    } else {
+        format!(" in {}", crate::syntax::text::some_of(&others, 2))
+    };
+    let (verb, kind) = if plan.with_blocks.is_empty() {
+        ("Insert", ActionKind::Source)
+    } else {
+        ("Regenerate", ActionKind::Fix)
+    };
+    Some(CodeAction::new(format!("{verb} the skill menu{place}"), kind, plan.change))
+}

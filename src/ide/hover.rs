@@ -1,0 +1,147 @@
+//! Hover: what a field means, what agents make of a description, and what a file costs.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::navigation::{Symbol, symbol_at};
+use super::{hints, show_tokens};
+use crate::agents::fields::Field;
+use crate::agents::{Environment, Files, Model, Target};
+use crate::cost::Tokens;
+use crate::syntax::Span;
+use crate::syntax::text::{escape_markdown, excerpt, fenced, printable};
+use crate::workspace::{Document, Kind, Project};
+
+/// Longer than any description that an agent lists whole and a person would read.
+const SHOWN_CHARACTERS: usize = 2000;
+
+/// The range that the text is about, and the text in Markdown.
+pub fn hover(project: &Project, document: &Document, offset: usize) -> Option<(Span, String)> {
+    let tables = document.tables();
+    if let Some((entry, field)) = tables
+        .iter()
+        .flat_map(crate::agents::fields::Table::known)
+        .find(|(entry, _)| entry.key_span.touches(offset))
+    {
+        return Some((entry.key_span, field_help(document, field)));
+    }
+    let listed = ["description", "when_to_use"]
+        .into_iter()
+        .filter_map(|key| document.field(key))
+        .find(|entry| entry.value.span.touches(offset));
+    if let Some(entry) = listed.filter(|_| document.kind().is_invocable()) {
+        return Some((entry.value.span, listing(project, document)));
+    }
+    let (span, symbol) = symbol_at(project, document, offset)
+        .unwrap_or((document.first_line(), Symbol::File(document.path.clone())));
+    let text = match symbol {
+        Symbol::Skill(skill) => summary(project, &skill.path)?,
+        Symbol::Subagent(path) => summary(project, &path)?,
+        Symbol::File(path) if span.touches(offset) => summary(project, &path)?,
+        Symbol::File(_) => return None,
+        Symbol::Heading(path, slug) => {
+            let target = project.any_document(&path).ok()?;
+            let (_, heading) = target.markdown().anchors().find(|(anchor, _)| *anchor == slug)?;
+            let tokens = Tokens::of(&project.config.tokenizer, &target.text()[heading.section]);
+            let whole = hints::whole_file(project, &target).label;
+            format!(
+                "**{}**: {}\n\n{}: {whole}",
+                escape_markdown(&heading.title),
+                show_tokens(project, document, tokens),
+                escape_markdown(&project.show(&path))
+            )
+        }
+    };
+    Some((span, text))
+}
+
+pub(super) fn field_help(document: &Document, field: &Field) -> String {
+    let mut help = format!("**{}**: {}\n\n{}", field.name, field.shape.expected(), field.doc);
+    let targets = document.place.targets;
+    let honouring =
+        field.honoured_by.unwrap_or(targets).without(Target::Spec).without(Target::ClaudeUpload);
+    if !honouring.is_empty() {
+        _ = write!(help, "\n\nHonoured by {honouring}.");
+        let ignoring =
+            targets.without(honouring).without(Target::Spec).without(Target::ClaudeUpload);
+        if !ignoring.is_empty() {
+            _ = write!(help, " Ignored by {ignoring}.");
+        }
+    }
+    help
+}
+
+/// A file's name, description and cost.
+fn summary(project: &Project, path: &Path) -> Option<String> {
+    let document =
+        project.any_document(path).ok().filter(|document| !document.text().contains('\0'))?;
+    let name = document.field_text("name").map_or_else(|| project.show(path), str::to_owned);
+    let description = document
+        .field_text("description")
+        .map(|text| escape_markdown(&excerpt(text, SHOWN_CHARACTERS)) + "\n\n");
+    Some(format!(
+        "**{}**\n\n{}{}",
+        escape_markdown(&excerpt(&name, 200)),
+        description.unwrap_or_default(),
+        hints::whole_file(project, &document).label
+    ))
+}
+
+/// The line that each target gives its model, or why it gives none.
+fn listing(project: &Project, document: &Document) -> String {
+    let mut text = String::new();
+    for (agent, model) in document.place.targets.models() {
+        let (entry, remark) = listed_by(project, document, agent, model);
+        _ = write!(
+            text,
+            "**{agent}** {}: {}\n\n",
+            model.figures().version,
+            printable(&remark).replace('<', "&lt;").replace('[', "\\[")
+        );
+        if !entry.is_empty() {
+            let lines: Vec<_> = entry.lines().map(printable).collect();
+            _ = write!(text, "{}\n\n", fenced(&lines.join("\n")));
+        }
+    }
+    if text.is_empty() {
+        format!("What {} lists has not been observed.", document.place.targets.agents())
+    } else {
+        text
+    }
+}
+
+fn listed_by(
+    project: &Project,
+    document: &Document,
+    agent: Target,
+    model: &dyn Model,
+) -> (String, String) {
+    if let Some(reason) = document.place.miss(model, &document.path) {
+        return (String::new(), format!("not found, because {reason}."));
+    }
+    let library = [document.path.clone()];
+    let folder = document.place.working_folder(project, &document.path);
+    let library = if document.kind() == Kind::Skill || document.place.plugin.is_some() {
+        &library[..]
+    } else {
+        &[]
+    };
+    let real = project.files.real_path(&document.path);
+    let is_this = |path: &Path| {
+        path == document.path
+            || path.ends_with(real.file_name().unwrap_or_default())
+                && project.files.real_path(path) == real
+    };
+    let skills =
+        model.skills(&Environment { library, ..project.environment(agent, folder) }).skills;
+    match skills.into_iter().find(|skill| skill.path.as_deref().is_some_and(is_this)) {
+        Some(skill) => (
+            skill.entry,
+            skill.reason.map_or_else(
+                || "listed whole.".to_owned(),
+                |reason| format!("{}, because {reason}.", skill.fate.label()),
+            ),
+        ),
+        None => (String::new(), "not found here.".to_owned()),
+    }
+}

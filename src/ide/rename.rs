@@ -1,0 +1,312 @@
+//! Renames a skill and everything that certainly means it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Location, distinct_files, each_document};
+use crate::agents::{Files, normalize, spec};
+use crate::menu::Markers;
+use crate::syntax::{Edit, Span};
+use crate::workspace::paths::{folder_of, has_extension, name_of, relative};
+use crate::workspace::references::mentions::{self, Mention};
+use crate::workspace::{Change, Document, Kind, Place, Project, Skill};
+
+pub struct Renaming {
+    pub change: Change,
+    /// The same letters where they may mean something else, and why. They are left alone.
+    pub uncertain: Vec<(Location, &'static str)>,
+}
+
+struct Renamer<'a> {
+    project: &'a Project,
+    skill: &'a Skill,
+    /// The skill and its mirrors.
+    copies: Vec<Arc<Skill>>,
+    new_name: &'a str,
+    moves: Vec<(PathBuf, PathBuf)>,
+}
+
+/// One file's share of a renaming.
+struct Mentions {
+    document: Document,
+    edits: Vec<Edit>,
+    uncertain: Vec<(Span, &'static str)>,
+}
+
+pub fn rename(project: &Project, skill: &Arc<Skill>, new_name: &str) -> Result<Renaming, String> {
+    if let Some(problem) = spec::name_problem(new_name) {
+        return Err(format!("`{new_name}` cannot be a skill's name: it {problem}"));
+    }
+    let copies = copies_of(project, skill);
+    let mut renamer = Renamer { project, skill, copies, new_name, moves: Vec::new() };
+    renamer.moves = renamer.folder_moves();
+    renamer.refuse_taken_name()?;
+
+    let is_wanted = |_: &Path, text: &str| {
+        skill.names().iter().any(|name| text.contains(name)) || text.contains("skill-lsp:menu")
+    };
+    let mut files =
+        each_document(project, is_wanted, |document| vec![renamer.mentions_in(document.clone())]);
+    let data = distinct_files(project, |path| has_extension(path, &["json", "yaml", "yml"]));
+    files.extend(
+        data.iter()
+            .filter_map(|path| renamer.data_file(path))
+            .map(|document| renamer.mentions_in(document)),
+    );
+    renamer.regenerate_menus(&mut files)?;
+
+    let mut renaming = Renaming {
+        change: Change {
+            links: renamer.retargeted_links(),
+            moves: renamer.moves,
+            ..Change::default()
+        },
+        uncertain: Vec::new(),
+    };
+    for Mentions { document, edits, uncertain } in files {
+        renaming
+            .uncertain
+            .extend(uncertain.into_iter().map(|(span, why)| (Location::of(&document, span), why)));
+        renaming.change.edits.extend((!edits.is_empty()).then_some((document.path, edits)));
+    }
+    Ok(renaming)
+}
+
+/// The skill and its mirrors: namesakes that say the same, or that are installed copies.
+pub fn copies_of(project: &Project, skill: &Arc<Skill>) -> Vec<Arc<Skill>> {
+    let is_installed = |skill: &Skill| {
+        project.index.file(&skill.path).is_some_and(|file| file.place.installed_in.is_some())
+    };
+    let is_mirror = |other: &&Arc<Skill>| {
+        other.path != skill.path
+            && other.name == skill.name
+            && (other.description == skill.description
+                || other.folder_name() == skill.folder_name()
+                    && (is_installed(other) || is_installed(skill)))
+    };
+    [skill]
+        .into_iter()
+        .chain(project.index.skills_named(&skill.name).iter().filter(is_mirror))
+        .cloned()
+        .collect()
+}
+
+impl Renamer<'_> {
+    fn is_copy(&self, path: &Path) -> bool {
+        self.copies.iter().any(|copy| copy.path == path)
+    }
+
+    /// The copies' folders, and those of the links to them that carry the name.
+    fn folder_moves(&self) -> Vec<(PathBuf, PathBuf)> {
+        let aliases = self
+            .project
+            .index
+            .files()
+            .iter()
+            .filter(|file| file.alias_of.as_ref().is_some_and(|primary| self.is_copy(primary)));
+        let aliases = aliases
+            .filter(|file| folder_of(&file.path).is_symlink() || file.path.is_symlink())
+            .map(|file| folder_of(&file.path));
+        let mut folders: Vec<&Path> = self
+            .copies
+            .iter()
+            .map(|copy| copy.folder())
+            .chain(aliases.filter(|folder| self.skill.names().contains(&name_of(folder))))
+            .collect();
+        folders.retain(|&folder| folder != self.project.root && name_of(folder) != self.new_name);
+        let mut seen = rustc_hash::FxHashSet::default();
+        folders.retain(|folder| {
+            seen.insert(self.project.files.real_path(folder_of(folder)).join(name_of(folder)))
+        });
+        folders
+            .into_iter()
+            .map(|folder| (folder.to_owned(), folder.with_file_name(self.new_name)))
+            .collect()
+    }
+
+    fn refuse_taken_name(&self) -> Result<(), String> {
+        let (project, new_name) = (self.project, self.new_name);
+        let skills = project
+            .index
+            .skills_named(new_name)
+            .iter()
+            .map(|other| &other.path)
+            .filter(|path| !self.is_copy(path));
+        let folders = self.moves.iter().filter(|(from, to)| {
+            to.symlink_metadata().is_ok()
+                && project.files.real_path(from) != project.files.real_path(to)
+        });
+        match skills.chain(folders.map(|(_, to)| to)).next() {
+            Some(owner) => Err(format!("`{new_name}` is taken by {}", project.show(owner))),
+            None if self.skill.name == new_name && self.moves.is_empty() => {
+                Err(format!("the skill is called `{new_name}` already"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn moved(&self, path: &Path) -> PathBuf {
+        super::moves::moved(&self.moves, path)
+    }
+
+    fn retargeted_links(&self) -> Vec<(PathBuf, PathBuf)> {
+        let retargeted = |link: &PathBuf| {
+            let written = link.read_link().ok()?;
+            let (target, link) =
+                (self.moved(&normalize(&folder_of(link).join(&written))), self.moved(link));
+            let is_right = normalize(&folder_of(&link).join(&written)) == target;
+            let new = if written.is_absolute() {
+                target
+            } else {
+                relative(&target, folder_of(&link)).into()
+            };
+            (!is_right).then_some((link, new))
+        };
+        self.project.index.walk.links.iter().filter_map(retargeted).collect()
+    }
+
+    fn data_file(&self, path: &Path) -> Option<Document> {
+        let source =
+            self.project.files.read(path).ok().filter(|source| {
+                self.skill.names().iter().any(|name| source.text().contains(name))
+            })?;
+        let kind =
+            if has_extension(path, &["json"]) { Kind::ClaudeSettings } else { Kind::CodexPolicy };
+        Some(Document::new(path, Place::plain(kind, crate::agents::Targets::NONE), source))
+    }
+
+    fn mentions_in(&self, document: Document) -> Mentions {
+        let (mut edits, mut uncertain) = (Vec::new(), Vec::new());
+        let menus = Markers::find(&document).blocks;
+        let own_name = document
+            .field("name")
+            .filter(|_| self.is_copy(&document.path) && self.skill.name != self.new_name);
+        let declaration = own_name
+            .map(|entry| entry.value.content_span(document.text()))
+            .filter(|span| !span.is_empty());
+        edits.extend(declaration.map(|span| Edit::replace(span, self.new_name)));
+        for name in self.skill.names().into_iter().filter(|&name| name != self.new_name) {
+            let means_another = self
+                .project
+                .index
+                .skill_near(name, &document.path)
+                .is_some_and(|nearest| !self.is_copy(&nearest.path));
+            for (span, mention) in mentions::of_skill(self.project, &document, self.skill, name) {
+                if menus.iter().any(|menu| menu.span.contains(span.start))
+                    || declaration.is_some_and(|declaration| declaration.meets(span))
+                {
+                    continue;
+                }
+                let mention = if document.kind().is_markdown() {
+                    mention
+                } else {
+                    self.in_data(&document, span, mention)
+                };
+                match mention {
+                    Mention::Uncertain(why) => uncertain.push((span, why)),
+                    Mention::Declaration => uncertain.push((span, "the name of another skill")),
+                    Mention::Folder if name != self.skill.folder_name() => {}
+                    Mention::Name | Mention::Folder if means_another => {
+                        uncertain.push((span, "nearer to another skill of this name"))
+                    }
+                    Mention::Name | Mention::Folder => {
+                        edits.push(Edit::replace(span, self.new_name))
+                    }
+                }
+            }
+        }
+        Mentions { document, edits, uncertain }
+    }
+
+    /// Manifests and agents' settings name skills. Other data only looks as if it did.
+    fn in_data(&self, document: &Document, span: Span, mention: Mention) -> Mention {
+        let path = &document.path;
+        let is_manifest = name_of(folder_of(path)).ends_with("-plugin")
+            || matches!(
+                name_of(path),
+                "plugin.json" | "marketplace.json" | "gemini-extension.json"
+            );
+        let mut key = "";
+        if let Some(root) = document.fields() {
+            let holds = |entry: &&crate::syntax::Entry| entry.value.span.contains(span.start);
+            root.walk(&mut |node| {
+                key = node.entries().iter().find(holds).map_or(key, |entry| &entry.key)
+            });
+        }
+        let is_quoted_whole = document.text()[..span.start].ends_with('"')
+            && document.text()[span.end..].starts_with('"');
+        match key {
+            _ if !is_manifest
+                && self.project.place(path).is_none()
+                && mention != Mention::Folder =>
+            {
+                Mention::Uncertain("in a data file")
+            }
+            "skills" | "skillOverrides" if is_quoted_whole => Mention::Name,
+            "name" => Mention::Uncertain("the name of a plugin"),
+            _ => mention,
+        }
+    }
+
+    /// A menu is sorted and shortened, so it is written anew rather than patched.
+    fn regenerate_menus(&self, files: &mut [Mentions]) -> Result<(), String> {
+        let edited: FxHashMap<PathBuf, Document> = files
+            .iter()
+            .filter(|file| file.document.kind() == Kind::Skill)
+            .map(|Mentions { document, edits, .. }| {
+                (
+                    document.path.clone(),
+                    Document::new(
+                        &self.moved(&document.path),
+                        document.place.clone(),
+                        document.source.edited(edits).into(),
+                    ),
+                )
+            })
+            .collect();
+        let renamed = |skill: Arc<Skill>| {
+            let real = self
+                .project
+                .index
+                .file(&skill.path)
+                .and_then(|file| file.alias_of.as_ref())
+                .unwrap_or(&skill.path);
+            let path = self.moved(&skill.path);
+            let unedited = || self.project.document(&skill.path).filter(|_| path != skill.path);
+            let Some(source) = edited
+                .get(real)
+                .map(|document| Arc::clone(&document.source))
+                .or_else(|| unedited().map(|document| document.source))
+            else {
+                return skill;
+            };
+            let mut new = Skill::of(
+                &*self.project.files,
+                &Document::new(
+                    &path,
+                    Place::plain(Kind::Skill, crate::agents::Targets::NONE),
+                    source,
+                ),
+            );
+            new.manual_only = skill.manual_only;
+            Arc::new(new)
+        };
+        for Mentions { document, edits, .. } in
+            files.iter_mut().filter(|file| file.document.kind().holds_menus())
+        {
+            for block in Markers::find(document).blocks {
+                edits.extend(block.with_skills(self.project, document, renamed).map_err(
+                    |error| {
+                        format!(
+                            "the menu in {} cannot follow: {error}",
+                            self.project.show(&document.path)
+                        )
+                    },
+                )?);
+            }
+        }
+        Ok(())
+    }
+}

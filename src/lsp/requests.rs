@@ -1,0 +1,353 @@
+//! One function for each request: convert, ask `ide`, convert back.
+
+use std::path::PathBuf;
+
+use gen_lsp_types as lsp;
+
+use super::buffer::Buffer;
+use super::client::{self, Refusal};
+use super::projects::Tracked;
+use super::server::Server;
+use super::to_proto::{self, Lines, markdown, symbol_kind};
+use crate::ide::actions::{ActionKind, CodeAction, actions};
+use crate::ide::symbols::{self, Outline};
+use crate::ide::{self, navigation};
+use crate::syntax::text::{counted, some_of};
+use crate::workspace::{Document, Project};
+
+/// A document that some agent reads. Other Markdown gets no answers.
+struct Subject<'a> {
+    server: &'a Server,
+    tracked: &'a Tracked,
+    project: &'a Project,
+    document: Document,
+}
+
+impl<'a> Subject<'a> {
+    fn of(server: &'a Server, identifier: &lsp::TextDocumentIdentifier) -> Option<Subject<'a>> {
+        let path = to_proto::path(&identifier.uri)?;
+        let tracked = server.project_of(&path)?;
+        Some(Subject {
+            server,
+            tracked,
+            project: &tracked.project,
+            document: tracked.project.document(&path)?,
+        })
+    }
+
+    fn at(
+        server: &'a Server,
+        place: &lsp::TextDocumentPositionParams,
+    ) -> Option<(Subject<'a>, usize)> {
+        let subject = Subject::of(server, &place.text_document)?;
+        let offset = subject.lines().offset(place.position);
+        Some((subject, offset))
+    }
+
+    fn lines(&self) -> Lines<'_> {
+        self.server.converter().lines(&self.document.path, self.document.text())
+    }
+}
+
+pub(super) fn inlay_hints(
+    server: &Server,
+    params: &lsp::InlayHintParams,
+) -> Option<Vec<lsp::InlayHint>> {
+    let subject = Subject::of(server, &params.text_document)?;
+    let lines = subject.lines();
+    let hints = ide::hints::hints(
+        subject.project,
+        &subject.document,
+        server.hints.or(subject.project.config.hints),
+        lines.span(params.range),
+    );
+    let convert = |hint: ide::hints::Hint| lsp::InlayHint {
+        position: lines.position(hint.offset),
+        label: lsp::Label::String(hint.label),
+        kind: None,
+        text_edits: None,
+        tooltip: Some(lsp::Tooltip::String(hint.tooltip.to_owned())),
+        padding_left: Some(true),
+        padding_right: None,
+        data: None,
+    };
+    Some(hints.into_iter().map(convert).collect())
+}
+
+pub(super) fn hover(server: &Server, params: &lsp::HoverParams) -> Option<lsp::Hover> {
+    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
+    let (span, text) = ide::hover::hover(subject.project, &subject.document, offset)?;
+    Some(lsp::Hover {
+        contents: lsp::Contents::MarkupContent(markdown(text)),
+        range: Some(subject.lines().range(span)),
+    })
+}
+
+pub(super) fn completion(
+    server: &Server,
+    params: &lsp::CompletionParams,
+) -> Option<lsp::CompletionResponse> {
+    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
+    let found = ide::completion::complete(subject.project, &subject.document, offset)?;
+    let range = subject.lines().range(found.span);
+    let items = found
+        .items
+        .into_iter()
+        .enumerate()
+        .map(|(rank, item)| server.converter().completion(item, range, rank))
+        .collect();
+    Some(lsp::CompletionResponse::CompletionList(lsp::CompletionList {
+        is_incomplete: found.is_partial,
+        item_defaults: None,
+        apply_kind: None,
+        items,
+    }))
+}
+
+pub(super) fn code_actions(
+    server: &Server,
+    params: &lsp::CodeActionParams,
+) -> Option<Vec<lsp::CodeActionResponse>> {
+    let subject = Subject::of(server, &params.text_document)?;
+    let lines = subject.lines();
+    let kind_of = |kind| match kind {
+        ActionKind::Fix => lsp::CodeActionKind::QuickFix,
+        ActionKind::FixAll => lsp::CodeActionKind::SourceFixAll,
+        ActionKind::Extract => lsp::CodeActionKind::RefactorExtract,
+        ActionKind::Source => lsp::CodeActionKind::Source,
+    };
+    let is_wanted = |kind| {
+        let name = String::from(kind_of(kind)) + ".";
+        params.context.only.as_ref().is_none_or(|only| {
+            only.iter().any(|wanted| name.starts_with(&(String::from(wanted.clone()) + ".")))
+        })
+    };
+    let convert = |action: CodeAction| {
+        let edit = if action.drops_byte_order_mark {
+            without_bom(&subject, &lines)?
+        } else {
+            server.converter().workspace_edit(&action.change).ok()?
+        };
+        Some(lsp::CodeActionResponse::CodeAction(lsp::CodeAction {
+            title: action.title,
+            kind: Some(kind_of(action.kind)),
+            diagnostics: action.finding.map(|finding| vec![lines.diagnostic(&finding)]),
+            is_preferred: action.is_preferred.then_some(true),
+            edit: Some(edit),
+            ..lsp::CodeAction::default()
+        }))
+    };
+    let found = actions(
+        subject.project,
+        &subject.tracked.survey,
+        &subject.document,
+        lines.span(params.range),
+        &is_wanted,
+    );
+    Some(found.into_iter().filter_map(convert).collect())
+}
+
+/// Only a client that keeps the mark in its text can be told to delete it.
+fn without_bom(subject: &Subject<'_>, lines: &Lines<'_>) -> Option<lsp::WorkspaceEdit> {
+    let Buffer { uri, .. } =
+        subject.server.buffers.get(&subject.document.path).filter(|buffer| buffer.has_bom())?;
+    let edit = lsp::TextEdit {
+        range: lsp::Range { start: lsp::Position::default(), end: lines.position(0) },
+        new_text: String::new(),
+    };
+    Some(lsp::WorkspaceEdit {
+        changes: Some([(uri.clone(), vec![edit])].into()),
+        ..lsp::WorkspaceEdit::default()
+    })
+}
+
+pub(super) fn definition(
+    server: &Server,
+    params: &lsp::DefinitionParams,
+) -> Option<lsp::DefinitionResponse> {
+    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
+    let location = navigation::definition(subject.project, &subject.document, offset)?;
+    Some(lsp::DefinitionResponse::Definition(lsp::Definition::LocationList(
+        server.converter().locations(&[location]),
+    )))
+}
+
+pub(super) fn references(
+    server: &Server,
+    params: &lsp::ReferenceParams,
+) -> Option<Vec<lsp::Location>> {
+    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
+    Some(server.converter().locations(&navigation::references(
+        subject.project,
+        &subject.document,
+        offset,
+        params.context.include_declaration,
+    )))
+}
+
+pub(super) fn document_links(
+    server: &Server,
+    params: &lsp::DocumentLinkParams,
+) -> Option<Vec<lsp::DocumentLink>> {
+    let subject = Subject::of(server, &params.text_document)?;
+    let lines = subject.lines();
+    let convert = |(span, path): (_, PathBuf)| lsp::DocumentLink {
+        range: lines.range(span),
+        target: server.converter().uri(&path),
+        tooltip: None,
+        data: None,
+    };
+    Some(navigation::links(subject.project, &subject.document).into_iter().map(convert).collect())
+}
+
+#[expect(deprecated, reason = "the struct cannot be built without its deprecated field")]
+pub(super) fn document_symbols(
+    server: &Server,
+    params: &lsp::DocumentSymbolParams,
+) -> Option<lsp::DocumentSymbolResponse> {
+    fn nested(lines: &Lines<'_>, outline: Vec<Outline>) -> Vec<lsp::DocumentSymbol> {
+        let convert = |symbol: Outline| lsp::DocumentSymbol {
+            name: symbol.name,
+            detail: symbol.detail,
+            kind: symbol_kind(symbol.kind),
+            tags: None,
+            deprecated: None,
+            range: lines.range(symbol.whole),
+            selection_range: lines.range(symbol.label),
+            children: Some(nested(lines, symbol.children)),
+        };
+        outline.into_iter().map(convert).collect()
+    }
+    fn flat(uri: &lsp::Uri, nested: Vec<lsp::DocumentSymbol>) -> Vec<lsp::SymbolInformation> {
+        let convert = |symbol: lsp::DocumentSymbol| {
+            let own = information(
+                symbol.name,
+                symbol.kind,
+                lsp::Location { uri: uri.clone(), range: symbol.range },
+                None,
+            );
+            [own].into_iter().chain(flat(uri, symbol.children.unwrap_or_default()))
+        };
+        nested.into_iter().flat_map(convert).collect()
+    }
+    let subject = Subject::of(server, &params.text_document)?;
+    let outline = nested(&subject.lines(), symbols::outline(subject.project, &subject.document));
+    Some(if server.abilities.nested_symbols {
+        lsp::DocumentSymbolResponse::DocumentSymbolList(outline)
+    } else {
+        lsp::DocumentSymbolResponse::SymbolInformationList(flat(&params.text_document.uri, outline))
+    })
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "the protocol's result type")]
+pub(super) fn workspace_symbols(
+    server: &Server,
+    params: &lsp::WorkspaceSymbolParams,
+) -> Option<lsp::WorkspaceSymbolResponse> {
+    let mut all = Vec::new();
+    for (root, Tracked { project, .. }) in &server.projects {
+        let own = symbols::search(project, &params.query)
+            .into_iter()
+            .filter(|found| server.root_of(&found.path) == Some(root));
+        all.extend(own.filter_map(|found| {
+            let start = lsp::Position { line: found.line.try_into().ok()?, character: 0 };
+            let location = lsp::Location {
+                uri: server.converter().uri(&found.path)?,
+                range: lsp::Range { start, end: start },
+            };
+            Some(information(
+                found.name,
+                symbol_kind(found.kind),
+                location,
+                Some(project.show(&found.path)),
+            ))
+        }));
+    }
+    Some(lsp::WorkspaceSymbolResponse::SymbolInformationList(all))
+}
+
+#[expect(deprecated, reason = "the struct cannot be built without its deprecated field")]
+fn information(
+    name: String,
+    kind: lsp::SymbolKind,
+    location: lsp::Location,
+    container_name: Option<String>,
+) -> lsp::SymbolInformation {
+    lsp::SymbolInformation {
+        deprecated: None,
+        location,
+        base_symbol_information: lsp::BaseSymbolInformation {
+            name,
+            kind,
+            tags: None,
+            container_name,
+        },
+    }
+}
+
+pub(super) fn prepare_rename(
+    server: &Server,
+    params: &lsp::PrepareRenameParams,
+) -> Option<lsp::PrepareRenameResult> {
+    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
+    let (span, _) = navigation::skill_at(subject.project, &subject.document, offset)?;
+    let placeholder = subject.document.text()[span].to_owned();
+    Some(lsp::PrepareRenameResult::PrepareRenamePlaceholder(lsp::PrepareRenamePlaceholder {
+        range: subject.lines().range(span),
+        placeholder,
+    }))
+}
+
+pub(super) fn rename(
+    server: &Server,
+    params: &lsp::RenameParams,
+) -> Result<Option<lsp::WorkspaceEdit>, Refusal> {
+    let Some((subject, offset)) = Subject::at(server, &params.text_document_position_params) else {
+        return Ok(None);
+    };
+    let (_, skill) = navigation::skill_at(subject.project, &subject.document, offset)
+        .ok_or_else(|| Refusal::failed("only a skill's name can be renamed"))?;
+    let renaming = ide::rename::rename(subject.project, &skill, params.new_name.trim())
+        .map_err(Refusal::failed)?;
+    let edit = server.converter().workspace_edit(&renaming.change)?;
+    if !renaming.uncertain.is_empty() {
+        let (locations, _): (Vec<_>, Vec<_>) = renaming.uncertain.into_iter().unzip();
+        let converted = server.converter().locations(&locations);
+        let places: Vec<String> = locations
+            .iter()
+            .zip(converted)
+            .map(|(at, converted)| {
+                format!("{}:{}", subject.project.show(&at.path), converted.range.start.line + 1)
+            })
+            .collect();
+        client::show(
+            lsp::MessageType::Info,
+            format!(
+                "Left alone {} of `{}`: {}.",
+                counted(places.len(), "uncertain mention"),
+                skill.name,
+                some_of(&places, 10)
+            ),
+        );
+    }
+    Ok(Some(edit))
+}
+
+pub(super) fn will_rename_files(
+    server: &Server,
+    params: &lsp::RenameFilesParams,
+) -> Result<Option<lsp::WorkspaceEdit>, Refusal> {
+    let moves: Vec<_> = params
+        .files
+        .iter()
+        .filter_map(|file| to_proto::path(&file.old_uri).zip(to_proto::path(&file.new_uri)))
+        .collect();
+    let change = moves
+        .first()
+        .and_then(|(from, _)| server.project_of(from))
+        .map(|tracked| ide::moves::follow(&tracked.project, &moves));
+    change
+        .filter(|change| !change.is_empty())
+        .map(|change| server.converter().workspace_edit(&change))
+        .transpose()
+}
