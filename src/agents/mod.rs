@@ -12,6 +12,7 @@ mod instructions;
 mod js_yaml;
 mod listing;
 mod loss;
+pub mod mcp;
 mod opencode;
 pub mod spec;
 mod target;

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use clap::ValueEnum;
+
 use serde_json::{Value, json};
 
 use super::output::{BOLD, DIM, paint};
 use super::table::Table;
-use super::{Status, open_project, output};
+use super::{Status, TextOrJson, modelled, open_project, output};
 use crate::agents::{Delivery, Environment, Fate, Files, Instruction, Listed, Target, Targets};
 use crate::cost::Startup;
 use crate::syntax::text::{counted, printable};
@@ -26,8 +26,8 @@ pub(super) struct Args {
     /// claude-code, codex, opencode or gemini [default: a table of all four]
     #[arg(long, value_name = "NAME", value_parser = modelled)]
     agent: Option<Target>,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TextOrJson::Text)]
+    format: TextOrJson,
     /// Leave out your home folder
     #[arg(long)]
     no_home: bool,
@@ -37,12 +37,6 @@ pub(super) struct Args {
     /// o200k, cl100k, claude, claude-4.6, or the path of a tokenizer.json
     #[arg(long, value_name = "NAME")]
     tokenizer: Option<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
@@ -62,17 +56,17 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         |startup: &Startup| chosen.clone().unwrap_or_else(|| startup.agent_tokenizer(&project));
     let startups = startups(&project, &folder, args);
     match (args.format, &startups[..]) {
-        (Format::Json, [startup]) => output::json(&json(startup))?,
-        (Format::Json, all) => output::json(
+        (TextOrJson::Json, [startup]) => output::json(&json(startup))?,
+        (TextOrJson::Json, all) => output::json(
             &json!({"version": 1, "agents": all.iter().map(json).collect::<Vec<_>>()}),
         )?,
-        (Format::Text, [startup]) => {
+        (TextOrJson::Text, [startup]) => {
             output::styled(&one_agent(&project, &folder, startup, &tokenizer(startup)))?
         }
-        (Format::Text, all) => output::styled(&all_agents(&project, &folder, all, &tokenizer))?,
+        (TextOrJson::Text, all) => output::styled(&all_agents(&project, &folder, all, &tokenizer))?,
     }
     if !args.library
-        && matches!(args.format, Format::Text)
+        && matches!(args.format, TextOrJson::Text)
         && !Startup::library(&project, &folder).is_empty()
     {
         output::note(
@@ -80,13 +74,6 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         );
     }
     Ok(Status::Fine)
-}
-
-fn modelled(name: &str) -> Result<Target, &'static str> {
-    name.parse()
-        .ok()
-        .filter(|&agent| Targets::MODELLED.has(agent))
-        .ok_or("expected claude-code, codex, opencode or gemini")
 }
 
 fn startups(project: &Project, folder: &Path, args: &Args) -> Vec<Startup> {

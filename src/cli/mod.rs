@@ -1,6 +1,7 @@
 //! The command line: a module for each command.
 
 mod check;
+mod concise;
 mod context;
 mod cost;
 mod explain;
@@ -9,16 +10,21 @@ mod init;
 mod menu;
 mod output;
 mod rename;
+mod search;
+mod show;
 mod table;
 mod write;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::agents::{Target, Targets};
 use crate::rules;
+use crate::syntax::{MAX_FILE_BYTES, Source};
 use crate::workspace::{Project, Scope};
 
 /// Shows what coding agents load from SKILL.md, AGENTS.md and CLAUDE.md, and what it costs.
@@ -45,9 +51,21 @@ enum Command {
     Context(context::Args),
     /// Rename a skill everywhere
     Rename(rename::Args),
+    /// Rank the skills for a request
+    Search(search::Args),
+    /// Print a skill, one of its sections or a bundled file
+    Show(show::Args),
+    /// Shrink a JSON tool result
+    Concise(concise::Args),
+    /// Run the MCP server over standard input and output
+    Mcp {
+        /// The folder that has the skills [default: the project]
+        #[arg(long, value_name = "DIR")]
+        skills: Option<PathBuf>,
+    },
     /// Explain a rule, or list them all
     Explain(explain::Args),
-    /// Write a skill-lsp.toml
+    /// Write a skill-lsp.toml, or set an agent up with the MCP server
     Init(init::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
@@ -57,6 +75,12 @@ enum Command {
         #[arg(long)]
         stdio: bool,
     },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum TextOrJson {
+    Text,
+    Json,
 }
 
 /// How a command that ran to its end went.
@@ -86,6 +110,13 @@ fn run(command: Command) -> Result<Status> {
         Command::Menu(args) => menu::run(&cwd()?, &args),
         Command::Context(args) => context::run(&cwd()?, &args),
         Command::Rename(args) => rename::run(&cwd()?, &args),
+        Command::Search(args) => search::run(&cwd()?, &args),
+        Command::Show(args) => show::run(&cwd()?, &args),
+        Command::Concise(args) => concise::run(&args),
+        Command::Mcp { skills } => {
+            crate::mcp::serve(cwd()?, Scope::of_library(&cwd()?, skills.as_deref())?)
+                .map(|()| Status::Fine)
+        }
         Command::Explain(args) => explain::run(&args),
         Command::Init(args) => init::run(&cwd()?, &args),
         Command::Completions { shell } => {
@@ -109,6 +140,30 @@ fn open_project(cwd: &Path, path: &Path) -> Result<(Scope, Project)> {
     let scope = Scope::of(cwd, path)?;
     let project = scope.open(&rules::NAMES, |_| ())?.indexed(&scope.with_root());
     Ok((scope, project))
+}
+
+fn modelled(name: &str) -> Result<Target, &'static str> {
+    name.parse()
+        .ok()
+        .filter(|&agent| Targets::MODELLED.has(agent))
+        .ok_or("expected claude-code, codex, opencode or gemini")
+}
+
+/// A file or a pipe. With no path, or `-`, standard input.
+fn read_input(path: Option<&Path>) -> Result<Source> {
+    let input: Box<dyn Read> = match path.filter(|&path| path != "-") {
+        Some(path) => {
+            Box::new(std::fs::File::open(path).with_context(|| path.display().to_string())?)
+        }
+        None => Box::new(std::io::stdin()),
+    };
+    let mut bytes = Vec::new();
+    if input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        anyhow::bail!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    }
+    let source = Source::decode(&bytes);
+    anyhow::ensure!(source.first_malformed().is_none(), "it is not UTF-8");
+    Ok(source)
 }
 
 fn no_agent_files(folder: &Path) -> anyhow::Error {

@@ -33,6 +33,19 @@ pub(super) fn styled(text: &str) -> io::Result<()> {
     finish(anstream::stdout().lock(), text)
 }
 
+/// Prints a user's text exactly for a program, and with control characters spelt out for a terminal.
+pub(super) fn content(text: &str) -> io::Result<()> {
+    if !io::stdout().is_terminal() {
+        return plain(text);
+    }
+    plain(
+        &text
+            .lines()
+            .map(|line| printable(&line.replace('\t', "    ")).into_owned() + "\n")
+            .collect::<String>(),
+    )
+}
+
 /// Prints a diff exactly for a program, and with control characters spelt out for a terminal.
 pub(super) fn diff(text: &str) -> io::Result<()> {
     if !io::stdout().is_terminal() {

@@ -3,6 +3,7 @@
 mod comparison;
 pub mod html;
 mod startup;
+pub mod tools;
 mod treemap;
 
 use std::iter::Sum;

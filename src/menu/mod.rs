@@ -6,7 +6,7 @@ mod render;
 mod summary;
 
 pub use block::{Line, Loader, Markers, Options};
-pub use plan::{Plan, preview};
+pub use plan::{Plan, preview, stored_options};
 pub use render::{render, render_skills};
 
 use std::fmt;

@@ -16,15 +16,19 @@ pub struct Plan {
 
 /// The block of `folder`, with the options that its present block has.
 pub fn preview(project: &Project, folder: &Path, options: &Options) -> Result<String, MenuError> {
+    render(project, folder, &options.clone().or(&stored_options(project, folder)))
+}
+
+/// The options of the block that `folder` has now.
+pub fn stored_options(project: &Project, folder: &Path) -> Options {
     let documents = ["AGENTS.md", "CLAUDE.md"]
         .into_iter()
         .filter_map(|name| project.document(&folder.join(name)));
-    let stored = documents.flat_map(|document| Markers::find(&document).blocks).next();
-    render(
-        project,
-        folder,
-        &options.clone().or(&stored.map(|block| block.options).unwrap_or_default()),
-    )
+    documents
+        .flat_map(|document| Markers::find(&document).blocks)
+        .next()
+        .map(|block| block.options)
+        .unwrap_or_default()
 }
 
 impl Plan {

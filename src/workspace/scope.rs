@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use super::config::{self, ConfigError};
 use super::paths::folder_of;
-use super::{Config, FileSystem, Project};
+use super::{Config, FileSystem, Project, Skill};
 use crate::agents::normalize;
 
 /// The part of one project that was asked for. All its paths are absolute.
@@ -50,6 +50,21 @@ impl Scope {
             by_root.entry(root).or_default().extend(paths);
         }
         Ok(by_root.into_iter().map(|(root, paths)| Scope { root, paths }).collect())
+    }
+
+    /// The folder that is named, or else the whole project that `cwd` is in.
+    pub fn of_library(cwd: &Path, named: Option<&Path>) -> io::Result<Scope> {
+        // An agent's configuration passes `~` as it is, with no shell to expand it.
+        let from_home =
+            named.and_then(|path| Some(std::env::home_dir()?.join(path.strip_prefix("~").ok()?)));
+        Scope::of(cwd, from_home.as_deref().or(named).or(find_root(cwd)).unwrap_or(cwd))
+    }
+
+    /// The project with just this scope indexed, and its skills.
+    pub fn skills(&self, rule_names: &[&str]) -> Result<(Project, Vec<Arc<Skill>>), ConfigError> {
+        let project = self.open(rule_names, |_| ())?.indexed(&self.paths);
+        let skills = project.index.skills().cloned().collect();
+        Ok((project, skills))
     }
 
     pub fn covers(&self, path: &Path) -> bool {

@@ -1,7 +1,9 @@
 //! `skill-lsp cost`.
 
 mod comparison;
+mod probe;
 mod report;
+mod servers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,6 +33,15 @@ pub(super) struct Args {
     /// Show what has changed since this git revision
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// Also price the tools in a saved reply to MCP's `tools/list`
+    #[arg(long, value_name = "FILE")]
+    mcp_tools: Vec<PathBuf>,
+    /// Start the project's stdio MCP servers and price their tools. This runs their commands
+    #[arg(long)]
+    probe_mcp: bool,
+    /// How long each server gets
+    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
+    probe_timeout: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -65,7 +76,11 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         config.tokenizer = tokenizer.unwrap_or_else(|| config.tokenizer.clone())
     })?;
     let project = project.indexed(&scope.paths);
-    if project.index.files().is_empty() && args.base.is_none() {
+    let prices_servers = args.probe_mcp || !args.mcp_tools.is_empty();
+    if args.format == Format::Html && (prices_servers || args.base.is_some()) {
+        bail!("--base and the MCP options work with the text, markdown and json formats");
+    }
+    if project.index.files().is_empty() && args.base.is_none() && !prices_servers {
         return Err(no_agent_files(&scope.paths[0]));
     }
     let report = Report::new(&project, scope.folder());
@@ -73,22 +88,34 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         args.base.as_ref().map(|base| compare(&project, &scope, &report, base)).transpose()?;
     drop(progress);
 
-    let parts = || match args.base.as_ref().zip(comparison.as_ref()) {
-        Some((base, comparison)) => comparison::parts(&report, comparison, base),
-        None => report::parts(&report),
+    let (servers, has_silent_server) = servers::price(&project, args)?;
+
+    let parts = || {
+        let changes = args
+            .base
+            .as_ref()
+            .zip(comparison.as_ref())
+            .map(|(base, comparison)| comparison::parts(&report, comparison, base));
+        changes
+            .unwrap_or_else(|| report::parts(&report))
+            .into_iter()
+            .chain(servers::parts(&report.tokenizer, &servers))
+            .collect()
     };
-    match (args.format, &comparison) {
-        (Format::Text, _) => output::styled(&render(parts(), Table::text))?,
-        (Format::Markdown, _) => output::plain(&render(parts(), Table::markdown))?,
-        (Format::Json, _) => {
+    match args.format {
+        Format::Text => output::styled(&render(parts(), Table::text))?,
+        Format::Markdown => output::plain(&render(parts(), Table::markdown))?,
+        Format::Json => {
             let mut json = report::json(&report, cwd);
             if let Some(comparison) = &comparison {
                 json["change"] = comparison::json(comparison);
             }
+            if prices_servers {
+                json["mcp"] = servers::json(&servers);
+            }
             output::json(&json)?;
         }
-        (Format::Html, None) => output::plain(&html::page(&project, &report))?,
-        (Format::Html, Some(_)) => bail!("--base works with the text, markdown and json formats"),
+        Format::Html => output::plain(&html::page(&project, &report))?,
     }
     for (path, error) in &report.unreadable {
         output::warning(&format!("{} is not counted: {error}", relative(path, cwd)));
@@ -97,7 +124,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     for excess in &excesses {
         output::error(excess);
     }
-    Ok(Status::failed_if(!excesses.is_empty()))
+    Ok(Status::failed_if(!excesses.is_empty() || has_silent_server))
 }
 
 fn render(parts: Vec<Part>, table: fn(&Table) -> String) -> String {

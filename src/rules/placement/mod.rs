@@ -1,3 +1,4 @@
+mod competing_description;
 mod drifted_mirror;
 mod duplicate_name;
 mod hidden_agents_md;
@@ -14,6 +15,7 @@ pub(super) static RULES: &[&Rule] = &[
     &misplaced_skill::RULE,
     &duplicate_name::RULE,
     &drifted_mirror::RULE,
+    &competing_description::RULE,
     &shadowed_builtin::RULE,
     &hidden_agents_md::RULE,
 ];

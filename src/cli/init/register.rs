@@ -1,0 +1,68 @@
+//! Adds our MCP server to an agent's configuration, and keeps all else in the file as it is.
+
+use anyhow::{Context, Result, bail};
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstRootNode};
+use serde_json::Value;
+use toml_edit::{DocumentMut, Item, Table};
+
+use crate::agents::mcp::Registry;
+use crate::syntax::line_ending;
+
+const NAME: &str = "skill-lsp";
+
+/// The file's new text, or `None` if it has the server already.
+pub(super) fn with_server(
+    registry: &Registry,
+    text: &str,
+    arguments: &[String],
+) -> Result<Option<String>> {
+    if registry.is_toml() {
+        in_toml(registry, text, arguments)
+    } else {
+        in_json(registry, text, arguments)
+    }
+}
+
+fn in_json(registry: &Registry, text: &str, arguments: &[String]) -> Result<Option<String>> {
+    let root = CstRootNode::parse(text, &ParseOptions::default())?;
+    let servers =
+        root.object_value_or_create().and_then(|top| top.object_value_or_create(registry.key));
+    let servers =
+        servers.with_context(|| format!("it or its `{}` is not an object", registry.key))?;
+    if servers.get(NAME).is_some() {
+        return Ok(None);
+    }
+    servers.append(NAME, as_input(&registry.entry(NAME, arguments)));
+    Ok(Some(root.to_string()))
+}
+
+fn as_input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Array(items) => CstInputValue::Array(items.iter().map(as_input).collect()),
+        Value::Object(members) => CstInputValue::Object(
+            members.iter().map(|(key, value)| (key.clone(), as_input(value))).collect(),
+        ),
+        _ => CstInputValue::String(value.as_str().unwrap_or_default().to_owned()),
+    }
+}
+
+fn in_toml(registry: &Registry, text: &str, arguments: &[String]) -> Result<Option<String>> {
+    let mut document: DocumentMut = text.parse()?;
+    let mut implicit = Table::new();
+    implicit.set_implicit(true);
+    let Some(servers) =
+        document.entry(registry.key).or_insert(Item::Table(implicit)).as_table_like_mut()
+    else {
+        bail!("its `{}` is not a table", registry.key)
+    };
+    if servers.contains_key(NAME) {
+        return Ok(None);
+    }
+    let mut server = Table::new();
+    server["command"] = toml_edit::value(NAME);
+    server["args"] = toml_edit::value(arguments.iter().collect::<toml_edit::Array>());
+    servers.insert(NAME, Item::Table(server));
+    // The library writes line feeds, whatever it read.
+    Ok(Some(document.to_string().replace("\r\n", "\n").replace('\n', line_ending(text))))
+}

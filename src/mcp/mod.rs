@@ -1,0 +1,76 @@
+//! The MCP server. This is the only module that knows `rmcp`.
+
+mod tools;
+
+use std::path::PathBuf;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    ToolAnnotations,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::Value;
+
+use crate::workspace::Scope;
+use tools::Library;
+
+/// Codex defers tools, and then this is all that its model knows about them.
+const INSTRUCTIONS: &str = "This project's skills, loaded on demand. Before a task, find a matching skill with search_skills and read it with load_skill_on_demand. \
+    format_concise_tool_output shrinks large JSON. After writing a SKILL.md, AGENTS.md or CLAUDE.md, run check_skills.";
+
+struct Server(Library);
+
+/// Serves over standard input and output until the input ends.
+pub fn serve(cwd: PathBuf, skills: Scope) -> anyhow::Result<()> {
+    tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+        match Server(Library { cwd, skills }).serve(rmcp::transport::stdio()).await {
+            Ok(running) => _ = running.waiting().await?,
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    })
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("skill-lsp", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tool = |(name, description, schema): (&'static str, &'static str, Value)| {
+            Tool::new(name, description, schema.as_object().cloned().unwrap_or_default())
+                .annotate(ToolAnnotations::new().read_only(true))
+        };
+        Ok(ListToolsResult::with_all_items(tools::definitions().map(tool).into()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (library, name) = (self.0.clone(), request.name.clone());
+        let call = tokio::task::spawn_blocking(move || {
+            library.call(&request.name, request.arguments.unwrap_or_default().into())
+        });
+        match call.await.map_err(|panic| ErrorData::internal_error(panic.to_string(), None))? {
+            Some(Ok(texts)) => {
+                Ok(CallToolResult::success(texts.into_iter().map(ContentBlock::text).collect())
+                    .into())
+            }
+            Some(Err(message)) => {
+                Ok(CallToolResult::error(vec![ContentBlock::text(message)]).into())
+            }
+            None => Err(ErrorData::invalid_params(format!("there is no tool `{name}`"), None)),
+        }
+    }
+}

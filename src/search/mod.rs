@@ -1,0 +1,57 @@
+//! Loading on demand: finding the skill for a request, and handing over no more than is needed.
+
+pub mod concise;
+pub mod packet;
+mod rank;
+mod rivals;
+mod terms;
+
+pub use rank::rank;
+pub use rivals::rivals;
+
+use std::sync::Arc;
+
+use crate::syntax::text::{excerpt, near_miss, some_of};
+use crate::workspace::{Project, Skill};
+
+/// The skill of this name, with or without a sigil or a plugin's prefix. The error suggests others.
+pub fn find<'a>(
+    project: &Project,
+    skills: &'a [Arc<Skill>],
+    wanted: &str,
+) -> Result<&'a Arc<Skill>, String> {
+    let wanted = wanted.trim().trim_start_matches(['/', '$', '@']);
+    let is_called =
+        |skill: &Skill, name: &str| skill.names().iter().any(|own| own.eq_ignore_ascii_case(name));
+    let in_plugin = |skill: &Skill| {
+        let (prefix, name) = wanted.split_once(':')?;
+        Some(
+            is_called(skill, name)
+                && project.plugin_name(&project.plugin_of(skill.folder())?) == prefix,
+        )
+    };
+    // Of mirrored copies the menu names the one outside the agents' folders.
+    let named =
+        skills.iter().filter(|skill| is_called(skill, wanted) || in_plugin(skill) == Some(true));
+    named
+        .min_by_key(|skill| (skill.name != wanted, project.show(&skill.path).starts_with('.')))
+        .ok_or_else(|| {
+            let slip = near_miss(wanted, skills.iter().map(|skill| skill.name.as_str()));
+            let related = rank(project, skills, wanted)
+                .into_iter()
+                .map(|(skill, _)| skill.name.as_str())
+                .filter(|&name| Some(name) != slip);
+            let names: Vec<String> =
+                slip.into_iter().chain(related).take(3).map(|name| format!("`{name}`")).collect();
+            let all: Vec<&str> = skills.iter().map(|skill| skill.name.as_str()).collect();
+            let advice = if names.is_empty() {
+                format!(
+                    "there are {}",
+                    if all.is_empty() { "none".to_owned() } else { some_of(&all, 10) }
+                )
+            } else {
+                format!("the closest are {}", names.join(", "))
+            };
+            format!("there is no skill `{}`; {advice}", excerpt(wanted, 80))
+        })
+}
