@@ -63,11 +63,11 @@ pub(super) fn extract(
     );
 
     let tokenizer = &project.config.tokenizer;
-    let saved = tokenizer
-        .count(&text[body])
-        .checked_sub(tokenizer.count(&pointer))
-        .filter(|&saved| saved > 0)?;
     staying.push(Edit::replace(body, pointer));
+    let saved = tokenizer
+        .count(text)
+        .checked_sub(tokenizer.count(&apply_edits(text, &staying)))
+        .filter(|&saved| saved > 0)?;
     let mut change = Change::edit(&document.path, staying);
     change.edits.extend(extraction.incoming_links());
     change.new_files.push((path, content));

@@ -82,8 +82,20 @@ impl Selection {
             covered = if is_outermost { heading.section.end } else { covered.max(1) };
             is_outermost
         });
-        let mut named: Vec<(String, Span)> =
-            inner.map(|(anchor, heading)| (anchor, heading.section)).collect();
+        // A title is the better name, unless it is repeated or would need quoting in a shell.
+        let name = |anchor: String, title: &str| {
+            if slug(title) == anchor
+                && title.len() < 100
+                && !title.contains(|c: char| c == '\'' || c.is_control())
+            {
+                title.trim().to_owned()
+            } else {
+                anchor
+            }
+        };
+        let mut named: Vec<(String, Span)> = inner
+            .map(|(anchor, heading)| (name(anchor, &heading.title), heading.section))
+            .collect();
         let opening = named
             .first()
             .map(|(_, first)| Span::new(self.span.start, first.start))

@@ -1,4 +1,18 @@
 //! Every test here drives the built binary.
 
+mod bad_input;
+mod check;
+mod concise;
+mod context;
+mod cost;
+mod faults;
+mod generated;
+mod lsp;
+mod mcp;
+mod menu;
+mod on_demand;
+mod properties;
 mod recordings;
+mod rename;
+mod rules;
 mod support;

@@ -11,8 +11,8 @@ use crate::workspace::references::mentions::words;
 rule! {
     /// Two skills that are listed together have descriptions that are hard to tell apart.
     ///
-    /// The description is all that the model has to choose by. Mirrors are left alone, and so is a
-    /// pair in which one description names the other skill.
+    /// The description is all that the model has to choose by. Mirrors are left alone, as is a
+    /// pair in which one description names the other skill, or each names its own variant.
     ///
     /// ```diff
     /// @@ .claude/skills/changelog/SKILL.md @@
@@ -67,6 +67,7 @@ fn notes(project: &Project, listing: &[Namesake<'_>]) -> Vec<Note> {
             && !readers(a).among(readers(b)).is_empty()
             && !points_to(first, second)
             && !points_to(second, first)
+            && !are_variants(first, second)
     };
     let skills: Vec<&Skill> = listing.iter().map(|&(_, skill)| skill).collect();
     let found = rivals(&skills, may_compete).into_iter().map(|rivalry| {
@@ -76,6 +77,20 @@ fn notes(project: &Project, listing: &[Namesake<'_>]) -> Vec<Note> {
         Note::new(&skill.path, Anchor::Field("description"), readers(rivalry.earlier).among(readers(rivalry.later)), message).related(&other.path)
     });
     found.collect()
+}
+
+/// Such as `aws-audit` and `azure-audit`, where each description says which of the two it is.
+fn are_variants(a: &Skill, b: &Skill) -> bool {
+    let stands_out = |skill: &Skill, other: &Skill| {
+        let (own, others) = (skill.description.to_lowercase(), other.description.to_lowercase());
+        let mut words = skill
+            .name
+            .split('-')
+            .filter(|word| !other.name.split('-').any(|shared| shared == *word));
+        words.next().is_some_and(|word| own.contains(word) && !others.contains(word))
+            && words.next().is_none()
+    };
+    a.name.contains('-') && stands_out(a, b) && stands_out(b, a)
 }
 
 /// A name that the other's own description has too is only a shared word.

@@ -1,5 +1,6 @@
 //! Scratch projects, and the binary run in them.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -25,6 +26,11 @@ pub struct Output {
 /// A sound SKILL.md with `body` after its frontmatter, which takes four lines.
 pub fn skill(name: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: Handles {name}.\n---\n{body}")
+}
+
+/// The count by the reference tokenizer.
+pub fn tokens(text: &str) -> usize {
+    tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
 }
 
 /// A path in this repository.
@@ -119,6 +125,28 @@ impl Sandbox {
     /// Runs a command with `--format json`.
     pub fn json(&self, arguments: &[&str]) -> Value {
         self.run(&[arguments, &["--format", "json"]].concat()).json()
+    }
+
+    /// Every file of the project with its bytes.
+    pub fn snapshot(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let entries = ignore::WalkBuilder::new(&self.root)
+            .standard_filters(false)
+            .build()
+            .map(Result::unwrap);
+        entries
+            .filter_map(|entry| Some((entry.path().to_owned(), fs::read(entry.path()).ok()?)))
+            .collect()
+    }
+
+    /// After one run with every fix, there must be none left.
+    pub fn assert_fixes_settle(&self, check: &[&str], case: &str) {
+        let fixing = self.run(&[check, &["--fix", "--unsafe-fixes", "--format", "json"]].concat());
+        let left: Vec<Value> = items(&fixing.json()["findings"])
+            .iter()
+            .filter(|finding| !finding["fix"].is_null())
+            .cloned()
+            .collect();
+        assert!(left.is_empty(), "{case}: {}\n{:?}", left[0], self.read(text(&left[0]["path"])));
     }
 
     /// What `check` prints in its concise format.

@@ -1,0 +1,250 @@
+//! The `check` command: formats, exit status, configuration and adoption.
+
+use expect_test::expect;
+use serde_json::json;
+
+use crate::support::{Output, Sandbox, items, skill};
+
+const SLIPS: &str = "
+@@ skills/a/SKILL.md @@
+---
+name: a
+description: Sorts 😀.
+alowed-tools: Read
+version: 2
+---
+@@ README.md @@
+An [unrelated](gone.md) page.
+";
+
+#[test]
+fn text_shows_the_source_and_the_fix() {
+    let output = Sandbox::new(SLIPS).run(&["check"]);
+    assert_eq!(output.code, 1);
+    expect![[r""]].assert_eq(&(output.stdout + &output.stderr));
+}
+
+#[test]
+fn json_has_the_promised_keys_and_paths_from_the_current_folder() {
+    let sandbox = Sandbox::new(SLIPS);
+    let report = Output::of(
+        sandbox.command(&["check", "a", "--format", "json"]).current_dir(sandbox.path("skills")),
+        "",
+    )
+    .json();
+    assert_eq!((&report["version"], &report["files"]), (&json!(1), &json!(1)));
+    let expected = json!({
+        "rule": "misspelled-field", "severity": "warning", "path": "a/SKILL.md", "line": 4, "column": 1, "end_line": 4, "end_column": 13,
+        "message": "Claude Code ignores `alowed-tools`. Did you mean `allowed-tools`?",
+        "agents": ["claude-code"], "fix": {"title": "Rename to `allowed-tools`", "safe": true},
+    });
+    assert_eq!(report["findings"][0], expected);
+}
+
+#[test]
+fn exit_status() {
+    let sandbox = Sandbox::new(SLIPS);
+    sandbox.write("empty/notes.txt", "");
+    for (arguments, code) in [
+        (&["check"][..], 1),
+        (&["check", "--fail-on", "error"], 0),
+        (&["check", "--fail-on", "never"], 0),
+        (&["check", "README.md"], 0),
+        (&["check", "empty"], 2),
+        (&["check", "gone"], 2),
+        (&["check", "--target", "emacs"], 2),
+        (&["check", "--baseline", "gone.json"], 2),
+    ] {
+        assert_eq!(sandbox.run(arguments).code, code, "{arguments:?}");
+    }
+    sandbox.run(&["check", "--fix"]);
+    assert_eq!(
+        (sandbox.run(&["check"]).code, sandbox.run(&["check", "--fail-on", "info"]).code),
+        (0, 1)
+    );
+}
+
+#[test]
+fn diff_writes_nothing_and_fix_takes_only_the_safe_ones() {
+    let sandbox = Sandbox::new(SLIPS);
+    let before = sandbox.read("skills/a/SKILL.md");
+    let diff = sandbox.run(&["check", "--diff"]);
+    assert!(
+        diff.code == 1
+            && diff.stdout.contains("-alowed-tools: Read\n+allowed-tools: Read\n version"),
+        "{}",
+        diff.stdout
+    );
+    assert_eq!(sandbox.read("skills/a/SKILL.md"), before);
+    assert!(sandbox.run(&["check", "--fix"]).stderr.contains("1 fixed"));
+    assert_eq!(sandbox.read("skills/a/SKILL.md"), before.replace("alowed", "allowed"));
+}
+
+#[test]
+fn one_run_fixes_a_name_and_the_menu_that_follows_it() {
+    let sandbox = Sandbox::new(&format!("@@ skills/a-b/SKILL.md @@\n{}", skill("A_B", "")));
+    sandbox.run(&["menu", "--write"]);
+    assert_eq!(sandbox.run(&["check", "--fix"]).code, 0);
+    assert!(sandbox.read("AGENTS.md").contains("- a-b: "));
+}
+
+#[test]
+fn the_walk_honours_gitignore_and_exclude_but_a_named_file_is_checked() {
+    let sandbox = Sandbox::new(
+        "@@ .gitignore @@\nignored/\n@@ skill-lsp.toml @@\nexclude = [\"excluded\"]\n",
+    );
+    for folder in ["ignored", "excluded", ".hidden/deep"] {
+        sandbox.write(&format!("{folder}/a/SKILL.md"), "No fields.\n");
+    }
+    assert!(
+        sandbox.findings().starts_with(".hidden/deep/a/SKILL.md")
+            && sandbox.findings().lines().count() == 1
+    );
+    assert_eq!(
+        items(&sandbox.json(&["check", "ignored/a/SKILL.md", "excluded"])["findings"]).len(),
+        2
+    );
+}
+
+#[test]
+fn severity_is_set_by_rule_by_path_and_by_a_nested_project() {
+    let sandbox = Sandbox::new(
+        "@@ skill-lsp.toml @@\nrules.broken-link = \"error\"\n[[overrides]]\npaths = [\"drafts/\"]\nrules.broken-link = \"off\"\n@@ other/skill-lsp.toml @@\n",
+    );
+    for folder in ["main", "drafts", "other"] {
+        sandbox.write(&format!("{folder}/AGENTS.md"), "[x](gone.md)\n");
+    }
+    let report = sandbox.json(&["check"]);
+    let found: Vec<_> = items(&report["findings"])
+        .iter()
+        .map(|finding| json!([finding["path"], finding["severity"]]))
+        .collect();
+    assert_eq!(found, [json!(["main/AGENTS.md", "error"]), json!(["other/AGENTS.md", "warning"])]);
+}
+
+#[test]
+fn a_wrong_setting_is_named_with_its_place() {
+    for (configuration, expected) in [
+        ("\ntargts = []\n", "skill-lsp.toml:2:1: unknown field `targts`"),
+        (
+            "[rules]\nbroken-lnk = \"off\"\n",
+            "skill-lsp.toml:2:1: unknown rule `broken-lnk`; did you mean `broken-link`?",
+        ),
+        ("tokenizer = \"gpt\"\n", "skill-lsp.toml:1:13: `gpt` is neither"),
+        ("[hints]\nsections = 1\n", "skill-lsp.toml:2:12: invalid type"),
+    ] {
+        let output =
+            Sandbox::new(&format!("{SLIPS}@@ skill-lsp.toml @@\n{configuration}")).run(&["check"]);
+        assert!(output.code == 2 && output.stderr.contains(expected), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn a_baseline_survives_moved_lines_and_lets_new_findings_through() {
+    let sandbox = Sandbox::new("@@ AGENTS.md @@\n[x](gone.md)\n");
+    assert_eq!(sandbox.run(&["check", "--write-baseline"]).code, 0);
+    sandbox.write("AGENTS.md", "# Title\r\n\r\nNow [x](gone.md)\r\n");
+    assert_eq!(sandbox.run(&["check", "--baseline", "skill-lsp-baseline.json"]).code, 0);
+    sandbox.write("AGENTS.md", "[y](new.md)\n[x](gone.md) [x](gone.md)\n");
+    assert_eq!(
+        items(&sandbox.json(&["check", "--baseline", "skill-lsp-baseline.json"])["findings"]).len(),
+        2
+    );
+}
+
+#[test]
+fn a_stored_baseline_of_version_1_opens() {
+    let sandbox = Sandbox::new("@@ AGENTS.md @@\n[x](gone.md)\n");
+    sandbox.run(&["check", "--write-baseline", "stored.json"]);
+    expect![[r""]].assert_eq(&sandbox.read("stored.json"));
+}
+
+#[test]
+fn writing_a_baseline_never_replaces_another_file() {
+    let sandbox = Sandbox::new("@@ AGENTS.md @@\nBe brief.\n");
+    assert_eq!(sandbox.run(&["check", "--write-baseline", "AGENTS.md"]).code, 2);
+    assert_eq!(sandbox.read("AGENTS.md"), "Be brief.\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn hostile_names_stay_text_in_every_format() {
+    let sandbox = Sandbox::new("");
+    sandbox.write(
+        "a,b:\n::error::x [y]/SKILL.md",
+        "---\nname: a\ndescription: A.\n\"\\e[31m[k](u){0}%\": 1\n---\n",
+    );
+    let github = sandbox.run(&["check", "--format", "github"]).stdout;
+    assert!(
+        github
+            .lines()
+            .all(|line| line.contains(" file=a%2Cb%3A%0A%3A%3Aerror%3A%3Ax [y]/SKILL.md,"))
+            && github.contains("{0}%25"),
+        "{github}"
+    );
+    let result = &sandbox.run(&["check", "--format", "sarif"]).json()["runs"][0]["results"][1];
+    assert!(result["message"]["text"].as_str().unwrap().contains("\\[k\\](u){{0}}"), "{result}");
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "a%2Cb%3A%0A%3A%3Aerror%3A%3Ax%20%5By%5D/SKILL.md"
+    );
+    for format in ["text", "concise", "github"] {
+        let output = Output::of(
+            sandbox.command(&["check", "--format", format]).env("CLICOLOR_FORCE", "1"),
+            "",
+        )
+        .stdout;
+        assert!(!output.contains("\x1b[31m[k]") && !output.contains("\n::error::x"), "{output}");
+    }
+}
+
+#[test]
+fn colour_follows_the_environment() {
+    let sandbox = Sandbox::new(SLIPS);
+    let has_colour = |variables: &[&str]| {
+        Output::of(sandbox.command(&["check"]).envs(variables.iter().map(|name| (name, "1"))), "")
+            .stdout
+            .contains('\x1b')
+    };
+    assert_eq!(
+        [
+            has_colour(&[]),
+            has_colour(&["CLICOLOR_FORCE"]),
+            has_colour(&["CLICOLOR_FORCE", "NO_COLOR"])
+        ],
+        [false, true, false]
+    );
+}
+
+#[test]
+fn many_findings_are_counted_by_rule() {
+    let output = Sandbox::new(&format!("@@ AGENTS.md @@\n{}", "[x](gone.md)\n".repeat(200)))
+        .run(&["check", "--format", "concise"]);
+    assert!(output.stderr.contains("   200  warning  broken-link"), "{}", output.stderr);
+}
+
+#[test]
+fn init_writes_settings_that_are_all_valid_and_keeps_an_existing_file() {
+    let sandbox = Sandbox::new(SLIPS);
+    assert_eq!(sandbox.run(&["init"]).code, 0);
+    let switched_on: String = sandbox
+        .read("skill-lsp.toml")
+        .lines()
+        .filter(|line| !line.starts_with("# "))
+        .flat_map(|line| [line.trim_start_matches('#'), "\n"])
+        .collect();
+    sandbox.write("skill-lsp.toml", &switched_on);
+    sandbox.run(&["init"]);
+    assert_eq!(sandbox.read("skill-lsp.toml"), switched_on);
+    assert_eq!(sandbox.findings().lines().count(), 1);
+}
+
+#[test]
+fn explain_and_completions() {
+    let sandbox = Sandbox::new("");
+    assert!(sandbox.run(&["explain", "cut-at-hash"]).stdout.contains("YAML comment"));
+    assert!(sandbox.run(&["explain", "cut-at-has"]).stderr.contains("did you mean `cut-at-hash`"));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(sandbox.run(&["completions", shell]).stdout.contains("write-baseline"), "{shell}");
+    }
+}

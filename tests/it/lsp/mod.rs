@@ -1,0 +1,9 @@
+//! The language server over stdio. In a fixture, `▮` is the cursor.
+
+mod actions;
+pub mod client;
+mod completion;
+mod diagnostics;
+mod hints;
+mod navigation;
+mod protocol;

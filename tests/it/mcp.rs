@@ -1,0 +1,176 @@
+//! The MCP server over its raw protocol, and `init --mcp`. tests/mcp-sdk/ uses the official client.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::on_demand::long_skill;
+use crate::support::{Sandbox, items, skill, text, tokens};
+
+struct Client(Child, BufReader<ChildStdout>);
+
+impl Client {
+    fn spawn(sandbox: &Sandbox) -> Client {
+        let mut child =
+            sandbox.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        Client(child, output)
+    }
+
+    fn start(sandbox: &Sandbox) -> Client {
+        let mut client = Client::spawn(sandbox);
+        client.initialize();
+        client
+    }
+
+    fn initialize(&mut self) -> Value {
+        let reply = self.request("initialize", &json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}));
+        writeln!(
+            self.0.stdin.as_ref().unwrap(),
+            "{}",
+            json!({"jsonrpc": "2.0", "method": "notifications/initialized"})
+        )
+        .unwrap();
+        reply
+    }
+
+    fn request(&mut self, method: &str, params: &Value) -> Value {
+        writeln!(
+            self.0.stdin.as_ref().unwrap(),
+            "{}",
+            json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        )
+        .unwrap();
+        let mut line = String::new();
+        self.1.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    fn call(&mut self, tool: &str, arguments: &Value) -> Result<String, String> {
+        let result =
+            &self.request("tools/call", &json!({"name": tool, "arguments": arguments}))["result"];
+        let texts = items(&result["content"])
+            .iter()
+            .map(|block| text(&block["text"]))
+            .collect::<Vec<_>>()
+            .join("\n");
+        if result["isError"] == true { Err(texts) } else { Ok(texts) }
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        drop(self.0.stdin.take());
+        assert!(self.0.wait().unwrap().success() || std::thread::panicking());
+    }
+}
+
+#[test]
+fn discover_is_answered_and_initialize_may_follow() {
+    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}, "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"}});
+    let sandbox = long_skill();
+    for params in [json!({"_meta": meta}), json!({})] {
+        let mut client = Client::spawn(&sandbox);
+        assert_eq!(client.request("server/discover", &params)["id"], 1);
+        let reply = client.initialize();
+        assert!(text(&reply["result"]["instructions"]).contains("load_skill_on_demand"), "{reply}");
+        let tools = &client.request("tools/list", &json!({}))["result"]["tools"];
+        assert!(items(tools).len() == 4 && tokens(&tools.to_string()) < 500, "{tools}");
+    }
+}
+
+#[test]
+fn a_long_skill_is_a_success_with_its_deferred_sections_listed() {
+    let sandbox = long_skill();
+    let mut client = Client::start(&sandbox);
+    expect![[r""]]
+        .assert_eq(&client.call("load_skill_on_demand", &json!({"skill_name": "guide"})).unwrap());
+    let first = client
+        .call("load_skill_on_demand", &json!({"skill_name": "guide", "section": "Long 😀"}))
+        .unwrap();
+    assert!(
+        first.chars().count() <= 12_000 && first.ends_with("part 1 of 2. Call again with part=2.")
+    );
+    let detailed = client.call(
+        "load_skill_on_demand",
+        &json!({"skill_name": "guide", "response_format": "detailed"}),
+    );
+    assert_eq!(detailed, Ok(sandbox.read("skills/guide/SKILL.md")));
+}
+
+#[test]
+fn changes_on_disk_are_seen_and_mistakes_are_explained() {
+    let sandbox = long_skill();
+    let mut client = Client::start(&sandbox);
+    assert!(
+        client
+            .call("load_skill_on_demand", &json!({"skill_name": "gide"}))
+            .unwrap_err()
+            .contains("`guide`")
+    );
+    assert!(
+        client
+            .call(
+                "load_skill_on_demand",
+                &json!({"skill_name": "guide", "file": "../../secret.txt"})
+            )
+            .unwrap_err()
+            .contains("outside")
+    );
+    assert!(client.call("load_skill_on_demand", &json!({})).unwrap_err().contains("skill_name"));
+    sandbox.write("skills/pears/SKILL.md", skill("pears", "See [it](gone.md).\n"));
+    assert_eq!(
+        client.call("search_skills", &json!({"query": "pear"})).unwrap(),
+        "- pears: Handles pears."
+    );
+    let findings = client.call("check_skills", &json!({"path": "skills/pears"})).unwrap();
+    assert!(
+        findings
+            .starts_with(&sandbox.run(&["check", "skills/pears", "--format", "concise"]).stdout)
+            && findings.ends_with("1 finding."),
+        "{findings}"
+    );
+}
+
+#[test]
+fn init_registers_the_server_once_and_keeps_the_rest() {
+    let sandbox = Sandbox::new(&format!("@@ skills/a/SKILL.md @@\n{}", skill("a", "")));
+    sandbox.write("opencode.jsonc", "{\n  // Ours.\n  \"model\": \"a/b\",\n}\n");
+    sandbox.write(
+        ".codex/config.toml",
+        "# Ours.\r\nmodel = \"a\"\r\n\r\n[mcp_servers.other] # Keep.\r\ncommand = \"b\"\r\n",
+    );
+    sandbox.write(".gemini/settings.json", "\u{feff}{\"mcpServers\": {\"other\": {}}}");
+    let set_up = || {
+        ["claude-code", "codex", "opencode", "gemini"]
+            .map(|agent| sandbox.run(&["init", "--mcp", agent]).code)
+    };
+    assert_eq!(set_up(), [0; 4]);
+    let once = sandbox.snapshot();
+    assert_eq!((set_up(), sandbox.snapshot()), ([0; 4], once));
+    let files =
+        [".mcp.json", ".codex/config.toml", "opencode.jsonc", ".gemini/settings.json", "AGENTS.md"];
+    expect![[r""]].assert_eq(
+        &files
+            .map(|path| sandbox.read(path))
+            .join("\n")
+            .replace('\r', "␍")
+            .replace('\u{feff}', "BOM"),
+    );
+    assert_eq!(sandbox.findings(), "");
+}
+
+#[test]
+fn init_leaves_a_broken_configuration_and_the_menu_alone() {
+    let sandbox = Sandbox::new(&format!(
+        "@@ skills/a/SKILL.md @@\n{}@@ .mcp.json @@\n{{\"mcpServers\": [\n",
+        skill("a", "")
+    ));
+    let before = sandbox.snapshot();
+    assert_eq!(
+        (sandbox.run(&["init", "--mcp", "claude-code"]).code, sandbox.snapshot()),
+        (2, before)
+    );
+}

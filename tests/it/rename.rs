@@ -1,0 +1,123 @@
+//! The `rename` command.
+
+use expect_test::expect;
+
+use crate::support::{Sandbox, skill};
+
+#[test]
+fn every_certain_mention_follows_and_the_rest_is_reported() {
+    let sandbox = Sandbox::new(&format!(
+        r#"@@ skills/ab-test/SKILL.md @@
+{}@@ skills/b/SKILL.md @@
+---
+name: b
+description: For tests see ab-test.
+---
+@@ .claude-plugin/plugin.json @@
+{{"name": "kit", "skills": ["./skills/ab-test"]}}
+@@ agents/critic.md @@
+---
+name: critic
+description: Criticises.
+skills: [b, ab-test]
+---
+@@ README.md @@
+😀 /ab-test $ab-test @ab-test kit:ab-test `ab-test` **ab-test**, plain ab-test. 见ab-test技能
+[ab-test](skills/ab-test/SKILL.md) and skills/ab-test/
+Not ab-tests, my-ab-test, other:ab-test or https://example.com/ab-test.
+"#,
+        skill("ab-test", "")
+    ));
+    sandbox.run(&["menu", "--write"]);
+    let output = sandbox.run(&["rename", "ab-test", "trial"]);
+    let files = [
+        "skills/trial/SKILL.md",
+        "skills/b/SKILL.md",
+        ".claude-plugin/plugin.json",
+        "agents/critic.md",
+        "README.md",
+        "AGENTS.md",
+    ];
+    expect![[r""]].assert_eq(&(output.stderr + &files.map(|path| sandbox.read(path)).concat()));
+    assert!(!sandbox.path("skills/ab-test").exists());
+    assert_eq!(sandbox.findings(), "");
+}
+
+#[test]
+fn a_one_word_name_changes_only_where_it_is_marked() {
+    let sandbox = Sandbox::new(&format!("@@ skills/ads/SKILL.md @@\n{}", skill("ads", "")));
+    sandbox.write("README.md", "Run /ads or `ads` to buy ads.\r\n");
+    assert!(
+        sandbox
+            .run(&["rename", "ads", "paid-ads"])
+            .stderr
+            .contains("README.md:1:26: left alone: a one-word name in prose")
+    );
+    assert_eq!(sandbox.read("README.md"), "Run /paid-ads or `paid-ads` to buy ads.\r\n");
+}
+
+#[test]
+fn refusals_and_diff_change_nothing() {
+    let sandbox = Sandbox::new(&format!(
+        "@@ skills/a-b/SKILL.md @@\n{}@@ skills/c/SKILL.md @@\n{}@@ skills/d/notes.txt @@\n",
+        skill("a-b", ""),
+        skill("c", "")
+    ));
+    for (old, new, expected) in [
+        ("a-b", "Bad Name", "cannot be"),
+        ("a-b", "../e", "cannot be"),
+        ("a-b", "c", "taken"),
+        ("a-b", "d", "taken"),
+        ("a_b", "e", "did you mean `a-b`"),
+    ] {
+        let output = sandbox.run(&["rename", old, new]);
+        assert!(output.code == 2 && output.stderr.contains(expected), "{}", output.stderr);
+    }
+    let diff = sandbox.run(&["rename", "a-b", "e", "--diff"]).stdout;
+    assert!(diff.contains("+name: e") && diff.contains("rename to skills/e"), "{diff}");
+    assert_eq!(sandbox.read("skills/a-b/SKILL.md"), skill("a-b", ""));
+}
+
+#[test]
+fn one_file_that_cannot_be_written_stops_it_all() {
+    let sandbox = Sandbox::new(&format!(
+        "@@ skills/a-b/SKILL.md @@\n{}@@ README.md @@\nUse a-b.\n@@ zz.md @@\nUse a-b.\n",
+        skill("a-b", "")
+    ));
+    let mut permissions = sandbox.path("zz.md").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path("zz.md"), permissions).unwrap();
+    let before = sandbox.snapshot();
+    assert!(sandbox.run(&["rename", "a-b", "c"]).stderr.contains("nothing was changed"));
+    assert_eq!(sandbox.snapshot(), before);
+}
+
+#[test]
+fn different_skills_of_one_name_are_told_apart_by_folder() {
+    let sandbox = Sandbox::new(
+        "@@ one/a-b/SKILL.md @@\n---\nname: a-b\ndescription: One.\n---\n@@ two/a-b/SKILL.md @@\n---\nname: a-b\ndescription: Two.\n---\n@@ two/README.md @@\nUse a-b.\n",
+    );
+    assert!(sandbox.run(&["rename", "a-b", "c"]).stderr.contains("one/a-b and two/a-b"));
+    assert_eq!(sandbox.run(&["rename", "one/a-b", "c"]).code, 0);
+    assert!(
+        sandbox.read("one/c/SKILL.md").contains("name: c")
+            && sandbox.read("two/a-b/SKILL.md").contains("name: a-b")
+    );
+    assert_eq!(sandbox.read("two/README.md"), "Use a-b.\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn mirrors_and_links_follow() {
+    let sandbox = Sandbox::new(&format!(
+        "@@ skills/a-b/SKILL.md @@\n{0}@@ .codex/skills/a-b/SKILL.md @@\n{0}",
+        skill("a-b", "")
+    ));
+    sandbox.link(".claude/skills/a-b", "../../skills/a-b");
+    sandbox.link(".agents/skills", "../skills");
+    assert_eq!(sandbox.run(&["rename", "a-b", "c"]).code, 0);
+    for folder in ["skills", ".codex/skills", ".claude/skills", ".agents/skills"] {
+        assert_eq!(sandbox.read(&format!("{folder}/c/SKILL.md")), skill("c", ""));
+        assert!(sandbox.path(&format!("{folder}/a-b")).symlink_metadata().is_err());
+    }
+}
