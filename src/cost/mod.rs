@@ -212,7 +212,7 @@ pub fn is_always_loaded(document: &Document) -> bool {
         .filter_map(|key| document.field(key))
         .flat_map(|field| field.value.one_or_many());
     match document.kind() {
-        Kind::Instructions | Kind::Imported => true,
+        Kind::Instructions | Kind::Imported => !document.place.targets.is_empty(),
         Kind::ClaudeRule => !frontmatter::parse(document.text()).is_deferred(),
         Kind::CopilotInstructions => {
             patterns.any(|value| globs(value.text().unwrap_or_default()).any(|glob| glob == "**"))

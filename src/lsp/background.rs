@@ -97,6 +97,7 @@ impl Server {
                 // A file may have appeared in a folder before that was watched.
                 if has_new_folders {
                     tracked.stale.walk_again();
+                    self.reload_config(&root);
                 }
                 for nested in project
                     .index

@@ -10,6 +10,7 @@ use super::server::Server;
 use super::watcher::Touch;
 use crate::agents::Files;
 use crate::rules::{self, Survey};
+use crate::syntax::Source;
 use crate::workspace::paths::{folder_of, name_of};
 use crate::workspace::{Config, Document, Kind, Project, Skill, config, find_root, may_matter};
 
@@ -20,6 +21,8 @@ const AFTER_DISK: Duration = Duration::from_millis(30);
 pub(super) struct Tracked {
     pub project: Arc<Project>,
     pub survey: Arc<Survey>,
+    /// The text of skill-lsp.toml when it was last loaded, well or not.
+    config_source: Option<Arc<Source>>,
     pub stale: Stale,
     /// The part of `stale` that a running job has taken.
     pub in_progress: Option<Stale>,
@@ -100,6 +103,7 @@ impl Server {
         if self.projects.contains_key(root) {
             return;
         }
+        let config_source = self.files.read(&root.join(config::FILE_NAME)).ok();
         let project = Arc::new(Project::new(
             root,
             self.load_config(root).unwrap_or_default(),
@@ -116,6 +120,7 @@ impl Server {
             Tracked {
                 project,
                 survey: Arc::default(),
+                config_source,
                 stale,
                 in_progress: None,
                 backlog: BTreeSet::new(),
@@ -239,8 +244,10 @@ impl Server {
     }
 
     /// A broken configuration leaves the last good one in force.
-    fn reload_config(&mut self, root: &Path) {
-        if self.projects.contains_key(root)
+    pub(super) fn reload_config(&mut self, root: &Path) {
+        let source = self.files.read(&root.join(config::FILE_NAME)).ok();
+        let Some(tracked) = self.projects.get_mut(root) else { return };
+        if std::mem::replace(&mut tracked.config_source, source.clone()) != source
             && let Some(config) = self.load_config(root)
             && let Some(tracked) = self.projects.get_mut(root)
         {

@@ -11,7 +11,7 @@ pub use rivals::rivals;
 
 use std::sync::Arc;
 
-use crate::syntax::text::{excerpt, near_miss, some_of};
+use crate::syntax::text::{excerpt, some_of};
 use crate::workspace::{Project, Skill};
 
 /// The skill of this name, with or without a sigil or a plugin's prefix. The error suggests others.
@@ -36,7 +36,18 @@ pub fn find<'a>(
     named
         .min_by_key(|skill| (skill.name != wanted, project.show(&skill.path).starts_with('.')))
         .ok_or_else(|| {
-            let slip = near_miss(wanted, skills.iter().map(|skill| skill.name.as_str()));
+            let likeness = |skill: &'a Arc<Skill>| {
+                (
+                    strsim::normalized_damerau_levenshtein(&excerpt(wanted, 80), &skill.name),
+                    skill.name.as_str(),
+                )
+            };
+            let slip = skills
+                .iter()
+                .map(likeness)
+                .filter(|&(likeness, _)| likeness >= 0.6)
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, name)| name);
             let related = rank(project, skills, wanted)
                 .into_iter()
                 .map(|(skill, _)| skill.name.as_str())

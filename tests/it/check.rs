@@ -21,7 +21,25 @@ An [unrelated](gone.md) page.
 fn text_shows_the_source_and_the_fix() {
     let output = Sandbox::new(SLIPS).run(&["check"]);
     assert_eq!(output.code, 1);
-    expect![[r""]].assert_eq(&(output.stdout + &output.stderr));
+    expect![[r#"
+        warning[misspelled-field]: Claude Code ignores `alowed-tools`. Did you mean `allowed-tools`?
+         --> skills/a/SKILL.md:4:1
+          |
+        4 | alowed-tools: Read
+          | ^^^^^^^^^^^^
+          |
+          = fix: Rename to `allowed-tools`
+
+        info[unknown-field]: `version` is not a known skill field, so Claude Code, Codex, OpenCode and Gemini CLI ignore it. Move it under `metadata`, or list it in `allow-fields`.
+         --> skills/a/SKILL.md:5:1
+          |
+        5 | version: 2
+          | ^^^^^^^
+          |
+          = unsafe fix: Move `version` under `metadata`
+
+        Checked 1 file: 1 warning and 1 info finding. 1 fixable with --fix. 1 fixable with --fix --unsafe-fixes.
+    "#]].assert_eq(&(output.stdout + &output.stderr));
 }
 
 #[test]
@@ -156,7 +174,20 @@ fn a_baseline_survives_moved_lines_and_lets_new_findings_through() {
 fn a_stored_baseline_of_version_1_opens() {
     let sandbox = Sandbox::new("@@ AGENTS.md @@\n[x](gone.md)\n");
     sandbox.run(&["check", "--write-baseline", "stored.json"]);
-    expect![[r""]].assert_eq(&sandbox.read("stored.json"));
+    expect![[r#"
+        {
+          "version": 1,
+          "findings": [
+            {
+              "path": "AGENTS.md",
+              "rule": "broken-link",
+              "fingerprint": "ea8d3f9d8f6b6ea9",
+              "count": 1
+            }
+          ]
+        }
+    "#]]
+    .assert_eq(&sandbox.read("stored.json"));
 }
 
 #[test]

@@ -17,13 +17,37 @@ fn project() -> Sandbox {
 
 #[test]
 fn one_agent() {
-    expect![[r""]].assert_eq(&project().run(&["context", "--agent", "claude-code"]).stdout);
+    expect![[r#"
+        Claude Code 2.1.358 starts with ≈130 tokens (claude)
+
+        Instructions   Tokens
+        CLAUDE.md        ≈113
+        └ docs/a.md        ≈6
+          └ docs/b.md      ≈3
+        AGENTS.md              not loaded: a CLAUDE file hides it
+
+        Skill  Tokens  Fate
+        a          ≈8  listed
+        b              not found  Claude Code looks only in .claude/skills
+        c              not found  Claude Code looks only in .claude/skills
+
+        Listing budget: 6,464 of 30,000 characters, of which built-in skills take 6,448.
+        The menu in CLAUDE.md is paid for twice: Claude Code already describes 1 skill of it (≈7 tokens).
+        The tokens leave out the agent's own prompt and its 13 built-in skills.
+        Over budget, Claude Code favours the skills you used most. No usage history is assumed.
+    "#]].assert_eq(&project().run(&["context", "--agent", "claude-code"]).stdout);
 }
 
 #[test]
 fn all_agents_with_the_library_installed() {
     let table = project().run(&["context", "--library"]).stdout;
-    expect![[r""]].assert_eq(table.split("Start-up").next().unwrap());
+    expect![[r#"
+        Skill            Claude Code  Codex      OpenCode  Gemini CLI  Path
+        b                not found    name only  dropped   dropped     .agents/skills/b/SKILL.md
+        a                listed       not found  listed    not found   .claude/skills/a/SKILL.md
+        c                listed       name only  listed    listed      skills/c/SKILL.md
+    "#]]
+    .assert_eq(table.split("Start-up").next().unwrap());
 }
 
 #[test]

@@ -41,7 +41,23 @@ fn counts_equal_tiktokens() {
 #[test]
 fn the_table_ranks_skills_and_marks_estimates() {
     let sandbox = library();
-    expect![[r""]].assert_eq(&sandbox.run(&["cost"]).stdout);
+    expect![[r#"
+        Skill  Listing  File  Resources
+        a            6    42          7
+        b            6    11          0
+
+        File       Every turn  On demand
+        AGENTS.md           3          0
+
+        2 skills                                Tokens    Saved
+        Every file preloaded           53 (Claude ≈80)
+        Names and descriptions         12 (Claude ≈16)    77.4%
+        The menu                       49 (Claude ≈77)     7.5%
+        The menu and one median skill  60 (Claude ≈96)  nothing
+
+        Exact counts in o200k tokens.
+    "#]]
+    .assert_eq(&sandbox.run(&["cost"]).stdout);
     assert_eq!(sandbox.json(&["cost", "--tokenizer", "claude"])["exact"], false);
     assert!(
         sandbox
@@ -94,8 +110,20 @@ fn base_shows_what_a_change_adds() {
     std::fs::remove_dir_all(sandbox.path("skills/b")).unwrap();
     sandbox.write("skills/c_[d]/SKILL.md", skill("c", "Some more words.\n"));
     sandbox.write("skills/a/references/a.md", "One two three four five.\n");
-    expect![[r""]]
-        .assert_eq(&sandbox.run(&["cost", "--base", "HEAD", "--format", "markdown"]).stdout);
+    expect![[r#"
+        | Tokens | At HEAD | Now | Change |
+        | --- | ---: | ---: | ---: |
+        | Every turn | 15 | 15 | 0 |
+        | On demand | 60 | 66 | +6 |
+        | The menu | 49 | 58 | +9 |
+
+        | File | Status | Every turn | On demand |
+        | --- | --- | ---: | ---: |
+        | skills/c\_\[d\]/SKILL.md | added | +6 | +15 |
+        | skills/b/SKILL.md | removed | -6 | -11 |
+        | skills/a/SKILL.md | changed | 0 | +2 |
+    "#]]
+    .assert_eq(&sandbox.run(&["cost", "--base", "HEAD", "--format", "markdown"]).stdout);
     assert_eq!(sandbox.run(&["cost", "--base", "nowhere"]).code, 2);
 }
 

@@ -85,8 +85,27 @@ fn discover_is_answered_and_initialize_may_follow() {
 fn a_long_skill_is_a_success_with_its_deferred_sections_listed() {
     let sandbox = long_skill();
     let mut client = Client::start(&sandbox);
-    expect![[r""]]
-        .assert_eq(&client.call("load_skill_on_demand", &json!({"skill_name": "guide"})).unwrap());
+    expect![[r#"
+        # Guide
+
+        First.
+
+        ## Short
+
+        Two.
+
+        ### Inner
+
+        Three.
+
+        ## It's last
+
+        Four.
+
+        Deferred sections. To read one, call load_skill_on_demand again with its name as `section`:
+        - Long 😀 (18,012 chars)
+        Paths start from skills/guide/."#]]
+    .assert_eq(&client.call("load_skill_on_demand", &json!({"skill_name": "guide"})).unwrap());
     let first = client
         .call("load_skill_on_demand", &json!({"skill_name": "guide", "section": "Long 😀"}))
         .unwrap();
@@ -152,7 +171,53 @@ fn init_registers_the_server_once_and_keeps_the_rest() {
     assert_eq!((set_up(), sandbox.snapshot()), ([0; 4], once));
     let files =
         [".mcp.json", ".codex/config.toml", "opencode.jsonc", ".gemini/settings.json", "AGENTS.md"];
-    expect![[r""]].assert_eq(
+    expect![[r#"
+        {
+          "mcpServers": {
+            "skill-lsp": {
+              "command": "skill-lsp",
+              "args": ["mcp"]
+            }
+          }
+        }
+
+        # Ours.␍
+        model = "a"␍
+        ␍
+        [mcp_servers.other] # Keep.␍
+        command = "b"␍
+        ␍
+        [mcp_servers.skill-lsp]␍
+        command = "skill-lsp"␍
+        args = ["mcp"]␍
+
+        {
+          // Ours.
+          "model": "a/b",
+          "mcp": {
+            "skill-lsp": {
+              "type": "local",
+              "command": ["skill-lsp", "mcp"]
+            }
+          },
+        }
+
+        BOM{"mcpServers": {
+            "other": {},
+            "skill-lsp": {
+              "command": "skill-lsp",
+              "args": ["mcp"]
+            }
+          }}
+        <!-- skill-lsp:menu:start loader=mcp -->
+        ## Skills
+
+        When a task matches one, call `load_skill_on_demand` with its name first.
+
+        - a: Handles a
+        <!-- skill-lsp:menu:end -->
+    "#]]
+    .assert_eq(
         &files
             .map(|path| sandbox.read(path))
             .join("\n")

@@ -9,7 +9,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::json;
 use serde_yaml::Value;
 
-use crate::lsp::client::{Client, position};
+use crate::lsp::client::{Client, places, position};
 use crate::support::{Sandbox, items, skill, text};
 
 /// The bits of syntax that parsers and rules trip on.
@@ -253,19 +253,13 @@ fn any_edits_give_the_findings_of_opening_the_result_and_no_request_fails() {
         let mut content = skill("a", "") + &start;
         client.open_with("a/SKILL.md", &content);
         for (index, length, inserted) in edits {
-            // A position cannot lie inside a character or between CR and LF.
-            let places: Vec<usize> = (0..=content.len())
-                .filter(|&at| {
-                    content.is_char_boundary(at)
-                        && !(content[..at].ends_with('\r') && content[at..].starts_with('\n'))
-                })
-                .collect();
+            let places: Vec<usize> = places(&content).collect();
             let first = index.index(places.len());
             let range = places[first]..places[(first + length).min(places.len() - 1)];
             client.change("a/SKILL.md", &json!({"range": {"start": position(&content, range.start), "end": position(&content, range.end)}, "text": inserted}));
             content.replace_range(range.clone(), &inserted);
             let at = position(&content, range.start);
-            let params = json!({"textDocument": {"uri": client.uri("a/SKILL.md")}, "position": at, "range": {"start": at, "end": {"line": 99, "character": 0}}, "context": {"diagnostics": [], "includeDeclaration": true}});
+            let params = json!({"textDocument": {"uri": client.uri("a/SKILL.md")}, "position": at, "range": {"start": at, "end": {"line": 99, "character": 0}}, "context": {"diagnostics": [], "triggerKind": 1}});
             for method in [
                 "hover",
                 "completion",

@@ -38,7 +38,37 @@ Not ab-tests, my-ab-test, other:ab-test or https://example.com/ab-test.
         "README.md",
         "AGENTS.md",
     ];
-    expect![[r""]].assert_eq(&(output.stderr + &files.map(|path| sandbox.read(path)).concat()));
+    expect![[r#"
+        README.md:3:33: left alone: under another prefix
+        README.md:3:64: left alone: inside a URL
+        Renamed ab-test to trial in 6 files.
+        ---
+        name: trial
+        description: Handles trial.
+        ---
+        ---
+        name: b
+        description: For tests see trial.
+        ---
+        {"name": "kit", "skills": ["./skills/trial"]}
+        ---
+        name: critic
+        description: Criticises.
+        skills: [b, trial]
+        ---
+        😀 /trial $trial @trial kit:trial `trial` **trial**, plain trial. 见trial技能
+        [trial](skills/trial/SKILL.md) and skills/trial/
+        Not ab-tests, my-ab-test, other:ab-test or https://example.com/ab-test.
+        <!-- skill-lsp:menu:start -->
+        ## Skills
+
+        When a task matches one, read `skills/<name>/SKILL.md` first.
+
+        - b: For tests see trial
+        - trial: Handles trial
+        <!-- skill-lsp:menu:end -->
+    "#]]
+    .assert_eq(&(output.stderr + &files.map(|path| sandbox.read(path)).concat()));
     assert!(!sandbox.path("skills/ab-test").exists());
     assert_eq!(sandbox.findings(), "");
 }

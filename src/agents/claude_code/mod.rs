@@ -76,6 +76,15 @@ pub fn is_builtin(name: &str) -> bool {
         || COMMANDS.split(' ').any(|command| command == name)
 }
 
+/// What it does with a skill that has no description, to follow its name in a sentence.
+pub fn without_description(in_plugin: bool) -> &'static str {
+    if in_plugin {
+        "does not list the skill"
+    } else {
+        "lists the first line of the body as the description"
+    }
+}
+
 pub(super) struct ClaudeCode;
 
 impl Model for ClaudeCode {

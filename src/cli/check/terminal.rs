@@ -51,8 +51,11 @@ pub(super) fn summary(
 ) -> String {
     let mut text = if reported.len() >= MANY { by_rule(reported) } else { String::new() };
     let count = |severity| reported.iter().filter(|one| one.finding.severity == severity).count();
-    let counts =
-        [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")];
+    let counts = [
+        (Severity::Error, "error"),
+        (Severity::Warning, "warning"),
+        (Severity::Info, "info finding"),
+    ];
     let counts = counts
         .iter()
         .filter(|(severity, _)| count(*severity) > 0)

@@ -1,6 +1,6 @@
 use super::set_value;
 use crate::agents::fields::Table;
-use crate::agents::spec;
+use crate::agents::{claude_code, spec};
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 use crate::syntax::text::listed;
@@ -73,11 +73,7 @@ fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
     let needs_name = lacks_name && !only_claude;
     if lacks_description && only_claude {
         if !document.is_manual_only() {
-            let effect = if document.place.plugin.is_some() {
-                "does not list the skill"
-            } else {
-                "lists the first line of the body instead"
-            };
+            let effect = claude_code::without_description(document.place.plugin.is_some());
             let message = format!(
                 "There is no `description`, so Claude Code {effect}. Say what the skill does and when to use it."
             );

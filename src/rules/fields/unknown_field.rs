@@ -37,7 +37,7 @@ fn check(checker: &mut Checker<'_>) {
         let advice = if has_metadata { "Move it under `metadata`" } else { "Remove it" };
         let agents = checker.targets().agents();
         let message = format!(
-            "`{}` is not a field of this {}, so {} it. {advice}, or list it in `allow-fields`.",
+            "`{}` is not a known {} field, so {} it. {advice}, or list it in `allow-fields`.",
             excerpt(&entry.key, 60),
             format.noun,
             agents.doing("ignore")

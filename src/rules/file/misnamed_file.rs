@@ -9,10 +9,10 @@ rule! {
     /// Windows and is invisible on Linux.
     ///
     /// ```diff
-    /// @@ .claude/skills/notes/skill.md @@
-    /// -Draft the notes.
-    /// @@ .claude/skills/notes/SKILL.md @@
-    /// +Draft the notes.
+    /// @@ agents.md @@
+    /// -Run the tests.
+    /// @@ AGENTS.md @@
+    /// +Run the tests.
     /// ```
     "misnamed-file", Error, Check::File(Stage::Usable, check)
 }

@@ -51,7 +51,8 @@ fn check(checker: &mut Checker<'_>) {
                 .value
                 .text()
                 .map_or("an empty value".to_owned(), |kept| format!("only `{}`", ending(kept)));
-            let whole = Span::new(value.start, comment.end).trimmed(text);
+            let whole =
+                Span::new(if value.is_empty() { comment.start } else { value.start }, comment.end);
             let message = format!(
                 "` #` starts a comment, so {} {kept} for `{}`. Quote the value.",
                 checker.targets().agents().doing("get"),

@@ -1,4 +1,4 @@
-use crate::agents::spec;
+use crate::agents::{claude_code, spec};
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::split_key;
 
@@ -44,11 +44,17 @@ fn check(checker: &mut Checker<'_>) {
     let skeleton = name.map(|name| {
         format!("---\nname: {}\ndescription:\n---\n\n", yaml::scalar(&name)).replace('\n', newline)
     });
-    checker
-        .report_loss(
-            first,
-            cause,
-            "Start the file with `name` and `description` between two `---` lines.",
-        )
-        .fix(skeleton.map(|skeleton| Fix::guess("Add frontmatter", Edit::insert(0, skeleton))));
+    let advice = "Start the file with `name` and `description` between two `---` lines.";
+    let finding = if checker.is_skill()
+        && checker.targets() == Target::ClaudeCode.into()
+        && !text.starts_with("+++")
+    {
+        let effect = claude_code::without_description(document.place.plugin.is_some());
+        checker
+            .report(first, format!("{cause}, so Claude Code {effect}. {advice}"))
+            .severity(Severity::Warning)
+    } else {
+        checker.report_loss(first, cause, advice)
+    };
+    finding.fix(skeleton.map(|skeleton| Fix::guess("Add frontmatter", Edit::insert(0, skeleton))));
 }

@@ -152,7 +152,38 @@ fn moving_a_section_repairs_links_in_both_directions() {
         assert_eq!(saved, before - tokens(&client.text(&path)));
         let files = [&path, "a/references/set-up.md", "a/references/old.md"]
             .map(|path| sandbox.read(path).replace(newline, "\n"));
-        expect![[r""]].assert_eq(&files.join("=====\n"));
+        expect![[r#"
+            ---
+            name: a
+            description: Handles a.
+            ---
+            # Main
+
+            See [notes](references/set-up.md#notes), [later notes](#notes) and [the site][site].
+
+            ## Set up 😀
+
+            Read [references/set-up.md](references/set-up.md) when the task involves "Set up 😀".
+
+            [site]: https://example.com
+
+            ## Notes
+
+            [old]: references/old.md
+            =====
+            ## Set up 😀
+
+            Many more words are here. Many more words are here. Many more words are here. 
+            Read [old](old.md), `references/old.md`, [up](../SKILL.md#main), [down](#notes) and [ref][old].
+
+            ### Notes
+
+            [site]: https://example.com
+
+            [old]: old.md
+            =====
+            [x](set-up.md#notes) [y](../SKILL.md#main)
+        "#]].assert_eq(&files.join("=====\n"));
         assert_eq!(sandbox.findings(), "");
     }
 }

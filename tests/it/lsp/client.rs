@@ -43,9 +43,16 @@ pub fn position(text: &str, offset: usize) -> Value {
     json!({"line": before.matches(['\n', '\r']).count(), "character": before.rsplit(['\n', '\r']).next().unwrap().encode_utf16().count()})
 }
 
+/// A position cannot lie inside a character, or between CR and LF.
+pub fn places(text: &str) -> impl Iterator<Item = usize> {
+    (0..=text.len()).filter(|&at| {
+        text.is_char_boundary(at) && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
+    })
+}
+
 pub fn offset(text: &str, wanted: &Value) -> usize {
-    (0..=text.len())
-        .find(|&at| text.is_char_boundary(at) && position(text, at) == *wanted)
+    places(text)
+        .find(|&at| position(text, at) == *wanted)
         .unwrap_or_else(|| panic!("{wanted} is not in {text:?}"))
 }
 

@@ -48,11 +48,42 @@ fn each_kind_of_hint() {
         client.open(path);
         annotated(&mut client, path)
     });
-    expect![[r""]].assert_eq(&shown.join("\n"));
+    expect![[r#"
+        --- ‹listing 7 · file 53 tokens (Claude ≈86)›
+        name: a
+        description: ‹8/1,024 chars› Sorts 😀.
+        when_to_use: ‹18/1,536 chars with the description› Often.
+        ---
+        # Title
+
+        ## One ‹22 tokens›
+
+        See [`references/b.md`](references/b.md) ‹4 tokens› and `references/b.md` ‹4 tokens›.
+
+        ### Inner
+
+        ## Two ‹10 tokens›
+
+        <|endoftext|>
+
+        # Rules ‹47 tokens (Claude ≈75) every turn›
+
+        <!-- skill-lsp:menu:start -->
+        ## Skills ‹36 tokens›
+
+        When a task matches one, read `skills/<name>/SKILL.md` first.
+
+        - a: Sorts 😀 ‹53 tokens to load›
+        <!-- skill-lsp:menu:end -->
+
+        @AGENTS.md ‹35 tokens (Claude ≈57) every turn, with 1 import› ‹47 tokens›
+    "#]]
+    .assert_eq(&shown.join("\n"));
     assert!(shown[0].contains(&format!("file {} tokens", tokens(SKILL))));
+    let sent = sandbox.json(&["context", "--agent", "claude-code"]);
     assert!(shown[2].contains(&format!(
         "‹{} tokens",
-        tokens("@AGENTS.md\n") + tokens(&sandbox.read("AGENTS.md"))
+        tokens("@AGENTS.md\n") + tokens(text(&sent["instructions"][1]["text"]))
     )));
 }
 
@@ -91,7 +122,24 @@ fn each_kind_can_be_switched_off_and_the_editor_has_the_last_word() {
 
 #[test]
 fn hover_on_a_description_shows_each_agents_line() {
-    expect![[r""]].assert_eq(&hover(
+    expect![[r#"
+        **Claude Code** 2.1.358: listed whole.
+
+        ````text
+        - a: Sorts 😀 &lt;b&gt; ```.
+        ````
+
+        **Codex** 0.177.3: name only, because Codex lists no descriptions unless `features.omit_skill_descriptions` is false.
+
+        ```text
+        - a: (file: r1/a/SKILL.md)
+        ```
+
+        **OpenCode** 1.19.5: dropped, because it has no `name`.
+
+        **Gemini CLI** 0.72.0: dropped, because it has no `name`.
+
+    "#]].assert_eq(&hover(
         "@@ skills/a/SKILL.md @@\n---\r\ndescription: Sorts 😀 <b>▮ ```.\r\n---\r\n",
     ));
     assert!(
@@ -112,6 +160,27 @@ fn hover_on_fields_skills_and_files() {
         format!("@@ AGENTS.md @@\nText.\r\n😀 Use two-▮words.\r\n{other}"),
         format!("@@ AGENTS.md @@\nText.\n[▮a](docs/a.md#b)\n{other}"),
     ];
-    expect![[r""]].assert_eq(&shown.map(|fixture| hover(&fixture)).join("\n-----\n"));
+    expect![[r#"
+        **allowed-tools**: a string or a list of strings
+
+        Tools that run without asking while the skill is active. It pre-approves them and does not restrict the others; `disallowed-tools` does that.
+
+        Honoured by Claude Code. Ignored by Codex, OpenCode and Gemini CLI.
+        -----
+        **matcher**: a string
+
+        Names joined by `|`, or a regular expression. Without it the hooks always run.
+
+        Honoured by Claude Code.
+        -----
+        **two-words**
+
+        \[x\](y) two-words
+
+        listing 13 · file 19 tokens (Claude ≈29)
+        -----
+        **B**: 5 tokens (Claude ≈9)
+
+        docs/a.md: 8 tokens"#]].assert_eq(&shown.map(|fixture| hover(&fixture)).join("\n-----\n"));
     assert_eq!(hover("@@ AGENTS.md @@\nText.\nOrdinary ▮prose.\n"), "");
 }

@@ -1,0 +1,103 @@
+-- Runs in a copy of the demo library, with this folder on the runtime path. See editors/test.sh.
+
+local notes = 'skills/release-notes/SKILL.md'
+
+local function wait_for(what, is_reached)
+  assert(vim.wait(60000, is_reached, 50), 'timed out waiting for ' .. what)
+  io.stdout:write('Neovim: ' .. what .. '\n')
+end
+
+local function has(text, buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer or 0, 0, -1, false), '\n'):find(text, 1, true) ~= nil
+end
+
+local function shows(rule)
+  return vim.iter(vim.diagnostic.get(0)):any(function(diagnostic)
+    return diagnostic.source == 'skill-lsp' and diagnostic.code == rule
+  end)
+end
+
+local function edit(path, line, column)
+  vim.cmd.edit(path)
+  vim.api.nvim_win_set_cursor(0, { line, column })
+  assert(vim.wait(60000, function()
+    return vim.fn.exists(':SkillMenu') == 2
+  end))
+end
+
+local function run()
+  vim.lsp.enable('skill_lsp')
+  vim.lsp.inlay_hint.enable(true)
+
+  edit(notes, 1, 0)
+  wait_for('our diagnostic appears', function()
+    return shows('misspelled-field')
+  end)
+  wait_for('our hint appears', function()
+    return vim.iter(vim.lsp.inlay_hint.get({ bufnr = 0 })):any(function(hint)
+      return hint.inlay_hint.label:find('^listing 15 · file')
+    end)
+  end)
+
+  edit('AGENTS.md', 5, 0)
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title == 'Regenerate the skill menu'
+    end,
+  })
+  wait_for('the menu action changes the file', function()
+    return has('- frost-alerts: ') and not shows('stale-menu')
+  end)
+  vim.fs.rm('skills/frost-alerts', { recursive = true })
+  wait_for('a skill removed on disk makes the menu stale', function()
+    return shows('stale-menu')
+  end)
+  vim.cmd.SkillMenu()
+  wait_for(':SkillMenu regenerates it', function()
+    return not has('frost-alerts')
+  end)
+
+  edit('skills/stock-count/SKILL.md', 2, 8)
+  vim.cmd.SkillContext('claude-code')
+  local view = vim.api.nvim_get_current_buf()
+  wait_for(':SkillContext shows the listing', function()
+    return has('- stock-count: Use when', view)
+  end)
+  vim.cmd.wincmd('p')
+  vim.lsp.buf.rename('inventory')
+  wait_for('rename moves the folder and every mention', function()
+    vim.cmd('silent! wall')
+    local mentions = table.concat(vim.fn.readfile(notes)) .. table.concat(vim.fn.readfile('AGENTS.md'))
+    return vim.uv.fs_stat('skills/inventory/SKILL.md') and not mentions:find('stock%-count') and has('name: inventory')
+  end)
+  wait_for('the view follows', function()
+    return has('- inventory: Use when', view)
+  end)
+
+  -- Completion needs insert mode, which starts only once this script has returned.
+  edit(notes, 4, 0)
+  vim.o.completeopt = 'menuone,noinsert'
+  vim.lsp.completion.enable(true, vim.lsp.get_clients({ name = 'skill_lsp' })[1].id, 0)
+  vim.api.nvim_input('owhen<C-x><C-o>')
+  local timer, tries = assert(vim.uv.new_timer()), 0
+  timer:start(100, 100, vim.schedule_wrap(function()
+    tries = tries + 1
+    if has('\nwhen_to_use: ') then
+      timer:stop()
+      io.stdout:write('Neovim: completion inserts a field\n')
+      vim.cmd('qa!')
+    elseif vim.fn.pumvisible() == 1 then
+      vim.api.nvim_input('<C-y>')
+    elseif tries > 600 then
+      io.stderr:write('timed out waiting for completion\n')
+      vim.cmd('cquit!')
+    end
+  end))
+end
+
+local passed, failure = pcall(run)
+if not passed then
+  io.stderr:write(failure .. '\n')
+  vim.cmd('cquit!')
+end
