@@ -24,7 +24,8 @@ pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
     Change { edits: each_document(project, is_affected, edited), ..Change::default() }
 }
 
-pub(super) fn moved(moves: &[(PathBuf, PathBuf)], path: &Path) -> PathBuf {
+/// Where `path` is after `moves`.
+pub fn moved(moves: &[(PathBuf, PathBuf)], path: &Path) -> PathBuf {
     let new = moves
         .iter()
         .find_map(|(from, to)| Some(normalize(&to.join(path.strip_prefix(from).ok()?))));

@@ -16,6 +16,8 @@ pub(super) struct Abilities {
     pub document_changes: bool,
     pub creates_files: bool,
     pub renames_files: bool,
+    /// Helix 25.07 leaves a buffer at its old path when the folder around it is renamed.
+    pub strands_buffers: bool,
     pub snippets: bool,
     pub nested_symbols: bool,
     pub progress: bool,
@@ -47,6 +49,7 @@ impl Abilities {
             document_changes: is_on("/workspace/workspaceEdit/documentChanges"),
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             renames_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
+            strands_buffers: initialize["clientInfo"]["name"] == "helix",
             snippets: is_on("/textDocument/completion/completionItem/snippetSupport"),
             nested_symbols: is_on("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             progress: is_on("/window/workDoneProgress"),

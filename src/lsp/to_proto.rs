@@ -1,6 +1,6 @@
 //! Between our structs, with their byte ranges and paths, and the protocol's.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types as lsp;
@@ -221,7 +221,7 @@ impl Converter<'_> {
                 edits: edits.into_iter().map(lsp::Edit::TextEdit).collect(),
             })
         }));
-        for (from, to) in &change.moves {
+        for (from, to) in change.moves.iter().chain(&self.stranded_buffers(change)) {
             steps.push(lsp::DocumentChange::RenameFile(lsp::RenameFile {
                 old_uri: uri(from)?,
                 new_uri: uri(to)?,
@@ -230,6 +230,13 @@ impl Converter<'_> {
             }));
         }
         Ok(lsp::WorkspaceEdit { document_changes: Some(steps), ..lsp::WorkspaceEdit::default() })
+    }
+
+    /// Renames of files that have moved already, which only take their buffers along.
+    fn stranded_buffers(&self, change: &Change) -> BTreeSet<(PathBuf, PathBuf)> {
+        let open = self.buffers.keys().chain(change.edits.iter().map(|(path, _)| path));
+        let inside = open.filter(|path| self.abilities.strands_buffers && change.moves.iter().any(|(from, _)| path.starts_with(from) && *path != from));
+        inside.map(|path| (path.clone(), crate::ide::moves::moved(&change.moves, path))).collect()
     }
 
     pub(super) fn completion(

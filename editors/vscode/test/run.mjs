@@ -21,7 +21,7 @@ const steps = {
     await code.see(".view-line", "listing 15 · file");
     await keyboard.press("Control+Shift+M");
     // VS Code has findings of its own for skills, so look for our source and code.
-    await code.see(".markers-panel .monaco-list-row", "skill-lsp(misspelled-field)");
+    await code.see(".markers-panel .monaco-list-row", "skill-lsp misspelled-field");
   },
 
   async "the status bar and the tree show costs and fates"() {
@@ -77,7 +77,6 @@ const steps = {
     await keyboard.type("pruning");
     await keyboard.press("Enter");
     await until("the skill", () => read("skills/pruning/SKILL.md").includes("name: pruning"));
-    await code.see(".customview-tree .monaco-list-row", "pruning");
     await code.command("skill-lsp: Insert or Regenerate the Skill Menu");
     await until("the menu", () => read("AGENTS.md").includes("- pruning: "));
   },

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const PORT = Number(process.env.CODE_SERVER_PORT ?? 18765);
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 
 export async function until(what, isReached) {
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(200)) {
