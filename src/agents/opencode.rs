@@ -9,7 +9,7 @@ use super::{
     SkillText, js_yaml, normalize,
 };
 use crate::syntax::text::thousands;
-use crate::syntax::{Node, Source, Span, line_at, lines};
+use crate::syntax::{Node, Source, line_at, line_start, lines};
 
 const FIGURES: Figures = Figures {
     version: "1.19.5",
@@ -114,9 +114,8 @@ impl Model for OpenCode {
         let bytes = figures.skill_bytes?;
         let by_bytes = skill.past_bytes(&wrapper, bytes).map(|at| (at, bytes, "bytes"));
         let body = &skill.text[skill.body()];
-        let first_lost = lines(body).nth(SKILL_LINES - wrapper.matches('\n').count());
-        let by_lines =
-            first_lost.map(|line| (Span::of(skill.text, line).start, SKILL_LINES, "lines"));
+        let first_lost = line_start(body, SKILL_LINES - wrapper.matches('\n').count());
+        let by_lines = first_lost.map(|offset| (skill.body().start + offset, SKILL_LINES, "lines"));
         let (offset, limit, unit) = by_bytes.into_iter().chain(by_lines).min()?;
         let effect = format!("sends only the first {} {unit}", thousands(limit));
         Some(BodyCut { offset, effect, after_compaction: false })

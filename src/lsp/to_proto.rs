@@ -235,7 +235,10 @@ impl Converter<'_> {
     /// Renames of files that have moved already, which only take their buffers along.
     fn stranded_buffers(&self, change: &Change) -> BTreeSet<(PathBuf, PathBuf)> {
         let open = self.buffers.keys().chain(change.edits.iter().map(|(path, _)| path));
-        let inside = open.filter(|path| self.abilities.strands_buffers && change.moves.iter().any(|(from, _)| path.starts_with(from) && *path != from));
+        let inside = open.filter(|path| {
+            self.abilities.strands_buffers
+                && change.moves.iter().any(|(from, _)| path.starts_with(from) && *path != from)
+        });
         inside.map(|path| (path.clone(), crate::ide::moves::moved(&change.moves, path))).collect()
     }
 

@@ -1,13 +1,13 @@
 //! The tools. Each call reads the disk afresh.
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::rules::{self, Run};
+use crate::rules::{self, Checked, Run};
 use crate::search::concise::{Choices, parse, shrink, verbatim};
 use crate::search::packet::{DEFAULT_BUDGET, Selection};
 use crate::search::{find, rank};
@@ -171,10 +171,9 @@ impl Library {
         if files == 0 {
             return Err("no agent reads anything at this path".to_owned());
         }
-        let mut findings = Vec::new();
-        for (path, checked) in runs.iter().flat_map(|run| run.check(&|| ())) {
-            let (path, lines) = (relative(&path, &self.cwd), LineIndex::new(checked.source.text()));
-            findings.extend(checked.findings.iter().map(|finding| {
+        let describe = |path: &Path, checked: Checked| {
+            let (path, lines) = (relative(path, &self.cwd), LineIndex::new(checked.source.text()));
+            Vec::from_iter(checked.findings.iter().map(|finding| {
                 let at = lines.position(finding.span.start, ColumnUnit::CodePoint);
                 (
                     finding.severity,
@@ -187,8 +186,9 @@ impl Library {
                         finding.message
                     ),
                 )
-            }));
-        }
+            }))
+        };
+        let mut findings: Vec<_> = runs.iter().flat_map(|run| run.check(describe)).collect();
         findings.sort_by_key(|&(severity, _)| std::cmp::Reverse(severity));
         let mut text: String =
             findings.iter().take(MOST_FINDINGS).map(|(_, line)| line.as_str()).collect();

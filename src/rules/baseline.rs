@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Finding;
+use super::{Finding, Rule};
 use crate::syntax::text::excerpt;
 
 const VERSION: u32 = 1;
@@ -54,23 +54,23 @@ impl Baseline {
         })? + "\n")
     }
 
-    pub fn add(&mut self, path: &str, text: &str, finding: &Finding) {
-        *self.0.entry(Key::of(path, text, finding)).or_default() += 1;
+    pub fn add(&mut self, path: &str, rule: &Rule, fingerprint: &str) {
+        *self.0.entry(Key::of(path, rule, fingerprint)).or_default() += 1;
     }
 
     /// Uses up the entry for this finding, if there is one.
-    pub fn take(&mut self, path: &str, text: &str, finding: &Finding) -> bool {
-        let left = self.0.get_mut(&Key::of(path, text, finding)).filter(|left| **left > 0);
+    pub fn take(&mut self, path: &str, rule: &Rule, fingerprint: &str) -> bool {
+        let left = self.0.get_mut(&Key::of(path, rule, fingerprint)).filter(|left| **left > 0);
         left.map(|left| *left -= 1).is_some()
     }
 }
 
 impl Key {
-    fn of(path: &str, text: &str, finding: &Finding) -> Key {
+    fn of(path: &str, rule: &Rule, fingerprint: &str) -> Key {
         Key {
             path: path.to_owned(),
-            rule: finding.rule.name.to_owned(),
-            fingerprint: fingerprint(text, finding),
+            rule: rule.name.to_owned(),
+            fingerprint: fingerprint.to_owned(),
         }
     }
 }

@@ -51,28 +51,29 @@ impl Run {
             let wanted = project.index.files().iter().filter(|file| scope.covers(&file.path));
             // What is wrong inside a linked file is reported where the file really is.
             let paths = wanted.flat_map(|file| [&file.path].into_iter().chain(&file.alias_of));
-            let is_taken =
-                |path: &PathBuf| runs.iter().any(|run| run.files.binary_search(path).is_ok());
+            let is_taken = |path: &PathBuf| {
+                runs.iter().any(|run| {
+                    run.files
+                        .binary_search_by_key(&path.as_os_str(), |file| file.as_os_str())
+                        .is_ok()
+                })
+            };
             let mut files: Vec<PathBuf> =
                 paths.filter(|path| !is_nested(path) && !is_taken(path)).cloned().collect();
-            files.sort_unstable();
+            files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
             files.dedup();
             runs.push(Run { project, files });
         }
         Ok(runs)
     }
 
-    /// The files that have findings. `on_file` is called as each file is done.
-    pub fn check(&self, on_file: &(dyn Fn() + Sync)) -> Vec<(PathBuf, Checked)> {
+    /// What `keep` makes of each file's findings, in order. No file's text is held any longer.
+    pub fn check<T: Send>(&self, keep: impl Fn(&Path, Checked) -> Vec<T> + Sync) -> Vec<T> {
         let survey = Survey::of(&self.project, Audience::Report);
         let one = |path: &PathBuf| {
-            let checked = check(&self.project, &survey, path, Audience::Report);
-            on_file();
-            checked
-                .filter(|checked| !checked.findings.is_empty())
-                .map(|checked| (path.clone(), checked))
+            Some(keep(path, check(&self.project, &survey, path, Audience::Report)?))
         };
-        self.files.par_iter().filter_map(one).collect()
+        self.files.par_iter().filter_map(one).flatten_iter().collect()
     }
 
     /// Fixes the files in memory. The disk is left as it is.
@@ -96,21 +97,24 @@ impl Run {
             }
             self.project = project.updated(Arc::clone(&project.index.walk), &changed);
         }
-        for (path, checked) in self.check(&|| ()) {
-            for action in checked.findings.iter().filter_map(|finding| safety.action_of(finding)) {
-                match action {
-                    Action::MoveTo(to)
-                        if fixed.change.moves.iter().all(|(_, taken)| taken != to) =>
-                    {
-                        fixed.change.moves.push((path.clone(), to.clone()))
-                    }
-                    Action::Create(new, text) => {
-                        fixed.change.new_files.push((new.clone(), text.clone()))
-                    }
-                    _ => continue,
+        let actions = |path: &Path, checked: Checked| {
+            checked
+                .findings
+                .iter()
+                .filter_map(|finding| Some((path.to_owned(), safety.action_of(finding)?.clone())))
+                .collect()
+        };
+        for (path, action) in self.check(actions) {
+            match &action {
+                Action::MoveTo(to) if fixed.change.moves.iter().all(|(_, taken)| taken != to) => {
+                    fixed.change.moves.push((path.clone(), to.clone()))
                 }
-                fixed.count += 1;
+                Action::Create(new, text) => {
+                    fixed.change.new_files.push((new.clone(), text.clone()))
+                }
+                _ => continue,
             }
+            fixed.count += 1;
         }
         fixed
     }

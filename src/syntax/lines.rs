@@ -82,6 +82,13 @@ pub fn line_at(text: &str, offset: usize) -> Span {
     Span::new(start, end)
 }
 
+/// Where the line after `count` line feeds starts, if there is one.
+pub fn line_start(text: &str, count: usize) -> Option<usize> {
+    let feeds = || memchr::memchr_iter(b'\n', text.as_bytes());
+    // Counting is much faster than stepping, and nearly every text is shorter.
+    (feeds().count() >= count).then(|| feeds().take(count).last().map_or(0, |at| at + 1))
+}
+
 /// The line ending that new text in this file should use.
 pub fn line_ending(text: &str) -> &'static str {
     match &text.as_bytes()[line_at(text, 0).end..] {

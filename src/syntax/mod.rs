@@ -12,7 +12,7 @@ mod tree;
 pub mod yaml;
 
 pub use frontmatter::Frontmatter;
-pub use lines::{ColumnUnit, LineIndex, Position, line_at, line_ending, lines};
+pub use lines::{ColumnUnit, LineIndex, Position, line_at, line_ending, line_start, lines};
 pub use markdown::Markdown;
 pub use source::{Encoding, Source};
 pub use span::{Edit, Span, apply_edits};

@@ -96,27 +96,33 @@ pub fn fenced(text: &str) -> String {
 /// The candidate that `word` is most likely a slip for: the same but for letter case and
 /// separators, or a typo away. Short words get no typo, since `mode` is not `model`.
 pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let fold = |word: &str| -> String {
-        word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let fold = |word: &str| {
+        let mut folded = word.to_lowercase();
+        folded.retain(char::is_alphanumeric);
+        folded
     };
     let word = fold(word);
-    let letters = |word: &str| {
-        let mut letters = word.as_bytes().to_vec();
-        letters.sort_unstable();
-        letters
-    };
     let distance = |candidate: &str| {
         let candidate = fold(candidate);
+        let unshared = unshared_bytes(&word, &candidate);
         let allowed = match candidate.len().min(word.len()) {
             0..4 => 0,
-            4 => usize::from(letters(&word) == letters(&candidate)),
+            4 => usize::from(unshared == 0),
             5..10 => 1,
             _ => 2,
         };
-        (word.len().abs_diff(candidate.len()) <= allowed)
+        (unshared <= 2 * allowed)
             .then(|| strsim::osa_distance(&word, &candidate))
             .filter(|&distance| distance <= allowed)
     };
     let scored = candidates.into_iter().filter_map(|name| Some((distance(name)?, name)));
     scored.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+}
+
+/// At least how many bytes one text has and the other lacks: a cheap bound on how unlike they are.
+pub fn unshared_bytes(a: &str, b: &str) -> usize {
+    let mut surplus = [0_isize; 32];
+    a.bytes().for_each(|byte| surplus[usize::from(byte % 32)] += 1);
+    b.bytes().for_each(|byte| surplus[usize::from(byte % 32)] -= 1);
+    surplus.iter().map(|count| count.unsigned_abs()).sum()
 }

@@ -222,6 +222,10 @@ impl Level {
 }
 
 impl Patterns {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// `path` is given from the project's root.
     pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
         let matches = |patterns: &Gitignore| {

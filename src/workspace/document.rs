@@ -21,6 +21,7 @@ pub struct Document {
     data: Tree,
     markdown: OnceLock<Markdown>,
     references: OnceLock<Vec<FileReference>>,
+    has_doubtful_references: OnceLock<bool>,
 }
 
 impl Document {
@@ -35,8 +36,17 @@ impl Document {
             _ if kind.is_json() => json::parse(text),
             _ => Tree::default(),
         };
-        let (markdown, references) = Default::default();
-        Document { path: path.to_owned(), place, source, frontmatter, data, markdown, references }
+        let (markdown, references, has_doubtful_references) = Default::default();
+        Document {
+            path: path.to_owned(),
+            place,
+            source,
+            frontmatter,
+            data,
+            markdown,
+            references,
+            has_doubtful_references,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -74,6 +84,14 @@ impl Document {
     /// The links, paths and imports in the text, in order.
     pub fn file_references(&self, project: &Project) -> &[FileReference] {
         self.references.get_or_init(|| references::files(project, self))
+    }
+
+    /// Like `file_references`, but empty if no link or path can be broken. Most files pass that
+    /// test, which spares parsing them.
+    pub fn doubtful_references(&self, project: &Project) -> &[FileReference] {
+        let has_doubt =
+            *self.has_doubtful_references.get_or_init(|| references::has_doubt(project, self));
+        if has_doubt { self.file_references(project) } else { &[] }
     }
 
     /// The frontmatter's map, or the root of a JSON or YAML file.

@@ -35,13 +35,20 @@ impl FileSystem {
     }
 
     pub fn read_saved(path: &Path) -> io::Result<Source> {
-        // Opening a named pipe would wait for a writer, so look first.
-        let metadata = fs::metadata(path)?;
+        let mut options = fs::OpenOptions::new();
+        // Opening a named pipe would otherwise wait for a writer.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::custom_flags(
+            &mut options,
+            libc::O_NONBLOCK | libc::O_NOCTTY,
+        );
+        let file = options.read(true).open(path)?;
+        let metadata = file.metadata()?;
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let mut bytes = Vec::with_capacity(within_limit(metadata.len())? + 1);
-        fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        let mut bytes = Vec::with_capacity(within_limit(metadata.len())?);
+        file.take(metadata.len()).read_to_end(&mut bytes)?;
         Ok(Source::decode(&bytes))
     }
 

@@ -175,6 +175,7 @@ impl Kind {
 pub(super) fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
     let (owner, _) = folder.split_once('/')?;
     // Nearly every path fails this cheap test.
-    memchr::memmem::find(path.as_os_str().as_encoded_bytes(), owner.as_bytes())?;
+    let bytes = path.as_os_str().as_encoded_bytes();
+    memchr::memchr_iter(b'.', bytes).find(|&dot| bytes[dot..].starts_with(owner.as_bytes()))?;
     path.ancestors().skip(1).find(|ancestor| ancestor.ends_with(folder))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::syntax::text::near_miss;
+use crate::syntax::text::{near_miss, unshared_bytes};
 
 /// How many names on each side are compared, in each of the two orders.
 const NEIGHBOURS: usize = 12;
@@ -27,10 +27,12 @@ impl Names {
         let candidates: Vec<&str> =
             around(&self.forwards, name.to_owned()).chain(by_end).map(String::as_str).collect();
         let renamed = || {
-            let scored =
-                candidates.iter().map(|&other| (strsim::sorensen_dice(name, other), other));
-            scored
-                .filter(|&(score, _)| or_renamed && score >= 0.7)
+            let alike = candidates.iter().filter(|other| {
+                or_renamed && 3 * unshared_bytes(name, other) <= name.len() + other.len()
+            });
+            alike
+                .map(|&other| (strsim::sorensen_dice(name, other), other))
+                .filter(|&(score, _)| score >= 0.7)
                 .max_by(|a, b| a.0.total_cmp(&b.0))
         };
         near_miss(name, candidates.iter().copied()).or_else(|| renamed().map(|(_, other)| other))

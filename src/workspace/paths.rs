@@ -14,6 +14,17 @@ pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// `Path::starts_with` for normalised paths, many times faster where one separator is all there is.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    if cfg!(windows) {
+        return path.starts_with(folder);
+    }
+    let (path, folder) =
+        (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
+    path.strip_prefix(folder)
+        .is_some_and(|rest| rest.is_empty() || rest[0] == b'/' || folder.ends_with(b"/"))
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::kind::{Named, enclosing};
-use super::paths::{folder_of, is_markdown, name_of};
+use super::paths::{folder_of, is_markdown, is_within, name_of};
 use super::{Kind, Project};
 use crate::agents::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode, Spec};
 use crate::agents::{Model, SKILL_FILE, Targets};
@@ -54,7 +54,7 @@ impl Place {
             .iter()
             .filter_map(|&(folder, readers)| Some((enclosing(path, folder)?, folder, readers)));
         let installed = installed.max_by_key(|(root, ..)| root.as_os_str().len());
-        let within = |folder: &&Path| folder.starts_with(&project.root);
+        let within = |folder: &&Path| is_within(folder, &project.root);
         let skill_folder =
             path.ancestors().skip(1).take_while(within).find(|folder| has_skill(folder));
         let plugin = project.plugin_of(folder_of(path)).filter(|_| installed.is_none());
@@ -140,7 +140,7 @@ impl Place {
         let is_agent_folder = |folder: &&Path| {
             matches!(name_of(folder), ".claude" | ".opencode" | ".github" | ".cursor")
         };
-        let inside = |folder: &&Path| folder.starts_with(&project.root);
+        let inside = |folder: &&Path| is_within(folder, &project.root);
         match (&self.installed_in, path.ancestors().take_while(inside).find(is_agent_folder)) {
             (Some(root), _) => folder_of(folder_of(root)),
             (None, Some(folder)) => folder_of(folder),
@@ -165,7 +165,7 @@ impl Place {
             None => {}
         }
         let in_plugin = |part: &str| {
-            self.plugin.as_ref().is_some_and(|plugin| path.starts_with(plugin.join(part)))
+            self.plugin.as_ref().is_some_and(|plugin| is_within(path, &plugin.join(part)))
         };
         let in_library = self.installed_in.is_some() || name_of(folder_of(folder)) == "skills";
         let means_skill =

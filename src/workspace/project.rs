@@ -4,12 +4,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::paths::{folder_of, name_of, relative};
+use super::paths::{folder_of, is_within, name_of, relative};
 use super::{Config, Document, FileSystem, Index, Kind, Place, Skill, Walk};
 use crate::agents::{
     Environment, Figures, Files, Length, Model, SKILL_FILE, Target, Targets, codex, spec,
 };
 use crate::syntax::{Frontmatter, json};
+
+const PLUGIN_FOLDER: &str = ".claude-plugin";
 
 /// A snapshot of a project. After a change, a new one is made from it with [`Project::updated`].
 pub struct Project {
@@ -72,6 +74,7 @@ impl Project {
         };
         let mut project =
             Project::new(&self.root, Arc::clone(&self.config), Arc::clone(&self.files));
+        project.learn_plugins(&walk);
         project.index = Index::new(&project, walk, &known);
         project.is_indexed = true;
         project
@@ -213,13 +216,36 @@ impl Project {
 
     pub fn plugin_of(&self, folder: &Path) -> Option<PathBuf> {
         self.plugins.get(folder.to_owned(), || {
-            if self.files.exists(&folder.join(".claude-plugin")) {
+            if self.files.exists(&folder.join(PLUGIN_FOLDER)) {
                 return Some(folder.to_owned());
             }
             let is_top = folder.parent().is_none()
                 || self.root.starts_with(folder) && folder.join(".git").exists();
             if is_top { None } else { self.plugin_of(folder_of(folder)) }
         })
+    }
+
+    /// Answers `plugin_of` for the walked folders, which saves asking the disk about each.
+    fn learn_plugins(&self, walk: &Walk) {
+        let manifests = walk
+            .folders
+            .iter()
+            .chain(&walk.links)
+            .filter(|folder| name_of(folder) == PLUGIN_FOLDER);
+        let plugins: rustc_hash::FxHashSet<&Path> =
+            manifests.map(|folder| folder_of(folder)).collect();
+        let is_searched = |folder: &&PathBuf| {
+            walk.roots.iter().any(|root| is_within(folder, root) && root != *folder)
+        };
+        for folder in walk.folders.iter().filter(is_searched) {
+            self.plugins.get(folder.clone(), || {
+                if plugins.contains(folder.as_path()) {
+                    Some(folder.clone())
+                } else {
+                    self.plugin_of(folder_of(folder))
+                }
+            });
+        }
     }
 
     pub(super) fn has_skill(&self, folder: &Path) -> bool {

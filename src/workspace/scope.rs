@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::config::{self, ConfigError};
-use super::paths::folder_of;
+use super::paths::{folder_of, is_within};
 use super::{Config, FileSystem, Project, Skill};
 use crate::agents::normalize;
 
@@ -68,7 +68,7 @@ impl Scope {
     }
 
     pub fn covers(&self, path: &Path) -> bool {
-        self.paths.iter().any(|named| path.starts_with(named))
+        self.paths.iter().any(|named| is_within(path, named))
     }
 
     /// The first path, or the folder of a file.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
-use super::paths::{folder_of, has_extension, is_markdown, name_of};
+use super::paths::{folder_of, has_extension, is_markdown, is_within, name_of};
 use super::{Project, config};
 use crate::agents::{FileKind, Files};
 
@@ -74,7 +74,10 @@ impl Walk {
         let (root, config, wanted) =
             (project.root.clone(), Arc::clone(&project.config), wanted.to_vec());
         let is_excluded = move |path: &Path, is_folder| {
-            path.strip_prefix(&root).is_ok_and(|path| config.exclude.matches(path, is_folder))
+            !config.exclude.is_empty()
+                && path
+                    .strip_prefix(&root)
+                    .is_ok_and(|path| config.exclude.matches(path, is_folder))
         };
         let start_is_excluded = is_excluded(start, true);
         let keeps = move |entry: &DirEntry| {
@@ -82,7 +85,7 @@ impl Walk {
                 (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
             (is_folder || entry.path_is_symlink() || may_matter(path))
                 && !matches!(name_of(path), ".git" | "node_modules")
-                && wanted.iter().any(|folder| path.starts_with(folder) || folder.starts_with(path))
+                && wanted.iter().any(|folder| is_within(path, folder) || is_within(folder, path))
                 && (start_is_excluded || !is_excluded(path, is_folder))
         };
         // Only what is checked in counts, so that every machine finds the same files.

@@ -34,7 +34,6 @@ export class Workbench {
       "workbench.secondarySideBar.defaultVisibility": "hidden",
       "chat.disableAIFeatures": true,
       "editor.minimap.enabled": false,
-      "editor.inlayHints.maximumLength": 0,
       "files.autoSave": "afterDelay",
       "files.autoSaveDelay": 100,
     });

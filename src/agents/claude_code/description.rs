@@ -50,12 +50,17 @@ pub(super) fn listed_text(
     when_to_use: Option<&str>,
     limit: usize,
 ) -> (String, Length) {
-    let mut text = String::new();
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'<' && byte != b'>';
+    if when_to_use.is_none() && description.len() <= limit && description.bytes().all(is_plain) {
+        let text = description.trim();
+        return (text.to_owned(), Length { length: text.len(), limit, lost_from: None });
+    }
+    let mut text = String::with_capacity(description.len());
     let mut length = 0;
     let mut lost_from = None;
     let mut append = |field: &'static str, offset: usize, piece: &str| {
         text.push_str(piece);
-        length += piece.encode_utf16().count();
+        length += if piece.len() == 1 { 1 } else { piece.encode_utf16().count() };
         if length >= limit {
             lost_from.get_or_insert((field, offset));
         }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Reported;
 use crate::agents::Target;
-use crate::rules::{self, Rule, baseline};
+use crate::rules::{self, Rule};
 use crate::syntax::text::printable;
 use crate::workspace::Severity;
 
@@ -41,7 +41,7 @@ pub(super) fn sarif(reported: &[Reported]) -> Value {
             "defaultConfiguration": {"level": level(rule.severity)},
         })
     };
-    let result = |Reported { finding, source, path, start, end, .. }: &Reported| {
+    let result = |Reported { finding, fingerprint, path, start, end, .. }: &Reported| {
         // In a SARIF message, brackets make links and braces make placeholders.
         let text = finding
             .message
@@ -59,7 +59,7 @@ pub(super) fn sarif(reported: &[Reported]) -> Value {
                 "artifactLocation": {"uri": utf8_percent_encode(path, IN_URI).to_string()},
                 "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
             }}],
-            "partialFingerprints": {"offendingText/v1": baseline::fingerprint(source.text(), finding)},
+            "partialFingerprints": {"offendingText/v1": fingerprint},
         })
     };
     let driver = json!({"name": "skill-lsp", "version": env!("CARGO_PKG_VERSION"), "rules": rules::all().map(rule).collect::<Vec<_>>()});

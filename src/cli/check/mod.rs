@@ -4,7 +4,6 @@ mod machine;
 mod terminal;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
@@ -12,10 +11,10 @@ use clap::ValueEnum;
 use super::write::Writes;
 use super::{Status, no_agent_files, output};
 use crate::agents::Target;
-use crate::rules::baseline::Baseline;
-use crate::rules::{Finding, Run, Safety};
+use crate::rules::baseline::{self, Baseline};
+use crate::rules::{Checked, Finding, Run, Safety};
 use crate::syntax::text::counted;
-use crate::syntax::{ColumnUnit, LineIndex, Position, Source};
+use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span};
 use crate::workspace::paths::relative;
 use crate::workspace::{FileSystem, Scope, Severity};
 
@@ -72,7 +71,9 @@ enum FailOn {
 /// A finding with all that a report needs.
 struct Reported {
     finding: Finding,
-    source: Arc<Source>,
+    /// The lines around it and its range in them, for the format that draws them.
+    excerpt: Option<(String, Span)>,
+    fingerprint: String,
     /// From the current folder.
     path: String,
     /// From the project's root, as a baseline stores it.
@@ -111,7 +112,12 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     }
 
     output::count_files(&progress, "Checking", files(&runs));
-    let mut reported = findings(cwd, &scopes[0].root, &runs, &|| progress.inc(1));
+    let keep = |path: &Path, checked| {
+        progress.inc(1);
+        locate(path, checked, cwd, &scopes[0].root)
+    };
+    let mut reported: Vec<Reported> = runs.iter().flat_map(|run| run.check(keep)).collect();
+    reported.sort_by(|a, b| a.path.cmp(&b.path));
     drop(progress);
     if let Some(path) = &args.write_baseline {
         return write_baseline(
@@ -125,10 +131,12 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if let Some(path) = &args.baseline {
         let mut baseline = read_baseline(path)
             .with_context(|| format!("cannot use the baseline {}", path.display()))?;
-        reported.retain(|one| !baseline.take(&one.stored_path, one.source.text(), &one.finding));
+        reported.retain(|one| !baseline.take(&one.stored_path, one.finding.rule, &one.fingerprint));
     }
     match args.format {
-        Format::Text => output::styled(&terminal::with_snippets(&reported))?,
+        Format::Text => reported
+            .chunks(100)
+            .try_for_each(|some| output::styled(&terminal::with_snippets(some)))?,
         Format::Concise => output::styled(&terminal::concise(&reported))?,
         Format::Json => output::json(&machine::json(&reported, files(&runs)))?,
         Format::Sarif => output::json(&machine::sarif(&reported))?,
@@ -166,26 +174,31 @@ fn fixes(runs: &mut [Run], safety: Safety) -> Result<(Vec<Writes>, usize)> {
     Ok((all, count))
 }
 
-fn findings(cwd: &Path, root: &Path, runs: &[Run], on_file: &(dyn Fn() + Sync)) -> Vec<Reported> {
-    let mut reported = Vec::new();
-    for (path, checked) in runs.iter().flat_map(|run| run.check(on_file)) {
-        let lines = LineIndex::new(checked.source.text());
-        let position = |offset| {
-            let Position { line, column } = lines.position(offset, ColumnUnit::CodePoint);
-            Position { line: line + 1, column: column + 1 }
-        };
-        let (stored_path, path) = (relative(&path, root), relative(&path, cwd));
-        reported.extend(checked.findings.into_iter().map(|finding| Reported {
-            start: position(finding.span.start),
-            end: position(finding.span.end),
-            finding,
-            source: Arc::clone(&checked.source),
-            path: path.clone(),
-            stored_path: stored_path.clone(),
-        }));
+fn locate(
+    path: &Path,
+    Checked { source, findings }: Checked,
+    cwd: &Path,
+    root: &Path,
+) -> Vec<Reported> {
+    if findings.is_empty() {
+        return Vec::new();
     }
-    reported.sort_by(|a, b| a.path.cmp(&b.path));
-    reported
+    let (text, stored_path, path) = (source.text(), relative(path, root), relative(path, cwd));
+    let lines = LineIndex::new(text);
+    let position = |offset| {
+        let Position { line, column } = lines.position(offset, ColumnUnit::CodePoint);
+        Position { line: line + 1, column: column + 1 }
+    };
+    let locate = |finding: Finding| Reported {
+        start: position(finding.span.start),
+        end: position(finding.span.end),
+        excerpt: terminal::excerpt(text, finding.span),
+        fingerprint: baseline::fingerprint(text, &finding),
+        finding,
+        path: path.clone(),
+        stored_path: stored_path.clone(),
+    };
+    findings.into_iter().map(locate).collect()
 }
 
 fn read_baseline(path: &Path) -> Result<Baseline> {
@@ -202,7 +215,7 @@ fn write_baseline(path: &Path, reported: &[Reported]) -> Result<Status> {
     }
     let mut baseline = Baseline::default();
     for one in reported {
-        baseline.add(&one.stored_path, one.source.text(), &one.finding);
+        baseline.add(&one.stored_path, one.finding.rule, &one.fingerprint);
     }
     Writes::one(&std::path::absolute(path)?, &baseline.to_json()?).apply()?;
     output::note(&format!(

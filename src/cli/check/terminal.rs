@@ -95,7 +95,7 @@ fn by_rule(reported: &[Reported]) -> String {
     text
 }
 
-fn with_snippet(Reported { finding, source, path, start, .. }: &Reported) -> String {
+fn with_snippet(Reported { finding, excerpt, path, start, .. }: &Reported) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -104,7 +104,7 @@ fn with_snippet(Reported { finding, source, path, start, .. }: &Reported) -> Str
     let path = printable(path);
     let group =
         Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.name));
-    let group = match excerpt(source.text(), finding.span) {
+    let group = match excerpt {
         Some((lines, span)) => group.element(
             Snippet::source(lines)
                 .line_start(start.line)
@@ -121,7 +121,7 @@ fn with_snippet(Reported { finding, source, path, start, .. }: &Reported) -> Str
 }
 
 /// The first lines of `span` with `\n` between them, and what is left of it there.
-fn excerpt(text: &str, span: Span) -> Option<(String, Span)> {
+pub(super) fn excerpt(text: &str, span: Span) -> Option<(String, Span)> {
     let window = text.floor_char_boundary(span.start.saturating_sub(SNIPPET_BYTES));
     let first = line_at(
         &text[window..text.floor_char_boundary(span.start + SNIPPET_BYTES)],

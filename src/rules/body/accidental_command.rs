@@ -24,7 +24,7 @@ const FOR_OUTPUT: [&str; 9] = ["", "!", "text", "diff", "json", "sh", "bash", "s
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    if !is_expanded(checker) {
+    if !is_expanded(checker) || memchr::memmem::find(text.as_bytes(), b"!`").is_none() {
         return;
     }
     let markdown = document.markdown();

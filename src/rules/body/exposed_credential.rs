@@ -99,18 +99,28 @@ fn is_random(word: &str) -> bool {
     !has_words && 4 * (steps(0) + steps(1)) < word.len() && 6 * changes >= word.len()
 }
 
-/// The runs of key characters that are long enough, found by probing every `SHORTEST`th byte.
+/// The runs of key characters that are long enough. Each such run covers a whole window, and a
+/// window is tested without a branch, which lets the compiler do it in a few vector instructions.
 fn long_words(text: &str) -> impl Iterator<Item = Span> {
+    const WINDOW: usize = 16;
     let bytes = text.as_bytes();
-    let is_key = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let is_key = |byte: &u8| {
+        ((byte | 0x20).wrapping_sub(b'a') < 26)
+            | (byte.wrapping_sub(b'0') < 10)
+            | (*byte == b'_')
+            | (*byte == b'-')
+    };
     let mut probe = 0;
     std::iter::from_fn(move || {
-        while probe < bytes.len() {
-            let start = probe - bytes[..probe].iter().rev().take_while(is_key).count();
-            let end = probe + bytes[probe..].iter().take_while(is_key).count();
-            probe = end + SHORTEST;
-            if end - start >= SHORTEST {
-                return Some(Span::new(start, end));
+        while let Some(window) = bytes.get(probe..).and_then(<[u8]>::first_chunk::<WINDOW>) {
+            if !window.iter().fold(true, |all, byte| all & is_key(byte)) {
+                probe += SHORTEST - WINDOW + 1;
+                continue;
+            }
+            let start = probe - bytes[..probe].iter().rev().take_while(|byte| is_key(byte)).count();
+            probe += bytes[probe..].iter().take_while(|byte| is_key(byte)).count();
+            if probe - start >= SHORTEST {
+                return Some(Span::new(start, probe));
             }
         }
         None

@@ -28,21 +28,22 @@ fn check(checker: &mut Checker<'_>) {
     if !document.kind().is_invocable() {
         return;
     }
+    let declared = document.fields().map(declared_arguments).unwrap_or_default();
     let mut uses: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
     for span in variables(text, document.body_start()) {
         // A block of settings or of another language has variables of its own.
         let is_ours = |language: &str| {
             matches!(language, "" | "!" | "sh" | "bash" | "shell" | "zsh" | "text" | "console")
         };
-        if document
-            .markdown()
-            .code_block_at(span.start)
-            .is_none_or(|block| is_ours(&block.language))
+        if problem(checker, &text[span], true, &declared).is_some()
+            && document
+                .markdown()
+                .code_block_at(span.start)
+                .is_none_or(|block| is_ours(&block.language))
         {
             uses.entry(&text[span]).or_default().push(span);
         }
     }
-    let declared = document.fields().map(declared_arguments).unwrap_or_default();
     for (written, spans) in uses {
         let is_path = text[spans[0].end..].trim_start_matches('"').starts_with('/');
         let Some((cause, better)) = problem(checker, written, is_path, &declared) else { continue };

@@ -2,6 +2,7 @@ use super::at_cut;
 use crate::agents::{SkillText, spec};
 use crate::rules::prelude::*;
 
+use crate::syntax::line_start;
 use crate::tokens::Tokenizer;
 
 rule! {
@@ -47,13 +48,13 @@ fn check(checker: &mut Checker<'_>) {
             .report(at_cut(text, offset), message)
             .severity(severity)
             .agents(cuts.iter().map(|&(agent, _)| agent).collect::<Targets>());
-    } else if let Some(line) = lines(body.trim_end()).nth(spec::ADVISED_LINES) {
+    } else if let Some(offset) = line_start(body.trim_end(), spec::ADVISED_LINES) {
         let message = format!(
             "The body has {} lines, all paid for on each use, and the specification advises under {}. {ADVICE}",
             thousands(lines(body).count()),
             spec::ADVISED_LINES
         );
-        checker.report(at_cut(text, Span::of(text, line).start), message).severity(Severity::Info);
+        checker.report(at_cut(text, skill.body_start + offset), message).severity(Severity::Info);
     } else if !checker.is_for(Target::ClaudeCode) && body.len() > spec::ADVISED_TOKENS {
         let tokens = Tokenizer::O200k.count(body);
         let message = format!(

@@ -28,11 +28,11 @@ fn check(checker: &mut Checker<'_>) {
     };
     let folder = document.folder_name();
     // A repository that is one skill can be cloned under any name.
-    let is_checkout = document.folder().join(".git").exists();
+    let is_checkout = || document.folder().join(".git").exists();
     if !checker.is_skill()
         || spec::same_name(name, folder)
         || spec::name_problem(name).is_some()
-        || is_checkout
+        || is_checkout()
     {
         return;
     }

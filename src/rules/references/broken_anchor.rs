@@ -32,7 +32,7 @@ fn check(checker: &mut Checker<'_>) {
     let mut by_file: FxHashMap<&Path, Option<Anchors>> = FxHashMap::default();
     let mut reported = 0;
     for link in document
-        .file_references(project)
+        .doubtful_references(project)
         .iter()
         .filter(|link| link.exists && is_markdown(&link.target))
     {

@@ -26,7 +26,7 @@ fn check(checker: &mut Checker<'_>) {
             && !link.exists
             && !menus.iter().any(|menu| menu.span.contains(link.span.start))
     };
-    let broken = document.file_references(project).iter().filter(is_broken);
+    let broken = document.doubtful_references(project).iter().filter(is_broken);
     for (earlier, link) in broken
         .filter(|link| link.spelling.is_some() || names_a_file(project, document, link))
         .enumerate()

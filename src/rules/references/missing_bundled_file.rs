@@ -72,7 +72,7 @@ const USING: [&str; 20] = [
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let references = document.file_references(project);
+    let references = document.doubtful_references(project);
     let missing = || {
         references
             .iter()

@@ -39,12 +39,13 @@ fn check(checker: &mut Checker<'_>) {
             continue;
         }
         let meant = project.index.similar_skill(name, syntax != Syntax::Sigil);
+        // Asked last, since it means parsing the file.
+        if meant.is_none() && syntax != Syntax::Own || explicit::is_example(document, span) {
+            continue;
+        }
         let advice = match meant {
             Some(meant) => format!("Did you mean `{meant}`?"),
-            None if syntax == Syntax::Own => {
-                "Correct the name, or remove the reference.".to_owned()
-            }
-            None => continue,
+            None => "Correct the name, or remove the reference.".to_owned(),
         };
         checker
             .report_reference(span, format!("There is no skill `{name}` in this project, so the model cannot load it. {advice}"))

@@ -1,5 +1,6 @@
 //! Paths to a skill's files that are written in code spans, commands and prose.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -13,38 +14,82 @@ use crate::workspace::{Document, Project};
 /// Folders that mean "bundled with this skill" even when the skill has none of that name.
 const CONVENTIONAL: [&str; 4] = ["references", "reference", "scripts", "assets"];
 
-pub(super) fn find(project: &Project, document: &Document) -> Vec<FileReference> {
-    let Some(skill) = document.place.skill_folder.as_deref() else { return Vec::new() };
-    let (text, markdown) = (document.text(), document.markdown());
-    let folders = [skill].into_iter().chain(Some(document.folder()).filter(|&own| own != skill));
-    let entries = folders.flat_map(|folder| project.files.entries(folder));
-    let present: FxHashSet<String> =
-        entries.filter_map(|entry| entry.name.into_string().ok()).collect();
-    let bases = [skill, document.folder()];
+struct Finder<'a> {
+    project: &'a Project,
+    document: &'a Document,
+    /// The skill's folder, then the document's.
+    bases: [&'a Path; 2],
+    names_in_bases: OnceCell<FxHashSet<String>>,
+}
 
-    let with_folder = slashed_words(text, document.body_start()).filter_map(|word| {
-        if markdown.destination_at(word.start).is_some() {
-            return None;
-        }
-        let (form, span) = match after_skill_folder(text, word, skill) {
-            Some(rest) => (Form::AnchoredPath, rest),
-            None => (Form::Path, word),
-        };
-        let path = &text[span];
-        let first = path.trim_start_matches("./").split('/').next()?;
-        let is_bundled = present.contains(first) || CONVENTIONAL.contains(&first) || first == "..";
-        let is_built = text[..word.start].ends_with(['$', '~', '\\']);
-        (!path.is_empty() && (form == Form::AnchoredPath || is_bundled && !is_built))
-            .then(|| FileReference::resolve(project, form, span, path, &bases))
-    });
+pub(super) fn find(project: &Project, document: &Document) -> Vec<FileReference> {
+    let Some(finder) = Finder::new(project, document) else { return Vec::new() };
+    let (text, markdown) = (document.text(), document.markdown());
+    let words = slashed_words(text, document.body_start())
+        .filter(|word| markdown.destination_at(word.start).is_none());
     let alone = markdown.code_spans.iter().filter_map(|code| {
         let name = text[code.span].trim_matches(['`', ' ']);
-        let is_file = name.contains('.') && name != SKILL_FILE && present.contains(name);
-        is_file.then(|| {
-            FileReference::resolve(project, Form::Path, Span::of(text, name), name, &bases)
-        })
+        (name.contains('.') && name != SKILL_FILE && finder.is_present(name))
+            .then(|| (Form::Path, Span::of(text, name)))
     });
-    with_folder.chain(alone).collect()
+    let paths = words.filter_map(|word| finder.as_path(word)).chain(alone);
+    paths
+        .map(|(form, span)| FileReference::resolve(project, form, span, &text[span], &finder.bases))
+        .collect()
+}
+
+/// Whether any path with an extension leads nowhere, without parsing the document.
+pub(super) fn has_missing_file(project: &Project, document: &Document) -> bool {
+    let Some(finder) = Finder::new(project, document) else { return false };
+    let text = document.text();
+    let has_extension = |word: &Span| {
+        text[*word].rsplit('/').next().is_some_and(|name| name.contains('.'))
+            && !text[*word].starts_with("//")
+    };
+    let mut seen = FxHashSet::default();
+    let mut paths = slashed_words(text, document.body_start())
+        .filter(has_extension)
+        .filter_map(|word| finder.as_path(word));
+    paths.any(|(form, span)| {
+        seen.insert(&text[span])
+            && !FileReference::resolve(project, form, span, &text[span], &finder.bases).exists
+    })
+}
+
+impl<'a> Finder<'a> {
+    fn new(project: &'a Project, document: &'a Document) -> Option<Finder<'a>> {
+        let bases = [document.place.skill_folder.as_deref()?, document.folder()];
+        Some(Finder { project, document, bases, names_in_bases: OnceCell::new() })
+    }
+
+    /// The part of a word that is a path into the skill, if it is one.
+    fn as_path(&self, word: Span) -> Option<(Form, Span)> {
+        let text = self.document.text();
+        if let Some(rest) = after_skill_folder(text, word, self.bases[0]) {
+            return (!rest.is_empty()).then_some((Form::AnchoredPath, rest));
+        }
+        let first = text[word]
+            .trim_start_matches("./")
+            .split('/')
+            .next()
+            .filter(|first| !first.is_empty())?;
+        let is_built = text[..word.start].ends_with(['$', '~', '\\']);
+        (!is_built && (CONVENTIONAL.contains(&first) || first == ".." || self.is_present(first)))
+            .then_some((Form::Path, word))
+    }
+
+    fn is_present(&self, name: &str) -> bool {
+        let names = self.names_in_bases.get_or_init(|| {
+            let distinct =
+                if self.bases[0] == self.bases[1] { &self.bases[..1] } else { &self.bases };
+            distinct
+                .iter()
+                .flat_map(|folder| self.project.files.entries(folder))
+                .filter_map(|entry| entry.name.into_string().ok())
+                .collect()
+        });
+        names.contains(name)
+    }
 }
 
 /// Whether a path stands for some file rather than naming one.

@@ -3,7 +3,7 @@
 use super::is_placeholder;
 use super::mentions::{has_http_method, is_about_urls, is_name_character, preloaded};
 use crate::agents::{Files, SKILL_FILE};
-use crate::syntax::Span;
+use crate::syntax::{Span, line_at, lines};
 use crate::workspace::{Document, Project};
 
 /// How much of a line around a name is read.
@@ -39,6 +39,12 @@ pub fn find(project: &Project, document: &Document) -> Vec<(Span, Syntax)> {
     found
 }
 
+/// Whether a name stands in a code block, or in a link, which is checked as one.
+pub fn is_example(document: &Document, name: Span) -> bool {
+    let markdown = document.markdown();
+    markdown.code_block_at(name.start).is_some() || markdown.destination_at(name.start).is_some()
+}
+
 fn is_name(word: &str) -> bool {
     (2..=crate::agents::spec::NAME_LIMIT).contains(&word.len())
         && !word.ends_with('-')
@@ -70,7 +76,6 @@ fn with_plugin_prefix<'a>(
     let is_whole = |prefix: &Span| {
         !text[..prefix.start].ends_with(is_name_character)
             && !text[..prefix.start].trim_end().ends_with("<!--")
-            && document.markdown().code_block_at(prefix.start).is_none()
     };
     starts
         .into_iter()
@@ -79,7 +84,7 @@ fn with_plugin_prefix<'a>(
         .filter(|name| !text[name.end..].starts_with([':', '*', '{', '<']))
 }
 
-/// `name` in `skills/name/SKILL.md`, outside links, where the folder above is this project's.
+/// `name` in `skills/name/SKILL.md`, where the folder above is this project's.
 fn in_paths<'a>(project: &'a Project, document: &'a Document) -> impl Iterator<Item = Span> + 'a {
     let text = document.text();
     memchr::memmem::find_iter(text.as_bytes(), SKILL_FILE).filter_map(move |at| {
@@ -95,9 +100,7 @@ fn in_paths<'a>(project: &'a Project, document: &'a Document) -> impl Iterator<I
         } else {
             parent.ends_with("skills/") && !parent.starts_with(['/', '~']) && is_here(&project.root)
         };
-        let markdown = document.markdown();
-        (is_ours && markdown.destination_at(at).is_none() && markdown.code_block_at(at).is_none())
-            .then_some(name)
+        is_ours.then_some(name)
     })
 }
 
@@ -111,31 +114,28 @@ fn called_skills(document: &Document) -> impl Iterator<Item = Span> {
         let is_plain =
             end == at && text[name].contains('-') && text[..name.start].ends_with("the ");
         let is_singular = !text[at + " skill".len()..].starts_with(is_name_character);
-        ((is_marked || is_plain) && is_singular && document.markdown().code_block_at(at).is_none())
-            .then_some(name)
+        ((is_marked || is_plain) && is_singular).then_some(name)
     })
 }
 
 /// The marked name that opens each item of a list such as "Related skills".
 fn under_skills_heading(document: &Document) -> impl Iterator<Item = Span> {
-    let (text, headings) = (document.text(), &document.markdown().headings);
-    let ends = headings.iter().skip(1).map(|next| next.span.start).chain([text.len()]);
-    let sections = headings
-        .iter()
-        .zip(ends)
-        .filter(|(heading, _)| heading.title.to_lowercase().ends_with("skills"));
-    sections
-        .flat_map(move |(heading, end)| {
-            crate::syntax::lines(&text[Span::new(heading.span.end, end)])
-        })
-        .filter_map(move |line| {
-            let item = line.trim_start().strip_prefix(['-', '*', '|'])?.trim_start();
-            let name = name_after(
-                text,
-                Span::of(text, item.strip_prefix("**").or(item.strip_prefix('`'))?).start,
-            );
-            text[name.end..].starts_with(['`', '*']).then_some(name)
-        })
+    let text = document.text();
+    let ends = memchr::memmem::find_iter(text.as_bytes(), "kills").map(|at| at + "kills".len());
+    let ends_line =
+        move |&end: &usize| text[end..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
+    let headings =
+        ends.filter(ends_line).filter(move |&end| text[line_at(text, end)].starts_with('#'));
+    let items =
+        headings.flat_map(move |end| lines(&text[end..]).take_while(|line| !line.starts_with('#')));
+    items.filter_map(move |line| {
+        let item = line.trim_start().strip_prefix(['-', '*', '|'])?.trim_start();
+        let name = name_after(
+            text,
+            Span::of(text, item.strip_prefix("**").or(item.strip_prefix('`'))?).start,
+        );
+        text[name.end..].starts_with(['`', '*']).then_some(name)
+    })
 }
 
 fn with_sigil(document: &Document) -> impl Iterator<Item = Span> {
@@ -151,7 +151,7 @@ fn with_sigil(document: &Document) -> impl Iterator<Item = Span> {
                 "/?=".contains(next)
                     || ".:".contains(next) && after.next().is_some_and(char::is_alphanumeric)
             });
-            if runs_on || text[name].len() < 5 || document.markdown().code_block_at(at).is_some() {
+            if runs_on || text[name].len() < 5 {
                 return None;
             }
             let before = text[text.ceil_char_boundary(at.saturating_sub(CONTEXT))..at]

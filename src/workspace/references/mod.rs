@@ -107,8 +107,11 @@ impl FileReference {
         let found = bases.iter().find(|base| project.files.exists(&from(base)));
         let base = found.unwrap_or(&bases[0]).to_path_buf();
         let target = from(&base);
-        let spelling =
-            project.files.spelling(&base, &target).filter(|spelling| *spelling != target);
+        let is_certain = found.is_some() && cfg!(target_os = "linux");
+        let spelling = (!is_certain)
+            .then(|| project.files.spelling(&base, &target))
+            .flatten()
+            .filter(|spelling| *spelling != target);
         let exists = found.is_some() && spelling.is_none();
         FileReference { form, span, whole: span, anchor: None, base, target, exists, spelling }
     }
@@ -134,6 +137,44 @@ pub(super) fn files(project: &Project, document: &Document) -> Vec<FileReference
     references
 }
 
+/// Whether anything that looks like a link or a bundled path, even in code, may lead nowhere.
+pub(super) fn has_doubt(project: &Project, document: &Document) -> bool {
+    const LONGEST_DESTINATION: usize = 1000;
+    let (text, from) = (document.text(), document.body_start());
+    let is_doubtful = |at: usize| {
+        let rest = text[at + 2..text.floor_char_boundary(at + LONGEST_DESTINATION)].trim_start();
+        let is_definition = text[at..].starts_with("]:");
+        let destination = rest
+            .split(|c: char| c.is_whitespace() || c == ')' && !is_definition)
+            .next()
+            .unwrap_or_default();
+        let may_be_file = destination.contains(['.', '/', '#', '<', '(', '%'])
+            || destination.contains(char::is_uppercase);
+        // Where letter case does not matter, being found proves too little.
+        let is_found = || {
+            cfg!(target_os = "linux")
+                && !destination.contains(['#', '%'])
+                && project.files.exists(&document.folder().join(destination))
+        };
+        may_be_file && !is_external(destination) && !is_found()
+    };
+    let closers = memchr::memchr_iter(b']', &text.as_bytes()[from..]).map(|at| from + at);
+    let mut links = closers.filter(|&at| match text.as_bytes().get(at + 1) {
+        Some(b'(') => true,
+        Some(b':') => text[..at]
+            .rsplit_once('[')
+            .is_some_and(|(before, _)| !before.ends_with(char::is_alphanumeric)),
+        _ => false,
+    });
+    links.any(is_doubtful) || bundled_paths::has_missing_file(project, document)
+}
+
+fn is_external(url: &str) -> bool {
+    url.split(['/', '#']).next().is_some_and(|first| first.contains(':'))
+        || url.starts_with("//")
+        || url.starts_with("www.")
+}
+
 /// Who follows this document's imports, and the fewest hops in which each reaches it.
 pub fn importers(project: &Project, document: &Document) -> Vec<(Target, usize)> {
     let direct = project.importers(&document.path, &document.place).iter().map(|agent| (agent, 0));
@@ -150,9 +191,7 @@ fn from_link(project: &Project, document: &Document, link: &Link) -> Option<File
     let in_skill = document.place.skill_folder.as_deref();
     let anchored = SKILL_FOLDER_PREFIXES.iter().find_map(|prefix| written.strip_prefix(prefix));
     let (written, url) = anchored.map_or((written, link.url.as_str()), |rest| (rest, rest));
-    let is_external =
-        url.split('/').next()?.contains(':') || url.starts_with("//") || url.starts_with("www.");
-    if written.is_empty() || is_external || url.starts_with('~') {
+    if written.is_empty() || is_external(url) || url.starts_with('~') {
         return None;
     }
     let before_suffix = |url: &str| url.find(['#', '?']).unwrap_or(url.len());
