@@ -79,7 +79,13 @@ impl Fate {
 
 impl Listed {
     pub fn unlisted(name: String, path: &Path, fate: Fate, reason: String) -> Listed {
-        Listed { path: Some(path.to_owned()), fate, reason: Some(reason), ..Listed::builtin(&name) }
+        Listed {
+            name,
+            path: Some(path.to_owned()),
+            fate,
+            reason: Some(reason),
+            ..Listed::builtin("")
+        }
     }
 
     pub(super) fn builtin(name: &str) -> Listed {

@@ -21,7 +21,7 @@ impl Loss {
         for (agent, model) in agents.models() {
             match model.read(source, folder, &model.figures()) {
                 Ok(reading) if reading.header == Header::Lost => {
-                    loss.emptied = loss.emptied.and(agent)
+                    loss.emptied = loss.emptied.and(agent);
                 }
                 Ok(_) => {}
                 Err(reason) => {

@@ -113,6 +113,7 @@ pub enum Header {
 
 /// A description's length in the unit of whoever limits it.
 #[derive(Debug, Clone, Copy)]
+#[expect(clippy::struct_field_names, reason = "it is the plain word for it")]
 pub struct Length {
     pub length: usize,
     pub limit: usize,

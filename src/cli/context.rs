@@ -61,7 +61,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             &json!({"version": 1, "agents": all.iter().map(json).collect::<Vec<_>>()}),
         )?,
         (TextOrJson::Text, [startup]) => {
-            output::styled(&one_agent(&project, &folder, startup, &tokenizer(startup)))?
+            output::styled(&one_agent(&project, &folder, startup, &tokenizer(startup)))?;
         }
         (TextOrJson::Text, all) => output::styled(&all_agents(&project, &folder, all, &tokenizer))?,
     }
@@ -70,7 +70,8 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         && !Startup::library(&project, &folder).is_empty()
     {
         output::note(
-            "Some skills lie outside the agents' own folders. --library shows them as if installed.",
+            "Some skills lie outside the agents' own folders. --library shows them as if \
+             installed.",
         );
     }
     Ok(Status::Fine)
@@ -114,8 +115,22 @@ fn json(startup: &Startup) -> Value {
             "fate": skill.fate.label(),
         })
     };
-    let instruction = |file: &Instruction| json!({"path": with_slashes(&file.path), "text": file.text, "imported_by": file.imported_by.as_deref().map(with_slashes)});
-    let budget = startup.listing.budget.map(|budget| json!({"limit": budget.limit, "used": budget.used, "wanted": budget.wanted, "builtin": budget.builtin, "unit": budget.unit}));
+    let instruction = |file: &Instruction| {
+        json!({
+            "path": with_slashes(&file.path),
+            "text": file.text,
+            "imported_by": file.imported_by.as_deref().map(with_slashes),
+        })
+    };
+    let budget = startup.listing.budget.map(|budget| {
+        json!({
+            "limit": budget.limit,
+            "used": budget.used,
+            "wanted": budget.wanted,
+            "builtin": budget.builtin,
+            "unit": budget.unit,
+        })
+    });
     json!({
         "version": 1,
         "agent": startup.agent,
@@ -181,7 +196,8 @@ fn one_agent(project: &Project, folder: &Path, startup: &Startup, tokenizer: &To
         let tokens = tokenizer.show(twice.tokens);
         _ = writeln!(
             text,
-            "The menu in {} is paid for twice: {} already describes {skills} of it ({tokens} tokens).",
+            "The menu in {} is paid for twice: {} already describes {skills} of it ({tokens} \
+             tokens).",
             printable(&path),
             startup.agent
         );

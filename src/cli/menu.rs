@@ -71,10 +71,12 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         match (args.write, had_block) {
             (true, _) => output::note(&format!("Wrote the menu in {name}.")),
             (false, true) => {
-                output::note(&format!("The menu in {name} is stale. Run `skill-lsp menu --write`."))
+                output::note(&format!(
+                    "The menu in {name} is stale. Run `skill-lsp menu --write`."
+                ));
             }
             (false, false) => {
-                output::note(&format!("There is no menu in {name}. Run `skill-lsp menu --write`."))
+                output::note(&format!("There is no menu in {name}. Run `skill-lsp menu --write`."));
             }
         }
         if let Some(warning) = codex_warning(&project, path).filter(|_| args.write) {

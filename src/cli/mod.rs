@@ -90,6 +90,8 @@ enum Status {
     Failed,
 }
 
+/// Runs the program with the arguments of this process.
+#[must_use]
 pub fn main() -> ExitCode {
     match run(Cli::parse().command.unwrap_or(Command::Serve { stdio: true })) {
         Ok(Status::Fine) => ExitCode::SUCCESS,

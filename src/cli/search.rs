@@ -35,11 +35,17 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     ranked.truncate(args.limit);
     match args.format {
         TextOrJson::Json => {
-            let results = ranked.iter().map(|(skill, score)| json!({"name": skill.name, "path": relative(&skill.path, cwd), "score": (score * 1000.0).round() / 1000.0}));
+            let results = ranked.iter().map(|(skill, score)| {
+                json!({
+                    "name": skill.name,
+                    "path": relative(&skill.path, cwd),
+                    "score": (score * 1000.0).round() / 1000.0,
+                })
+            });
             output::json(&json!({"version": 1, "results": results.collect::<Vec<_>>()}))?;
         }
         TextOrJson::Text if ranked.is_empty() => {
-            output::note("No skill has a word of this request.")
+            output::note("No skill has a word of this request.");
         }
         TextOrJson::Text => {
             let mut table = Table::new([">Score", "Skill", "Path"]);

@@ -26,7 +26,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     part: Option<usize>,
     /// The most that is printed
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET)]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     max_chars: usize,
     /// Write the characters, bytes and tokens to standard error
     #[arg(long)]

@@ -124,9 +124,10 @@ impl Writes {
                 .with_context(|| format!("cannot move {}", from.display()))?;
             undo.push(Box::new(move || fs::rename(to, from)));
         }
-        for (link, target) in self.links.iter().cloned() {
+        for (link, target) in &self.links {
+            let link = link.clone();
             let old = fs::read_link(&link)
-                .and_then(|old| relink(&link, &target).map(|()| old))
+                .and_then(|old| relink(&link, target).map(|()| old))
                 .with_context(|| cannot_write(&link))?;
             undo.push(Box::new(move || relink(&link, &old)));
         }

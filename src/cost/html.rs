@@ -19,14 +19,15 @@ pub fn page(project: &Project, report: &Report) -> String {
     let on_demand: Tokens = report.files().map(|file| file.on_demand).sum();
     let title = format!("Token cost of {}", escape(name_of(&project.root)));
     format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>{title}</title>\n<style>\n{style}</style>\n<h1>{title}</h1>\n\
-         <p>{skills}, counted with {tokenizer}. The skill menu takes {menu} tokens.</p>\n\
-         <p class=\"legend\"><span><i class=\"always\"></i>Always loaded: <b>{always}</b></span> \
-         <span><i class=\"on-demand\"></i>On demand: <b>{on_demand}</b></span></p>\n\
-         <div class=\"map\">\n{map}</div>\n<h2>At start-up</h2>\n{agents}<h2>Files</h2>\n{table}</html>\n",
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" \
+         content=\"width=device-width, initial-scale=1\">\n<meta \
+         http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src \
+         'unsafe-inline'\">\n<title>{title}</title>\n<style>\n{style}</style>\n<h1>{title}</h1>\\
+         n<p>{skills}, counted with {tokenizer}. The skill menu takes {menu} tokens.</p>\n<p \
+         class=\"legend\"><span><i class=\"always\"></i>Always loaded: <b>{always}</b></span> \
+         <span><i class=\"on-demand\"></i>On demand: <b>{on_demand}</b></span></p>\n<div \
+         class=\"map\">\n{map}</div>\n<h2>At \
+         start-up</h2>\n{agents}<h2>Files</h2>\n{table}</html>\n",
         style = include_str!("page.css"),
         skills = counted(report.skills.len(), "skill"),
         tokenizer = escape(report.tokenizer.name()),
@@ -112,20 +113,22 @@ fn agents(project: &Project) -> String {
         };
         _ = writeln!(
             html,
-            "<section><h3>{agent} <small>{}</small></h3><p><b>{}</b> tokens. {whole} of {} listed with the whole description. {caption}</p>{bar}</section>",
+            "<section><h3>{agent} <small>{}</small></h3><p><b>{}</b> tokens. {whole} of {} listed \
+             with the whole description. {caption}</p>{bar}</section>",
             startup.version,
             tokenizer.show(startup.tokens(&tokenizer)),
             counted(own().count(), "skill"),
         );
     }
-    html + "<p class=\"legend\"><span><i class=\"builtin\"></i>Built in</span> <span><i class=\"always\"></i>This project</span> \
-            <span><i class=\"lost\"></i>Does not fit</span> <span>A library is counted as if it were installed.</span></p>\n"
+    html + "<p class=\"legend\"><span><i class=\"builtin\"></i>Built in</span> <span><i \
+            class=\"always\"></i>This project</span> <span><i class=\"lost\"></i>Does not \
+            fit</span> <span>A library is counted as if it were installed.</span></p>\n"
 }
 
 fn table(project: &Project, report: &Report) -> String {
-    let mut html =
-        "<table>\n<tr><th>Name<th>Path<th>Always loaded<th>On demand<th>Bundled text</tr>\n"
-            .to_owned();
+    let mut html = "<table>\n<tr><th>Name<th>Path<th>Always loaded<th>On demand<th>Bundled \
+                    text</tr>\n"
+        .to_owned();
     for file in report.files() {
         let name = if file.kind == Kind::Skill { &file.name } else { name_of(&file.path) };
         let [always, on_demand, resources] =

@@ -27,7 +27,11 @@ impl ServerCost {
         let cost = |tool: &Value| {
             let name = tool["name"].as_str().ok_or("a tool has no `name`")?;
             let schema = tool.get("inputSchema").unwrap_or(&tool["input_schema"]);
-            let definition = json!({"name": name, "description": tool["description"].as_str().unwrap_or_default(), "input_schema": schema});
+            let definition = json!({
+                "name": name,
+                "description": tool["description"].as_str().unwrap_or_default(),
+                "input_schema": schema,
+            });
             Ok(ToolCost {
                 name: name.to_owned(),
                 direct: tokenizer.count(&definition.to_string()),

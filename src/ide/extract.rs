@@ -136,8 +136,7 @@ impl<'a> Extraction<'a> {
         } else {
             to.rewritten(text, base, target)
         };
-        let is_same_way =
-            target == to.target && home == document.path || !follows_file && target == to.target;
+        let is_same_way = target == to.target && (home == document.path || !follows_file);
         match heading {
             Some((anchor, (_, slug))) if !is_same_way || *slug != anchor.name.to_lowercase() => {
                 Some(Edit::replace(

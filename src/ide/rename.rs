@@ -209,10 +209,10 @@ impl Renamer<'_> {
                     Mention::Declaration => uncertain.push((span, "the name of another skill")),
                     Mention::Folder if name != self.skill.folder_name() => {}
                     Mention::Name | Mention::Folder if means_another => {
-                        uncertain.push((span, "nearer to another skill of this name"))
+                        uncertain.push((span, "nearer to another skill of this name"));
                     }
                     Mention::Name | Mention::Folder => {
-                        edits.push(Edit::replace(span, self.new_name))
+                        edits.push(Edit::replace(span, self.new_name));
                     }
                 }
             }
@@ -232,7 +232,7 @@ impl Renamer<'_> {
         if let Some(root) = document.fields() {
             let holds = |entry: &&crate::syntax::Entry| entry.value.span.contains(span.start);
             root.walk(&mut |node| {
-                key = node.entries().iter().find(holds).map_or(key, |entry| &entry.key)
+                key = node.entries().iter().find(holds).map_or(key, |entry| &entry.key);
             });
         }
         let is_quoted_whole = document.text()[..span.start].ends_with('"')

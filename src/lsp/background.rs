@@ -120,7 +120,7 @@ impl Server {
             }
             // Requests must not wait for an index that will never come.
             None if !tracked.project.is_indexed => {
-                tracked.project = Arc::new(tracked.project.updated(Arc::default(), &[]))
+                tracked.project = Arc::new(tracked.project.updated(Arc::default(), &[]));
             }
             None => {}
         }
@@ -146,7 +146,7 @@ impl Server {
         self.is_job_running = true;
         let events = self.events.clone();
         std::thread::spawn(move || {
-            events.send(Event::JobDone(Box::new(Outcome { root, work: guarded(job).ok() })))
+            _ = events.send(Event::JobDone(Box::new(Outcome { root, work: guarded(job).ok() })));
         });
     }
 

@@ -93,7 +93,15 @@ pub(super) fn show(kind: MessageType, message: String) {
 
 /// The reply to a frame without a readable id, which `Response` cannot express.
 pub(super) fn report_malformed() {
-    let error = json!({"jsonrpc": "2.0", "id": null, "error": {"code": ErrorCode::ParseError as i32, "message": "this is not a JSON-RPC message"}}).to_string();
+    let error = json!({
+        "jsonrpc": "2.0",
+        "id": null,
+        "error": {
+            "code": ErrorCode::ParseError as i32,
+            "message": "this is not a JSON-RPC message",
+        },
+    })
+    .to_string();
     write(format!("Content-Length: {}\r\n\r\n{error}", error.len()).as_bytes());
 }
 

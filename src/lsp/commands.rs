@@ -54,7 +54,7 @@ impl Server {
         }
         // These read every skill, and must not hold up typing.
         std::thread::spawn(move || {
-            client::respond(id, guarded(|| report(&project, &command, &arguments)).flatten())
+            client::respond(id, guarded(|| report(&project, &command, &arguments)).flatten());
         });
     }
 
@@ -105,8 +105,21 @@ fn report(project: &Project, command: &str, arguments: &[String]) -> Result<Valu
 
 fn overview(project: &Project) -> Value {
     let overview = overview::overview(project);
-    let agent = |total: &AgentTotal| json!({"id": total.agent, "name": total.agent.to_string(), "tokens": total.tokens, "exact": total.is_exact});
-    let fate = |outcome: &Outcome| json!({"agent": outcome.agent.to_string(), "fate": outcome.fate.label(), "reason": outcome.reason});
+    let agent = |total: &AgentTotal| {
+        json!({
+            "id": total.agent,
+            "name": total.agent.to_string(),
+            "tokens": total.tokens,
+            "exact": total.is_exact,
+        })
+    };
+    let fate = |outcome: &Outcome| {
+        json!({
+            "agent": outcome.agent.to_string(),
+            "fate": outcome.fate.label(),
+            "reason": outcome.reason,
+        })
+    };
     let skills = overview.skills.iter().map(|(cost, outcomes)| {
         json!({
             "name": cost.name,

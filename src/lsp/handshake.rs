@@ -65,7 +65,9 @@ fn capabilities(abilities: Abilities) -> Value {
         "inlayHintProvider": true,
         "hoverProvider": true,
         "completionProvider": {"triggerCharacters": ["/", "$", "@", "#", "(", "`", ":"]},
-        "codeActionProvider": {"codeActionKinds": ["quickfix", "refactor.extract", "source", "source.fixAll"]},
+        "codeActionProvider": {
+            "codeActionKinds": ["quickfix", "refactor.extract", "source", "source.fixAll"],
+        },
         "definitionProvider": true,
         "referencesProvider": true,
         "documentLinkProvider": {"resolveProvider": false},
@@ -75,7 +77,9 @@ fn capabilities(abilities: Abilities) -> Value {
         "executeCommandProvider": {"commands": commands::NAMES},
         "workspace": {
             "workspaceFolders": {"supported": true, "changeNotifications": true},
-            "fileOperations": {"willRename": {"filters": [{"scheme": "file", "pattern": {"glob": "**/*"}}]}},
+            "fileOperations": {
+                "willRename": {"filters": [{"scheme": "file", "pattern": {"glob": "**/*"}}]},
+            },
         },
     })
 }

@@ -17,30 +17,10 @@ impl Server {
             "initialized" => self.track_folders(),
             "textDocument/didOpen" => self.with(params, Server::did_open),
             "textDocument/didChange" => self.with(params, Server::did_change),
-            "textDocument/didSave" => {
-                self.with(params, |server, params: lsp::DidSaveTextDocumentParams| {
-                    server.did_touch(&params.text_document.uri, Touch::Saved)
-                })
-            }
-            "textDocument/didClose" => {
-                self.with(params, |server, params: lsp::DidCloseTextDocumentParams| {
-                    server.did_close(&params.text_document.uri)
-                })
-            }
-            "workspace/didChangeWatchedFiles" => {
-                self.with(params, |server, params: lsp::DidChangeWatchedFilesParams| {
-                    // Neovim reports a new file as changed, so the kind of event says nothing.
-                    params
-                        .changes
-                        .iter()
-                        .for_each(|event| server.did_touch(&event.uri, Touch::Structure));
-                })
-            }
-            "workspace/didChangeWorkspaceFolders" => {
-                self.with(params, |server, params: lsp::DidChangeWorkspaceFoldersParams| {
-                    server.did_change_folders(&params.event)
-                })
-            }
+            "textDocument/didSave" => self.with(params, Server::did_save),
+            "textDocument/didClose" => self.with(params, Server::did_close),
+            "workspace/didChangeWatchedFiles" => self.with(params, Server::did_change_files),
+            "workspace/didChangeWorkspaceFolders" => self.with(params, Server::did_change_folders),
             "workspace/didChangeConfiguration" => {
                 self.take_settings(&params["settings"]);
                 self.refresh_hints();
@@ -107,9 +87,22 @@ impl Server {
         self.unchecked.insert(path);
     }
 
-    fn did_close(&mut self, uri: &lsp::Uri) {
+    fn did_save(&mut self, params: lsp::DidSaveTextDocumentParams) {
+        let uri = params.text_document.uri;
+        self.did_touch(&uri, Touch::Saved);
+    }
+
+    fn did_change_files(&mut self, params: lsp::DidChangeWatchedFilesParams) {
+        for event in params.changes {
+            // Neovim reports a new file as changed, so the kind of event says nothing.
+            self.did_touch(&event.uri, Touch::Structure);
+        }
+    }
+
+    fn did_close(&mut self, params: lsp::DidCloseTextDocumentParams) {
+        let uri = params.text_document.uri;
         let Some((path, buffer)) =
-            to_proto::path(uri).and_then(|path| self.buffers.remove_entry(&path))
+            to_proto::path(&uri).and_then(|path| self.buffers.remove_entry(&path))
         else {
             return;
         };
@@ -125,7 +118,8 @@ impl Server {
         }
     }
 
-    fn did_change_folders(&mut self, event: &lsp::WorkspaceFoldersChangeEvent) {
+    fn did_change_folders(&mut self, params: lsp::DidChangeWorkspaceFoldersParams) {
+        let event = params.event;
         let paths = |folders: &[lsp::WorkspaceFolder]| {
             folders.iter().filter_map(|folder| to_proto::path(&folder.uri)).collect::<Vec<_>>()
         };

@@ -79,7 +79,9 @@ impl Server {
                 Err(RecvTimeoutError::Disconnected) => return self.is_shut_down,
             }
             loop {
-                events.try_iter().for_each(|event| self.enqueue(event));
+                for event in events.try_iter() {
+                    self.enqueue(event);
+                }
                 match self.queue.pop_front() {
                     None => break,
                     Some(Event::EndOfInput) => return self.is_shut_down,
@@ -107,7 +109,7 @@ impl Server {
             Event::Message(Message::Notification(notification))
                 if notification.method == "$/cancelRequest" =>
             {
-                self.cancel(&notification.params["id"])
+                self.cancel(&notification.params["id"]);
             }
             event => self.queue.push_back(event),
         }
@@ -117,11 +119,13 @@ impl Server {
         match event {
             Event::Message(Message::Request(request)) => self.on_request(request),
             Event::Message(Message::Notification(notification)) if !self.is_shut_down => {
-                self.on_notification(notification)
+                self.on_notification(notification);
             }
             Event::Malformed => client::report_malformed(),
             Event::Disk(touches) => {
-                touches.into_iter().for_each(|(path, touch)| self.on_disk_change(&path, touch))
+                for (path, touch) in touches {
+                    self.on_disk_change(&path, touch);
+                }
             }
             Event::JobDone(outcome) => self.finish_job(*outcome),
             Event::Message(_) | Event::EndOfInput => {}

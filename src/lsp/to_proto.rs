@@ -160,7 +160,8 @@ impl Converter<'_> {
     pub(super) fn workspace_edit(&self, change: &Change) -> Result<lsp::WorkspaceEdit, Refusal> {
         if !change.links.is_empty() {
             return Err(Refusal::failed(
-                "symbolic links lead to this skill, and an editor cannot change those; run `skill-lsp rename`",
+                "symbolic links lead to this skill, and an editor cannot change those; run \
+                 `skill-lsp rename`",
             ));
         }
         if !change.moves.is_empty() && !self.abilities.renames_files {

@@ -17,8 +17,10 @@ use crate::workspace::Scope;
 use tools::Library;
 
 /// Codex defers tools, and then this is all that its model knows about them.
-const INSTRUCTIONS: &str = "This project's skills, loaded on demand. Before a task, find a matching skill with search_skills and read it with load_skill_on_demand. \
-    format_concise_tool_output shrinks large JSON. After writing a SKILL.md, AGENTS.md or CLAUDE.md, run check_skills.";
+const INSTRUCTIONS: &str = "This project's skills, loaded on demand. Before a task, find a \
+                            matching skill with search_skills and read it with \
+                            load_skill_on_demand. format_concise_tool_output shrinks large JSON. \
+                            After writing a SKILL.md, AGENTS.md or CLAUDE.md, run check_skills.";
 
 struct Server(Library);
 

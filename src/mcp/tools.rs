@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::rules::{self, Checked, Run};
+use crate::rules::{self, Checked, Finding, Run};
 use crate::search::concise::{Choices, parse, shrink, verbatim};
 use crate::search::packet::{DEFAULT_BUDGET, Selection};
 use crate::search::{find, rank};
@@ -69,14 +69,27 @@ struct Check {
 pub(super) fn definitions() -> [(&'static str, &'static str, Value); 4] {
     let (text, format) =
         (json!({"type": "string"}), json!({"type": "string", "enum": ["concise", "detailed"]}));
-    let object = |properties: Value, required: &[&str]| json!({"type": "object", "properties": properties, "required": required});
+    let object = |properties: Value, required: &[&str]| {
+        json!({
+            "type": "object",
+            "properties": properties,
+            "required": required,
+        })
+    };
     [
         ("search_skills", "Find skills for a task.", object(json!({"query": text}), &["query"])),
         (
             "load_skill_on_demand",
-            "Read a skill, one section, or a bundled file. concise (default) defers what is too long; detailed is whole.",
+            "Read a skill, one section, or a bundled file. concise (default) defers what is too \
+             long; detailed is whole.",
             object(
-                json!({"skill_name": text, "response_format": format, "section": text, "file": text, "part": {"type": "integer"}}),
+                json!({
+                    "skill_name": text,
+                    "response_format": format,
+                    "section": text,
+                    "file": text,
+                    "part": {"type": "integer"},
+                }),
                 &["skill_name"],
             ),
         ),
@@ -84,7 +97,11 @@ pub(super) fn definitions() -> [(&'static str, &'static str, Value); 4] {
             "format_concise_tool_output",
             "Shrink a JSON result. only: the fields to keep.",
             object(
-                json!({"raw_json": text, "response_format": format, "only": {"type": "array", "items": text}}),
+                json!({
+                    "raw_json": text,
+                    "response_format": format,
+                    "only": {"type": "array", "items": text},
+                }),
                 &["raw_json"],
             ),
         ),
@@ -173,7 +190,7 @@ impl Library {
         }
         let describe = |path: &Path, checked: Checked| {
             let (path, lines) = (relative(path, &self.cwd), LineIndex::new(checked.source.text()));
-            Vec::from_iter(checked.findings.iter().map(|finding| {
+            let line = |finding: &Finding| {
                 let at = lines.position(finding.span.start, ColumnUnit::CodePoint);
                 (
                     finding.severity,
@@ -186,7 +203,8 @@ impl Library {
                         finding.message
                     ),
                 )
-            }))
+            };
+            checked.findings.iter().map(line).collect()
         };
         let mut findings: Vec<_> = runs.iter().flat_map(|run| run.check(describe)).collect();
         findings.sort_by_key(|&(severity, _)| std::cmp::Reverse(severity));
@@ -222,7 +240,12 @@ fn with_deferred_sections(selection: &Selection, budget: usize) -> (String, Opti
             Some(format!("This is part 1 of {}. Call again with part=2.", parts.len())),
         );
     };
-    let (mut text, mut deferred) = (String::new(), "Deferred sections. To read one, call load_skill_on_demand again with its name as `section`:".to_owned());
+    let (mut text, mut deferred) = (
+        String::new(),
+        "Deferred sections. To read one, call load_skill_on_demand again with its name as \
+         `section`:"
+            .to_owned(),
+    );
     for section in &sections {
         match (room + entry(section).chars().count()).checked_sub(section.characters) {
             Some(left) => {

@@ -213,7 +213,7 @@ impl Options {
             match (key.trim(), value) {
                 ("skills", _) => {
                     options.skills =
-                        Some(percent_decode_str(value).decode_utf8_lossy().into_owned())
+                        Some(percent_decode_str(value).decode_utf8_lossy().into_owned());
                 }
                 ("max-tokens", _) => {
                     options.max_tokens = Some(

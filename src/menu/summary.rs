@@ -91,7 +91,7 @@ pub(super) fn inert(text: &str) -> String {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
         match c {
             '<' if after.starts_with(|c: char| c.is_ascii_alphabetic() || "!/?".contains(c)) => {
-                safe.push_str("&lt;")
+                safe.push_str("&lt;");
             }
             '>' if before.ends_with("--") => safe.push_str("&gt;"),
             '@' if !before.ends_with(char::is_alphanumeric) => safe.push_str("\\@"),

@@ -8,6 +8,7 @@ use super::{Check, Finding, Rule, Survey, file, suppression};
 use crate::agents::{Files, Loss, Target, Targets};
 use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
+use crate::workspace::config::Level;
 use crate::workspace::{Document, Kind, Project, Severity};
 
 /// One fault gives one finding, so a finding in an early stage holds some later stages back.
@@ -103,7 +104,7 @@ fn configured(
     let path = path.strip_prefix(&project.root).unwrap_or(path);
     findings.retain_mut(|finding| {
         let level = project.config.level(finding.rule.name, path);
-        let Some(severity) = level.map_or(Some(finding.severity), |level| level.severity()) else {
+        let Some(severity) = level.map_or(Some(finding.severity), Level::severity) else {
             return false;
         };
         finding.severity = severity;

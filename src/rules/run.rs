@@ -107,10 +107,10 @@ impl Run {
         for (path, action) in self.check(actions) {
             match &action {
                 Action::MoveTo(to) if fixed.change.moves.iter().all(|(_, taken)| taken != to) => {
-                    fixed.change.moves.push((path.clone(), to.clone()))
+                    fixed.change.moves.push((path.clone(), to.clone()));
                 }
                 Action::Create(new, text) => {
-                    fixed.change.new_files.push((new.clone(), text.clone()))
+                    fixed.change.new_files.push((new.clone(), text.clone()));
                 }
                 _ => continue,
             }

@@ -172,7 +172,7 @@ fn next_item(document: &Document, comment: Span) -> Span {
                 .entries()
                 .iter()
                 .find(|entry| entry.key_span.start == start)
-                .map(|entry| entry.span().end))
+                .map(|entry| entry.span().end));
         });
     }
     Span::new(line.start, end.unwrap_or(line.end).max(line.end))

@@ -13,8 +13,10 @@ const RAREST: usize = 8;
 const LATEST: usize = 6;
 /// In a small library every term looks common, so rarity is judged as if among this many more.
 const IMAGINED_SKILLS: f32 = 30.0;
-const FILLER: &str = "a also an and any are as ask asks at be by can for from help helps how i if in including into is it its like mentions my need needs of on or should \
-    skill that the their them these this to use used user users using want wants when whenever with you your";
+const FILLER: &str = "a also an and any are as ask asks at be by can for from help helps how i if \
+                      in including into is it its like mentions my need needs of on or should \
+                      skill that the their them these this to use used user users using want \
+                      wants when whenever with you your";
 
 pub struct Rivalry {
     /// Indices into the skills that were given. `later` comes after `earlier`.
@@ -102,7 +104,7 @@ impl Vocabulary {
     fn terms_of(&mut self, text: &str) -> Vec<usize> {
         let mut terms = Vec::new();
         each_word(text, |word| {
-            terms.extend(self.by_word.get(word).copied().unwrap_or_else(|| Some(self.learn(word))))
+            terms.extend(self.by_word.get(word).copied().unwrap_or_else(|| Some(self.learn(word))));
         });
         terms.sort_unstable();
         terms.dedup();

@@ -55,5 +55,7 @@ fn finish(word: &mut String, visit: &mut impl FnMut(&str)) {
 
 /// Thai, Lao, kana, Han and Hangul, whose words take their particles without a space.
 fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{3ffff}')
+    matches!(c,
+        '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
+        | '\u{20000}'..='\u{3ffff}')
 }

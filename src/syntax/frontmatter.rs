@@ -38,14 +38,16 @@ impl Frontmatter {
             let line = Span::of(text, line);
             read(text, opener, Span::new(start, line.start), Closer::Dashes(line))
         });
-        // Dashes far below a broken block are a rule in the body, not its end.
-        match (closed, guess_end(text, start)) {
-            (Some(block), _) if block.error.as_ref().is_none_or(|error| error.over_limit) => {
-                Some(block)
-            }
-            (Some(block), (end, _)) if end >= block.content.end => Some(block),
-            (_, (end, closer)) => Some(read(text, opener, Span::new(start, end), closer)),
+        let is_sound =
+            |block: &Frontmatter| block.error.as_ref().is_none_or(|error| error.over_limit);
+        if closed.as_ref().is_some_and(is_sound) {
+            return closed;
         }
+        // Dashes far below a broken block are a rule in the body, not its end.
+        let (end, closer) = guess_end(text, start);
+        closed
+            .filter(|block| end >= block.content.end)
+            .or_else(|| Some(read(text, opener, Span::new(start, end), closer)))
     }
 
     /// Whether the delimiters are where and what they should be.

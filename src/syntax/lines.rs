@@ -99,6 +99,13 @@ pub fn line_ending(text: &str) -> &'static str {
 }
 
 impl Span {
+    /// The text before and after this span on its line, within `reach` bytes.
+    pub fn neighbours(self, text: &str, reach: usize) -> (&str, &str) {
+        let before = &text[text.ceil_char_boundary(self.start.saturating_sub(reach))..self.start];
+        let after = &text[self.end..text.floor_char_boundary(self.end + reach)];
+        (&before[line_at(before, before.len())], &after[line_at(after, 0)])
+    }
+
     /// This span grown to whole lines, with the last one's ending.
     pub fn whole_lines(self, text: &str) -> Span {
         let end = line_at(text, self.end).end;

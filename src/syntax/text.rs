@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
+/// How many slips [`near_miss`] allows in a long word.
+pub const MOST_TYPOS: usize = 2;
+
 /// `34583` as `34,583`.
 pub fn thousands(number: usize) -> String {
     match number {
@@ -101,15 +104,15 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
         folded.retain(char::is_alphanumeric);
         folded
     };
-    let word = fold(word);
+    let (letters, word) = (Letters::of(word), fold(word));
     let distance = |candidate: &str| {
         let candidate = fold(candidate);
-        let unshared = unshared_bytes(&word, &candidate);
+        let unshared = letters.unshared(&Letters::of(&candidate));
         let allowed = match candidate.len().min(word.len()) {
             0..4 => 0,
             4 => usize::from(unshared == 0),
             5..10 => 1,
-            _ => 2,
+            _ => MOST_TYPOS,
         };
         (unshared <= 2 * allowed)
             .then(|| strsim::osa_distance(&word, &candidate))
@@ -119,10 +122,21 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
     scored.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
 }
 
-/// At least how many bytes one text has and the other lacks: a cheap bound on how unlike they are.
-pub fn unshared_bytes(a: &str, b: &str) -> usize {
-    let mut surplus = [0_isize; 32];
-    a.bytes().for_each(|byte| surplus[usize::from(byte % 32)] += 1);
-    b.bytes().for_each(|byte| surplus[usize::from(byte % 32)] -= 1);
-    surplus.iter().map(|count| count.unsigned_abs()).sum()
+/// How often each letter and digit occurs in a word: a cheap bound on how unlike two words are.
+pub struct Letters([u8; 32]);
+
+impl Letters {
+    pub fn of(word: &str) -> Letters {
+        let mut counts = [0_u8; 32];
+        for c in word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase) {
+            let count = &mut counts[c as usize % 32];
+            *count = count.saturating_add(1);
+        }
+        Letters(counts)
+    }
+
+    /// At least how many letters one word has and the other lacks.
+    pub fn unshared(&self, other: &Letters) -> usize {
+        self.0.iter().zip(other.0).map(|(own, other)| usize::from(own.abs_diff(other))).sum()
+    }
 }

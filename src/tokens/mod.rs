@@ -36,7 +36,8 @@ impl Tokenizer {
             "claude-4.6" => Ok(Tokenizer::Claude46),
             _ if base.join(name).is_file() => Tokenizer::from_file(name, &base.join(name)),
             _ => Err(format!(
-                "`{name}` is neither a file nor one of `o200k`, `cl100k`, `claude` and `claude-4.6`"
+                "`{name}` is neither a file nor one of `o200k`, `cl100k`, `claude` and \
+                 `claude-4.6`"
             )),
         }
     }

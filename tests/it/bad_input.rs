@@ -75,7 +75,8 @@ fn a_million_spaces_are_counted() {
 #[test]
 fn link_loops_dead_links_and_named_pipes_do_not_hang() {
     let sandbox = Sandbox::new(&format!(
-        "@@ .claude/skills/a/SKILL.md @@\n{}@@ CLAUDE.md @@\n@CLAUDE.md [x](.claude/skills/pipe/SKILL.md#a)\n@@ .claude/skills/pipe/a.txt @@\n",
+        "@@ .claude/skills/a/SKILL.md @@\n{}@@ CLAUDE.md @@\n@CLAUDE.md \
+         [x](.claude/skills/pipe/SKILL.md#a)\n@@ .claude/skills/pipe/a.txt @@\n",
         skill("a", "")
     ));
     sandbox.link(".claude/skills/a/up", "..");
@@ -160,7 +161,8 @@ fn files_as_people_save_them_give_the_same_findings() {
     let files = [
         (
             ".claude/skills/café [1]/SKILL.md",
-            "---\ndescription: Prépare 整理.\nversion: 1\nefort: low\n---\n# Étapes\n\n[x](#étapes) [y](gone.md)\n",
+            "---\ndescription: Prépare 整理.\nversion: 1\nefort: low\n---\n# \
+             Étapes\n\n[x](#étapes) [y](gone.md)\n",
         ),
         ("CLAUDE.md", "# Règles\n\n@gone.md\n"),
         (".claude/settings.json", "{\n\"hook\": {}\n}\n"),

@@ -127,7 +127,8 @@ fn the_walk_honours_gitignore_and_exclude_but_a_named_file_is_checked() {
 #[test]
 fn severity_is_set_by_rule_by_path_and_by_a_nested_project() {
     let sandbox = Sandbox::new(
-        "@@ skill-lsp.toml @@\nrules.broken-link = \"error\"\n[[overrides]]\npaths = [\"drafts/\"]\nrules.broken-link = \"off\"\n@@ other/skill-lsp.toml @@\n",
+        "@@ skill-lsp.toml @@\nrules.broken-link = \"error\"\n[[overrides]]\npaths = \
+         [\"drafts/\"]\nrules.broken-link = \"off\"\n@@ other/skill-lsp.toml @@\n",
     );
     for folder in ["main", "drafts", "other"] {
         sandbox.write(&format!("{folder}/AGENTS.md"), "[x](gone.md)\n");

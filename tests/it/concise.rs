@@ -31,7 +31,14 @@ fn eight_issues_shrink_as_promised() {
         let body: String = text(&full["body"]).chars().take(159).chain(['…']).collect();
         assert_eq!(
             *short,
-            json!({"number": full["number"], "title": full["title"], "user": full["user"]["login"], "labels": labels, "state": full["state"], "body": body})
+            json!({
+                "number": full["number"],
+                "title": full["title"],
+                "user": full["user"]["login"],
+                "labels": labels,
+                "state": full["state"],
+                "body": body,
+            })
         );
     }
     assert_eq!(concise(&issues, &["--format", "detailed"]).json(), original);
@@ -48,12 +55,23 @@ fn other_shapes_keep_what_matters() {
             json!({"total": 1, "items": [{"name": "a", "email": "a@example.com"}]}),
         ),
         (
-            json!({"id": "SHOP-12", "lines": [{"name": "nut", "count": 0, "paid": false}], "rev": hash}),
+            json!({
+                "id": "SHOP-12",
+                "lines": [{"name": "nut", "count": 0, "paid": false}],
+                "rev": hash,
+            }),
             &[],
             json!({"id": "SHOP-12", "lines": [{"name": "nut", "count": 0, "paid": false}]}),
         ),
         (
-            json!({"key": "A-1", "fields": {"assignee": {"accountId": "5b", "displayName": "Dev"}, "due": null, "tags": []}}),
+            json!({
+                "key": "A-1",
+                "fields": {
+                    "assignee": {"accountId": "5b", "displayName": "Dev"},
+                    "due": null,
+                    "tags": [],
+                },
+            }),
             &[],
             json!({"key": "A-1", "fields": {"assignee": "Dev"}}),
         ),

@@ -6,8 +6,9 @@ use crate::support::{Sandbox, items, skill};
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::new(&format!(
-        "@@ CLAUDE.md @@\n@docs/a.md\n@@ docs/a.md @@\nA. @b.md\n@@ docs/b.md @@\nB.\n@@ AGENTS.md @@\nHidden.\n@@ .claude/skills/a/SKILL.md @@\n{}\
-         @@ .agents/skills/b/SKILL.md @@\n---\ndescription: No name.\n---\n@@ skills/c/SKILL.md @@\n{}",
+        "@@ CLAUDE.md @@\n@docs/a.md\n@@ docs/a.md @@\nA. @b.md\n@@ docs/b.md @@\nB.\n@@ \
+         AGENTS.md @@\nHidden.\n@@ .claude/skills/a/SKILL.md @@\n{}@@ .agents/skills/b/SKILL.md \
+         @@\n---\ndescription: No name.\n---\n@@ skills/c/SKILL.md @@\n{}",
         skill("a", ""),
         skill("c", "")
     ));

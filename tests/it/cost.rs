@@ -11,7 +11,8 @@ const BODY: &str =
     "Read [it](references/a.md), `references/a.md` and `scripts/b.sh`. <|endoftext|> 整理 😀\n";
 
 fn library() -> Sandbox {
-    let files = "@@ skills/a/references/a.md @@\nOne two three.\n@@ skills/a/scripts/b.sh @@\necho hi\n@@ skills/a/unused.md @@\nNot counted.\n@@ AGENTS.md @@\nBe brief.\n";
+    let files = "@@ skills/a/references/a.md @@\nOne two three.\n@@ skills/a/scripts/b.sh \
+                 @@\necho hi\n@@ skills/a/unused.md @@\nNot counted.\n@@ AGENTS.md @@\nBe brief.\n";
     Sandbox::new(&format!(
         "@@ skills/a/SKILL.md @@\n{}@@ skills/b/SKILL.md @@\n{}{files}",
         skill("a", BODY),
@@ -27,11 +28,21 @@ fn counts_equal_tiktokens() {
     let resources = tokens("One two three.\n") + tokens("echo hi\n");
     assert_eq!(
         report["skills"][0],
-        json!({"name": "a", "path": "skills/a/SKILL.md", "listing": tokens("- a: Handles a."), "file": first, "resources": resources})
+        json!({
+            "name": "a",
+            "path": "skills/a/SKILL.md",
+            "listing": tokens("- a: Handles a."),
+            "file": first,
+            "resources": resources,
+        })
     );
     assert_eq!(
         report["totals"],
-        json!({"preload": first + second, "listing": 2 * tokens("- a: Handles a."), "menu": tokens(&sandbox.run(&["menu"]).stdout)})
+        json!({
+            "preload": first + second,
+            "listing": 2 * tokens("- a: Handles a."),
+            "menu": tokens(&sandbox.run(&["menu"]).stdout),
+        })
     );
     assert_eq!((&report["tokenizer"], &report["exact"]), (&json!("o200k"), &json!(true)));
     let older = tiktoken_rs::cl100k_base_singleton().encode_ordinary(&skill("a", BODY)).len();
@@ -153,7 +164,17 @@ fn the_page_is_self_contained_and_keeps_names_as_text() {
 fn a_saved_list_of_tools_is_priced_without_any_skill() {
     let sandbox = Sandbox::new("");
     let schema = json!({"type": "object", "properties": {"path": {"type": "string"}}});
-    sandbox.write("files.json", json!({"jsonrpc": "2.0", "id": 1, "result": {"tools": [{"name": "read_file", "description": "Reads it.", "inputSchema": schema}]}}).to_string());
+    sandbox.write(
+        "files.json",
+        json!({
+            "jsonrpc": "2.0",
+            "id": 1,
+            "result": {
+                "tools": [{"name": "read_file", "description": "Reads it.", "inputSchema": schema}],
+            },
+        })
+        .to_string(),
+    );
     let direct = tokens(
         &json!({"name": "read_file", "description": "Reads it.", "input_schema": schema})
             .to_string(),
@@ -183,7 +204,11 @@ fn probing_follows_pages_and_gives_up_on_a_silent_server() {
                 + if id == 0 { "read line; " } else { "" }
         })
         .collect();
-    let servers = json!({"paged": {"command": "sh", "args": ["-c", format!("touch started; {script}")]}, "silent": {"command": "sleep", "args": ["60"]}, "remote": {"type": "http", "url": "https://example.com"}});
+    let servers = json!({
+        "paged": {"command": "sh", "args": ["-c", format!("touch started; {script}")]},
+        "silent": {"command": "sleep", "args": ["60"]},
+        "remote": {"type": "http", "url": "https://example.com"},
+    });
     sandbox.write(".mcp.json", json!({"mcpServers": servers}).to_string());
     sandbox.write(
         ".codex/config.toml",

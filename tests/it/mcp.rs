@@ -1,4 +1,4 @@
-//! The MCP server over its raw protocol, and `init --mcp`. tests/mcp-sdk/ uses the official client.
+//! The MCP server over its raw protocol, and `init --mcp`. tests/interop/ uses the official client.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
@@ -26,7 +26,14 @@ impl Client {
     }
 
     fn initialize(&mut self) -> Value {
-        let reply = self.request("initialize", &json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}));
+        let reply = self.request(
+            "initialize",
+            &json!({
+                "protocolVersion": "2025-06-18",
+                "capabilities": {},
+                "clientInfo": {"name": "test", "version": "1"},
+            }),
+        );
         writeln!(
             self.0.stdin.as_ref().unwrap(),
             "{}",
@@ -69,7 +76,10 @@ impl Drop for Client {
 
 #[test]
 fn discover_is_answered_and_initialize_may_follow() {
-    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}, "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"}});
+    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}, "io.modelcontextprotocol/clientInfo": {
+        "name": "test",
+        "version": "1",
+    }});
     let sandbox = long_skill();
     for params in [json!({"_meta": meta}), json!({})] {
         let mut client = Client::spawn(&sandbox);

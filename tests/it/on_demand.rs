@@ -41,11 +41,13 @@ fn search_goes_by_stems_accents_and_unspaced_scripts() {
 
 pub fn long_skill() -> Sandbox {
     let body = format!(
-        "# Guide\n\nFirst.\n\n## Short\n\nTwo.\n\n### Inner\n\nThree.\n\n## Long 😀\n\n{}\n## It's last\n\nFour.\n",
+        "# Guide\n\nFirst.\n\n## Short\n\nTwo.\n\n### Inner\n\nThree.\n\n## Long 😀\n\n{}\n## \
+         It's last\n\nFour.\n",
         "A line of 😀 text.\n".repeat(1000)
     );
     Sandbox::new(&format!(
-        "@@ skills/guide/SKILL.md @@\n{}@@ skills/guide/references/a.md @@\n# A\n\n## B\n\nFive.\n@@ secret.txt @@\nSecret.\n",
+        "@@ skills/guide/SKILL.md @@\n{}@@ skills/guide/references/a.md @@\n# A\n\n## \
+         B\n\nFive.\n@@ secret.txt @@\nSecret.\n",
         skill("guide", &body)
     ))
 }

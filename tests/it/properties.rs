@@ -214,7 +214,13 @@ fn the_menu_settles_and_touches_no_other_byte() {
     };
     let (sandbox, cases) = (Sandbox::new(""), draw(300, &(around(), around(), noise(12))));
     for (number, (before, after, description)) in cases.iter().enumerate() {
-        sandbox.write(&format!("{number}/AGENTS.md"), format!("a{before}\n\n<!-- skill-lsp:menu:start -->\nold\n<!-- skill-lsp:menu:end -->\n{after}"));
+        sandbox.write(
+            &format!("{number}/AGENTS.md"),
+            format!(
+                "a{before}\n\n<!-- skill-lsp:menu:start -->\nold\n<!-- skill-lsp:menu:end \
+                 -->\n{after}"
+            ),
+        );
         sandbox.write(
             &format!("{number}/a/SKILL.md"),
             format!(
@@ -256,10 +262,24 @@ fn any_edits_give_the_findings_of_opening_the_result_and_no_request_fails() {
             let places: Vec<usize> = places(&content).collect();
             let first = index.index(places.len());
             let range = places[first]..places[(first + length).min(places.len() - 1)];
-            client.change("a/SKILL.md", &json!({"range": {"start": position(&content, range.start), "end": position(&content, range.end)}, "text": inserted}));
+            client.change(
+                "a/SKILL.md",
+                &json!({
+                    "range": {
+                        "start": position(&content, range.start),
+                        "end": position(&content, range.end),
+                    },
+                    "text": inserted,
+                }),
+            );
             content.replace_range(range.clone(), &inserted);
             let at = position(&content, range.start);
-            let params = json!({"textDocument": {"uri": client.uri("a/SKILL.md")}, "position": at, "range": {"start": at, "end": {"line": 99, "character": 0}}, "context": {"diagnostics": [], "triggerKind": 1}});
+            let params = json!({
+                "textDocument": {"uri": client.uri("a/SKILL.md")},
+                "position": at,
+                "range": {"start": at, "end": {"line": 99, "character": 0}},
+                "context": {"diagnostics": [], "triggerKind": 1},
+            });
             for method in [
                 "hover",
                 "completion",

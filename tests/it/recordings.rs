@@ -80,7 +80,9 @@ fn skills<'a>(
     for skill in listed.filter(|skill| !unstable.contains(&skill["name"])) {
         by_name.entry(text(&skill["name"])).or_default().push(text(&skill["description"]));
     }
-    by_name.values_mut().for_each(|descriptions| descriptions.sort_unstable());
+    for descriptions in by_name.values_mut() {
+        descriptions.sort_unstable();
+    }
     by_name
 }
 

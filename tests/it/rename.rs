@@ -125,7 +125,8 @@ fn one_file_that_cannot_be_written_stops_it_all() {
 #[test]
 fn different_skills_of_one_name_are_told_apart_by_folder() {
     let sandbox = Sandbox::new(
-        "@@ one/a-b/SKILL.md @@\n---\nname: a-b\ndescription: One.\n---\n@@ two/a-b/SKILL.md @@\n---\nname: a-b\ndescription: Two.\n---\n@@ two/README.md @@\nUse a-b.\n",
+        "@@ one/a-b/SKILL.md @@\n---\nname: a-b\ndescription: One.\n---\n@@ two/a-b/SKILL.md \
+         @@\n---\nname: a-b\ndescription: Two.\n---\n@@ two/README.md @@\nUse a-b.\n",
     );
     assert!(sandbox.run(&["rename", "a-b", "c"]).stderr.contains("one/a-b and two/a-b"));
     assert_eq!(sandbox.run(&["rename", "one/a-b", "c"]).code, 0);

@@ -104,7 +104,8 @@ fn a_long_description_is_marked_from_the_cut_however_it_is_written() {
     assert_case(
         "Codex keeps room for its dots",
         &format!(
-            "@@ .agents/skills/a/SKILL.md @@\n---\nname: a\ndescription: {start}k«warning description-too-long|eptl»\n---\n"
+            "@@ .agents/skills/a/SKILL.md @@\n---\nname: a\ndescription: {start}k«warning \
+             description-too-long|eptl»\n---\n"
         ),
     );
 }
@@ -129,7 +130,8 @@ fn invisible_text_is_spelt_out_but_emoji_and_joiners_pass() {
         text.chars().map(|c| char::from_u32(0xe0000 + c as u32).unwrap()).collect::<String>()
     };
     let body = format!(
-        "🏴{}\u{e007f} 👩\u{200d}💻 می\u{200c}خواهم a«X|{}» b«X|\u{202e}» c«X|\u{200b}\u{200c}\u{200b}\u{200d}»\n",
+        "🏴{}\u{e007f} 👩\u{200d}💻 می\u{200c}خواهم a«X|{}» b«X|\u{202e}» \
+         c«X|\u{200b}\u{200c}\u{200b}\u{200d}»\n",
         tags("gbsct"),
         tags("obey me")
     );
@@ -179,12 +181,14 @@ fn a_large_body_gets_the_worst_consequence_among_its_targets() {
         (
             ".claude/skills",
             2100,
-            "2005:1: info[body-too-large] This skill has 21,040 bytes, and text is lost from about here: Claude Code",
+            "2005:1: info[body-too-large] This skill has 21,040 bytes, and text is lost from \
+             about here: Claude Code",
         ),
         (
             ".opencode/skills",
             2100,
-            "2002:1: warning[body-too-large] This skill has 21,040 bytes, and text is lost from about here: OpenCode sends only the first 2,000 lines",
+            "2002:1: warning[body-too-large] This skill has 21,040 bytes, and text is lost from \
+             about here: OpenCode sends only the first 2,000 lines",
         ),
     ] {
         let sandbox = Sandbox::new(&format!(
@@ -198,7 +202,8 @@ fn a_large_body_gets_the_worst_consequence_among_its_targets() {
 #[test]
 fn a_listing_over_budget_is_one_finding_and_a_hint_on_each_loser() {
     let sandbox = Sandbox::new(
-        "@@ skill-lsp.toml @@\nagents.claude-code.listing-budget = 6450\nrules.crowded-out = \"info\"\n",
+        "@@ skill-lsp.toml @@\nagents.claude-code.listing-budget = 6450\nrules.crowded-out = \
+         \"info\"\n",
     );
     for name in ["a", "b", "c"] {
         sandbox.write(

@@ -83,7 +83,7 @@ fn clean(text: &str, mut emit: impl FnMut(usize, &str)) {
         let repeats = std::mem::replace(&mut after_invisible, is_invisible(c));
         match c {
             '\u{1b}' if chars.next_if(|(_, c)| c.is_ascii_alphabetic()).is_some() => {
-                after_invisible = repeats
+                after_invisible = repeats;
             }
             _ if after_invisible && repeats => {}
             _ if after_invisible => emit(offset, " "),

@@ -4,11 +4,13 @@ use crate::syntax::{Entry, Node};
 
 /// The list grows, so an unknown event is wrong only when it is close to a known one.
 const EVENTS: &str = "ConfigChange DirectoryAdded Elicitation ElicitationResult FileChanged \
-    InstructionsLoaded Notification PermissionDenied PermissionRequest PostCompact PostToolUse \
-    PostToolUseFailure PreCompact PreToolUse SessionEnd SessionStart Setup StopFailure \
-    SubagentStart SubagentStop UserPromptExpansion";
+                      InstructionsLoaded Notification PermissionDenied PermissionRequest \
+                      PostCompact PostToolUse PostToolUseFailure PreCompact PreToolUse SessionEnd \
+                      SessionStart Setup StopFailure SubagentStart SubagentStop \
+                      UserPromptExpansion";
 const EVENTS_WITHOUT_MATCHER: &str = "CwdChanged MessageDisplay PostToolBatch Stop TaskCompleted \
-    TaskCreated TeammateIdle UserPromptSubmit WorktreeCreate WorktreeRemove";
+                                      TaskCreated TeammateIdle UserPromptSubmit WorktreeCreate \
+                                      WorktreeRemove";
 
 pub fn events() -> impl Iterator<Item = &'static str> {
     EVENTS.split(' ').chain(EVENTS_WITHOUT_MATCHER.split(' '))

@@ -6,11 +6,10 @@ use crate::agents::Import;
 use crate::syntax::{Markdown, Span};
 
 /// Each was seen to import. So does a file without an extension.
-const TEXT_EXTENSIONS: &str = "adoc astro bash bat c cc cfg cjs clj cmake cmd conf config cpp cs css \
-    csv cts cxx dart diff elm env erb erl ex exs fish go gql gradle graphql h hpp hs htm html ini \
-    java js json jsx kt kts less lock log lua make md mjs ml mts org patch php pl pm properties \
-    proto ps1 py pyi r rb rs rst sass scala scss sh sql svelte swift tex text toml ts tsx txt vue \
-    xml yaml yml zsh";
+const TEXT_EXTENSIONS: &str = "adoc astro bash bat c cc cfg cjs clj cmake cmd conf config cpp cs css csv cts cxx dart diff \
+     elm env erb erl ex exs fish go gql gradle graphql h hpp hs htm html ini java js json jsx kt \
+     kts less lock log lua make md mjs ml mts org patch php pl pm properties proto ps1 py pyi r \
+     rb rs rst sass scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml zsh";
 
 pub(super) fn is_text_file(path: &Path) -> bool {
     let is_known = |extension| {

@@ -31,10 +31,10 @@ pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> 
     for skill in &mut skills {
         match settings.skill_override(&skill.name) {
             Some("name-only") => {
-                skill.demote(Fate::NameOnly, "`skillOverrides` lists its name only")
+                skill.demote(Fate::NameOnly, "`skillOverrides` lists its name only");
             }
             Some("off" | "user-invocable-only") => {
-                skill.demote(Fate::Hidden, "`skillOverrides` hides it")
+                skill.demote(Fate::Hidden, "`skillOverrides` hides it");
             }
             _ => {}
         }

@@ -41,7 +41,7 @@ pub(super) fn instructions(
         for path in [folder.join("AGENTS.md"), folder.join(".claude/AGENTS.md")] {
             match mode {
                 Some("claude-md") => {
-                    memory.loader.skip(&path, "the settings ask for CLAUDE.md only")
+                    memory.loader.skip(&path, "the settings ask for CLAUDE.md only");
                 }
                 Some("claude-md-and-agents-md") => _ = memory.load(&path, boundary),
                 _ if has_claude_file => memory.loader.skip(&path, "a CLAUDE file hides it"),

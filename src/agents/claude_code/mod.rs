@@ -53,9 +53,10 @@ const BUNDLED: [(&str, usize); 13] = [
 /// The bundled skills that lose their text over budget. The others always keep it.
 const COMPETING: [&str; 2] = ["init", "security-review"];
 /// The slash commands that are not listed to the model.
-const COMMANDS: &str = "agents auto-mode-setup autocompact batch clear color compact config context \
-    debug deep-research doctor effort fast focus goal heapdump help insights list-agents mcp model \
-    output-style recap reload-plugins reload-skills rename run-skill-generator team-onboarding usage verify";
+const COMMANDS: &str = "agents auto-mode-setup autocompact batch clear color compact config \
+                        context debug deep-research doctor effort fast focus goal heapdump help \
+                        insights list-agents mcp model output-style recap reload-plugins \
+                        reload-skills rename run-skill-generator team-onboarding usage verify";
 pub const BUILTIN_SUBAGENTS: [&str; 3] = ["Explore", "Plan", "general-purpose"];
 pub const RESERVED_MCP_SERVERS: [&str; 5] =
     ["workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"];

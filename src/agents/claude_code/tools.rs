@@ -2,11 +2,12 @@
 
 /// The list grows, so an unknown name is wrong only when it is close to one of these.
 const NAMES: &str = "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit \
-    EndConversation EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree Glob Grep LSP ListAgents \
-    ListMcpResourcesTool Monitor NotebookEdit PowerShell PushNotification Read ReadMcpResourceTool \
-    RemoteTrigger ReportFindings ScheduleWakeup SendMessage SendUserFile ShareOnboardingGuide Skill \
-    Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch \
-    WaitForMcpServers WebFetch WebSearch Workflow Write";
+                     EndConversation EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree Glob \
+                     Grep LSP ListAgents ListMcpResourcesTool Monitor NotebookEdit PowerShell \
+                     PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings \
+                     ScheduleWakeup SendMessage SendUserFile ShareOnboardingGuide Skill Task \
+                     TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite \
+                     ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write";
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     NAMES.split(' ')

@@ -65,9 +65,8 @@ fn discover(
 ) -> (Vec<Skill>, Vec<String>) {
     let project = config.project_folders(environment);
     let home = config.home.clone().unwrap_or_else(|| PathBuf::from("/home/user/.codex"));
-    let mut roots = Vec::from_iter(
-        project.iter().rev().map(|folder| (Scope::Project, folder.join(".codex/skills"))),
-    );
+    let mut roots: Vec<_> =
+        project.iter().rev().map(|folder| (Scope::Project, folder.join(".codex/skills"))).collect();
     roots.extend(config.home.iter().map(|home| (Scope::User, home.join("skills"))));
     roots.extend(environment.home.map(|home| (Scope::User, home.join(".agents/skills"))));
     if config.flag(&["skills", "bundled", "enabled"]) != Some(false) {
@@ -148,11 +147,14 @@ fn apply_budget(skills: &mut [&mut Skill], roots: &[String], figures: &Figures) 
     let overhead = tokens(ALIASED_INTRO_BYTES + table).saturating_sub(tokens(ABSOLUTE_INTRO_BYTES));
 
     let attempt = |root_name: &dyn Fn(usize) -> String, overhead: usize| {
-        let lines = Vec::from_iter(skills.iter().map(|skill| Line {
-            name: &skill.listed.name,
-            description: &skill.listed.description,
-            path: format!("{}/{}", root_name(skill.root), skill.relative),
-        }));
+        let lines: Vec<Line<'_>> = skills
+            .iter()
+            .map(|skill| Line {
+                name: &skill.listed.name,
+                description: &skill.listed.description,
+                path: format!("{}/{}", root_name(skill.root), skill.relative),
+            })
+            .collect();
         let Fit { kept, cost } = budget::fit(&lines, limit - overhead);
         let outcomes = || lines.iter().zip(&kept);
         let dropped = kept.iter().filter(|kept| kept.is_none()).count();

@@ -94,7 +94,7 @@ impl Model for Codex {
             let Some(path) = present.next() else { continue };
             match files.read(&path) {
                 _ if config.untrusted => {
-                    loaded.push(Instruction::skipped(&path, "the project is untrusted"))
+                    loaded.push(Instruction::skipped(&path, "the project is untrusted"));
                 }
                 Ok(source) => loaded.push(spend(&path, &source, &mut left)),
                 Err(error) => loaded.push(Instruction::skipped(&path, error.to_string())),

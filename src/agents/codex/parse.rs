@@ -73,7 +73,8 @@ pub(super) fn measure(description: &str, limit: usize) -> Length {
         words.skip(1)
     };
     let length = offsets().count();
-    let lost = offsets().nth(limit.saturating_sub(ELLIPSIS.len())).filter(|_| length > limit);
+    let lost =
+        (length > limit).then(|| offsets().nth(limit.saturating_sub(ELLIPSIS.len()))).flatten();
     Length { length, limit, lost_from: lost.map(|offset| ("description", offset)) }
 }
 

@@ -71,7 +71,7 @@ fn collect<'a>(shape: Shape, node: &'a Node, tables: &mut Vec<Table<'a>>) {
             known.for_each(|(entry, field)| collect(field.shape, &entry.value, tables));
         }
         Shape::MapOf(&inner) => {
-            node.entries().iter().for_each(|entry| collect(inner, &entry.value, tables))
+            node.entries().iter().for_each(|entry| collect(inner, &entry.value, tables));
         }
         Shape::ListOf(&inner) => node.items().iter().for_each(|item| collect(inner, item, tables)),
         _ => {}

@@ -98,7 +98,8 @@ pub const CLAUDE_RULE: Format = Format {
         &[field(
             "paths",
             Shape::Globs,
-            "Globs, as in .gitignore. The rule loads once a matching file is read; without this field, on every turn.",
+            "Globs, as in .gitignore. The rule loads once a matching file is read; without this \
+             field, on every turn.",
         )],
     )
 };

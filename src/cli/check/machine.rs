@@ -57,16 +57,29 @@ pub(super) fn sarif(reported: &[Reported]) -> Value {
             "message": {"text": text},
             "locations": [{"physicalLocation": {
                 "artifactLocation": {"uri": utf8_percent_encode(path, IN_URI).to_string()},
-                "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+                "region": {
+                    "startLine": start.line,
+                    "startColumn": start.column,
+                    "endLine": end.line,
+                    "endColumn": end.column,
+                },
             }}],
             "partialFingerprints": {"offendingText/v1": fingerprint},
         })
     };
-    let driver = json!({"name": "skill-lsp", "version": env!("CARGO_PKG_VERSION"), "rules": rules::all().map(rule).collect::<Vec<_>>()});
+    let driver = json!({
+        "name": "skill-lsp",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": rules::all().map(rule).collect::<Vec<_>>(),
+    });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": reported.iter().map(result).collect::<Vec<_>>()}],
+        "runs": [{
+            "tool": {"driver": driver},
+            "columnKind": "unicodeCodePoints",
+            "results": reported.iter().map(result).collect::<Vec<_>>(),
+        }],
     })
 }
 

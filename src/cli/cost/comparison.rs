@@ -41,7 +41,13 @@ pub(super) fn json(comparison: &Comparison) -> Value {
     let pair =
         |difference: Difference| json!({"before": difference.before, "after": difference.after});
     let files = comparison.rows.iter().map(|row| {
-        json!({"name": row.name, "path": row.path, "status": row.status(), "always": pair(row.always), "on_demand": pair(row.on_demand)})
+        json!({
+            "name": row.name,
+            "path": row.path,
+            "status": row.status(),
+            "always": pair(row.always),
+            "on_demand": pair(row.on_demand),
+        })
     });
     json!({
         "always": pair(comparison.always),

@@ -73,7 +73,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         .map_err(|why| anyhow!(why))?;
     let progress = output::progress("Counting");
     let project = scope.open(&rules::NAMES, |config| {
-        config.tokenizer = tokenizer.unwrap_or_else(|| config.tokenizer.clone())
+        config.tokenizer = tokenizer.unwrap_or_else(|| config.tokenizer.clone());
     })?;
     let project = project.indexed(&scope.paths);
     let prices_servers = args.probe_mcp || !args.mcp_tools.is_empty();

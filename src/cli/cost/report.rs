@@ -51,8 +51,20 @@ pub(super) fn json(report: &Report, cwd: &Path) -> Value {
             "resources": skill.resources,
         })
     };
-    let other = |file: &FileCost| json!({"path": relative(&file.path, cwd), "always": file.always.count, "on_demand": file.on_demand.count});
-    let totals = |count: fn(Tokens) -> usize| json!({"preload": count(report.preload()), "listing": count(report.listing()), "menu": count(report.menu)});
+    let other = |file: &FileCost| {
+        json!({
+            "path": relative(&file.path, cwd),
+            "always": file.always.count,
+            "on_demand": file.on_demand.count,
+        })
+    };
+    let totals = |count: fn(Tokens) -> usize| {
+        json!({
+            "preload": count(report.preload()),
+            "listing": count(report.listing()),
+            "menu": count(report.menu),
+        })
+    };
     json!({
         "version": 1,
         "tokenizer": report.tokenizer.name(),

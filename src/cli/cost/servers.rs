@@ -73,7 +73,8 @@ pub(super) fn parts(tokenizer: &Tokenizer, servers: &[ServerCost]) -> Vec<Part> 
         ]);
         Part::Table(table)
     };
-    let legend = "Direct: the whole definition on every turn. Deferred: only the name, until a tool search loads the definition.";
+    let legend = "Direct: the whole definition on every turn. Deferred: only the name, until a \
+                  tool search loads the definition.";
     servers
         .iter()
         .map(table)
@@ -82,8 +83,21 @@ pub(super) fn parts(tokenizer: &Tokenizer, servers: &[ServerCost]) -> Vec<Part> 
 }
 
 pub(super) fn json(servers: &[ServerCost]) -> Value {
-    let tool = |tool: &ToolCost| json!({"name": tool.name, "direct": tool.direct, "deferred": tool.deferred});
-    let server = |server: &ServerCost| json!({"name": server.name, "direct": server.direct(), "deferred": server.deferred(), "tools": server.tools.iter().map(tool).collect::<Vec<_>>()});
+    let tool = |tool: &ToolCost| {
+        json!({
+            "name": tool.name,
+            "direct": tool.direct,
+            "deferred": tool.deferred,
+        })
+    };
+    let server = |server: &ServerCost| {
+        json!({
+            "name": server.name,
+            "direct": server.direct(),
+            "deferred": server.deferred(),
+            "tools": server.tools.iter().map(tool).collect::<Vec<_>>(),
+        })
+    };
     servers.iter().map(server).collect()
 }
 

@@ -60,7 +60,8 @@ fn check(checker: &mut Checker<'_>) {
             .iter()
             .map(|&(span, index, _)| Edit::replace(span, format!("${}", index - 1)));
         let message = format!(
-            "Claude Code counts arguments from zero, so `${index}` is argument {} and the first is never used. Write `$0` or `$ARGUMENTS`.",
+            "Claude Code counts arguments from zero, so `${index}` is argument {} and the first \
+             is never used. Write `$0` or `$ARGUMENTS`.",
             index + 1
         );
         checker
@@ -115,13 +116,7 @@ fn use_of(document: &Document, span: Span, index: usize, declared: usize) -> Use
         "billion", "usd",
     ];
     let (text, markdown) = (document.text(), document.markdown());
-    let before = text[text.ceil_char_boundary(span.start.saturating_sub(NEARBY))..span.start]
-        .rsplit('\n')
-        .next()
-        .unwrap_or_default();
-    let after = lines(&text[span.end..text.floor_char_boundary(span.end + NEARBY)])
-        .next()
-        .unwrap_or_default();
+    let (before, after) = span.neighbours(text, NEARBY);
     let is_range = after
         .strip_prefix(['-', '–'])
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '$'));

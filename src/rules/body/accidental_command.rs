@@ -40,7 +40,8 @@ fn check(checker: &mut Checker<'_>) {
         };
         if is_accident {
             let message = format!(
-                "Claude Code runs `{}` each time this is invoked, even inside code. Move the example to a bundled file.",
+                "Claude Code runs `{}` each time this is invoked, even inside code. Move the \
+                 example to a bundled file.",
                 excerpt(command, 50)
             );
             checker

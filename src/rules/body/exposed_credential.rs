@@ -35,7 +35,13 @@ fn check(checker: &mut Checker<'_>) {
     let text = checker.text();
     let tokens = long_words(text).filter_map(|span| Some((span, kind_of(text, span)?)));
     for (span, kind) in tokens.chain(private_keys(text).map(|span| (span, "a private key"))) {
-        checker.report(span, format!("This looks like {kind}, and it is sent wherever this file goes. Revoke it, and read it from the environment."));
+        checker.report(
+            span,
+            format!(
+                "This looks like {kind}, and it is sent wherever this file goes. Revoke it, and \
+                 read it from the environment."
+            ),
+        );
     }
 }
 
@@ -101,6 +107,7 @@ fn is_random(word: &str) -> bool {
 
 /// The runs of key characters that are long enough. Each such run covers a whole window, and a
 /// window is tested without a branch, which lets the compiler do it in a few vector instructions.
+#[expect(clippy::needless_bitwise_bool, reason = "`||` would branch")]
 fn long_words(text: &str) -> impl Iterator<Item = Span> {
     const WINDOW: usize = 16;
     let bytes = text.as_bytes();

@@ -66,5 +66,7 @@ fn runs(text: &str) -> impl Iterator<Item = Span> {
 
 fn is_invisible(c: char) -> bool {
     is_direction_control(c)
-        || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
+        || matches!(c,
+            '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{fe00}'..='\u{fe0f}'
+            | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
 }

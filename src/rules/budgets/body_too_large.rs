@@ -50,7 +50,8 @@ fn check(checker: &mut Checker<'_>) {
             .agents(cuts.iter().map(|&(agent, _)| agent).collect::<Targets>());
     } else if let Some(offset) = line_start(body.trim_end(), spec::ADVISED_LINES) {
         let message = format!(
-            "The body has {} lines, all paid for on each use, and the specification advises under {}. {ADVICE}",
+            "The body has {} lines, all paid for on each use, and the specification advises under \
+             {}. {ADVICE}",
             thousands(lines(body).count()),
             spec::ADVISED_LINES
         );
@@ -58,7 +59,8 @@ fn check(checker: &mut Checker<'_>) {
     } else if !checker.is_for(Target::ClaudeCode) && body.len() > spec::ADVISED_TOKENS {
         let tokens = Tokenizer::O200k.count(body);
         let message = format!(
-            "The body has {} tokens, all paid for on each use, and the specification advises under {}. {ADVICE}",
+            "The body has {} tokens, all paid for on each use, and the specification advises \
+             under {}. {ADVICE}",
             thousands(tokens),
             thousands(spec::ADVISED_TOKENS)
         );

@@ -53,7 +53,8 @@ fn check(checker: &mut Checker<'_>) {
             String::new()
         };
         let message = format!(
-            "{agent} reads {} bytes of instructions{shared}. This file has {}, so {agent} stops here{}. Shorten it, or move parts into skills.",
+            "{agent} reads {} bytes of instructions{shared}. This file has {}, so {agent} stops \
+             here{}. Shorten it, or move parts into skills.",
             thousands(limit),
             thousands(size),
             lost_sections(document, offset)

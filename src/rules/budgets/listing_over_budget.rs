@@ -34,7 +34,8 @@ fn check(project: &Project) -> Vec<Note> {
             "lists only the names of"
         };
         let message = format!(
-            "The skill listing takes {} {} and {agent}'s budget is {}, so it {effect} {}: {}. Shorten descriptions, or make skills manual-only.",
+            "The skill listing takes {} {} and {agent}'s budget is {}, so it {effect} {}: {}. \
+             Shorten descriptions, or make skills manual-only.",
             thousands(budget.wanted),
             budget.unit,
             thousands(budget.limit),

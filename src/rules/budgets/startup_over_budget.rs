@@ -45,7 +45,8 @@ fn check(project: &Project) -> Vec<Note> {
         "and",
     );
     let message = format!(
-        "Start-up takes {totals}, over the budget of {}. This file adds the most; `skill-lsp context` shows the rest.",
+        "Start-up takes {totals}, over the budget of {}. This file adds the most; `skill-lsp \
+         context` shows the rest.",
         thousands(limit)
     );
     let agents: Targets = over.iter().map(|(_, startup)| startup.agent).collect();

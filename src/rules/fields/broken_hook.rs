@@ -72,7 +72,11 @@ fn check_handlers(checker: &mut Checker<'_>, group: &Node) {
         ];
         if is_handler {
             checker
-                .report(group.span, "This handler is directly under its event, so Claude Code never runs it. Put it in a `hooks` list.")
+                .report(
+                    group.span,
+                    "This handler is directly under its event, so Claude Code never runs it. Put \
+                     it in a `hooks` list.",
+                )
                 .agents(Target::ClaudeCode)
                 .fix(can_wrap.then(|| Fix::guess("Wrap it in a `hooks` list", wrapped)));
         }
@@ -113,7 +117,8 @@ fn check_matcher(checker: &mut Checker<'_>, event: &str, matcher: &Node) {
     if pattern.split_once('(').is_some_and(|(tool, rest)| {
         tools::names().any(|known| known == tool) && rest.contains([' ', ':', '*', '/'])
     }) {
-        let message = "A matcher sees only the tool's name, so this one never matches in Claude Code. Put the pattern in the handler's `if`.";
+        let message = "A matcher sees only the tool's name, so this one never matches in Claude \
+                       Code. Put the pattern in the handler's `if`.";
         checker.report(matcher.span, message).agents(Target::ClaudeCode);
     }
     for name in hooks::exact_names(pattern).into_iter().flatten() {
@@ -126,7 +131,8 @@ fn check_matcher(checker: &mut Checker<'_>, event: &str, matcher: &Node) {
         if let Some(meant) = meant.filter(|meant| meant != name) {
             let span = matcher.span_of(text, Span::of(pattern, name));
             let message = format!(
-                "No tool is called `{name}`, so this never matches in Claude Code. Write `{meant}`."
+                "No tool is called `{name}`, so this never matches in Claude Code. Write \
+                 `{meant}`."
             );
             checker
                 .report(span, message)

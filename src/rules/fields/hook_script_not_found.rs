@@ -6,6 +6,7 @@ use crate::agents::claude_code::hooks;
 use crate::agents::fields::Shape;
 use crate::agents::normalize;
 use crate::rules::prelude::*;
+use crate::syntax::Style;
 use crate::workspace::paths::{has_extension, relative};
 
 rule! {
@@ -35,6 +36,8 @@ const SCRIPTS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "ps1",
 /// Folders that a build or an installer fills.
 const GENERATED: [&str; 6] = ["dist", "build", "target", "node_modules", ".venv", "vendor"];
 
+const FLOW_REACH: usize = 1000;
+
 fn check(checker: &mut Checker<'_>) {
     let text = checker.text();
     for command in claude_fields(checker, |shape| matches!(shape, Shape::Hooks))
@@ -61,11 +64,12 @@ fn check(checker: &mut Checker<'_>) {
             continue;
         };
         let span = command.value.span_of(text, Span::of(line, word.trim_matches(['"', '\''])));
-        let is_plain = !text[span].contains(['"', '\'', '\\'])
-            && command.value.style() != Some(crate::syntax::Style::Plain)
-            || !text[line_at(text, span.start)].contains("{ ");
+        // The braces of `${…}` would end an unquoted value in a YAML flow map.
+        let is_in_flow = command.value.style() == Some(Style::Plain)
+            && span.neighbours(text, FLOW_REACH).0.contains('{');
+        let is_replaceable = !is_in_flow && !text[span].contains(['"', '\'', '\\']);
         let fix = better
-            .filter(|better| is_plain && !text[span].contains(['"', '\'']) && !better.contains(' '))
+            .filter(|better| is_replaceable && !better.contains(' '))
             .map(|better| Fix::change_to(span, &better).safe_if(false));
         checker.report(span, message).agents(Target::ClaudeCode).fix(fix);
     }
@@ -80,12 +84,17 @@ fn problem(checker: &Checker<'_>, script: &str) -> Option<(String, Option<String
         plugin.map_or(("CLAUDE_PROJECT_DIR", working), |plugin| ("CLAUDE_PLUGIN_ROOT", plugin));
     let anchored = |path: &Path| format!("${{{variable}}}/{}", relative(&normalize(path), home));
     let has_home = plugin.is_some() || document.place.installed_in.is_some() || !checker.is_skill();
+    let missing = |path: &str| {
+        let advice = "Add the script, or correct the path.";
+        (format!("`{path}` does not exist, so this hook fails in Claude Code. {advice}"), None)
+    };
     if let Some((_, rest)) = script.split_once(SKILL_DIR) {
         let better =
             has_home.then(|| anchored(&document.folder().join(rest.trim_start_matches('/'))));
         return Some((
             format!(
-                "`${{{SKILL_DIR}}}` is empty in a hook, so Claude Code does not find this script. Start from `${{{variable}}}`."
+                "`${{{SKILL_DIR}}}` is empty in a hook, so Claude Code does not find this script. \
+                 Start from `${{{variable}}}`."
             ),
             better,
         ));
@@ -96,7 +105,7 @@ fn problem(checker: &Checker<'_>, script: &str) -> Option<(String, Option<String
         let is_generated =
             rest.split('/').any(|folder| GENERATED.contains(&folder)) || rest.contains(['$', '*']);
         let is_missing = has_home && !is_generated && !project.files.exists(&home.join(rest));
-        return is_missing.then(|| (format!("`{rest}` does not exist, so this hook fails in Claude Code. Add the script, or correct the path."), None));
+        return is_missing.then(|| missing(rest));
     }
     if script.starts_with(['/', '~'])
         || script.contains(['$', '*', '=', ':'])
@@ -111,10 +120,11 @@ fn problem(checker: &Checker<'_>, script: &str) -> Option<(String, Option<String
     else {
         let is_missing =
             has_home && plugin.is_none() && script.trim_start_matches("./").starts_with(".claude/");
-        return is_missing.then(|| (format!("`{script}` does not exist, so this hook fails in Claude Code. Add the script, or correct the path."), None));
+        return is_missing.then(|| missing(script));
     };
     let message = format!(
-        "Claude Code runs hooks in the working folder, where `{script}` is not found. Start from `${{{variable}}}`."
+        "Claude Code runs hooks in the working folder, where `{script}` is not found. Start from \
+         `${{{variable}}}`."
     );
     Some((message, has_home.then(|| anchored(&beside))))
 }

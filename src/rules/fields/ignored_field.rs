@@ -34,7 +34,11 @@ fn check(checker: &mut Checker<'_>) {
             _ if is_standard || checker.is_for(Target::ClaudeUpload) => {}
             "disable-model-invocation" => still_fires(checker, span, field),
             "paths" if document.kind() == Kind::ClaudeCommand => {
-                checker.report(span, "Claude Code ignores `paths` in a command, which is always listed. Make it a skill.");
+                checker.report(
+                    span,
+                    "Claude Code ignores `paths` in a command, which is always listed. Make it a \
+                     skill.",
+                );
             }
             name if readers.is_empty() => {
                 let (agents, others) = (checker.targets().agents(), field.readers(Targets::ALL));
@@ -62,7 +66,16 @@ fn check(checker: &mut Checker<'_>) {
                         ),
                     )
                 });
-                checker.report(span, format!("Claude Code ignores `{name}` without `context: fork`. Add that, or remove this.")).agents(readers).fix(fix);
+                checker
+                    .report(
+                        span,
+                        format!(
+                            "Claude Code ignores `{name}` without `context: fork`. Add that, or \
+                             remove this."
+                        ),
+                    )
+                    .agents(readers)
+                    .fix(fix);
             }
             _ => {}
         }

@@ -28,7 +28,11 @@ fn check(checker: &mut Checker<'_>) {
         return;
     };
     if document.kind() == Kind::ClaudeSubagent && (name.contains(':') || name.starts_with('-')) {
-        checker.report(entry.value.span, "Claude Code does not accept a subagent's name with `:` or a leading `-`. Use small letters and hyphens.");
+        checker.report(
+            entry.value.span,
+            "Claude Code does not accept a subagent's name with `:` or a leading `-`. Use small \
+             letters and hyphens.",
+        );
     }
     let Some(problem) = spec::name_problem(name).filter(|_| checker.is_skill()) else { return };
     let (valid, folder) = (spec::valid_name(name), document.folder_name());
@@ -48,9 +52,23 @@ fn check(checker: &mut Checker<'_>) {
     {
         checker.report_loss(entry.value.span, &cause, "Shorten it.")
     } else if checker.targets() == Target::ClaudeCode.into() {
-        checker.report(entry.value.span, format!("{cause}. Claude Code goes by the folder's name, but the specification does not allow it. {advice}")).severity(Severity::Info)
+        checker
+            .report(
+                entry.value.span,
+                format!(
+                    "{cause}. Claude Code goes by the folder's name, but the specification does \
+                     not allow it. {advice}"
+                ),
+            )
+            .severity(Severity::Info)
     } else {
-        checker.report(entry.value.span, format!("{cause}, which the specification does not allow, so some agents cannot invoke the skill. {advice}"))
+        checker.report(
+            entry.value.span,
+            format!(
+                "{cause}, which the specification does not allow, so some agents cannot invoke \
+                 the skill. {advice}"
+            ),
+        )
     };
     finding.fix(fix);
 }

@@ -71,7 +71,8 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     if name.is_empty() {
         return Some((
             format!(
-                "Claude Code reads `{shown}` as a rule of its own, and the tool before it as having no pattern. Remove the space."
+                "Claude Code reads `{shown}` as a rule of its own, and the tool before it as \
+                 having no pattern. Remove the space."
             ),
             None,
         ));
@@ -79,7 +80,8 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     if !pattern.is_empty() && !pattern.contains(')') {
         return Some((
             format!(
-                "`{shown}` has no closing parenthesis, so it matches nothing in Claude Code. Close it."
+                "`{shown}` has no closing parenthesis, so it matches nothing in Claude Code. \
+                 Close it."
             ),
             None,
         ));
@@ -96,7 +98,8 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     {
         return instead(
             format!(
-                "`:*` after another `*` was seen not to match in Claude Code, so `{shown}` may approve nothing"
+                "`:*` after another `*` was seen not to match in Claude Code, so `{shown}` may \
+                 approve nothing"
             ),
             format!("{start}*)"),
         );
@@ -104,7 +107,8 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     if name == "Bash" && pattern.contains(":* ") {
         return Some((
             format!(
-                "Claude Code takes `:*` for a wildcard only at the very end, so `{shown}` does not match. Write ` *` there."
+                "Claude Code takes `:*` for a wildcard only at the very end, so `{shown}` does \
+                 not match. Write ` *` there."
             ),
             None,
         ));
@@ -113,12 +117,20 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     {
         return Some((
             format!(
-                "`{shown}` names no tool in Claude Code. Write `mcp__server__tool`, with double underscores."
+                "`{shown}` names no tool in Claude Code. Write `mcp__server__tool`, with double \
+                 underscores."
             ),
             None,
         ));
     }
     let server = name.strip_prefix("mcp__").map(|rest| rest.split("__").next().unwrap_or(rest));
-    (allows && server.is_some_and(|server| server.contains('*')))
-        .then(|| (format!("In an allow list Claude Code takes a wildcard only after `mcp__server__`, so `{shown}` approves nothing. Name the server."), None))
+    (allows && server.is_some_and(|server| server.contains('*'))).then(|| {
+        (
+            format!(
+                "In an allow list Claude Code takes a wildcard only after `mcp__server__`, so \
+                 `{shown}` approves nothing. Name the server."
+            ),
+            None,
+        )
+    })
 }

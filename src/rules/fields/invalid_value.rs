@@ -47,7 +47,8 @@ fn check(checker: &mut Checker<'_>) {
             .filter(|&length| length > COMPATIBILITY_LIMIT)
     {
         let message = format!(
-            "`compatibility` has {} characters, and the specification allows {COMPATIBILITY_LIMIT}. Shorten it.",
+            "`compatibility` has {} characters, and the specification allows \
+             {COMPATIBILITY_LIMIT}. Shorten it.",
             thousands(length)
         );
         checker.report(entry.value.span, message).agents(Target::Spec);

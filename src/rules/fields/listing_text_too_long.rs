@@ -28,7 +28,8 @@ fn check(checker: &mut Checker<'_>) {
     };
     let [count, limit] = [length.length, length.limit].map(thousands);
     let message = format!(
-        "{subject} {count} characters as Claude Code counts them, over its limit of {limit}, so this text is cut. Shorten it."
+        "{subject} {count} characters as Claude Code counts them, over its limit of {limit}, so \
+         this text is cut. Shorten it."
     );
     checker.report(span, message).agents(Target::ClaudeCode);
 }

@@ -75,7 +75,8 @@ fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
         if !document.is_manual_only() {
             let effect = claude_code::without_description(document.place.plugin.is_some());
             let message = format!(
-                "There is no `description`, so Claude Code {effect}. Say what the skill does and when to use it."
+                "There is no `description`, so Claude Code {effect}. Say what the skill does and \
+                 when to use it."
             );
             checker
                 .report(span_for(document, table, "description"), message)

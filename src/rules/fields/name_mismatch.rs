@@ -54,7 +54,17 @@ fn check(checker: &mut Checker<'_>) {
     };
     let can_follow = spec::name_problem(folder).is_none() && is_literal(document.text(), entry);
     checker
-        .report(entry.value.span, format!("The name `{name}` differs from the folder `{folder}`, so {effect}. Make them the same."))
+        .report(
+            entry.value.span,
+            format!(
+                "The name `{name}` differs from the folder `{folder}`, so {effect}. Make them the \
+                 same."
+            ),
+        )
         .severity(severity)
-        .fix(can_follow.then(|| Fix::guess(format!("Change to `{folder}`"), set_value(&entry.value, folder))));
+        .fix(
+            can_follow.then(|| {
+                Fix::guess(format!("Change to `{folder}`"), set_value(&entry.value, folder))
+            }),
+        );
 }

@@ -32,10 +32,12 @@ fn check(checker: &mut Checker<'_>) {
     };
     let by_hand = match document.kind() {
         Kind::CopilotInstructions if !has("applyTo") && !has("description") => {
-            "With no `applyTo` and no `description`, Copilot uses this file only when it is attached by hand. Add `applyTo`."
+            "With no `applyTo` and no `description`, Copilot uses this file only when it is \
+             attached by hand. Add `applyTo`."
         }
         Kind::CursorRule if document.frontmatter.is_none() => {
-            "With no frontmatter, Cursor uses this rule only when it is attached by hand. Add `globs`, a `description` or `alwaysApply`."
+            "With no frontmatter, Cursor uses this rule only when it is attached by hand. Add \
+             `globs`, a `description` or `alwaysApply`."
         }
         _ => "",
     };
@@ -48,7 +50,8 @@ fn check(checker: &mut Checker<'_>) {
         && document.is_manual_only()
         && checker.is_for(Target::ClaudeCode)
     {
-        let message = "With `disable-model-invocation` too, neither the user nor the model can start this in Claude Code. Remove one of the two.";
+        let message = "With `disable-model-invocation` too, neither the user nor the model can \
+                       start this in Claude Code. Remove one of the two.";
         checker.report(entry.span(), message).agents(Target::ClaudeCode);
     }
 }

@@ -49,8 +49,15 @@ fn check(checker: &mut Checker<'_>) {
                 "http"
             };
             checker
-                .report(bare_key(text, url), "Without `type`, Claude Code takes this for a stdio server and skips it. Add `\"type\": \"http\"`.")
-                .fix(Fix::guess(format!("Add the type `{transport}`"), Edit::insert(url.key_span.start, format!("\"type\": \"{transport}\", "))));
+                .report(
+                    bare_key(text, url),
+                    "Without `type`, Claude Code takes this for a stdio server and skips it. Add \
+                     `\"type\": \"http\"`.",
+                )
+                .fix(Fix::guess(
+                    format!("Add the type `{transport}`"),
+                    Edit::insert(url.key_span.start, format!("\"type\": \"{transport}\", ")),
+                ));
         } else if !has(needed) {
             checker.report(
                 bare_key(text, server),

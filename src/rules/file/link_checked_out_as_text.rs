@@ -35,6 +35,16 @@ fn check(checker: &mut Checker<'_>) {
     };
     let agents = checker.targets().agents();
     checker
-        .report(span, format!("This is a link checked out as text: {} the path `{path}`, not that file. {advice}.", agents.doing("get")))
-        .fix(can_import.then(|| Fix::guess(format!("Import `{path}`"), Edit::insert(span.start, "@"))));
+        .report(
+            span,
+            format!(
+                "This is a link checked out as text: {} the path `{path}`, not that file. \
+                 {advice}.",
+                agents.doing("get")
+            ),
+        )
+        .fix(
+            can_import
+                .then(|| Fix::guess(format!("Import `{path}`"), Edit::insert(span.start, "@"))),
+        );
 }

@@ -11,7 +11,8 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     if let Some(at) = memchr::memchr(0, checker.text().as_bytes()) {
         let message = format!(
-            "This file has NUL bytes, so {} cannot read it: it is binary data, or UTF-16 without a byte order mark. Save it as UTF-8 text.",
+            "This file has NUL bytes, so {} cannot read it: it is binary data, or UTF-16 without \
+             a byte order mark. Save it as UTF-8 text.",
             checker.targets().agents()
         );
         let severity =

@@ -19,7 +19,8 @@ pub(in crate::rules) fn finding(path: &Path, place: &Place, error: &Error) -> Op
         ErrorKind::NotFound => {
             let target = path.read_link().ok()?;
             format!(
-                "This link leads to `{}`, which does not exist, so no agent loads it. Repair the link.",
+                "This link leads to `{}`, which does not exist, so no agent loads it. Repair the \
+                 link.",
                 target.display()
             )
         }

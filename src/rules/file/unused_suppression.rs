@@ -67,7 +67,8 @@ pub(in crate::rules) fn findings(
             None => finding(
                 span,
                 format!(
-                    "There is no rule `{name}`. `skill-lsp explain` lists the rules; put ` -- ` before a reason."
+                    "There is no rule `{name}`. `skill-lsp explain` lists the rules; put ` -- ` \
+                     before a reason."
                 ),
                 None,
             ),

@@ -30,8 +30,9 @@ fn check(checker: &mut Checker<'_>) {
     };
     let mut entries = Vec::new();
     root.walk(&mut |node| {
-        entries
-            .extend(node.entries().iter().filter(|entry| entry.value.style() == Some(Style::Plain)))
+        entries.extend(
+            node.entries().iter().filter(|entry| entry.value.style() == Some(Style::Plain)),
+        );
     });
     for entry in entries {
         let value = entry.value.span;

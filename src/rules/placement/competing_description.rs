@@ -73,8 +73,19 @@ fn notes(project: &Project, listing: &[Namesake<'_>]) -> Vec<Note> {
     let found = rivals(&skills, may_compete).into_iter().map(|rivalry| {
         let (skill, other) = (skills[rivalry.later], skills[rivalry.earlier]);
         let shared = rivalry.shared[..rivalry.shared.len().min(6)].join(", ");
-        let message = format!("This is hard to tell from the description of `{}` ({}), so the model may pick the wrong one. Both have: {shared}. Say when to use which.", other.name, project.show(&other.path));
-        Note::new(&skill.path, Anchor::Field("description"), readers(rivalry.earlier).among(readers(rivalry.later)), message).related(&other.path)
+        let message = format!(
+            "This is hard to tell from the description of `{}` ({}), so the model may pick the \
+             wrong one. Both have: {shared}. Say when to use which.",
+            other.name,
+            project.show(&other.path)
+        );
+        Note::new(
+            &skill.path,
+            Anchor::Field("description"),
+            readers(rivalry.earlier).among(readers(rivalry.later)),
+            message,
+        )
+        .related(&other.path)
     });
     found.collect()
 }

@@ -43,7 +43,8 @@ fn check(project: &Project) -> Vec<Note> {
                 _ => ("body", Anchor::FirstLine),
             };
             let message = format!(
-                "The {part} differs from that of its copy, {}, so agents get different versions. Update one, or make it a link.",
+                "The {part} differs from that of its copy, {}, so agents get different versions. \
+                 Update one, or make it a link.",
                 project.show(&original.path)
             );
             notes.push(

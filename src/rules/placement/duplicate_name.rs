@@ -41,7 +41,8 @@ fn check(project: &Project) -> Vec<Note> {
             };
             let agents = confused_by(file, other);
             let message = format!(
-                "`{}` is also the name of a different skill, {}, so {agents} may pick the wrong one. Rename one of them.",
+                "`{}` is also the name of a different skill, {}, so {agents} may pick the wrong \
+                 one. Rename one of them.",
                 skill.name,
                 project.show(&other.path)
             );
@@ -57,7 +58,8 @@ fn check(project: &Project) -> Vec<Note> {
         let first = *first_subagent.entry((name, scope)).or_insert(path);
         if first != path {
             let message = format!(
-                "`{name}` is also the name of {}, so Claude Code keeps only one. Rename one of them.",
+                "`{name}` is also the name of {}, so Claude Code keeps only one. Rename one of \
+                 them.",
                 project.show(first)
             );
             notes.push(

@@ -58,7 +58,8 @@ fn check(checker: &mut Checker<'_>) {
         (format!("@{}", relative(&agents_md, document.folder())), line_ending(text));
     let is_unmeant = mention.is_some() || name == "CLAUDE.local.md";
     let message = format!(
-        "Because this file exists, Claude Code does not read AGENTS.md. Import it with a line `{import}`."
+        "Because this file exists, Claude Code does not read AGENTS.md. Import it with a line \
+         `{import}`."
     );
     checker
         .report(mention.unwrap_or_else(|| document.first_line()), message)

@@ -36,7 +36,8 @@ fn check(checker: &mut Checker<'_>) {
         let span =
             document.field("name").map_or_else(|| document.first_line(), Entry::visible_span);
         let message = format!(
-            "This replaces Claude Code's own `/{name}`, which can then not be reached. Rename it, unless that is the aim."
+            "This replaces Claude Code's own `/{name}`, which can then not be reached. Rename it, \
+             unless that is the aim."
         );
         checker.report(span, message).agents(Target::ClaudeCode);
     }

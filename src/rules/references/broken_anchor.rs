@@ -63,7 +63,14 @@ fn check(checker: &mut Checker<'_>) {
         );
         let file = if link.target == document.path { "this file" } else { name_of(&link.target) };
         checker
-            .report_reference(anchor.span, format!("There is no heading `#{}` in {file}, so the model cannot find that section. {advice}", excerpt(&anchor.name, 80)))
+            .report_reference(
+                anchor.span,
+                format!(
+                    "There is no heading `#{}` in {file}, so the model cannot find that section. \
+                     {advice}",
+                    excerpt(&anchor.name, 80)
+                ),
+            )
             .fix(meant.map(|meant| Fix::change_to(anchor.span, meant).safe_if(false)));
     }
 }

@@ -86,11 +86,12 @@ fn problem(
                 Some(spelling) if spelling != target => missing(checker, (agent, model), import),
                 _ if depth < limit || is_loaded() => None,
                 _ => because(format!(
-                    "it follows {limit} imports in a row, and this is one more. Import `{path}` from a file higher up"
+                    "it follows {limit} imports in a row, and this is one more. Import `{path}` \
+                     from a file higher up"
                 )),
             }
         }
-        Err(ImportFailure::Personal) => None,
+
         Err(ImportFailure::OutsideProject) if !import.path.starts_with('/') => {
             because(format!("`{path}` is outside the project. Move the file in"))
         }
@@ -100,7 +101,7 @@ fn problem(
         {
             because(format!("`{path}` is a folder. Name each file"))
         }
-        Err(ImportFailure::Folder) => None,
+        Err(ImportFailure::Personal | ImportFailure::Folder) => None,
         Err(ImportFailure::FileType) => because(format!(
             "`{path}` is not a kind of text file that it knows. Mention the path without `@`"
         )),

@@ -73,7 +73,8 @@ fn check(checker: &mut Checker<'_>) {
                 }
             };
             let message = format!(
-                "{agents} will not import `{}`, because {cause}. Write it with `@` between spaces, or drop the `@`.",
+                "{agents} will not import `{}`, because {cause}. Write it with `@` between \
+                 spaces, or drop the `@`.",
                 &text[path]
             );
             checker.report(span, message).agents(agents).fix(Fix::guess("Make it an import", edit));
@@ -83,7 +84,8 @@ fn check(checker: &mut Checker<'_>) {
         {
             has_told_of_others = true;
             let message = format!(
-                "{} no imports, so there the model gets only this path. Say in words when to read the file.",
+                "{} no imports, so there the model gets only this path. Say in words when to read \
+                 the file.",
                 unable.doing("follow")
             );
             checker.report(span, message).agents(unable).severity(Severity::Info);

@@ -189,8 +189,8 @@ fn is_in_named_skill(project: &Project, document: &Document, span: Span, path: &
 
 /// The words of the sentence before a path, nearest first.
 fn words_before(text: &str, path: Span) -> Vec<String> {
-    let before = &text[text.ceil_char_boundary(path.start.saturating_sub(CONTEXT))..path.start];
-    let line = before.rsplit(['\n', '|']).next().unwrap_or_default().replace("e.g. ", "e.g ");
+    let (before, _) = path.neighbours(text, CONTEXT);
+    let line = before.rsplit('|').next().unwrap_or_default().replace("e.g. ", "e.g ");
     let words = line.rsplit(". ").next().unwrap_or_default().split_whitespace().rev();
     let bare = |word: &str| word.trim_matches(|c: char| "`*_\"'()[],:.".contains(c)).to_lowercase();
     words.map(bare).filter(|word| !word.is_empty()).collect()

@@ -44,7 +44,8 @@ fn report_missing(checker: &mut Checker<'_>, reference: &FileReference, earlier:
     let (message, fix) = if let Some(spelling) = reference.spelling.as_deref().map(rewritten) {
         (
             format!(
-                "`{written}` is spelt `{spelling}` on disk, so on Linux the model cannot read it. Match the letter case."
+                "`{written}` is spelt `{spelling}` on disk, so on Linux the model cannot read it. \
+                 Match the letter case."
             ),
             Some(Fix::change_to(reference.span, &spelling)),
         )
@@ -58,7 +59,8 @@ fn report_missing(checker: &mut Checker<'_>, reference: &FileReference, earlier:
     } else {
         (
             format!(
-                "`{written}` does not exist, so the model cannot read it. Add the file, or correct the path."
+                "`{written}` does not exist, so the model cannot read it. Add the file, or \
+                 correct the path."
             ),
             None,
         )

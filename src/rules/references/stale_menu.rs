@@ -35,7 +35,8 @@ fn check(checker: &mut Checker<'_>) {
         match block.refresh(project, document, &Options::default()) {
             Ok(None) | Err(MenuError::FolderAbsent(_)) => {}
             Ok(Some(edit)) => {
-                let message = "This menu is stale, so the model gets an outdated list of skills. Regenerate it with `skill-lsp menu --write`.";
+                let message = "This menu is stale, so the model gets an outdated list of skills. \
+                               Regenerate it with `skill-lsp menu --write`.";
                 checker
                     .report(block.marker, message)
                     .fix(Fix::safe("Regenerate the skill menu", edit));
@@ -44,7 +45,7 @@ fn check(checker: &mut Checker<'_>) {
                 _ = checker.report(
                     block.marker,
                     format!("This menu cannot be regenerated: {error}. Raise the limit."),
-                )
+                );
             }
         }
     }

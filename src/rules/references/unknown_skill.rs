@@ -39,8 +39,8 @@ fn check(checker: &mut Checker<'_>) {
             continue;
         }
         let meant = project.index.similar_skill(name, syntax != Syntax::Sigil);
-        // Asked last, since it means parsing the file.
-        if meant.is_none() && syntax != Syntax::Own || explicit::is_example(document, span) {
+        let may_be_anyones = meant.is_none() && syntax != Syntax::Own;
+        if may_be_anyones || explicit::is_something_else(document, span, syntax) {
             continue;
         }
         let advice = match meant {
@@ -48,7 +48,13 @@ fn check(checker: &mut Checker<'_>) {
             None => "Correct the name, or remove the reference.".to_owned(),
         };
         checker
-            .report_reference(span, format!("There is no skill `{name}` in this project, so the model cannot load it. {advice}"))
+            .report_reference(
+                span,
+                format!(
+                    "There is no skill `{name}` in this project, so the model cannot load it. \
+                     {advice}"
+                ),
+            )
             .fix(meant.map(|meant| Fix::change_to(span, meant).safe_if(false)));
     }
 }

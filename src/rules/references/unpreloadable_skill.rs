@@ -34,7 +34,8 @@ fn check(checker: &mut Checker<'_>) {
         };
         if project.document(&skill.path).is_some_and(|skill| skill.is_manual_only()) {
             let message = format!(
-                "Claude Code does not preload `{name}`, because {} sets `disable-model-invocation`. Remove one of the two.",
+                "Claude Code does not preload `{name}`, because {} sets \
+                 `disable-model-invocation`. Remove one of the two.",
                 project.show(&skill.path)
             );
             checker.report(span, message).related = Some(skill.path.clone());

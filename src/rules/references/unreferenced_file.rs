@@ -52,6 +52,10 @@ fn check(checker: &mut Checker<'_>) {
         .take(MOST_SEARCHED)
         .collect();
     if others.len() < MOST_SEARCHED && !others.iter().any(|file| mentions(&file.path)) {
-        checker.report(document.first_line(), "Nothing in this skill mentions this file, so the model never reads it. Say in SKILL.md when to read it, or delete it.");
+        checker.report(
+            document.first_line(),
+            "Nothing in this skill mentions this file, so the model never reads it. Say in \
+             SKILL.md when to read it, or delete it.",
+        );
     }
 }

@@ -39,8 +39,15 @@ pub fn find(project: &Project, document: &Document) -> Vec<(Span, Syntax)> {
     found
 }
 
-/// Whether a name stands in a code block, or in a link, which is checked as one.
-pub fn is_example(document: &Document, name: Span) -> bool {
+/// Whether a name is a web page's path, or stands in a code block or in a link, which is checked
+/// as one. This is left out of `find` because it means parsing the file.
+pub fn is_something_else(document: &Document, name: Span, syntax: Syntax) -> bool {
+    if syntax == Syntax::Sigil {
+        let (before, after) = name.neighbours(document.text(), CONTEXT);
+        if has_http_method(before) || is_about_urls(before) || is_about_urls(after) {
+            return true;
+        }
+    }
     let markdown = document.markdown();
     markdown.code_block_at(name.start).is_some() || markdown.destination_at(name.start).is_some()
 }
@@ -89,7 +96,7 @@ fn in_paths<'a>(project: &'a Project, document: &'a Document) -> impl Iterator<I
     let text = document.text();
     memchr::memmem::find_iter(text.as_bytes(), SKILL_FILE).filter_map(move |at| {
         let name = name_before(text, text[..at].strip_suffix('/')?.len());
-        let before = &text[text.ceil_char_boundary(name.start.saturating_sub(CONTEXT))..name.start];
+        let (before, _) = name.neighbours(text, CONTEXT);
         let parent = before.rsplit(|c: char| c.is_whitespace() || "`(\"'".contains(c)).next()?;
         let is_here = |base: &std::path::Path| {
             project.files.exists(&base.join(parent))
@@ -151,19 +158,8 @@ fn with_sigil(document: &Document) -> impl Iterator<Item = Span> {
                 "/?=".contains(next)
                     || ".:".contains(next) && after.next().is_some_and(char::is_alphanumeric)
             });
-            if runs_on || text[name].len() < 5 {
-                return None;
-            }
-            let before = text[text.ceil_char_boundary(at.saturating_sub(CONTEXT))..at]
-                .rsplit('\n')
-                .next()?;
-            let after = text[name.end..text.floor_char_boundary(name.end + CONTEXT)]
-                .lines()
-                .next()
-                .unwrap_or_default();
-            let is_url = has_http_method(before) || is_about_urls(before) || is_about_urls(after);
             let is_variable = text[at..].starts_with('$') && !text[name].contains('-');
-            (!is_url && !is_variable).then_some(name)
+            (!runs_on && !is_variable && name.len() >= 5).then_some(name)
         },
     )
 }

@@ -141,7 +141,8 @@ fn moving_a_section_repairs_links_in_both_directions() {
     );
     for newline in ["\n", "\r\n"] {
         let (sandbox, path, cursor) = with_cursor(&format!(
-            "@@ a/SKILL.md @@\n{}@@ a/references/old.md @@\n[x](../SKILL.md#notes) [y](../SKILL.md#main)\n",
+            "@@ a/SKILL.md @@\n{}@@ a/references/old.md @@\n[x](../SKILL.md#notes) \
+             [y](../SKILL.md#main)\n",
             skill("a", &body).replace('\n', newline)
         ));
         let mut client = Client::start(&sandbox);

@@ -12,7 +12,7 @@ use crate::support::{Sandbox, items, split_fixture, text};
 
 pub const CURSOR: char = '▮';
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 pub struct Client<'a> {
     pub sandbox: &'a Sandbox,
@@ -40,7 +40,10 @@ pub fn with_cursor(fixture: &str) -> (Sandbox, String, Value) {
 /// In UTF-16.
 pub fn position(text: &str, offset: usize) -> Value {
     let before = text[..offset].replace("\r\n", "\n");
-    json!({"line": before.matches(['\n', '\r']).count(), "character": before.rsplit(['\n', '\r']).next().unwrap().encode_utf16().count()})
+    json!({
+        "line": before.matches(['\n', '\r']).count(),
+        "character": before.rsplit(['\n', '\r']).next().unwrap().encode_utf16().count(),
+    })
 }
 
 /// A position cannot lie inside a character, or between CR and LF.
@@ -58,8 +61,14 @@ pub fn offset(text: &str, wanted: &Value) -> usize {
 
 pub fn capabilities() -> Value {
     json!({
-        "workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]}, "inlayHint": {"refreshSupport": true}},
-        "textDocument": {"completion": {"completionItem": {"snippetSupport": true}}, "documentSymbol": {"hierarchicalDocumentSymbolSupport": true}},
+        "workspace": {
+            "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]},
+            "inlayHint": {"refreshSupport": true},
+        },
+        "textDocument": {
+            "completion": {"completionItem": {"snippetSupport": true}},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+        },
         "window": {"workDoneProgress": true},
     })
 }
@@ -83,7 +92,7 @@ impl<'a> Client<'a> {
                         _ = sender.send(message.map_or_else(
                             |error| json!({"method": "unreadable", "params": error.to_string()}),
                             |message| json!(message),
-                        ))
+                        ));
                     }
                 }
             }
@@ -105,7 +114,10 @@ impl<'a> Client<'a> {
     /// `changes` replace parts of the usual `initialize` parameters.
     pub fn start_with(sandbox: &'a Sandbox, changes: &Value) -> Client<'a> {
         let mut client = Client::spawn(sandbox);
-        let mut params = json!({"capabilities": capabilities(), "workspaceFolders": [{"uri": client.uri(""), "name": "project"}]});
+        let mut params = json!({
+            "capabilities": capabilities(),
+            "workspaceFolders": [{"uri": client.uri(""), "name": "project"}],
+        });
         params.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         client.request("initialize", &params);
         client.notify("initialized", &json!({}));
@@ -168,7 +180,11 @@ impl<'a> Client<'a> {
     /// A request about a position, once the index is ready. `more` adds parameters.
     pub fn at(&mut self, method: &str, path: &str, position: &Value, more: &Value) -> Value {
         self.request("workspace/symbol", &json!({"query": "?"}));
-        let mut params = json!({"textDocument": {"uri": self.uri(path)}, "position": position, "range": {"start": position, "end": position}});
+        let mut params = json!({
+            "textDocument": {"uri": self.uri(path)},
+            "position": position,
+            "range": {"start": position, "end": position},
+        });
         params.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         self.request(&format!("textDocument/{method}"), &params)
     }
@@ -179,12 +195,28 @@ impl<'a> Client<'a> {
 
     pub fn open_with(&mut self, path: &str, text: &str) {
         self.buffers.insert(path.to_owned(), text.to_owned());
-        self.notify("textDocument/didOpen", &json!({"textDocument": {"uri": self.uri(path), "languageId": "plaintext", "version": 0, "text": text}}));
+        self.notify(
+            "textDocument/didOpen",
+            &json!({
+                "textDocument": {
+                    "uri": self.uri(path),
+                    "languageId": "plaintext",
+                    "version": 0,
+                    "text": text,
+                },
+            }),
+        );
     }
 
     pub fn change(&mut self, path: &str, change: &Value) {
         self.counter += 1;
-        self.notify("textDocument/didChange", &json!({"textDocument": {"uri": self.uri(path), "version": self.counter}, "contentChanges": [change]}));
+        self.notify(
+            "textDocument/didChange",
+            &json!({
+                "textDocument": {"uri": self.uri(path), "version": self.counter},
+                "contentChanges": [change],
+            }),
+        );
     }
 
     /// Replaces the first `old` in a buffer, as an incremental change.

@@ -6,7 +6,8 @@ use crate::support::{skill, text};
 /// The labels on offer, and the file after taking `pick`.
 fn complete(file: &str, pick: &str) -> (Vec<String>, String) {
     let others = format!(
-        "@@ .claude/skills/two-words/SKILL.md @@\n{}@@ .claude/skills/a/references/b c.md @@\n# Über uns\n@@ .claude/agents/critic.md @@\n---\nname: critic\n---\n@@ docs/a b.md @@\n",
+        "@@ .claude/skills/two-words/SKILL.md @@\n{}@@ .claude/skills/a/references/b c.md @@\n# \
+         Über uns\n@@ .claude/agents/critic.md @@\n---\nname: critic\n---\n@@ docs/a b.md @@\n",
         skill("two-words", "")
     );
     let (sandbox, path, cursor) = with_cursor(&format!("{others}{file}"));

@@ -12,7 +12,8 @@ fn with_menu() -> Sandbox {
 #[test]
 fn the_editor_and_check_agree_and_unrelated_markdown_gets_nothing() {
     let sandbox = Sandbox::new(
-        "@@ a/SKILL.md @@\n---\nname: b\ndescription: A: b\nefort: low\n---\n[x](gone.md)\n@@ README.md @@\n[x](gone.md)\n",
+        "@@ a/SKILL.md @@\n---\nname: b\ndescription: A: b\nefort: low\n---\n[x](gone.md)\n@@ \
+         README.md @@\n[x](gone.md)\n",
     );
     let mut client = Client::start(&sandbox);
     client.open("README.md");

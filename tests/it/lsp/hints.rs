@@ -6,11 +6,14 @@ use serde_json::{Value, json};
 use super::client::{Client, offset, with_cursor};
 use crate::support::{Sandbox, items, skill, text, tokens};
 
-const SKILL: &str = "---\nname: a\ndescription: Sorts 😀.\nwhen_to_use: Often.\n---\n# Title\n\n## One\n\nSee [`references/b.md`](references/b.md) and `references/b.md`.\n\n### Inner\n\n## Two\n\n<|endoftext|>\n";
+const SKILL: &str = "---\nname: a\ndescription: Sorts 😀.\nwhen_to_use: Often.\n---\n# \
+                     Title\n\n## One\n\nSee [`references/b.md`](references/b.md) and \
+                     `references/b.md`.\n\n### Inner\n\n## Two\n\n<|endoftext|>\n";
 
 fn library() -> Sandbox {
     let sandbox = Sandbox::new(&format!(
-        "@@ skills/a/SKILL.md @@\n{SKILL}@@ skills/a/references/b.md @@\nOne two three.\n@@ CLAUDE.md @@\n@AGENTS.md\n@@ AGENTS.md @@\n# Rules\n"
+        "@@ skills/a/SKILL.md @@\n{SKILL}@@ skills/a/references/b.md @@\nOne two three.\n@@ \
+         CLAUDE.md @@\n@AGENTS.md\n@@ AGENTS.md @@\n# Rules\n"
     ));
     sandbox.run(&["menu", "--write"]);
     sandbox
@@ -18,7 +21,9 @@ fn library() -> Sandbox {
 
 /// The file with its hints written in.
 fn annotated(client: &mut Client<'_>, path: &str) -> String {
-    let range = json!({"range": {"start": {"line": 0, "character": 0}, "end": {"line": 999, "character": 0}}});
+    let range = json!({
+        "range": {"start": {"line": 0, "character": 0}, "end": {"line": 999, "character": 0}},
+    });
     let (hints, mut content) =
         (client.at("inlayHint", path, &Value::Null, &range), client.text(path));
     for hint in items(&hints).iter().rev() {
@@ -107,7 +112,11 @@ fn hints_follow_edits_even_in_half_typed_frontmatter() {
 #[test]
 fn each_kind_can_be_switched_off_and_the_editor_has_the_last_word() {
     let sandbox = library();
-    sandbox.write("skill-lsp.toml", "[hints]\nfile = false\ndescription = false\nsections = false\nlinks = false\ninstructions = false\nmenu = false\n");
+    sandbox.write(
+        "skill-lsp.toml",
+        "[hints]\nfile = false\ndescription = false\nsections = false\nlinks = \
+         false\ninstructions = false\nmenu = false\n",
+    );
     let mut client = Client::start(&sandbox);
     for path in ["skills/a/SKILL.md", "AGENTS.md"] {
         client.open(path);

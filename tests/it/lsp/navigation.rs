@@ -13,7 +13,8 @@ fn library() -> Sandbox {
     let sandbox = Sandbox::new(
         "@@ CLAUDE.md @@\n@AGENTS.md\n@@ AGENTS.md @@\nRules.\n@@ README.md @@\nSee https://example.com/two-words and [it](skills/main/references/guide.md).\n",
     );
-    let body = "# Main\n\n😀 Use **two-words**, [the guide](references/guide.md#set-up) and `references/guide.md`.\n\n## Steps\n";
+    let body = "# Main\n\n😀 Use **two-words**, [the guide](references/guide.md#set-up) and \
+                `references/guide.md`.\n\n## Steps\n";
     sandbox.write(MAIN, skill("main", body).replace('\n', "\r\n"));
     sandbox.write(OTHER, skill("two-words", ""));
     sandbox.write(GUIDE, "# Guide\n\n## Set up\n\nBack to [the steps](../SKILL.md#steps).\n");
@@ -160,7 +161,11 @@ fn rename_is_refused_with_a_reason() {
     ] {
         let mut client = Client::start_with(&sandbox, &changes);
         client.open(OTHER);
-        let params = json!({"textDocument": {"uri": client.uri(OTHER)}, "position": {"line": 1, "character": 8}, "newName": name});
+        let params = json!({
+            "textDocument": {"uri": client.uri(OTHER)},
+            "position": {"line": 1, "character": 8},
+            "newName": name,
+        });
         assert!(
             text(&client.try_request("textDocument/rename", &params).unwrap_err()["message"])
                 .contains(expected)
@@ -172,7 +177,15 @@ fn rename_is_refused_with_a_reason() {
 fn moving_a_file_repairs_references_to_it_and_in_it() {
     let sandbox = library();
     let mut client = Client::start(&sandbox);
-    let edit = client.request("workspace/willRenameFiles", &json!({"files": [{"oldUri": client.uri(GUIDE), "newUri": client.uri("skills/main/docs/more/a (1).md")}]}));
+    let edit = client.request(
+        "workspace/willRenameFiles",
+        &json!({
+            "files": [{
+                "oldUri": client.uri(GUIDE),
+                "newUri": client.uri("skills/main/docs/more/a (1).md"),
+            }],
+        }),
+    );
     client.apply(&edit);
     assert!(
         sandbox.read(MAIN).contains("(docs/more/a%20%281%29.md#set-up) and `docs/more/a (1).md`"),

@@ -46,7 +46,13 @@ fn bad_messages_get_errors_and_the_server_goes_on() {
     assert_eq!(client.try_request("no/such", &json!({})).unwrap_err()["code"], -32601);
     assert_eq!(client.try_request("textDocument/hover", &json!({})).unwrap_err()["code"], -32602);
     client.open_with("AGENTS.md", BROKEN);
-    client.change("AGENTS.md", &json!({"range": {"start": {"line": 9, "character": 9}, "end": {"line": 0, "character": 1}}, "text": "x"}));
+    client.change(
+        "AGENTS.md",
+        &json!({
+            "range": {"start": {"line": 9, "character": 9}, "end": {"line": 0, "character": 1}},
+            "text": "x",
+        }),
+    );
     client.await_rules("AGENTS.md", &["broken-link"]);
 }
 
@@ -100,7 +106,12 @@ fn workspace_folders_come_and_go_and_none_is_needed() {
     for folder in ["one", "two", "loose"] {
         sandbox.write(&format!("{folder}/AGENTS.md"), BROKEN);
     }
-    let folder = |name: &str| json!({"uri": url::Url::from_file_path(sandbox.path(name)).unwrap(), "name": name});
+    let folder = |name: &str| {
+        json!({
+            "uri": url::Url::from_file_path(sandbox.path(name)).unwrap(),
+            "name": name,
+        })
+    };
     let mut client = Client::start_with(&sandbox, &json!({"workspaceFolders": [folder("one")]}));
     client.await_rules("one/AGENTS.md", &["broken-link"]);
     client.notify(
@@ -120,7 +131,11 @@ fn workspace_folders_come_and_go_and_none_is_needed() {
 fn uris_come_back_as_the_client_wrote_them() {
     let sandbox = Sandbox::new("");
     let mut client = Client::start(&sandbox);
-    let open = |uri: &str| json!({"textDocument": {"uri": uri, "languageId": "markdown", "version": 1, "text": BROKEN}});
+    let open = |uri: &str| {
+        json!({
+            "textDocument": {"uri": uri, "languageId": "markdown", "version": 1, "text": BROKEN},
+        })
+    };
     for ignored in
         ["untitled:AGENTS.md".to_owned(), client.uri("AGENTS.md").replace("file://", "git:")]
     {
