@@ -62,7 +62,7 @@ impl Markers {
     pub fn find(document: &Document) -> Markers {
         let text = document.text();
         let mut markers = Markers::default();
-        if !text.contains(MARKER) {
+        if !document.may_have_directives() {
             return markers;
         }
         let no_end =

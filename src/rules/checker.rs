@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Check, Finding, Rule, Survey, file, suppression};
-use crate::agents::{Files, Loss, Target, Targets};
+use crate::agents::{Files, Length, Loss, Target, Targets};
 use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
 use crate::workspace::config::Level;
@@ -44,6 +44,7 @@ pub(super) struct Checker<'a> {
     rule: &'static Rule,
     findings: Vec<Finding>,
     loss: OnceCell<Loss>,
+    lengths: OnceCell<Vec<(Target, Length)>>,
     /// Whether a finding has already said why agents lose the file.
     pub loss_is_explained: bool,
 }
@@ -131,6 +132,7 @@ impl<'a> Checker<'a> {
             rule,
             findings: Vec::new(),
             loss: OnceCell::new(),
+            lengths: OnceCell::new(),
             loss_is_explained: false,
         }
     }
@@ -200,6 +202,10 @@ impl<'a> Checker<'a> {
         let severity =
             if self.document.kind() == Kind::Bundled { Severity::Info } else { self.rule.severity };
         self.report(span, message).severity(severity)
+    }
+
+    pub(super) fn description_lengths(&self) -> &[(Target, Length)] {
+        self.lengths.get_or_init(|| self.project.description_lengths(self.document))
     }
 
     /// What the agents would lose if the file were saved as plain UTF-8.

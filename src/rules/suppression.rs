@@ -2,10 +2,10 @@
 
 use super::file::unused_suppression;
 use super::{Finding, Rule};
-use crate::syntax::{Edit, Span, line_at, line_ending, lines};
+use crate::syntax::{Edit, Span, line_at, line_ending, lines, occurrences};
 use crate::workspace::{Document, Kind, Project};
 
-pub(super) const PREFIX: &str = "skill-lsp:";
+pub(super) const PREFIX: &str = crate::workspace::DIRECTIVE_PREFIX;
 
 pub(super) struct Suppression<'a> {
     /// The whole comment.
@@ -116,8 +116,12 @@ fn yaml_span(document: &Document) -> Option<Span> {
 }
 
 fn find(document: &Document) -> Vec<Suppression<'_>> {
-    let starts = memchr::memmem::find_iter(document.text().as_bytes(), PREFIX);
-    starts.filter_map(|at| parse(document, at)).collect()
+    if !document.may_have_directives() {
+        return Vec::new();
+    }
+    occurrences(document.text(), PREFIX)
+        .filter_map(|prefix| parse(document, prefix.start))
+        .collect()
 }
 
 fn parse(document: &Document, at: usize) -> Option<Suppression<'_>> {

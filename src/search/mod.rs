@@ -7,7 +7,7 @@ mod rivals;
 mod terms;
 
 pub use rank::rank;
-pub use rivals::rivals;
+pub use rivals::{Stems, rivals};
 
 use std::sync::Arc;
 

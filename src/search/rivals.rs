@@ -27,8 +27,12 @@ pub struct Rivalry {
 }
 
 /// For each skill, the earlier one that it is most like, among those that `may_compete` with it.
-pub fn rivals(skills: &[&Skill], may_compete: impl Fn(usize, usize) -> bool) -> Vec<Rivalry> {
-    let mut vocabulary = Vocabulary::new();
+pub fn rivals(
+    stems: &mut Stems,
+    skills: &[&Skill],
+    may_compete: impl Fn(usize, usize) -> bool,
+) -> Vec<Rivalry> {
+    let mut vocabulary = Vocabulary { stems, by_stem: FxHashMap::default(), words: Vec::new() };
     let descriptions: Vec<Vec<usize>> =
         skills.iter().map(|skill| vocabulary.terms_of(&skill.description)).collect();
     let mut having = vec![0.0_f32; vocabulary.words.len()];
@@ -83,38 +87,50 @@ pub fn rivals(skills: &[&Skill], may_compete: impl Fn(usize, usize) -> bool) -> 
     rivalries
 }
 
-struct Vocabulary {
+/// Numbers the stems of words. Stemming is the slow part, so all listings share one of these.
+pub struct Stems {
     /// `None` for filler.
     by_word: FxHashMap<String, Option<usize>>,
-    by_stem: FxHashMap<String, usize>,
+    numbers: FxHashMap<String, usize>,
+}
+
+impl Stems {
+    pub fn new() -> Stems {
+        let by_word = FILLER.split(' ').map(|word| (word.to_owned(), None)).collect();
+        Stems { by_word, numbers: FxHashMap::default() }
+    }
+
+    fn of(&mut self, word: &str) -> Option<usize> {
+        self.by_word.get(word).copied().unwrap_or_else(|| {
+            let next = self.numbers.len();
+            let number = *self.numbers.entry(stem(word).into_owned()).or_insert(next);
+            self.by_word.insert(word.to_owned(), Some(number));
+            Some(number)
+        })
+    }
+}
+
+/// The terms of one listing, numbered from zero.
+struct Vocabulary<'a> {
+    stems: &'a mut Stems,
+    by_stem: FxHashMap<usize, usize>,
     /// For each term, the first word that it was seen as.
     words: Vec<String>,
 }
 
-impl Vocabulary {
-    fn new() -> Vocabulary {
-        Vocabulary {
-            by_word: FILLER.split(' ').map(|word| (word.to_owned(), None)).collect(),
-            by_stem: FxHashMap::default(),
-            words: Vec::new(),
-        }
-    }
-
+impl Vocabulary<'_> {
     /// Sorted, each once.
     fn terms_of(&mut self, text: &str) -> Vec<usize> {
         let mut terms = Vec::new();
         each_word(text, |word| {
-            terms.extend(self.by_word.get(word).copied().unwrap_or_else(|| Some(self.learn(word))));
+            let Some(stem) = self.stems.of(word) else { return };
+            terms.push(*self.by_stem.entry(stem).or_insert_with(|| {
+                self.words.push(word.to_owned());
+                self.words.len() - 1
+            }));
         });
         terms.sort_unstable();
         terms.dedup();
         terms
-    }
-
-    fn learn(&mut self, word: &str) -> usize {
-        let term = *self.by_stem.entry(stem(word).into_owned()).or_insert(self.words.len());
-        self.words.extend((term == self.words.len()).then(|| word.to_owned()));
-        self.by_word.insert(word.to_owned(), Some(term));
-        term
     }
 }

@@ -15,7 +15,7 @@ pub use frontmatter::Frontmatter;
 pub use lines::{ColumnUnit, LineIndex, Position, line_at, line_ending, line_start, lines};
 pub use markdown::Markdown;
 pub use source::{Encoding, Source};
-pub use span::{Edit, Span, apply_edits};
+pub use span::{Edit, Span, apply_edits, occurrences};
 pub use tree::{Entry, Node, Style, SyntaxError, Tree, Type, Value};
 
 pub const MAX_FILE_BYTES: u64 = 8 << 20;

@@ -105,31 +105,38 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
         folded
     };
     let (letters, word) = (Letters::of(word), fold(word));
-    let distance = |candidate: &str| {
-        let candidate = fold(candidate);
-        let unshared = letters.unshared(&Letters::of(&candidate));
+    let mut best: Option<(usize, &str)> = None;
+    for name in candidates {
+        let unshared = letters.unshared(&Letters::of(name));
+        // One slip changes at most two letters.
+        let fewest = unshared.div_ceil(2);
+        if fewest > MOST_TYPOS || best.is_some_and(|(distance, _)| fewest >= distance) {
+            continue;
+        }
+        let candidate = fold(name);
         let allowed = match candidate.len().min(word.len()) {
             0..4 => 0,
             4 => usize::from(unshared == 0),
             5..10 => 1,
             _ => MOST_TYPOS,
         };
-        (unshared <= 2 * allowed)
-            .then(|| strsim::osa_distance(&word, &candidate))
-            .filter(|&distance| distance <= allowed)
-    };
-    let scored = candidates.into_iter().filter_map(|name| Some((distance(name)?, name)));
-    scored.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+        let distance = strsim::osa_distance(&word, &candidate);
+        if distance <= allowed && best.is_none_or(|(best, _)| distance < best) {
+            best = Some((distance, name));
+        }
+    }
+    best.map(|(_, name)| name)
 }
 
-/// How often each letter and digit occurs in a word: a cheap bound on how unlike two words are.
+/// How often each ASCII letter and digit is in a word: a cheap bound on how unlike two words are.
 pub struct Letters([u8; 32]);
 
 impl Letters {
     pub fn of(word: &str) -> Letters {
         let mut counts = [0_u8; 32];
-        for c in word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase) {
-            let count = &mut counts[c as usize % 32];
+        for byte in word.bytes().filter(u8::is_ascii_alphanumeric) {
+            // Both cases of a letter fall on one count.
+            let count = &mut counts[usize::from(byte % 32)];
             *count = count.saturating_add(1);
         }
         Letters(counts)

@@ -7,8 +7,12 @@ use super::{Kind, Place, Project};
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::Table;
 use crate::syntax::{
-    Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at, yaml,
+    Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at,
+    occurrences, yaml,
 };
+
+/// What menu markers and suppression comments start with.
+pub const DIRECTIVE_PREFIX: &str = "skill-lsp:";
 
 /// A parsed file. The body is parsed when it is first asked for.
 #[derive(Clone)]
@@ -22,6 +26,7 @@ pub struct Document {
     markdown: OnceLock<Markdown>,
     references: OnceLock<Vec<FileReference>>,
     has_doubtful_references: OnceLock<bool>,
+    may_have_directives: OnceLock<bool>,
 }
 
 impl Document {
@@ -36,16 +41,17 @@ impl Document {
             _ if kind.is_json() => json::parse(text),
             _ => Tree::default(),
         };
-        let (markdown, references, has_doubtful_references) = Default::default();
+
         Document {
             path: path.to_owned(),
             place,
             source,
             frontmatter,
             data,
-            markdown,
-            references,
-            has_doubtful_references,
+            markdown: OnceLock::new(),
+            references: OnceLock::new(),
+            has_doubtful_references: OnceLock::new(),
+            may_have_directives: OnceLock::new(),
         }
     }
 
@@ -92,6 +98,13 @@ impl Document {
         let has_doubt =
             *self.has_doubtful_references.get_or_init(|| references::has_doubt(project, self));
         if has_doubt { self.file_references(project) } else { &[] }
+    }
+
+    /// False for nearly every file, which spares each rule a search of its own.
+    pub fn may_have_directives(&self) -> bool {
+        *self
+            .may_have_directives
+            .get_or_init(|| occurrences(self.text(), DIRECTIVE_PREFIX).next().is_some())
     }
 
     /// The frontmatter's map, or the root of a JSON or YAML file.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
-use super::paths::{folder_of, is_markdown, name_of};
+use super::paths::{OwnedKey, folder_of, is_markdown, key, name_of};
 use super::{Document, Kind, Place, Project, Skill, Walk};
 use crate::agents::{Files, SKILL_FILE, Target};
 
@@ -27,7 +27,7 @@ pub struct AgentFile {
 pub struct Index {
     pub walk: Arc<Walk>,
     files: Vec<AgentFile>,
-    by_path: FxHashMap<PathBuf, usize>,
+    by_path: FxHashMap<OwnedKey, usize>,
     /// Skills under their name, and under their folder's name if that differs.
     by_name: FxHashMap<String, Vec<Arc<Skill>>>,
     subagents: Vec<(String, PathBuf)>,
@@ -46,10 +46,11 @@ impl Index {
         known: &(dyn Fn(&Path) -> Option<Arc<Skill>> + Sync),
     ) -> Index {
         let skill_files = walk.files.iter().filter(|path| name_of(path) == SKILL_FILE);
-        let skill_folders: FxHashSet<&Path> = skill_files.map(|path| folder_of(path)).collect();
-        let walked: FxHashSet<&Path> = walk.folders.iter().map(PathBuf::as_path).collect();
+        let skill_folders: FxHashSet<_> = skill_files.map(|path| key(folder_of(path))).collect();
+        let walked: FxHashSet<_> = walk.folders.iter().map(|path| key(path)).collect();
         let has_skill = |folder: &Path| {
-            skill_folders.contains(folder) || !walked.contains(folder) && project.has_skill(folder)
+            let key = key(folder);
+            skill_folders.contains(key) || !walked.contains(key) && project.has_skill(folder)
         };
         let describe = |path: &PathBuf| {
             let place = Place::of(project, path, &has_skill)?;
@@ -67,8 +68,11 @@ impl Index {
             })
         };
         let files: Vec<AgentFile> = walk.files.par_iter().filter_map(describe).collect();
-        let by_path =
-            files.iter().enumerate().map(|(index, file)| (file.path.clone(), index)).collect();
+        let by_path = files
+            .iter()
+            .enumerate()
+            .map(|(index, file)| (key(&file.path).to_owned(), index))
+            .collect();
         let mut index = Index { walk, walked: files.len(), files, by_path, ..Index::default() };
         index.merge_aliases(project);
         index.follow_imports(project);
@@ -81,7 +85,7 @@ impl Index {
     }
 
     pub fn file(&self, path: &Path) -> Option<&AgentFile> {
-        self.by_path.get(path).map(|&index| &self.files[index])
+        self.by_path.get(key(path)).map(|&index| &self.files[index])
     }
 
     /// Each file of a kind once, however many links lead to it.
@@ -141,7 +145,7 @@ impl Index {
             let own = real
                 .strip_prefix(&real_root)
                 .ok()
-                .and_then(|inside| self.by_path.get(&project.root.join(inside)));
+                .and_then(|inside| self.by_path.get(key(&project.root.join(inside))));
             let Place { kind, targets, .. } = self.files[alias].place;
             let own = own.copied().filter(|&own| self.files[own].place.kind == kind);
             let primary = own.unwrap_or_else(|| *first_alias.entry(real).or_insert(alias));
@@ -170,7 +174,7 @@ impl Index {
             }
         }
         for (path, agent, depth) in imported.into_iter().filter(|(path, ..)| is_markdown(path)) {
-            let index = *self.by_path.entry(path.clone()).or_insert_with(|| {
+            let index = *self.by_path.entry(key(&path).to_owned()).or_insert_with(|| {
                 let place = Place::plain(Kind::Imported, agent.into());
                 self.files.push(AgentFile {
                     path,

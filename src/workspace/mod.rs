@@ -18,7 +18,7 @@ mod walk;
 use std::path::PathBuf;
 
 pub use config::{Config, Severity};
-pub use document::Document;
+pub use document::{DIRECTIVE_PREFIX, Document};
 pub use file_system::FileSystem;
 pub use index::{AgentFile, Index};
 pub use kind::Kind;

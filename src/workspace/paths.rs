@@ -2,6 +2,18 @@
 
 use std::path::Path;
 
+/// A normalised path as the key of a map. Where a path has one spelling, its bytes hash many times
+/// faster than its components.
+#[cfg(unix)]
+pub type Key = std::ffi::OsStr;
+#[cfg(not(unix))]
+pub type Key = Path;
+pub type OwnedKey = <Key as ToOwned>::Owned;
+
+pub fn key(path: &Path) -> &Key {
+    path.as_ref()
+}
+
 /// The way from the folder `from` to `path`, with `/` on every system.
 pub fn relative(path: &Path, from: &Path) -> String {
     match pathdiff::diff_paths(path, from) {
@@ -23,6 +35,15 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
         (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
     path.strip_prefix(folder)
         .is_some_and(|rest| rest.is_empty() || rest[0] == b'/' || folder.ends_with(b"/"))
+}
+
+/// The folders above `path` whose names start with a dot, nearest first. Most paths have none,
+/// which is much faster to see in their bytes than in their components.
+pub fn dot_folders(path: &Path) -> impl Iterator<Item = &Path> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let starts_name = |at: usize| at == 0 || std::path::is_separator(bytes[at - 1].into());
+    let above = path.parent().filter(|_| memchr::memchr_iter(b'.', bytes).any(starts_name));
+    above.into_iter().flat_map(Path::ancestors).filter(|folder| name_of(folder).starts_with('.'))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

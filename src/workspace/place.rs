@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::kind::{Named, enclosing};
-use super::paths::{folder_of, is_markdown, is_within, name_of};
+use super::paths::{dot_folders, folder_of, is_markdown, is_within, name_of};
 use super::{Kind, Project};
 use crate::agents::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode, Spec};
 use crate::agents::{Model, SKILL_FILE, Targets};
@@ -137,11 +137,11 @@ impl Place {
 
     /// The folder that an agent works in when it finds this file.
     pub fn working_folder<'a>(&'a self, project: &'a Project, path: &'a Path) -> &'a Path {
-        let is_agent_folder = |folder: &&Path| {
-            matches!(name_of(folder), ".claude" | ".opencode" | ".github" | ".cursor")
-        };
-        let inside = |folder: &&Path| is_within(folder, &project.root);
-        match (&self.installed_in, path.ancestors().take_while(inside).find(is_agent_folder)) {
+        let agent_folder =
+            dot_folders(path).take_while(|folder| is_within(folder, &project.root)).find(
+                |folder| matches!(name_of(folder), ".claude" | ".opencode" | ".github" | ".cursor"),
+            );
+        match (&self.installed_in, agent_folder) {
             (Some(root), _) => folder_of(folder_of(root)),
             (None, Some(folder)) => folder_of(folder),
             (None, None) if self.kind == Kind::Instructions => folder_of(path),

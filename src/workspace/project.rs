@@ -2,9 +2,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::paths::{folder_of, is_within, name_of, relative};
+use super::paths::{OwnedKey, folder_of, is_within, key, name_of, relative};
 use super::{Config, Document, FileSystem, Index, Kind, Place, Skill, Walk};
 use crate::agents::{
     Environment, Figures, Files, Length, Model, SKILL_FILE, Target, Targets, codex, spec,
@@ -24,9 +24,9 @@ pub struct Project {
     pub agents_in_use: Targets,
     /// The agents for which the project is packaged as a plugin or an extension.
     pub(super) agents_with_manifest: Targets,
-    plugins: Memo<PathBuf, Option<PathBuf>>,
-    plugin_names: Memo<PathBuf, String>,
-    figures: Memo<(Target, PathBuf), Figures>,
+    plugins: Memo<OwnedKey, Option<PathBuf>>,
+    plugin_names: Memo<OwnedKey, String>,
+    figures: Memo<(Target, OwnedKey), Figures>,
     tokens: Memo<PathBuf, Option<usize>>,
 }
 
@@ -63,7 +63,7 @@ impl Project {
 
     /// A new snapshot in which only the skills at or under `changed` are read again.
     pub fn updated(&self, walk: Arc<Walk>, changed: &[PathBuf]) -> Project {
-        let changed: rustc_hash::FxHashSet<&Path> = changed.iter().map(PathBuf::as_path).collect();
+        let changed: FxHashSet<&Path> = changed.iter().map(PathBuf::as_path).collect();
         let known = |path: &Path| {
             let file = self.index.file(path)?;
             let policy = path.with_file_name(codex::POLICY_FILE);
@@ -144,7 +144,7 @@ impl Project {
     pub fn figures(&self, agent: Target, model: &dyn Model, document: &Document) -> Figures {
         let cwd = document.place.working_folder(self, &document.path);
         self.figures
-            .get((agent, cwd.to_owned()), || model.configured(&self.environment(agent, cwd)))
+            .get((agent, key(cwd).to_owned()), || model.configured(&self.environment(agent, cwd)))
     }
 
     /// The listed text against each limit that applies to it.
@@ -199,7 +199,7 @@ impl Project {
 
     /// The name that prefixes a plugin's skills.
     pub fn plugin_name(&self, plugin: &Path) -> String {
-        self.plugin_names.get(plugin.to_owned(), || {
+        self.plugin_names.get(key(plugin).to_owned(), || {
             let manifest = self.files.read(&plugin.join(".claude-plugin/plugin.json")).ok();
             let root = manifest.and_then(|manifest| json::parse(manifest.text()).root);
             root.as_ref()
@@ -215,7 +215,7 @@ impl Project {
     }
 
     pub fn plugin_of(&self, folder: &Path) -> Option<PathBuf> {
-        self.plugins.get(folder.to_owned(), || {
+        self.plugins.get(key(folder).to_owned(), || {
             if self.files.exists(&folder.join(PLUGIN_FOLDER)) {
                 return Some(folder.to_owned());
             }
@@ -232,14 +232,13 @@ impl Project {
             .iter()
             .chain(&walk.links)
             .filter(|folder| name_of(folder) == PLUGIN_FOLDER);
-        let plugins: rustc_hash::FxHashSet<&Path> =
-            manifests.map(|folder| folder_of(folder)).collect();
+        let plugins: FxHashSet<_> = manifests.map(|folder| key(folder_of(folder))).collect();
         let is_searched = |folder: &&PathBuf| {
-            walk.roots.iter().any(|root| is_within(folder, root) && root != *folder)
+            walk.roots.iter().any(|root| is_within(folder, root) && key(root) != key(folder))
         };
         for folder in walk.folders.iter().filter(is_searched) {
-            self.plugins.get(folder.clone(), || {
-                if plugins.contains(folder.as_path()) {
+            self.plugins.get(key(folder).to_owned(), || {
+                if plugins.contains(key(folder)) {
                     Some(folder.clone())
                 } else {
                     self.plugin_of(folder_of(folder))

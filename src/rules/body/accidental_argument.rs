@@ -38,6 +38,9 @@ fn check(checker: &mut Checker<'_>) {
     }
     let mut found = positional_arguments(text, document.body_start());
     found.retain(|&(_, index)| index < MOST_ARGUMENTS);
+    if found.is_empty() {
+        return;
+    }
     let hinted = document
         .field("argument-hint")
         .map_or(0, |hint| hinted_arguments(&text[hint.value.content_span(text)]));

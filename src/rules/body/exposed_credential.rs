@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::syntax::occurrences;
 
 rule! {
     /// The file holds what looks like a real key or token.
@@ -30,6 +31,7 @@ const FORMATS: [(&str, usize, &str); 17] = [
 ];
 const SHORTEST: usize = 20;
 const LONGEST: usize = 300;
+const BLOCK: usize = u128::BITS as usize;
 
 fn check(checker: &mut Checker<'_>) {
     let text = checker.text();
@@ -105,40 +107,53 @@ fn is_random(word: &str) -> bool {
     !has_words && 4 * (steps(0) + steps(1)) < word.len() && 6 * changes >= word.len()
 }
 
-/// The runs of key characters that are long enough. Each such run covers a whole window, and a
-/// window is tested without a branch, which lets the compiler do it in a few vector instructions.
-#[expect(clippy::needless_bitwise_bool, reason = "`||` would branch")]
+/// The runs of key characters that are long enough. Every byte of every file passes through here,
+/// and few runs are that long, so a block is tested at once, as a bit for each byte.
 fn long_words(text: &str) -> impl Iterator<Item = Span> {
-    const WINDOW: usize = 16;
     let bytes = text.as_bytes();
-    let is_key = |byte: &u8| {
-        ((byte | 0x20).wrapping_sub(b'a') < 26)
-            | (byte.wrapping_sub(b'0') < 10)
-            | (*byte == b'_')
-            | (*byte == b'-')
-    };
-    let mut probe = 0;
+    let mut at = 0;
     std::iter::from_fn(move || {
-        while let Some(window) = bytes.get(probe..).and_then(<[u8]>::first_chunk::<WINDOW>) {
-            if !window.iter().fold(true, |all, byte| all & is_key(byte)) {
-                probe += SHORTEST - WINDOW + 1;
+        while at < bytes.len() {
+            let mut starts = key_bits(&bytes[at..]);
+            // The shifts add up to one less than `SHORTEST`.
+            for shift in [1, 2, 4, 8, 4] {
+                starts &= starts >> shift;
+            }
+            if starts == 0 {
+                at += BLOCK - (SHORTEST - 1);
                 continue;
             }
-            let start = probe - bytes[..probe].iter().rev().take_while(|byte| is_key(byte)).count();
-            probe += bytes[probe..].iter().take_while(|byte| is_key(byte)).count();
-            if probe - start >= SHORTEST {
-                return Some(Span::new(start, probe));
-            }
+            let start = at + starts.trailing_zeros() as usize;
+            at = start + bytes[start..].iter().take_while(|&&byte| is_key(byte)).count();
+            return Some(Span::new(start, at));
         }
         None
     })
 }
 
+/// A bit for each of the first `BLOCK` bytes, set for a key character.
+fn key_bits(bytes: &[u8]) -> u128 {
+    /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; BLOCK];
+    for (flag, &byte) in flags.iter_mut().zip(bytes) {
+        *flag = u8::from(is_key(byte));
+    }
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(GATHER).to_le_bytes()[7];
+    let (eights, _) = flags.as_chunks();
+    u128::from_le_bytes(std::array::from_fn(|index| gather(&eights[index])))
+}
+
+#[expect(clippy::needless_bitwise_bool, reason = "without branches, the compiler vectorises it")]
+fn is_key(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26)
+        | (byte.wrapping_sub(b'0') < 10)
+        | (byte == b'_')
+        | (byte == b'-')
+}
+
 fn private_keys(text: &str) -> impl Iterator<Item = Span> {
-    const HEADER_END: &str = "PRIVATE KEY-----";
-    let headers = memchr::memmem::find_iter(text.as_bytes(), HEADER_END)
-        .map(|at| Span::at(at, HEADER_END.len()));
-    headers.filter(|header| {
+    occurrences(text, "PRIVATE KEY-----").filter(|header| {
         let after = text[header.end..].trim_start().trim_start_matches("\\n");
         let is_whole = after
             .bytes()
@@ -148,4 +163,21 @@ fn private_keys(text: &str) -> impl Iterator<Item = Span> {
             == 64;
         is_whole && !after[64..].starts_with("...") && is_random(&after[32..64])
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_word_is_found_at_every_offset() {
+        for offset in 0..3 * BLOCK {
+            for length in [SHORTEST - 1, SHORTEST, 2 * BLOCK] {
+                let text = format!("{}{} é", " ".repeat(offset), &"aZ0_-".repeat(BLOCK)[..length]);
+                let expected =
+                    Vec::from_iter((length >= SHORTEST).then(|| Span::at(offset, length)));
+                assert_eq!(long_words(&text).collect::<Vec<_>>(), expected);
+            }
+        }
+    }
 }

@@ -10,8 +10,7 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let (project, document) = (checker.project, checker.document);
-    let lengths = project.description_lengths(document);
+    let (document, lengths) = (checker.document, checker.description_lengths());
     let over = |wanted: Target| {
         lengths
             .iter()

@@ -11,7 +11,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
-    let lengths = checker.project.description_lengths(document);
+    let lengths = checker.description_lengths();
     let Some(&(_, length)) = lengths.iter().find(|(target, _)| *target == Target::ClaudeCode)
     else {
         return;

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use super::Namesake;
 use crate::rules::prelude::*;
-use crate::search::rivals;
+use crate::search::{Stems, rivals};
 use crate::workspace::Skill;
 use crate::workspace::paths::folder_of;
 use crate::workspace::references::mentions::words;
@@ -45,14 +45,15 @@ fn check(project: &Project) -> Vec<Note> {
         };
         listings.entry((scope, file.place.installed_in.is_some())).or_default().push((file, skill));
     }
+    let mut stems = Stems::new();
     listings
         .values()
         .filter(|listing| listing.len() > 1)
-        .flat_map(|listing| notes(project, listing))
+        .flat_map(|listing| notes(project, &mut stems, listing))
         .collect()
 }
 
-fn notes(project: &Project, listing: &[Namesake<'_>]) -> Vec<Note> {
+fn notes(project: &Project, stems: &mut Stems, listing: &[Namesake<'_>]) -> Vec<Note> {
     let readers = |index: usize| {
         let place = &listing[index].0.place;
         if place.installed_in.is_some() {
@@ -70,7 +71,7 @@ fn notes(project: &Project, listing: &[Namesake<'_>]) -> Vec<Note> {
             && !are_variants(first, second)
     };
     let skills: Vec<&Skill> = listing.iter().map(|&(_, skill)| skill).collect();
-    let found = rivals(&skills, may_compete).into_iter().map(|rivalry| {
+    let found = rivals(stems, &skills, may_compete).into_iter().map(|rivalry| {
         let (skill, other) = (skills[rivalry.later], skills[rivalry.earlier]);
         let shared = rivalry.shared[..rivalry.shared.len().min(6)].join(", ");
         let message = format!(

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MOST_SUGGESTIONS, is_template};
 use crate::rules::prelude::*;
+use crate::syntax::occurrences;
 use crate::workspace::paths::{is_markdown, name_of};
 
 rule! {
@@ -20,6 +21,8 @@ rule! {
     /// ```
     "broken-anchor", Warning, Check::File(Stage::Body, check)
 }
+
+const LONGEST_ANCHOR: usize = 200;
 
 struct Anchors {
     slugs: Vec<String>,
@@ -80,8 +83,9 @@ impl Anchors {
         let text = document.text();
         let slugs: Vec<String> = document.markdown().anchors().map(|(slug, _)| slug).collect();
         let explicit =
-            ["id=", "name=", "{#"].into_iter().flat_map(|opener| text.split(opener).skip(1));
-        let explicit = explicit.filter_map(|rest| {
+            ["id=", "name=", "{#"].into_iter().flat_map(|opener| occurrences(text, opener));
+        let explicit = explicit.filter_map(|opener| {
+            let rest = &text[opener.end..text.floor_char_boundary(opener.end + LONGEST_ANCHOR)];
             rest.trim_start_matches(['"', '\'']).split(['"', '\'', '}', '>', ' ', '\n']).next()
         });
         let loose = slugs.iter().map(String::as_str).chain(explicit).map(loose).collect();
@@ -92,7 +96,7 @@ impl Anchors {
         let scored = self
             .slugs
             .iter()
-            .filter(|slug| slug.len().max(name.len()) < 200)
+            .filter(|slug| slug.len().max(name.len()) < LONGEST_ANCHOR)
             .map(|slug| (strsim::sorensen_dice(name, slug), slug.as_str()));
         scored
             .filter(|&(score, _)| score >= 0.6)

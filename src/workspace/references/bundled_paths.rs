@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FileReference, Form, SKILL_FOLDER_PREFIXES};
 use crate::agents::{Files, SKILL_FILE};
 use crate::syntax::Span;
-use crate::workspace::paths::name_of;
+use crate::workspace::paths::{key, name_of};
 use crate::workspace::{Document, Project};
 
 /// Folders that mean "bundled with this skill" even when the skill has none of that name.
@@ -32,7 +32,8 @@ pub(super) fn find(project: &Project, document: &Document) -> Vec<FileReference>
         (name.contains('.') && name != SKILL_FILE && finder.is_present(name))
             .then(|| (Form::Path, Span::of(text, name)))
     });
-    let paths = words.filter_map(|word| finder.as_path(word)).chain(alone);
+    let paths =
+        words.filter_map(|word| finder.as_path(word, |name| finder.is_present(name))).chain(alone);
     paths
         .map(|(form, span)| FileReference::resolve(project, form, span, &text[span], &finder.bases))
         .collect()
@@ -46,10 +47,16 @@ pub(super) fn has_missing_file(project: &Project, document: &Document) -> bool {
         text[*word].rsplit('/').next().is_some_and(|name| name.contains('.'))
             && !text[*word].starts_with("//")
     };
+    // Asking for the few names that occur is cheaper than listing the folders.
+    let mut presence = FxHashMap::default();
+    let mut is_present = |name| {
+        let is_in = |folder: &&Path| project.files.exists(&folder.join(name));
+        *presence.entry(name).or_insert_with(|| finder.distinct_bases().iter().any(is_in))
+    };
     let mut seen = FxHashSet::default();
     let mut paths = slashed_words(text, document.body_start())
         .filter(has_extension)
-        .filter_map(|word| finder.as_path(word));
+        .filter_map(|word| finder.as_path(word, &mut is_present));
     paths.any(|(form, span)| {
         seen.insert(&text[span])
             && !FileReference::resolve(project, form, span, &text[span], &finder.bases).exists
@@ -63,7 +70,11 @@ impl<'a> Finder<'a> {
     }
 
     /// The part of a word that is a path into the skill, if it is one.
-    fn as_path(&self, word: Span) -> Option<(Form, Span)> {
+    fn as_path(
+        &self,
+        word: Span,
+        is_present: impl FnOnce(&'a str) -> bool,
+    ) -> Option<(Form, Span)> {
         let text = self.document.text();
         if let Some(rest) = after_skill_folder(text, word, self.bases[0]) {
             return (!rest.is_empty()).then_some((Form::AnchoredPath, rest));
@@ -74,15 +85,17 @@ impl<'a> Finder<'a> {
             .next()
             .filter(|first| !first.is_empty())?;
         let is_built = text[..word.start].ends_with(['$', '~', '\\']);
-        (!is_built && (CONVENTIONAL.contains(&first) || first == ".." || self.is_present(first)))
+        (!is_built && (CONVENTIONAL.contains(&first) || first == ".." || is_present(first)))
             .then_some((Form::Path, word))
+    }
+
+    fn distinct_bases(&self) -> &[&'a Path] {
+        if key(self.bases[0]) == key(self.bases[1]) { &self.bases[..1] } else { &self.bases }
     }
 
     fn is_present(&self, name: &str) -> bool {
         let names = self.names_in_bases.get_or_init(|| {
-            let distinct =
-                if self.bases[0] == self.bases[1] { &self.bases[..1] } else { &self.bases };
-            distinct
+            self.distinct_bases()
                 .iter()
                 .flat_map(|folder| self.project.files.entries(folder))
                 .filter_map(|entry| entry.name.into_string().ok())

@@ -3,7 +3,7 @@
 use super::is_placeholder;
 use super::mentions::{has_http_method, is_about_urls, is_name_character, preloaded};
 use crate::agents::{Files, SKILL_FILE};
-use crate::syntax::{Span, line_at, lines};
+use crate::syntax::{Span, line_at, lines, occurrences};
 use crate::workspace::{Document, Project};
 
 /// How much of a line around a name is read.
@@ -76,10 +76,7 @@ fn with_plugin_prefix<'a>(
         .plugin_of(document.folder())
         .map(|plugin| project.plugin_name(&plugin) + ":")
         .filter(|prefix| prefix.len() > 1);
-    let starts: Vec<Span> = prefix
-        .iter()
-        .flat_map(|prefix| text.match_indices(prefix).map(|(at, _)| Span::at(at, prefix.len())))
-        .collect();
+    let starts: Vec<Span> = prefix.iter().flat_map(|prefix| occurrences(text, prefix)).collect();
     let is_whole = |prefix: &Span| {
         !text[..prefix.start].ends_with(is_name_character)
             && !text[..prefix.start].trim_end().ends_with("<!--")
@@ -94,8 +91,8 @@ fn with_plugin_prefix<'a>(
 /// `name` in `skills/name/SKILL.md`, where the folder above is this project's.
 fn in_paths<'a>(project: &'a Project, document: &'a Document) -> impl Iterator<Item = Span> + 'a {
     let text = document.text();
-    memchr::memmem::find_iter(text.as_bytes(), SKILL_FILE).filter_map(move |at| {
-        let name = name_before(text, text[..at].strip_suffix('/')?.len());
+    occurrences(text, SKILL_FILE).filter_map(move |file| {
+        let name = name_before(text, text[..file.start].strip_suffix('/')?.len());
         let (before, _) = name.neighbours(text, CONTEXT);
         let parent = before.rsplit(|c: char| c.is_whitespace() || "`(\"'".contains(c)).next()?;
         let is_here = |base: &std::path::Path| {
@@ -114,13 +111,13 @@ fn in_paths<'a>(project: &'a Project, document: &'a Document) -> impl Iterator<I
 /// "the `name` skill", "the **name** skill" and "the two-words skill".
 fn called_skills(document: &Document) -> impl Iterator<Item = Span> {
     let text = document.text();
-    memchr::memmem::find_iter(text.as_bytes(), " skill").filter_map(move |at| {
+    occurrences(text, " skill").filter_map(move |Span { start: at, end: after }| {
         let end = text[..at].trim_end_matches(['`', '*']).len();
         let name = name_before(text, end);
         let is_marked = end < at && text[..name.start].ends_with(['`', '*']);
         let is_plain =
             end == at && text[name].contains('-') && text[..name.start].ends_with("the ");
-        let is_singular = !text[at + " skill".len()..].starts_with(is_name_character);
+        let is_singular = !text[after..].starts_with(is_name_character);
         ((is_marked || is_plain) && is_singular).then_some(name)
     })
 }
@@ -128,7 +125,7 @@ fn called_skills(document: &Document) -> impl Iterator<Item = Span> {
 /// The marked name that opens each item of a list such as "Related skills".
 fn under_skills_heading(document: &Document) -> impl Iterator<Item = Span> {
     let text = document.text();
-    let ends = memchr::memmem::find_iter(text.as_bytes(), "kills").map(|at| at + "kills".len());
+    let ends = occurrences(text, "kills").map(|word| word.end);
     let ends_line =
         move |&end: &usize| text[end..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
     let headings =
