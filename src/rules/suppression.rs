@@ -119,12 +119,17 @@ fn find(document: &Document) -> Vec<Suppression<'_>> {
     if !document.may_have_directives() {
         return Vec::new();
     }
-    occurrences(document.text(), PREFIX)
-        .filter_map(|prefix| parse(document, prefix.start))
-        .collect()
+    let (text, mut line) = (document.text(), Span::default());
+    let parse = |prefix: Span| {
+        if !line.contains(prefix.start) {
+            line = line_at(text, prefix.start);
+        }
+        parse(document, line, prefix.start)
+    };
+    occurrences(text, PREFIX).filter_map(parse).collect()
 }
 
-fn parse(document: &Document, at: usize) -> Option<Suppression<'_>> {
+fn parse(document: &Document, line: Span, at: usize) -> Option<Suppression<'_>> {
     let text = document.text();
     let in_yaml = yaml_span(document).is_some_and(|yaml| yaml.contains(at));
     let start = text[..at]
@@ -135,7 +140,6 @@ fn parse(document: &Document, at: usize) -> Option<Suppression<'_>> {
     if !in_yaml && document.markdown().html_at(start).is_none() {
         return None;
     }
-    let line = line_at(text, at);
     let rest = &text[Span::of(text, rest).start..line.end];
     let (rest, end) = if in_yaml {
         (rest, line.end)

@@ -1,6 +1,11 @@
 //! Lines end at `\n`, `\r\n` or `\r`, as in LSP.
 
+use std::cell::OnceCell;
+
 use super::Span;
+
+/// In a line longer than this, columns are counted from a mark and not from the line's start.
+const MARK_BYTES: usize = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ColumnUnit {
@@ -19,6 +24,8 @@ pub struct Position {
 pub struct LineIndex<'a> {
     text: &'a str,
     lines: Vec<Span>,
+    /// For each unit, how many come before every `MARK_BYTES`th byte.
+    marks: [OnceCell<Vec<usize>>; 3],
 }
 
 impl<'a> LineIndex<'a> {
@@ -27,19 +34,31 @@ impl<'a> LineIndex<'a> {
         if lines.last().is_none_or(|last| last.end < text.len()) {
             lines.push(Span::empty(text.len()));
         }
-        LineIndex { text, lines }
+        LineIndex { text, lines, marks: Default::default() }
     }
 
     pub fn position(&self, offset: usize, unit: ColumnUnit) -> Position {
         let line = self.lines.partition_point(|line| line.start <= offset) - 1;
         let Span { start, end } = self.lines[line];
-        let before = &self.text[start..self.text.floor_char_boundary(offset.min(end))];
-        let column = match unit {
-            ColumnUnit::Byte => before.len(),
-            ColumnUnit::Utf16 => before.encode_utf16().count(),
-            ColumnUnit::CodePoint => before.chars().count(),
+        let offset = self.text.floor_char_boundary(offset.min(end));
+        let column = match offset - start {
+            0..MARK_BYTES => unit.count(&self.text.as_bytes()[start..offset]),
+            _ => self.units_before(offset, unit) - self.units_before(start, unit),
         };
         Position { line, column }
+    }
+
+    fn units_before(&self, offset: usize, unit: ColumnUnit) -> usize {
+        let bytes = self.text.as_bytes();
+        let marks = self.marks[unit as usize].get_or_init(|| {
+            let totals = bytes.chunks(MARK_BYTES).scan(0, |total, chunk| {
+                *total += unit.count(chunk);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        let mark = offset / MARK_BYTES;
+        marks[mark] + unit.count(&bytes[mark * MARK_BYTES..offset])
     }
 
     /// Positions past the end of a line or of the text are clamped to that end.
@@ -57,6 +76,18 @@ impl<'a> LineIndex<'a> {
             }
         }
         line.end
+    }
+}
+
+impl ColumnUnit {
+    /// The width of the characters that start in these bytes of UTF-8.
+    fn count(self, bytes: &[u8]) -> usize {
+        let starts = || bytes.iter().filter(|byte| !matches!(byte, 0x80..0xc0));
+        match self {
+            ColumnUnit::Byte => bytes.len(),
+            ColumnUnit::Utf16 => starts().map(|&byte| if byte < 0xf0 { 1 } else { 2 }).sum(),
+            ColumnUnit::CodePoint => starts().count(),
+        }
     }
 }
 
@@ -104,6 +135,14 @@ impl Span {
         let before = &text[text.ceil_char_boundary(self.start.saturating_sub(reach))..self.start];
         let after = &text[self.end..text.floor_char_boundary(self.end + reach)];
         (&before[line_at(before, before.len())], &after[line_at(after, 0)])
+    }
+
+    /// Whether its line holds nothing else but white space. A long line is not read to its ends.
+    pub fn is_alone_on_line(self, text: &str) -> bool {
+        let ends_line = |c: char| c == '\n' || c == '\r';
+        let is_text = |&c: &char| ends_line(c) || !c.is_whitespace();
+        text[..self.start].chars().rfind(is_text).is_none_or(ends_line)
+            && text[self.end..].chars().find(is_text).is_none_or(ends_line)
     }
 
     /// This span grown to whole lines, with the last one's ending.

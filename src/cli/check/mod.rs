@@ -19,6 +19,8 @@ use crate::workspace::paths::relative;
 use crate::workspace::{FileSystem, Scope, Severity};
 
 const DEFAULT_BASELINE: &str = "skill-lsp-baseline.json";
+/// Later findings come without their lines, which could add up to many times the file.
+const DRAWN_PER_FILE: usize = 200;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -189,16 +191,16 @@ fn locate(
         let Position { line, column } = lines.position(offset, ColumnUnit::CodePoint);
         Position { line: line + 1, column: column + 1 }
     };
-    let locate = |finding: Finding| Reported {
+    let locate = |(index, finding): (usize, Finding)| Reported {
         start: position(finding.span.start),
         end: position(finding.span.end),
-        excerpt: terminal::excerpt(text, finding.span),
+        excerpt: (index < DRAWN_PER_FILE).then(|| terminal::excerpt(text, finding.span)).flatten(),
         fingerprint: baseline::fingerprint(text, &finding),
         finding,
         path: path.clone(),
         stored_path: stored_path.clone(),
     };
-    findings.into_iter().map(locate).collect()
+    findings.into_iter().enumerate().map(locate).collect()
 }
 
 fn read_baseline(path: &Path) -> Result<Baseline> {

@@ -79,7 +79,7 @@ pub(in crate::rules) fn findings(
 
 /// The comment with its line, or with the space before it.
 fn with_padding(text: &str, comment: Span) -> Span {
-    if line_at(text, comment.start).trimmed(text) == comment {
+    if comment.is_alone_on_line(text) {
         comment.whole_lines(text)
     } else {
         Span::new(text[..comment.start].trim_end_matches([' ', '\t']).len(), comment.end)

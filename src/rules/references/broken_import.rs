@@ -175,7 +175,7 @@ fn missing(
         return instead(span, "the path starts from this file's folder", &found);
     }
     // `@org/team` and `@app.route` are not meant as files, and a `.local` one is each person's own.
-    let is_alone = text[line_at(text, span.start)].trim() == &text[span];
+    let is_alone = span.is_alone_on_line(text);
     let has_known_extension = target.extension().is_some()
         && model.imports_file(&target)
         && (agent == Target::ClaudeCode && path.contains('/') || is_alone);

@@ -78,10 +78,7 @@ fn check(checker: &mut Checker<'_>) {
                 &text[path]
             );
             checker.report(span, message).agents(agents).fix(Fix::guess("Make it an import", edit));
-        } else if !has_told_of_others
-            && is_markdown(&target)
-            && line_at(text, at).trimmed(text) == span
-        {
+        } else if !has_told_of_others && is_markdown(&target) && span.is_alone_on_line(text) {
             has_told_of_others = true;
             let message = format!(
                 "{} no imports, so there the model gets only this path. Say in words when to read \

@@ -161,9 +161,9 @@ pub(super) fn has_doubt(project: &Project, document: &Document) -> bool {
     let closers = memchr::memchr_iter(b']', &text.as_bytes()[from..]).map(|at| from + at);
     let mut links = closers.filter(|&at| match text.as_bytes().get(at + 1) {
         Some(b'(') => true,
-        Some(b':') => text[..at]
-            .rsplit_once('[')
-            .is_some_and(|(before, _)| !before.ends_with(char::is_alphanumeric)),
+        Some(b':') => text[..at].rfind(['[', ']']).is_some_and(|opener| {
+            text[opener..].starts_with('[') && !text[..opener].ends_with(char::is_alphanumeric)
+        }),
         _ => false,
     });
     links.any(is_doubtful) || bundled_paths::has_missing_file(project, document)

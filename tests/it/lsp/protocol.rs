@@ -73,6 +73,17 @@ fn positions_are_in_the_encoding_that_was_agreed() {
 }
 
 #[test]
+fn columns_are_right_far_into_a_long_line() {
+    let sandbox = Sandbox::new("");
+    let text = format!("é😀\n{} [a](gone.md)\n", "é😀a".repeat(1000));
+    sandbox.write("AGENTS.md", &text);
+    assert!(sandbox.findings().starts_with("AGENTS.md:2:3006: "));
+    let mut client = Client::start(&sandbox);
+    client.open_with("AGENTS.md", &text);
+    assert_eq!(client.diagnostics("AGENTS.md")[0]["range"]["start"]["character"], 4005);
+}
+
+#[test]
 fn a_waiting_request_can_be_cancelled() {
     let sandbox = Sandbox::new("");
     for number in 0..500 {
