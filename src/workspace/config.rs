@@ -12,7 +12,7 @@ use toml::Spanned;
 
 use crate::agents::{Files, Overrides, Target};
 use crate::syntax::text::near_miss;
-use crate::syntax::{ColumnUnit, LineIndex, Position, Span};
+use crate::syntax::{ColumnUnit, LineIndex, Position, Span, line_at};
 use crate::tokens::Tokenizer;
 
 pub const FILE_NAME: &str = "skill-lsp.toml";
@@ -135,11 +135,14 @@ impl Config {
         };
         let text = source.text();
         let mut config: Config = toml::from_str(text).map_err(|cause| {
-            error(
-                text,
-                cause.span().map(Span::from).unwrap_or_default(),
-                cause.message().to_owned(),
-            )
+            let span = cause.span().map(Span::from).unwrap_or_default();
+            let odd_space = text[line_at(text, span.start)]
+                .chars()
+                .find(|&c| c.is_whitespace() && !c.is_ascii());
+            let remark = odd_space.map(|c| {
+                format!("; this line has U+{:04X}, which TOML does not take for a space", c as u32)
+            });
+            error(text, span, cause.message().to_owned() + &remark.unwrap_or_default())
         })?;
         let overridden = config.overrides.iter().flat_map(|entry| entry.rules.keys());
         if let Some(name) = config

@@ -150,6 +150,7 @@ fn a_wrong_setting_is_named_with_its_place() {
             "skill-lsp.toml:2:1: unknown rule `broken-lnk`; did you mean `broken-link`?",
         ),
         ("tokenizer = \"gpt\"\n", "skill-lsp.toml:1:13: `gpt` is neither"),
+        ("tokenizer =\u{a0}\"o200k\"\n", "this line has U+00A0"),
         ("[hints]\nsections = 1\n", "skill-lsp.toml:2:12: invalid type"),
     ] {
         let output =

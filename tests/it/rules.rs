@@ -125,6 +125,17 @@ fn claude_code_counts_both_fields_after_escaping() {
 }
 
 #[test]
+fn a_control_character_before_a_key_is_named() {
+    let sandbox = Sandbox::new("");
+    sandbox.write("a/SKILL.md", "---\nname: a\n\u{1b}[1mdescription: Counts stock.\n---\n");
+    assert!(
+        sandbox
+            .findings()
+            .contains("3:1: error[invalid-syntax] This line has the control character U+001B")
+    );
+}
+
+#[test]
 fn invisible_text_is_spelt_out_but_emoji_and_joiners_pass() {
     let tags = |text: &str| {
         text.chars().map(|c| char::from_u32(0xe0000 + c as u32).unwrap()).collect::<String>()

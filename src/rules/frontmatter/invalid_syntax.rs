@@ -154,6 +154,14 @@ fn stray_lines(document: &Document, span: Span) -> Diagnosis {
         )
         .fix(Fix::safe("Use an ASCII colon", Edit::replace(colon, ": ")));
     }
+    let is_control = |c: char| c.is_control() && !c.is_whitespace();
+    if let Some((at, control)) = text[span].char_indices().find(|&(_, c)| is_control(c)) {
+        return Diagnosis::new(
+            Span::at(span.start + at, control.len_utf8()),
+            format!("This line has the control character U+{:04X}", control as u32),
+            "Remove it; it may come from text copied out of a terminal.",
+        );
+    }
     let entries = document.fields().map_or(&[][..], Node::entries);
     let above = entries
         .iter()
