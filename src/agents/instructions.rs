@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::{Environment, FileKind, Model, normalize};
-use crate::syntax::{Markdown, Source, Span};
+use crate::syntax::{MAX_NESTING, Markdown, Source, Span};
 
 #[derive(Debug, Clone)]
 pub struct Instruction {
@@ -104,7 +104,7 @@ impl<'a> Loader<'a> {
             model,
             environment,
             prepare,
-            max_depth: figures.import_depth.min(crate::syntax::MAX_NESTING),
+            max_depth: figures.import_depth.min(MAX_NESTING),
             max_bytes: figures.instruction_bytes.unwrap_or(usize::MAX),
             seen: FxHashSet::default(),
             loaded: Vec::new(),

@@ -9,7 +9,7 @@ use crate::agents::{
     Delivery, Environment, Fate, Files, Instruction, Listed, Listing, Model, Target,
 };
 use crate::menu::Markers;
-use crate::syntax::text::{counted, fenced, listed, printable, thousands};
+use crate::syntax::text::{counted, escape_markdown, fenced, listed, printable, thousands};
 use crate::tokens::Tokenizer;
 use crate::workspace::{Document, Kind, Place, Project};
 
@@ -143,7 +143,7 @@ impl Startup {
     /// All that is sent and all that is lost, as a page to read in an editor.
     pub fn to_markdown(&self, project: &Project) -> String {
         let tokenizer = self.agent_tokenizer(project);
-        let plain = |text: &str| crate::syntax::text::escape_markdown(text);
+        let plain = |text: &str| escape_markdown(text);
         let tokens = |text: &str| tokenizer.show(tokenizer.count(text));
         let mut page = format!("# What {} {} sees\n\n", self.agent, self.version);
         _ = writeln!(

@@ -1,10 +1,13 @@
 //! Code actions: fixes, suppressions, the menu, and moving a section.
 
+use rustc_hash::FxHashSet;
+
 use super::extract::extract;
 use crate::menu::{Markers, Options, Plan};
 use crate::rules::suppression::{self, Reach};
 use crate::rules::{self, Action, Audience, Finding, Safety, Survey};
-use crate::syntax::{Edit, Span};
+use crate::syntax::text::some_of;
+use crate::syntax::{Edit, Span, line_at};
 use crate::workspace::{Change, Document, Kind, Project};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,8 +38,7 @@ pub fn actions(
     wanted: &dyn Fn(ActionKind) -> bool,
 ) -> Vec<CodeAction> {
     let text = document.text();
-    let lines =
-        Span::new(range.whole_lines(text).start, crate::syntax::line_at(text, range.end).end);
+    let lines = Span::new(range.whole_lines(text).start, line_at(text, range.end).end);
     let findings = rules::check_document(project, survey, document, Audience::Editor);
     let here: Vec<&Finding> = findings.iter().filter(|finding| finding.span.meets(lines)).collect();
     let mut actions: Vec<CodeAction> =
@@ -73,30 +75,12 @@ pub fn actions(
             change,
         ));
     }
-    let mut silenced = Vec::new();
-    for finding in here.into_iter().filter(|finding| {
-        !silenced.contains(&finding.rule.name) && {
-            silenced.push(finding.rule.name);
-            true
-        }
-    }) {
+    let mut rules_seen = FxHashSet::default();
+    for finding in here.into_iter().filter(|finding| rules_seen.insert(finding.rule.name)) {
         actions.extend(
-            [(Reach::Line, "here"), (Reach::File, "in this file")].into_iter().filter_map(
-                |(reach, place)| {
-                    let change = Change::edit(
-                        &document.path,
-                        vec![suppression::edit_for(document, finding, reach)?],
-                    );
-                    Some(CodeAction {
-                        finding: Some(finding.clone()),
-                        ..CodeAction::new(
-                            format!("Ignore `{}` {place}", finding.rule.name),
-                            ActionKind::Fix,
-                            change,
-                        )
-                    })
-                },
-            ),
+            [Reach::Line, Reach::File]
+                .into_iter()
+                .filter_map(|reach| suppress(document, finding, reach)),
         );
     }
     actions.retain(|action| wanted(action.kind));
@@ -137,6 +121,17 @@ fn fix(document: &Document, finding: &Finding) -> Option<CodeAction> {
     })
 }
 
+fn suppress(document: &Document, finding: &Finding, reach: Reach) -> Option<CodeAction> {
+    let change =
+        Change::edit(&document.path, vec![suppression::edit_for(document, finding, reach)?]);
+    let place = if reach == Reach::Line { "here" } else { "in this file" };
+    let title = format!("Ignore `{}` {place}", finding.rule.name);
+    Some(CodeAction {
+        finding: Some(finding.clone()),
+        ..CodeAction::new(title, ActionKind::Fix, change)
+    })
+}
+
 fn menu(project: &Project, document: &Document) -> Option<CodeAction> {
     let plan = match document.kind() {
         Kind::Skill => Plan::for_folder(project, &project.root, &Options::default()),
@@ -159,11 +154,8 @@ fn menu(project: &Project, document: &Document) -> Option<CodeAction> {
         .chain(plan.change.new_files.iter().map(|(path, _)| path));
     let others: Vec<String> =
         paths.filter(|path| **path != document.path).map(|path| project.show(path)).collect();
-    let place = if others.is_empty() {
-        String::new()
-    } else {
-        format!(" in {}", crate::syntax::text::some_of(&others, 2))
-    };
+    let place =
+        if others.is_empty() { String::new() } else { format!(" in {}", some_of(&others, 2)) };
     let (verb, kind) = if plan.with_blocks.is_empty() {
         ("Insert", ActionKind::Source)
     } else {

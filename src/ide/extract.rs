@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::each_document;
 use crate::agents::claude_code::body::{inline_commands, positional_arguments};
 use crate::agents::{Files, SKILL_FILE, Target};
-use crate::syntax::markdown::{Heading, anchors_of, slug};
+use crate::syntax::markdown::{Heading, Link, anchors_of, slug};
 use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Span, apply_edits, line_ending};
 use crate::workspace::paths::{folder_of, relative};
@@ -165,7 +165,7 @@ impl<'a> Extraction<'a> {
             self.section.contains(link.span.start) != new_file
                 && label.is_some_and(|label| users.contains(&label.to_lowercase()))
         });
-        let copy = |link: &crate::syntax::markdown::Link| {
+        let copy = |link: &Link| {
             let home = if new_file { self.path } else { &self.document.path };
             let edit = references
                 .iter()

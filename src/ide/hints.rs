@@ -1,9 +1,9 @@
 //! Inlay hints: what each part of a file costs.
 
 use super::show_tokens;
-use crate::agents::{Files, Target};
+use crate::agents::{Files, Length, Target};
 use crate::cost::{FileCost, Tokens, is_always_loaded};
-use crate::menu::Markers;
+use crate::menu::{Line, Markers};
 use crate::syntax::text::{counted, thousands};
 use crate::syntax::{Span, line_at};
 use crate::workspace::config::Hints;
@@ -105,7 +105,7 @@ fn lengths(project: &Project, document: &Document) -> Vec<Hint> {
     let of = |wanted: Target| {
         lengths.iter().find(|(target, _)| *target == wanted).map(|&(_, length)| length)
     };
-    let hint = |key: &str, length: crate::agents::Length, suffix: &str, tooltip| {
+    let hint = |key: &str, length: Length, suffix: &str, tooltip| {
         let key = document.field(key)?.key_span;
         let offset = key.end + usize::from(document.text()[key.end..].starts_with(':'));
         Some(Hint {
@@ -173,7 +173,7 @@ fn link(project: &Project, document: &Document, to: &FileReference) -> Option<Hi
 
 fn menu_lines(project: &Project, document: &Document, range: Span) -> Vec<Hint> {
     let lines = Markers::find(document).blocks.into_iter().flat_map(|block| block.lines(document));
-    let hint = |line: crate::menu::Line<'_>| {
+    let hint = |line: Line<'_>| {
         let count = project.tokens_of(&line.skill_path(project, document)?)?;
         Some(Hint {
             offset: line.span.end,

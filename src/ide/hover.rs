@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::navigation::{Symbol, symbol_at};
 use super::{hints, show_tokens};
-use crate::agents::fields::Field;
+use crate::agents::fields::{Field, Table};
 use crate::agents::{Environment, Files, Model, Target};
 use crate::cost::Tokens;
 use crate::syntax::Span;
@@ -18,10 +18,8 @@ const SHOWN_CHARACTERS: usize = 2000;
 /// The range that the text is about, and the text in Markdown.
 pub fn hover(project: &Project, document: &Document, offset: usize) -> Option<(Span, String)> {
     let tables = document.tables();
-    if let Some((entry, field)) = tables
-        .iter()
-        .flat_map(crate::agents::fields::Table::known)
-        .find(|(entry, _)| entry.key_span.touches(offset))
+    if let Some((entry, field)) =
+        tables.iter().flat_map(Table::known).find(|(entry, _)| entry.key_span.touches(offset))
     {
         return Some((entry.key_span, field_help(document, field)));
     }

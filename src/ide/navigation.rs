@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Location, each_document};
-use crate::agents::Files;
+use crate::agents::{Files, SKILL_FILE};
 use crate::menu::Markers;
 use crate::syntax::Span;
 use crate::workspace::paths::name_of;
@@ -104,7 +104,7 @@ pub fn definition(project: &Project, document: &Document, offset: usize) -> Opti
         Symbol::Skill(skill) => named(&skill.path),
         Symbol::Subagent(path) => named(&path),
         Symbol::File(path) if project.files.is_file(&path) => Some(Location::start_of(&path)),
-        Symbol::File(folder) => named(&folder.join(crate::agents::SKILL_FILE)),
+        Symbol::File(folder) => named(&folder.join(SKILL_FILE)),
         Symbol::Heading(path, slug) => {
             let target = project.any_document(&path).ok()?;
             let heading = target.markdown().anchors().find(|(anchor, _)| *anchor == slug);

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Location, distinct_files, each_document};
-use crate::agents::{Files, normalize, spec};
+use crate::agents::{Files, Targets, normalize, spec};
 use crate::menu::Markers;
-use crate::syntax::{Edit, Span};
+use crate::syntax::{Edit, Entry, Span};
 use crate::workspace::paths::{folder_of, has_extension, name_of, relative};
 use crate::workspace::references::mentions::{self, Mention};
 use crate::workspace::{Change, Document, Kind, Place, Project, Skill};
@@ -174,7 +174,7 @@ impl Renamer<'_> {
             })?;
         let kind =
             if has_extension(path, &["json"]) { Kind::ClaudeSettings } else { Kind::CodexPolicy };
-        Some(Document::new(path, Place::plain(kind, crate::agents::Targets::NONE), source))
+        Some(Document::new(path, Place::plain(kind, Targets::NONE), source))
     }
 
     fn mentions_in(&self, document: Document) -> Mentions {
@@ -230,7 +230,7 @@ impl Renamer<'_> {
             );
         let mut key = "";
         if let Some(root) = document.fields() {
-            let holds = |entry: &&crate::syntax::Entry| entry.value.span.contains(span.start);
+            let holds = |entry: &&Entry| entry.value.span.contains(span.start);
             root.walk(&mut |node| {
                 key = node.entries().iter().find(holds).map_or(key, |entry| &entry.key);
             });
@@ -284,11 +284,7 @@ impl Renamer<'_> {
             };
             let mut new = Skill::of(
                 &*self.project.files,
-                &Document::new(
-                    &path,
-                    Place::plain(Kind::Skill, crate::agents::Targets::NONE),
-                    source,
-                ),
+                &Document::new(&path, Place::plain(Kind::Skill, Targets::NONE), source),
             );
             new.manual_only = skill.manual_only;
             Arc::new(new)

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::syntax::Span;
 use crate::syntax::markdown::Heading;
 use crate::syntax::text::excerpt;
+use crate::syntax::{ColumnUnit, Entry, LineIndex, Node, Span};
 use crate::workspace::paths::name_of;
 use crate::workspace::references::Form;
 use crate::workspace::{Document, Kind, Project};
@@ -44,14 +44,14 @@ pub fn outline(project: &Project, document: &Document) -> Vec<Outline> {
         label,
         children: Vec::new(),
     };
-    let entries = document.fields().map_or(&[][..], crate::syntax::Node::entries);
+    let entries = document.fields().map_or(&[][..], Node::entries);
     let mut outline: Vec<Outline> = entries
         .iter()
         .map(|entry| leaf(&entry.key, SymbolKind::Field, entry.span(), entry.key_span))
         .collect();
     if let Some(block) = document.frontmatter.as_ref().filter(|_| document.kind() == Kind::Skill) {
         let name = document.field_text("name").unwrap_or(document.folder_name());
-        let label = document.field("name").map_or(block.opener, crate::syntax::Entry::visible_span);
+        let label = document.field("name").map_or(block.opener, Entry::visible_span);
         outline = vec![Outline {
             children: outline,
             ..leaf(name, SymbolKind::Skill, Span::new(block.opener.start, block.body_start), label)
@@ -102,15 +102,13 @@ pub fn search(project: &Project, query: &str) -> Vec<Match> {
 }
 
 fn headings(document: &Document, query: &str) -> Vec<Match> {
-    let lines = crate::syntax::LineIndex::new(document.text());
+    let lines = LineIndex::new(document.text());
     let fitting = document
         .markdown()
         .headings
         .iter()
         .filter(|heading| heading.title.to_lowercase().contains(query));
-    let line = |heading: &Heading| {
-        lines.position(heading.span.start, crate::syntax::ColumnUnit::Byte).line
-    };
+    let line = |heading: &Heading| lines.position(heading.span.start, ColumnUnit::Byte).line;
     fitting
         .map(|heading| Match {
             name: shown(&heading.title),

@@ -19,7 +19,7 @@ use crate::agents::{Files, Target};
 use crate::rules::{self, Audience, Survey};
 use crate::syntax::ColumnUnit;
 use crate::workspace::paths::name_of;
-use crate::workspace::{Kind, Project, Walk};
+use crate::workspace::{Kind, Project, Walk, config};
 
 /// Closed files are checked in batches, so that a new index never waits long for its turn.
 const BATCH: usize = 128;
@@ -191,9 +191,7 @@ fn index(
     affected.extend(files.filter(|path| !survey.agrees_on(old_survey, path)).cloned());
     if stale.needs_walk && !stale.paths.is_empty() {
         // A new file may be the one that a finding misses.
-        affected.extend(
-            flagged.into_iter().filter(|path| name_of(path) != crate::workspace::config::FILE_NAME),
-        );
+        affected.extend(flagged.into_iter().filter(|path| name_of(path) != config::FILE_NAME));
     }
     Work::Indexed {
         project: Arc::new(project),

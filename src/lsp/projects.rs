@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::buffer::Buffer;
 use super::server::Server;
 use super::watcher::Touch;
-use crate::agents::Files;
+use crate::agents::{Files, SKILL_FILE};
 use crate::rules::{self, Survey};
 use crate::syntax::Source;
 use crate::workspace::paths::{folder_of, name_of};
@@ -225,9 +225,8 @@ impl Server {
             self.projects.values_mut().filter(|tracked| path.starts_with(&tracked.project.root))
         {
             let is_bundled = || {
-                path.ancestors().any(|folder| {
-                    tracked.project.index.file(&folder.join(crate::agents::SKILL_FILE)).is_some()
-                })
+                path.ancestors()
+                    .any(|folder| tracked.project.index.file(&folder.join(SKILL_FILE)).is_some())
             };
             if needs_walk || may_matter(path) || is_bundled() {
                 // Without a watcher, anything may have changed since the last save.
@@ -274,7 +273,6 @@ fn loose_root(path: &Path) -> &Path {
         )
     });
     let library = || folder.ancestors().take(4).find(|above| name_of(above) == "skills");
-    let skill =
-        || folder.ancestors().take(3).find(|above| above.join(crate::agents::SKILL_FILE).exists());
+    let skill = || folder.ancestors().take(3).find(|above| above.join(SKILL_FILE).exists());
     agent_folder.or_else(library).map(folder_of).or_else(skill).unwrap_or(folder)
 }

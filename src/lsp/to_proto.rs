@@ -10,6 +10,7 @@ use super::client::{Abilities, Refusal};
 use crate::agents::{Files, normalize};
 use crate::ide::completion::{Item, ItemKind};
 use crate::ide::symbols::SymbolKind;
+use crate::ide::{Location, moves};
 use crate::rules::Finding;
 use crate::syntax::{ColumnUnit, Edit, LineIndex, Position, Span};
 use crate::workspace::{Change, FileSystem, Severity};
@@ -138,8 +139,8 @@ impl Converter<'_> {
         Lines::new(text, self.abilities.unit, self.buffer(path).is_some_and(Buffer::has_bom))
     }
 
-    pub(super) fn locations(&self, locations: &[crate::ide::Location]) -> Vec<lsp::Location> {
-        let in_file = |locations: &[crate::ide::Location]| {
+    pub(super) fn locations(&self, locations: &[Location]) -> Vec<lsp::Location> {
+        let in_file = |locations: &[Location]| {
             let (lines, uri) = (
                 self.lines(&locations[0].path, locations[0].source.text()),
                 self.uri(&locations[0].path)?,
@@ -240,7 +241,7 @@ impl Converter<'_> {
             self.abilities.strands_buffers
                 && change.moves.iter().any(|(from, _)| path.starts_with(from) && *path != from)
         });
-        inside.map(|path| (path.clone(), crate::ide::moves::moved(&change.moves, path))).collect()
+        inside.map(|path| (path.clone(), moves::moved(&change.moves, path))).collect()
     }
 
     pub(super) fn completion(

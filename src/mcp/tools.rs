@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::rules::{self, Checked, Finding, Run};
 use crate::search::concise::{Choices, parse, shrink, verbatim};
-use crate::search::packet::{DEFAULT_BUDGET, Selection};
+use crate::search::packet::{DEFAULT_BUDGET, Section, Selection};
 use crate::search::{find, rank};
 use crate::syntax::text::{counted, excerpt, thousands};
 use crate::syntax::{ColumnUnit, LineIndex, MAX_FILE_BYTES};
@@ -229,7 +229,7 @@ impl Library {
 /// The whole sections that fit, and the list of the others.
 fn with_deferred_sections(selection: &Selection, budget: usize) -> (String, Option<String>) {
     let sections = selection.sections();
-    let entry = |section: &crate::search::packet::Section| {
+    let entry = |section: &Section| {
         format!("\n- {} ({} chars)", section.name, thousands(section.characters))
     };
     let list: usize = sections.iter().map(|section| entry(section).chars().count()).sum();

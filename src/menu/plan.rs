@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Markers, MenuError, Options, render};
 use crate::agents::{Files, Target};
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
+use crate::workspace::references::Form;
 use crate::workspace::{Change, Document, Project};
 
 #[derive(Debug, Default)]
@@ -134,11 +135,7 @@ impl Plan {
         // An empty AGENTS.md is not loaded, but will be once it has the block.
         let names_it = project.document(&claude).is_some_and(|document| {
             let mut references = document.file_references(project).iter();
-            references.any(|to| {
-                to.form == crate::workspace::references::Form::Import
-                    && to.exists
-                    && to.target == agents
-            })
+            references.any(|to| to.form == Form::Import && to.exists && to.target == agents)
         });
         if files.exists(&claude)
             && !names_it

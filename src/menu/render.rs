@@ -9,7 +9,7 @@ use super::block::END_MARKER;
 use super::summary::{gist, inert, shorten};
 use super::{Loader, MenuError, Options};
 use crate::agents::{Files, SKILL_FILE, normalize};
-use crate::workspace::paths::{folder_of, relative};
+use crate::workspace::paths::{folder_of, relative, with_slashes};
 use crate::workspace::{Project, Skill};
 
 const SUMMARY_LENGTH: usize = 100;
@@ -101,7 +101,7 @@ fn group(folder: &Path, options: &Options, skills: &[Arc<Skill>]) -> BTreeMap<St
         let name = inert(&skill.name);
         let has_root = skill.folder() != folder;
         let root = if has_root { folder_of(folder_of(Path::new(&path))) } else { Path::new("") };
-        let pattern = crate::workspace::paths::with_slashes(&root.join(NAME_SLOT).join(SKILL_FILE));
+        let pattern = with_slashes(&root.join(NAME_SLOT).join(SKILL_FILE));
         let has_paths = options.loader != Some(Loader::Mcp);
         let explicit_path =
             Some(path).filter(|path| has_paths && pattern.replace(NAME_SLOT, &name) != *path);

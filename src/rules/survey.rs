@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::checker::Audience;
 use super::{Check, Finding, Rule};
 use crate::agents::Targets;
+use crate::syntax::Entry;
 use crate::workspace::{Document, Project};
 
 /// A finding that has no range yet, so that it stays in place while its file is edited.
@@ -83,8 +84,7 @@ impl Survey {
             Finding {
                 rule,
                 severity: rule.severity,
-                span: field
-                    .map_or_else(|| document.first_line(), crate::syntax::Entry::visible_span),
+                span: field.map_or_else(|| document.first_line(), Entry::visible_span),
                 message: note.message.clone(),
                 agents: note.agents,
                 fix: None,

@@ -52,14 +52,10 @@ pub fn parse(text: &str) -> Result<Node, String> {
 
 pub fn shrink<'a>(root: &'a Node, choices: Choices<'a>) -> Result<Concise, String> {
     let mut shrinker = Shrinker { choices, ..Shrinker::default() };
-    let json = shrinker.value("", root, false).unwrap_or_else(|| {
-        if root.ty() == Type::Map {
-            "{}".to_owned()
-        } else if root.ty() == Type::List {
-            "[]".to_owned()
-        } else {
-            verbatim(root)
-        }
+    let json = shrinker.value("", root, false).unwrap_or_else(|| match root.ty() {
+        Type::Map => "{}".to_owned(),
+        Type::List => "[]".to_owned(),
+        _ => verbatim(root),
     });
     let Shrinker { choices, dropped, shortened, named, has_match } = shrinker;
     if !choices.only.is_empty() && !has_match && !dropped.is_empty() {
@@ -120,18 +116,16 @@ impl<'a> Shrinker<'a> {
                     format!("[{}]", items.collect::<Vec<_>>().join(","))
                 })
             }
-            Value::Map(entries) => match name_of(node).filter(|_| {
-                in_record
-                    && !entries.iter().any(|entry| {
-                        self.choices.keep.contains(&entry.key) && !is_machine_id(entry)
-                    })
-            }) {
-                Some(name) => {
-                    self.named.insert(key);
-                    Some(self.text(key, name))
-                }
-                None => self.object(entries, in_record),
-            },
+            Value::Map(entries) => {
+                let is_kept =
+                    |entry: &Entry| self.choices.keep.contains(&entry.key) && !is_machine_id(entry);
+                let may_be_reduced = in_record && !entries.iter().any(is_kept);
+                let Some(name) = name_of(node).filter(|_| may_be_reduced) else {
+                    return self.object(entries, in_record);
+                };
+                self.named.insert(key);
+                Some(self.text(key, name))
+            }
         }
     }
 
@@ -159,10 +153,12 @@ impl<'a> Shrinker<'a> {
             } else {
                 !is_chosen && (is_record || value.text().is_some())
             };
-            let shrunk = match () {
-                () if self.choices.keep.contains(key) => Some(verbatim(value)),
-                () if is_unwanted => None,
-                () => self.value(key, value, is_record || is_chosen),
+            let shrunk = if self.choices.keep.contains(key) {
+                Some(verbatim(value))
+            } else if is_unwanted {
+                None
+            } else {
+                self.value(key, value, is_record || is_chosen)
             };
             match shrunk {
                 Some(shrunk) => members.push(member(key, &shrunk)),

@@ -6,7 +6,7 @@ use crate::agents::{Files, normalize};
 use crate::syntax::markdown::slug;
 use crate::syntax::text::{excerpt, some_of};
 use crate::syntax::{Span, line_at};
-use crate::workspace::paths::is_markdown;
+use crate::workspace::paths::{is_markdown, relative};
 use crate::workspace::{Document, Project, Skill};
 
 pub const DEFAULT_BUDGET: usize = 12_000;
@@ -184,7 +184,7 @@ fn bundled(project: &Project, skill: &Skill, file: &str) -> Result<std::path::Pa
     let present: Vec<String> = files
         .entries(nearest)
         .into_iter()
-        .map(|entry| crate::workspace::paths::relative(&nearest.join(entry.name), &folder))
+        .map(|entry| relative(&nearest.join(entry.name), &folder))
         .collect();
     Err(format!("`{}` has no file `{name}`; it has {}", skill.name, some_of(&present, 20)))
 }

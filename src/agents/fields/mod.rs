@@ -10,6 +10,7 @@ pub use others::*;
 pub use skill::{CLAUDE_COMMAND, SKILL};
 
 use super::{Target, Targets};
+use crate::syntax::text::listed;
 
 #[derive(Debug)]
 pub struct Format {
@@ -82,9 +83,7 @@ impl Shape {
     /// What a value must be, to follow "expected".
     pub fn expected(self) -> String {
         let quoted = self.values().iter().map(|value| format!("`{value}`"));
-        let or = |extra: Option<&str>| {
-            crate::syntax::text::listed(quoted.chain(extra.map(str::to_owned)), "or")
-        };
+        let or = |extra: Option<&str>| listed(quoted.chain(extra.map(str::to_owned)), "or");
         match self {
             Shape::Any => "any value".to_owned(),
             Shape::Text | Shape::Suggested(_) | Shape::Subagent => "a string".to_owned(),

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use super::{Item, ItemKind, skills, subagents, typed};
 use crate::agents::claude_code::body::{SKILL_DIR, VARIABLES, declared_arguments};
-use crate::agents::{FileKind, Files, Target, normalize};
+use crate::agents::{FileKind, Files, FolderEntry, Target, normalize};
 use crate::syntax::text::escape_markdown;
 use crate::syntax::{Span, line_at};
 use crate::workspace::references::mentions::is_name_character;
@@ -85,7 +85,7 @@ fn entries(
     let folder = normalize(
         &base.join(&*percent_decode_str(reached.trim_start_matches('/')).decode_utf8_lossy()),
     );
-    let item = |entry: crate::agents::FolderEntry| {
+    let item = |entry: FolderEntry| {
         let found = entry.name.into_string().ok().filter(|found| {
             (name.starts_with('.') || !found.starts_with('.'))
                 && folder.join(found) != document.path

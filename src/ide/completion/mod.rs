@@ -4,6 +4,8 @@ mod body;
 mod cursor;
 mod fields;
 
+use crate::agents::claude_code::BUILTIN_SUBAGENTS;
+use crate::agents::spec;
 use crate::syntax::text::{escape_markdown, excerpt};
 use crate::syntax::{Span, line_ending, yaml};
 use crate::workspace::{Document, Kind, Project};
@@ -79,8 +81,7 @@ fn is_blank(text: &str) -> bool {
 
 fn skeleton(document: &Document) -> Item {
     let name = yaml::scalar(
-        &crate::agents::spec::valid_name(document.folder_name())
-            .unwrap_or_else(|| "new-skill".to_owned()),
+        &spec::valid_name(document.folder_name()).unwrap_or_else(|| "new-skill".to_owned()),
     );
     let write = |[description, title, steps]: [&str; 3]| {
         format!("---\nname: {name}\ndescription: {description}\n---\n\n# {title}\n\n{steps}\n")
@@ -117,11 +118,7 @@ fn skills(project: &Project, document: &Document) -> Vec<Item> {
 
 fn subagents(project: &Project) -> Vec<Item> {
     let own = project.index.subagents().iter().map(|(name, _)| name.as_str());
-    crate::agents::claude_code::BUILTIN_SUBAGENTS
-        .into_iter()
-        .chain(own)
-        .map(|name| Item::new(name, ItemKind::Value))
-        .collect()
+    BUILTIN_SUBAGENTS.into_iter().chain(own).map(|name| Item::new(name, ItemKind::Value)).collect()
 }
 
 /// The part of `text[..offset]` after the last character that is not `is_part`.

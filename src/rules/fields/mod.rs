@@ -17,7 +17,7 @@ mod unmatchable_glob;
 mod upload_rejected;
 
 use super::prelude::*;
-use crate::agents::fields::Shape;
+use crate::agents::fields::{Shape, Table};
 
 pub(super) static RULES: &[&Rule] = &[
     &misspelled_field::RULE,
@@ -43,7 +43,7 @@ pub(super) static RULES: &[&Rule] = &[
 fn claude_fields<'a>(checker: &Checker<'a>, is_wanted: fn(Shape) -> bool) -> Vec<&'a Entry> {
     let tables =
         if checker.is_for(Target::ClaudeCode) { checker.document.tables() } else { Vec::new() };
-    let known = tables.iter().flat_map(crate::agents::fields::Table::known);
+    let known = tables.iter().flat_map(Table::known);
     known.filter(|(_, field)| is_wanted(field.shape)).map(|(entry, _)| entry).collect()
 }
 

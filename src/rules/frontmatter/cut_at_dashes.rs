@@ -1,4 +1,5 @@
 use crate::agents::claude_code::frontmatter;
+use crate::agents::codex;
 use crate::rules::prelude::*;
 use crate::syntax::Style;
 
@@ -30,8 +31,7 @@ fn check(checker: &mut Checker<'_>) {
     let claude_end = frontmatter::block(text)
         .map(|block| block.end)
         .filter(|_| checker.is_for(Target::ClaudeCode));
-    let codex_end =
-        crate::agents::codex::frontmatter_end(text).filter(|_| checker.is_for(Target::Codex));
+    let codex_end = codex::frontmatter_end(text).filter(|_| checker.is_for(Target::Codex));
     let ends = [(Target::ClaudeCode, claude_end), (Target::Codex, codex_end)];
     let early = || {
         ends.iter()

@@ -1,4 +1,5 @@
 use super::{is_template, report_missing};
+use crate::menu::Markers;
 use crate::rules::prelude::*;
 use crate::workspace::references::{FileReference, Form, is_placeholder};
 
@@ -20,7 +21,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    let menus = crate::menu::Markers::find(document).blocks;
+    let menus = Markers::find(document).blocks;
     let is_broken = |link: &&FileReference| {
         link.form == Form::Link
             && !link.exists

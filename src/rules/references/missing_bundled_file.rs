@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{is_template, report_missing};
 use crate::rules::prelude::*;
 use crate::workspace::paths::folder_of;
-use crate::workspace::references::{FileReference, Form, is_placeholder};
+use crate::workspace::references::{FileReference, Form, is_placeholder, mentions};
 
 rule! {
     /// A path in a code span, a command or a sentence names a bundled file that is not there.
@@ -182,7 +182,7 @@ fn is_in_named_skill(project: &Project, document: &Document, span: Span, path: &
         text.ceil_char_boundary(span.start.saturating_sub(CONTEXT)),
         text.floor_char_boundary(span.end + CONTEXT),
     );
-    let mut named = crate::workspace::references::mentions::words(text, around)
+    let mut named = mentions::words(text, around)
         .filter_map(|word| project.index.skill_near(&text[word], &document.path));
     named.any(|skill| project.files.exists(&skill.folder().join(path)))
 }

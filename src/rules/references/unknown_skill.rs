@@ -1,4 +1,5 @@
 use crate::agents::claude_code::is_builtin;
+use crate::menu::Markers;
 use crate::rules::prelude::*;
 use crate::workspace::references::explicit::{self, Syntax};
 
@@ -29,7 +30,7 @@ fn check(checker: &mut Checker<'_>) {
     {
         return;
     }
-    let menus = crate::menu::Markers::find(document).blocks;
+    let menus = Markers::find(document).blocks;
     for (span, syntax) in explicit::find(project, document) {
         let name = &text[span];
         if project.index.has_name(name)

@@ -2,7 +2,7 @@
 
 use super::is_placeholder;
 use super::mentions::{has_http_method, is_about_urls, is_name_character, preloaded};
-use crate::agents::{Files, SKILL_FILE};
+use crate::agents::{Files, SKILL_FILE, spec};
 use crate::syntax::{Span, line_at, lines, occurrences};
 use crate::workspace::{Document, Project};
 
@@ -53,7 +53,7 @@ pub fn is_something_else(document: &Document, name: Span, syntax: Syntax) -> boo
 }
 
 fn is_name(word: &str) -> bool {
-    (2..=crate::agents::spec::NAME_LIMIT).contains(&word.len())
+    (2..=spec::NAME_LIMIT).contains(&word.len())
         && !word.ends_with('-')
         && word.starts_with(char::is_lowercase)
         && word.chars().all(|c| c.is_lowercase() || c.is_ascii_digit() || c == '-')
