@@ -19,15 +19,8 @@ pub fn page(project: &Project, report: &Report) -> String {
     let on_demand: Tokens = report.files().map(|file| file.on_demand).sum();
     let title = format!("Token cost of {}", escape(name_of(&project.root)));
     format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" \
-         content=\"width=device-width, initial-scale=1\">\n<meta \
-         http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src \
-         'unsafe-inline'\">\n<title>{title}</title>\n<style>\n{style}</style>\n<h1>{title}</h1>\\
-         n<p>{skills}, counted with {tokenizer}. The skill menu takes {menu} tokens.</p>\n<p \
-         class=\"legend\"><span><i class=\"always\"></i>Always loaded: <b>{always}</b></span> \
-         <span><i class=\"on-demand\"></i>On demand: <b>{on_demand}</b></span></p>\n<div \
-         class=\"map\">\n{map}</div>\n<h2>At \
-         start-up</h2>\n{agents}<h2>Files</h2>\n{table}</html>\n",
+        include_str!("page.html"),
+        title = title,
         style = include_str!("page.css"),
         skills = counted(report.skills.len(), "skill"),
         tokenizer = escape(report.tokenizer.name()),

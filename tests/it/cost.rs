@@ -158,6 +158,7 @@ fn the_page_is_self_contained_and_keeps_names_as_text() {
         page.contains("&lt;script&gt;alert") && !page.contains("<script") && !page.contains("://"),
         "{page}"
     );
+    assert!(page.contains("</h1>\n<p>"), "{page}");
 }
 
 #[test]
