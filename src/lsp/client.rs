@@ -18,6 +18,8 @@ pub(super) struct Abilities {
     pub renames_files: bool,
     /// Helix 25.07 leaves a buffer at its old path when the folder around it is renamed.
     pub strands_buffers: bool,
+    /// VS Code can undo a rename from the moved file only if that is edited after the move.
+    pub moves_first: bool,
     pub snippets: bool,
     pub nested_symbols: bool,
     pub progress: bool,
@@ -50,6 +52,7 @@ impl Abilities {
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             renames_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
             strands_buffers: initialize["clientInfo"]["name"] == "helix",
+            moves_first: initialize["initializationOptions"]["movesFirst"] == true,
             snippets: is_on("/textDocument/completion/completionItem/snippetSupport"),
             nested_symbols: is_on("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             progress: is_on("/window/workDoneProgress"),

@@ -310,6 +310,9 @@ pub(super) fn rename(
     let renaming = ide::rename::rename(subject.project, &skill, params.new_name.trim())
         .map_err(Refusal::failed)?;
     let edit = server.converter().workspace_edit(&renaming.change)?;
+    if server.abilities.moves_first {
+        server.own_moves.replace(renaming.change.moves);
+    }
     if !renaming.uncertain.is_empty() {
         let (locations, _): (Vec<_>, Vec<_>) = renaming.uncertain.into_iter().unzip();
         let converted = server.converter().locations(&locations);
@@ -337,10 +340,12 @@ pub(super) fn will_rename_files(
     server: &Server,
     params: &lsp::RenameFilesParams,
 ) -> Result<Option<lsp::WorkspaceEdit>, Refusal> {
+    let mut own = server.own_moves.borrow_mut();
     let moves: Vec<_> = params
         .files
         .iter()
         .filter_map(|file| to_proto::path(&file.old_uri).zip(to_proto::path(&file.new_uri)))
+        .filter(|asked| own.extract_if(.., |own| own == asked).count() == 0)
         .collect();
     let change = moves
         .first()

@@ -1,5 +1,6 @@
 //! The state and the loop.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -41,6 +42,8 @@ pub(super) struct Server {
     pub queue: VecDeque<Event>,
     /// Requests that wait for the index.
     pub parked: Vec<Parked>,
+    /// The moves in our last rename, whose references that rename edits itself.
+    pub own_moves: RefCell<Vec<(PathBuf, PathBuf)>>,
     pub is_shut_down: bool,
 }
 
@@ -61,6 +64,7 @@ impl Server {
             progress: None,
             queue: VecDeque::new(),
             parked: Vec::new(),
+            own_moves: RefCell::default(),
             is_shut_down: false,
         };
         server.take_settings(&setup.options);

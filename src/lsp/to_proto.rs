@@ -178,7 +178,7 @@ impl Converter<'_> {
             let source = self.files.read(path).map_err(|error| {
                 Refusal::failed(format!("cannot read {}: {error}", path.display()))
             })?;
-            let (lines, buffer) = (self.lines(path, source.text()), self.buffer(path));
+            let lines = self.lines(path, source.text());
             let mut edits: Vec<&Edit> = edits
                 .iter()
                 .filter(|edit| !edit.span.is_empty() || !edit.text.is_empty())
@@ -188,8 +188,11 @@ impl Converter<'_> {
                 range: lines.range(edit.span),
                 new_text: edit.text.clone(),
             });
+            let earlier_moves = if self.abilities.moves_first { &change.moves[..] } else { &[] };
+            let path = moves::moved(earlier_moves, path);
+            let buffer = self.buffer(&path);
             texts.push((
-                buffer.map_or_else(|| uri(path), |buffer| Ok(buffer.uri.clone()))?,
+                buffer.map_or_else(|| uri(&path), |buffer| Ok(buffer.uri.clone()))?,
                 buffer.map(|buffer| buffer.version),
                 edits.collect::<Vec<_>>(),
             ));
@@ -223,6 +226,7 @@ impl Converter<'_> {
                 edits: edits.into_iter().map(lsp::Edit::TextEdit).collect(),
             })
         }));
+        let edit_count = steps.len();
         for (from, to) in change.moves.iter().chain(&self.stranded_buffers(change)) {
             steps.push(lsp::DocumentChange::RenameFile(lsp::RenameFile {
                 old_uri: uri(from)?,
@@ -230,6 +234,9 @@ impl Converter<'_> {
                 options: None,
                 annotation_id: None,
             }));
+        }
+        if self.abilities.moves_first {
+            steps.rotate_left(edit_count);
         }
         Ok(lsp::WorkspaceEdit { document_changes: Some(steps), ..lsp::WorkspaceEdit::default() })
     }

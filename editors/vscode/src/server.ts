@@ -43,7 +43,7 @@ export class Server {
       { command, args: ["serve"], options: { cwd: homedir() } },
       {
         documentSelector: FILES.map((pattern) => ({ scheme: "file", pattern })),
-        initializationOptions: (): object => ({ ...settings(), notifyChanges: true }),
+        initializationOptions: (): object => ({ ...settings(), notifyChanges: true, movesFirst: true }),
         outputChannel: this.log,
       },
     );

@@ -10,10 +10,16 @@ import { Workbench, until } from "./workbench.mjs";
 
 const [scratch, project, vsix, screenshots] = process.argv.slice(2);
 const NOTES = "skills/release-notes/SKILL.md";
+const LINKING = "skills/frost-alerts/README.md";
 const read = (path) => readFileSync(join(project, path), "utf8");
+const linkTo = (name) => `See [the steps](../${name}/SKILL.md) of \`${name}\`.\n`;
+writeFileSync(join(project, LINKING), linkTo("stock-count"));
 const code = await Workbench.start(scratch, project, vsix);
 const { keyboard } = code.page;
 const shoot = (name, page = code.page) => page.screenshot({ path: join(screenshots, `${name}.png`) });
+
+// Not auto-save, which can write a file back to its old folder while a rename moves that.
+const untilSaved = (what, isReached) => until(what, () => code.command("File: Save All Files").then(isReached));
 
 const steps = {
   async "our diagnostic and our hint appear"() {
@@ -36,7 +42,7 @@ const steps = {
   async "the menu action changes the file"() {
     await code.open("AGENTS.md", 5);
     await code.codeAction("Regenerate the skill menu");
-    await until("the menu", () => read("AGENTS.md").includes("- frost-alerts: "));
+    await untilSaved("the menu", () => read("AGENTS.md").includes("- frost-alerts: "));
   },
 
   async "completion offers a field"() {
@@ -47,7 +53,7 @@ const steps = {
     await code.see(".suggest-widget .monaco-list-row.focused", "when_to_use");
     await keyboard.press("Enter");
     await keyboard.type("Before a tag.");
-    await until("the field", () => read(NOTES).includes("\nwhen_to_use: Before a tag.\n"));
+    await untilSaved("the field", () => read(NOTES).includes("\nwhen_to_use: Before a tag.\n"));
   },
 
   async "what the agent sees follows an edit"() {
@@ -66,9 +72,18 @@ const steps = {
     await keyboard.press("F2");
     await code.page.locator(".rename-box input").fill("inventory");
     await keyboard.press("Enter");
-    await until("the new name", () => read("skills/inventory/SKILL.md").includes("name: inventory") && read(NOTES).includes("`inventory`"));
-    await until("the menu", () => read("AGENTS.md").includes("- inventory: "));
+    await code.see(".breadcrumbs-control", "skills inventory");
+    await untilSaved("the new name", () => read("skills/inventory/SKILL.md").includes("name: inventory") && read(NOTES).includes("`inventory`"));
+    await untilSaved("the menu", () => read("AGENTS.md").includes("- inventory: "));
+    await untilSaved("the link", () => read(LINKING) === linkTo("inventory"));
     assert(!existsSync(join(project, "skills/stock-count")));
+  },
+
+  async "one undo takes the rename back"() {
+    await code.open("skills/inventory/SKILL.md");
+    await keyboard.press("Control+z");
+    await code.see(".breadcrumbs-control", "skills stock-count");
+    await untilSaved("the old name", () => read("skills/stock-count/SKILL.md").includes("name: stock-count") && read(NOTES).includes("`stock-count`"));
   },
 
   async "a new skill starts from the skeleton"() {
@@ -76,9 +91,10 @@ const steps = {
     await code.see(".quick-input-message", "The skill's name");
     await keyboard.type("pruning");
     await keyboard.press("Enter");
-    await until("the skill", () => read("skills/pruning/SKILL.md").includes("name: pruning"));
+    await code.see(".view-line", "name: pruning");
+    await untilSaved("the skill", () => read("skills/pruning/SKILL.md").includes("name: pruning"));
     await code.command("skill-lsp: Insert or Regenerate the Skill Menu");
-    await until("the menu", () => read("AGENTS.md").includes("- pruning: "));
+    await untilSaved("the menu", () => read("AGENTS.md").includes("- pruning: "));
   },
 
   async "the cost page opens in a tab, and in a browser has a tile for each skill"() {
@@ -91,6 +107,7 @@ const steps = {
     const tile = await page.locator(".map div", { hasText: "release-notes" }).last().boundingBox();
     assert(tile.width * tile.height > 5000);
     assert.equal(await page.locator(".bar").count(), 2);
+    assert.match(await page.locator("h1 + p").innerText(), /^4 skills/);
     await shoot("cost", page);
     await page.close();
   },

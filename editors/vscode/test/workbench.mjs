@@ -34,8 +34,7 @@ export class Workbench {
       "workbench.secondarySideBar.defaultVisibility": "hidden",
       "chat.disableAIFeatures": true,
       "editor.minimap.enabled": false,
-      "files.autoSave": "afterDelay",
-      "files.autoSaveDelay": 100,
+      "files.autoSave": "off",
     });
     const folders = ["--user-data-dir", workbench.data, "--extensions-dir", join(scratch, "extensions")];
     execFileSync("code-server", [...folders, "--install-extension", vsix]);
