@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::agents::{
     Delivery, Environment, Fate, Files, Instruction, Listed, Listing, Model, Target,
 };
-use crate::menu::Markers;
+use crate::menu::Line;
 use crate::syntax::text::{counted, escape_markdown, fenced, listed, printable, thousands};
 use crate::tokens::Tokenizer;
 use crate::workspace::{Document, Kind, Place, Project};
@@ -106,10 +106,7 @@ impl Startup {
         let repeated = |file: &Instruction| {
             let place = Place::plain(Kind::Instructions, self.agent.into());
             let document = Document::new(&file.path, place, project.files.read(&file.path).ok()?);
-            let lines = Markers::find(&document)
-                .blocks
-                .into_iter()
-                .flat_map(|block| block.lines(&document));
+            let lines = Line::all_in(&document);
             let lines: Vec<&str> = lines
                 .filter(|line| names.contains(line.name))
                 .map(|line| &document.text()[line.span])

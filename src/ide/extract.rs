@@ -41,15 +41,7 @@ pub(super) fn extract(
     let extraction = Extraction::new(project, document, heading, &path);
     let (moved, mut staying) = extraction.repairs();
 
-    let local: Vec<Edit> = moved
-        .into_iter()
-        .map(|edit| {
-            Edit::replace(
-                Span::at(edit.span.start - heading.section.start, edit.span.len()),
-                edit.text,
-            )
-        })
-        .collect();
+    let local: Vec<Edit> = moved.into_iter().map(|edit| edit.within(heading.section)).collect();
     let content = format!(
         "{}{newline}{}",
         apply_edits(&text[heading.section], &local).trim_end(),
@@ -171,12 +163,7 @@ impl<'a> Extraction<'a> {
                 .iter()
                 .find(|to| to.whole == link.span)
                 .and_then(|to| self.repaired(self.document, to, home));
-            let local = edit.map(|edit| {
-                Edit::replace(
-                    Span::at(edit.span.start - link.span.start, edit.span.len()),
-                    edit.text,
-                )
-            });
+            let local = edit.map(|edit| edit.within(link.span));
             format!(
                 "{newline}{}{newline}",
                 apply_edits(&text[link.span], local.as_slice()).trim_end()

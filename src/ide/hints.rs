@@ -3,7 +3,7 @@
 use super::show_tokens;
 use crate::agents::{Files, Length, Target};
 use crate::cost::{FileCost, Tokens, is_always_loaded};
-use crate::menu::{Line, Markers};
+use crate::menu::Line;
 use crate::syntax::text::{counted, thousands};
 use crate::syntax::{Span, line_at};
 use crate::workspace::config::Hints;
@@ -172,7 +172,7 @@ fn link(project: &Project, document: &Document, to: &FileReference) -> Option<Hi
 }
 
 fn menu_lines(project: &Project, document: &Document, range: Span) -> Vec<Hint> {
-    let lines = Markers::find(document).blocks.into_iter().flat_map(|block| block.lines(document));
+    let lines = Line::all_in(document);
     let hint = |line: Line<'_>| {
         let count = project.tokens_of(&line.skill_path(project, document)?)?;
         Some(Hint {

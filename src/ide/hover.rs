@@ -39,7 +39,7 @@ pub fn hover(project: &Project, document: &Document, offset: usize) -> Option<(S
         Symbol::File(_) => return None,
         Symbol::Heading(path, slug) => {
             let target = project.any_document(&path).ok()?;
-            let (_, heading) = target.markdown().anchors().find(|(anchor, _)| *anchor == slug)?;
+            let heading = target.markdown().heading_with_anchor(&slug)?;
             let tokens = Tokens::of(&project.config.tokenizer, &target.text()[heading.section]);
             let whole = hints::whole_file(project, &target).label;
             format!(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Location, each_document};
 use crate::agents::{Files, SKILL_FILE};
-use crate::menu::Markers;
+use crate::menu::{Line, Markers};
 use crate::syntax::Span;
 use crate::workspace::paths::name_of;
 use crate::workspace::references::mentions::{self, Mention};
@@ -107,11 +107,8 @@ pub fn definition(project: &Project, document: &Document, offset: usize) -> Opti
         Symbol::File(folder) => named(&folder.join(SKILL_FILE)),
         Symbol::Heading(path, slug) => {
             let target = project.any_document(&path).ok()?;
-            let heading = target.markdown().anchors().find(|(anchor, _)| *anchor == slug);
-            Some(Location::of(
-                &target,
-                heading.map_or_else(Span::default, |(_, heading)| heading.span),
-            ))
+            let heading = target.markdown().heading_with_anchor(&slug);
+            Some(Location::of(&target, heading.map_or_else(Span::default, |heading| heading.span)))
         }
     }
 }
@@ -148,7 +145,7 @@ pub fn links(project: &Project, document: &Document) -> Vec<(Span, PathBuf)> {
         .iter()
         .filter(|to| to.exists && !to.span.is_empty() && project.files.is_file(&to.target));
     let mut links: Vec<(Span, PathBuf)> = files.map(|to| (to.span, to.target.clone())).collect();
-    let lines = Markers::find(document).blocks.into_iter().flat_map(|block| block.lines(document));
+    let lines = Line::all_in(document);
     links.extend(lines.filter_map(|line| {
         Some((Span::of(document.text(), line.name), line.skill_path(project, document)?))
     }));
@@ -182,8 +179,7 @@ fn subagent_at(project: &Project, document: &Document, offset: usize) -> Option<
 fn of_skill(project: &Project, skill: &Skill, with_declaration: bool) -> Vec<Location> {
     let names = skill.names();
     let mentioned = |document: &Document| {
-        let menus =
-            Markers::find(document).blocks.into_iter().flat_map(|block| block.lines(document));
+        let menus = Line::all_in(document);
         let mut spans: Vec<Span> = menus
             .filter(|line| line.name == skill.name)
             .map(|line| Span::of(document.text(), line.name))

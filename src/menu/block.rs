@@ -167,6 +167,11 @@ impl Block {
 }
 
 impl Line<'_> {
+    /// The lines of every menu in a document.
+    pub fn all_in(document: &Document) -> impl Iterator<Item = Line<'_>> {
+        Markers::find(document).blocks.into_iter().flat_map(|block| block.lines(document))
+    }
+
     pub fn skill_path(&self, project: &Project, document: &Document) -> Option<PathBuf> {
         self.path
             .clone()

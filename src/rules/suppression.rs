@@ -3,9 +3,7 @@
 use super::file::unused_suppression;
 use super::{Finding, Rule};
 use crate::syntax::{Edit, Span, line_at, line_ending, lines, occurrences};
-use crate::workspace::{Document, Kind, Project};
-
-pub(super) const PREFIX: &str = crate::workspace::DIRECTIVE_PREFIX;
+use crate::workspace::{DIRECTIVE_PREFIX, Document, Kind, Project};
 
 pub(super) struct Suppression<'a> {
     /// The whole comment.
@@ -59,7 +57,7 @@ pub fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> Option<
     }
     let newline = line_ending(text);
     let words = format!(
-        "{PREFIX} {} {}",
+        "{DIRECTIVE_PREFIX} {} {}",
         if reach == Reach::File { "ignore-file" } else { "ignore" },
         finding.rule.name
     );
@@ -126,7 +124,7 @@ fn find(document: &Document) -> Vec<Suppression<'_>> {
         }
         parse(document, line, prefix.start)
     };
-    occurrences(text, PREFIX).filter_map(parse).collect()
+    occurrences(text, DIRECTIVE_PREFIX).filter_map(parse).collect()
 }
 
 fn parse(document: &Document, line: Span, at: usize) -> Option<Suppression<'_>> {
@@ -136,7 +134,9 @@ fn parse(document: &Document, line: Span, at: usize) -> Option<Suppression<'_>> 
         .trim_end_matches([' ', '\t'])
         .strip_suffix(if in_yaml { "#" } else { "<!--" })?
         .len();
-    let rest = text[at + PREFIX.len()..].trim_start_matches([' ', '\t']).strip_prefix("ignore")?;
+    let rest = text[at + DIRECTIVE_PREFIX.len()..]
+        .trim_start_matches([' ', '\t'])
+        .strip_prefix("ignore")?;
     if !in_yaml && document.markdown().html_at(start).is_none() {
         return None;
     }

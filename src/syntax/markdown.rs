@@ -122,6 +122,10 @@ impl Markdown {
         headings.iter().filter(is_outermost).collect()
     }
 
+    pub fn heading_with_anchor(&self, wanted: &str) -> Option<&Heading> {
+        self.anchors().find(|(anchor, _)| anchor == wanted).map(|(_, heading)| heading)
+    }
+
     /// Each heading with the anchor that GitHub gives it.
     pub fn anchors(&self) -> impl Iterator<Item = (String, &Heading)> {
         anchors_of(self.headings.iter().map(|heading| heading.title.as_str())).zip(&self.headings)

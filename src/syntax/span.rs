@@ -95,6 +95,11 @@ impl Edit {
         Edit::replace(Span::empty(offset), text)
     }
 
+    /// The same edit for the text of `part` alone.
+    pub fn within(self, part: Span) -> Edit {
+        Edit { span: Span::at(self.span.start - part.start, self.span.len()), ..self }
+    }
+
     pub fn delete(span: Span) -> Edit {
         Edit::replace(span, "")
     }

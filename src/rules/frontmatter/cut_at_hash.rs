@@ -1,7 +1,7 @@
 use super::quoting::quote;
 use crate::rules::prelude::*;
-use crate::rules::suppression::PREFIX;
 use crate::syntax::Style;
+use crate::workspace::DIRECTIVE_PREFIX;
 
 rule! {
     /// A space and `#` start a YAML comment in the middle of a value.
@@ -43,7 +43,7 @@ fn check(checker: &mut Checker<'_>) {
         let is_prose = entry.key.ends_with("description") || entry.key == "when_to_use";
         let touches_word = remark.starts_with(char::is_alphanumeric);
         let is_lost = match entry.value.text() {
-            _ if remark.trim_start().starts_with(PREFIX) => false,
+            _ if remark.trim_start().starts_with(DIRECTIVE_PREFIX) => false,
             None => touches_word,
             Some(kept) => is_prose && (touches_word || !kept.ends_with(['.', '!', '?', '。'])),
         };

@@ -23,10 +23,8 @@ pub(super) fn quote(text: &str, value: Span) -> Edit {
 
 /// Whether `field`, one top-level field, is valid once `edits` are made.
 pub(super) fn mends(text: &str, field: Span, edits: &[Edit]) -> bool {
-    let local = |edit: &Edit| {
-        Edit::replace(Span::at(edit.span.start - field.start, edit.span.len()), edit.text.clone())
-    };
-    is_one_field(&apply_edits(&text[field], &edits.iter().map(local).collect::<Vec<_>>()))
+    let local: Vec<Edit> = edits.iter().map(|edit| edit.clone().within(field)).collect();
+    is_one_field(&apply_edits(&text[field], &local))
 }
 
 pub(super) fn is_one_field(yaml: &str) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Form;
 use crate::agents::{Files, SKILL_FILE, normalize};
-use crate::syntax::{Span, line_at};
+use crate::syntax::Span;
 use crate::workspace::paths::{folder_of, name_of};
 use crate::workspace::{Document, Kind, Project, Skill};
 
@@ -89,13 +89,7 @@ fn continues(beside: impl Iterator<Item = char>) -> bool {
 
 fn judge(project: &Project, document: &Document, skill: &Skill, span: Span) -> Mention {
     let text = document.text();
-    let around = Span::new(
-        text.ceil_char_boundary(span.start.saturating_sub(CONTEXT)),
-        text.floor_char_boundary(span.end + CONTEXT),
-    );
-    let line = line_at(&text[around], span.start - around.start).shifted(around.start);
-    let (before, name, after) =
-        (&text[line.start..span.start], &text[span], &text[span.end..line.end]);
+    let (name, (before, after)) = (&text[span], span.neighbours(text, CONTEXT));
     let is_distinctive = name.contains('-');
     let certain_if =
         |sure: bool, doubt| if sure { Mention::Name } else { Mention::Uncertain(doubt) };
@@ -134,7 +128,7 @@ fn judge(project: &Project, document: &Document, skill: &Skill, span: Span) -> M
     match lead {
         "/" => certain_if(
             is_distinctive && !has_http_method(before)
-                || in_block.is_none() && !is_about_urls(&text[line]),
+                || in_block.is_none() && ![before, name, after].into_iter().any(is_about_urls),
             "perhaps a URL path",
         ),
         "$" => certain_if(is_distinctive || in_block.is_none(), "perhaps a shell variable"),
