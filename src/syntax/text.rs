@@ -114,7 +114,7 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
             continue;
         }
         let candidate = fold(name);
-        let allowed = match candidate.len().min(word.len()) {
+        let allowed = match candidate.chars().count().min(word.chars().count()) {
             0..4 => 0,
             4 => usize::from(unshared == 0),
             5..10 => 1,
@@ -128,15 +128,16 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
     best.map(|(_, name)| name)
 }
 
-/// How often each ASCII letter and digit is in a word: a cheap bound on how unlike two words are.
+/// How often each letter and digit is in a word: a cheap bound on how unlike two words are.
 pub struct Letters([u8; 32]);
 
 impl Letters {
     pub fn of(word: &str) -> Letters {
         let mut counts = [0_u8; 32];
-        for byte in word.bytes().filter(u8::is_ascii_alphanumeric) {
-            // Both cases of a letter fall on one count.
-            let count = &mut counts[usize::from(byte % 32)];
+        for c in word.chars().filter(|c| c.is_alphanumeric()) {
+            // Both cases of an ASCII letter fall on one count as it is.
+            let small = if c.is_ascii() { c } else { c.to_lowercase().next().unwrap_or(c) };
+            let count = &mut counts[small as usize % 32];
             *count = count.saturating_add(1);
         }
         Letters(counts)

@@ -136,6 +136,22 @@ fn a_control_character_before_a_key_is_named() {
 }
 
 #[test]
+fn a_slip_in_another_script_is_judged_by_letters_and_not_by_bytes() {
+    let sandbox = Sandbox::new("");
+    for name in ["да", "учёт", "перевод"] {
+        sandbox.write(&format!("skills/{name}/SKILL.md"), skill(name, ""));
+    }
+    sandbox.write("AGENTS.md", "Use the `ду` skill, the `учат` skill or the `перевот` skill.\n");
+    let findings = sandbox.findings();
+    let unknown: Vec<&str> =
+        findings.lines().filter(|line| line.contains("[unknown-skill]")).collect();
+    assert!(
+        matches!(unknown[..], [only] if only.contains("Did you mean `перевод`?")),
+        "{findings}"
+    );
+}
+
+#[test]
 fn invisible_text_is_spelt_out_but_emoji_and_joiners_pass() {
     let tags = |text: &str| {
         text.chars().map(|c| char::from_u32(0xe0000 + c as u32).unwrap()).collect::<String>()
