@@ -36,7 +36,10 @@ def run(command: list[str], home: Path) -> tuple[float, float]:
     """CPU seconds and peak megabytes. GNU time keeps this script's own memory out of the peak."""
     peak = home / "peak"
     child = subprocess.Popen(
-        ["/usr/bin/time", "-q", "-f", "%M", "-o", peak, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env={"HOME": str(home), "PATH": os.environ["PATH"]}
+        ["/usr/bin/time", "-q", "-f", "%M", "-o", peak, *command],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={"HOME": str(home), "PATH": os.environ["PATH"]},
     )
     _, status, usage = os.wait4(child.pid, 0)
     assert os.waitstatus_to_exitcode(status) in (0, 1), f"{command} failed"
@@ -68,18 +71,38 @@ def compare(options: argparse.Namespace, folder: Path, home: Path) -> tuple[floa
     size = f"{count:,} skills"
     commands = [[OURS, "check", str(folder)], [options.agnix, "--max-files", "0", str(folder)]]
     runs = [[run(command, home) for command in commands] for _ in range(options.runs)]
-    ours, peer = ([statistics.median(values) for values in zip(*side)] for side in zip(*runs))
+    ours, peer = ([statistics.median(values) for values in zip(*side, strict=True)] for side in zip(*runs, strict=True))
     row(f"`check`, CPU time, {size}", ours[0], peer[0], "s")
     row(f"`check`, peak memory, {size}", ours[1], peer[1], "MB")
 
     servers = [[OURS, "serve"], [options.agnix_lsp]]
-    pairs = [[lsp.measure(server, home, folder, skill, options.edits) for server in servers] for _ in range(options.runs)]
-    own, others = (list(side) for side in zip(*pairs))
+    pairs = [
+        [lsp.measure(server, home, folder, skill, options.edits) for server in servers] for _ in range(options.runs)
+    ]
+    own, others = (list(side) for side in zip(*pairs, strict=True))
     first = statistics.median(session.first_diagnostics for session in others)
-    row(f"Start to first diagnostics, {size}", statistics.median(session.first_diagnostics for session in own), first, "ms")
-    row(f"Start to first token hint (peer: diagnostics), {size}", statistics.median(session.first_hint or 0 for session in own), first, "ms")
-    for moment, edits in [("while indexing", lambda session: session.early_edits), ("afterwards", lambda session: session.later_edits)]:
-        row(f"Edit to diagnostics, 95th percentile, {moment}, {size}", percentile_95(own, edits), percentile_95(others, edits), "ms")
+    row(
+        f"Start to first diagnostics, {size}",
+        statistics.median(session.first_diagnostics for session in own),
+        first,
+        "ms",
+    )
+    row(
+        f"Start to first token hint (peer: diagnostics), {size}",
+        statistics.median(session.first_hint or 0 for session in own),
+        first,
+        "ms",
+    )
+    for moment, edits in [
+        ("while indexing", lambda session: session.early_edits),
+        ("afterwards", lambda session: session.later_edits),
+    ]:
+        row(
+            f"Edit to diagnostics, 95th percentile, {moment}, {size}",
+            percentile_95(own, edits),
+            percentile_95(others, edits),
+            "ms",
+        )
     return ours[0], ours[1]
 
 
@@ -92,7 +115,10 @@ def main() -> None:
     parser.add_argument("--edits", type=int, default=60, help="in each half of each editor session")
     options = parser.parse_args()
     subprocess.run(["cargo", "build", "--release", "--locked"], cwd=REPOSITORY, check=True)
-    loads = [float(subprocess.check_output(["cargo", "bench", "-q", "--bench", "tiktoken_load"], cwd=REPOSITORY)) for _ in range(options.runs)]
+    loads = [
+        float(subprocess.check_output(["cargo", "bench", "-q", "--bench", "tiktoken_load"], cwd=REPOSITORY))
+        for _ in range(options.runs)
+    ]
 
     print("| Measure | skill-lsp | Peer | Ratio |\n| --- | ---: | ---: | ---: |")
     with tempfile.TemporaryDirectory() as scratch:
@@ -102,8 +128,14 @@ def main() -> None:
         multiply(options.folder, tenfold, 10)
         small, large = compare(options, once, home), compare(options, tenfold, home)
         command = [OURS, "cost", str(median_skill(once)[0])]
-        row("`cost` on one skill (peer: loading tiktoken-rs)", statistics.median(wall_milliseconds(command) for _ in range(21)), statistics.median(loads), "ms")
-    print(f"\nTen times the skills take {large[0] / small[0]:.1f} times the CPU time and {large[1] / small[1]:.1f} times the memory.")
+        row(
+            "`cost` on one skill (peer: loading tiktoken-rs)",
+            statistics.median(wall_milliseconds(command) for _ in range(21)),
+            statistics.median(loads),
+            "ms",
+        )
+    cpu, memory = large[0] / small[0], large[1] / small[1]
+    print(f"\nTen times the skills take {cpu:.1f} times the CPU time and {memory:.1f} times the memory.")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,11 @@ class Session:
 class Server:
     def __init__(self, command: list[str], home: Path) -> None:
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env={"HOME": str(home), "PATH": os.environ["PATH"]}
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={"HOME": str(home), "PATH": os.environ["PATH"]},
         )
         self.is_indexed = False
 
@@ -44,7 +48,7 @@ class Server:
             while header := self.process.stdout.readline().strip():
                 if header.lower().startswith(b"content-length"):
                     length = int(header.split(b":")[1])
-            message = json.loads(self.process.stdout.read(length))
+            message: Json = json.loads(self.process.stdout.read(length))
             if "method" in message and "id" in message:
                 self.send(id=message["id"], result=None)
             if message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end":
@@ -75,15 +79,25 @@ def measure(command: list[str], home: Path, folder: Path, skill: Path, edits: in
         text, version = text + "x", version + 1
         time.sleep(pause)
         sent = time.perf_counter()
-        server.send(method="textDocument/didChange", params={"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]})
+        server.send(
+            method="textDocument/didChange",
+            params={"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]},
+        )
         server.wait_for_diagnostics(uri, version)
         return since(sent)
 
     workspace = {"rootUri": folder.as_uri(), "workspaceFolders": [{"uri": folder.as_uri(), "name": "bench"}]}
-    server.send(id=1, method="initialize", params={"processId": None, "capabilities": {"window": {"workDoneProgress": True}}, **workspace})
+    server.send(
+        id=1,
+        method="initialize",
+        params={"processId": None, "capabilities": {"window": {"workDoneProgress": True}}, **workspace},
+    )
     has_hints = "inlayHintProvider" in server.wait_for(lambda message: message.get("id") == 1)["result"]["capabilities"]
     server.send(method="initialized", params={})
-    server.send(method="textDocument/didOpen", params={"textDocument": {"uri": uri, "languageId": "markdown", "version": 1, "text": text}})
+    server.send(
+        method="textDocument/didOpen",
+        params={"textDocument": {"uri": uri, "languageId": "markdown", "version": 1, "text": text}},
+    )
     server.wait_for_diagnostics(uri, version)
     session = Session(since(start), None, [], [])
     if has_hints:

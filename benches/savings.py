@@ -37,13 +37,17 @@ def main(skills: str) -> None:
         issues = tokens(ISSUES.read_text())
         preloaded = cost["totals"]["preload"] + issues
         skill = statistics.median_low(skill["file"] for skill in cost["skills"])
-        print(f"| In the context | Tokens | Saved |\n| --- | ---: | ---: |\n| Ten skills and eight issues, preloaded | {preloaded:,} | |")
+        print("| In the context | Tokens | Saved |\n| --- | ---: | ---: |")
+        print(f"| Ten skills and eight issues, preloaded | {preloaded:,} | |")
         for label, options in [("concise issues", []), ("issues with `--only`", ["--only", FIELDS])]:
             concise = tokens(output(project, "concise", ISSUES, *options))
             lean = cost["totals"]["menu"] + concise
             for name, total in [(f"The menu and {label}", lean), ("… and one skill of median size", lean + skill)]:
                 print(f"| {name} | {total:,} | {1 - total / preloaded:.2%} |")
-            print(f"The issues alone: {issues:,} to {concise:,} tokens, {1 - concise / issues:.1%} saved.", file=sys.stderr)
+            print(
+                f"The issues alone: {issues:,} to {concise:,} tokens, {1 - concise / issues:.1%} saved.",
+                file=sys.stderr,
+            )
 
 
 if __name__ == "__main__":

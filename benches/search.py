@@ -16,7 +16,9 @@ def main(library: str, prompts: str) -> None:
     cases = [json.loads(line) for line in Path(prompts).read_text().splitlines()]
     first = top_five = 0
     for case in cases:
-        report = json.loads(subprocess.check_output([OURS, "search", "--format", "json", "--limit", "5", "--", case["prompt"], library]))
+        report = json.loads(
+            subprocess.check_output([OURS, "search", "--format", "json", "--limit", "5", "--", case["prompt"], library])
+        )
         names = [result["name"] for result in report["results"]]
         first += names[:1] == [case["skill"]]
         top_five += case["skill"] in names

@@ -5,6 +5,7 @@
 
 TOKENS.tsv has the columns path, o200k, claude and claude-4.6. A path's first folder is its repository.
 """
+
 import csv
 import string
 import sys
@@ -22,7 +23,8 @@ def features(text: str, o200k: int) -> list[int]:
 
 def fit(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Least squares on the relative error, in thousandths of a token."""
-    return np.round(1000 * np.linalg.lstsq(x / y[:, None], np.ones(len(y)), rcond=None)[0])
+    weights = np.linalg.lstsq(x / y[:, None], np.ones(len(y)), rcond=None)[0]
+    return np.asarray(np.round(1000 * weights))
 
 
 def main() -> None:
@@ -36,8 +38,10 @@ def main() -> None:
             held_out = repositories == repository
             estimates = x[held_out] @ fit(x[~held_out], y[~held_out]) / 1000
             errors[held_out] = abs(estimates / y[held_out] - 1)
-        print(f"{model}: {fit(x, y).astype(int).tolist()}; on repositories left out of the fit, "
-              f"median {np.median(errors):.1%}, 95th percentile {np.percentile(errors, 95):.1%}")
+        print(
+            f"{model}: {fit(x, y).astype(int).tolist()}; on repositories left out of the fit, "
+            f"median {np.median(errors):.1%}, 95th percentile {np.percentile(errors, 95):.1%}"
+        )
 
 
 if __name__ == "__main__":
