@@ -13,6 +13,7 @@
 
 mod agents;
 mod cli;
+mod concise;
 mod cost;
 mod ide;
 mod lsp;

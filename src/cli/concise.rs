@@ -6,7 +6,7 @@ use anyhow::{Context, Error, Result};
 use clap::ValueEnum;
 
 use super::{Status, output, read_input};
-use crate::search::concise::{Choices, parse, shrink, verbatim};
+use crate::concise::{Choices, parse, shrink, verbatim};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

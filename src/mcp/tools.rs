@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::concise::{Choices, parse, shrink, verbatim};
 use crate::rules::{self, Checked, Finding, Run};
-use crate::search::concise::{Choices, parse, shrink, verbatim};
 use crate::search::packet::{DEFAULT_BUDGET, Section, Selection};
 use crate::search::{find, rank};
 use crate::syntax::text::{counted, excerpt, thousands};

@@ -1,6 +1,5 @@
 //! Loading on demand: finding the skill for a request, and handing over no more than is needed.
 
-pub mod concise;
 pub mod packet;
 mod rank;
 mod rivals;

@@ -85,6 +85,19 @@ fn other_shapes_keep_what_matters() {
             &["--keep", "id,note"],
             json!([{"id": 1, "title": "a", "note": ""}]),
         ),
+        (
+            json!({
+                "number": 1,
+                "labels": [{"name": "bug", "url": "https://example.com/labels/bug"}],
+                "attachments": [{"name": "log", "url": "https://example.com/log"}],
+            }),
+            &[],
+            json!({
+                "number": 1,
+                "labels": ["bug"],
+                "attachments": [{"name": "log", "url": "https://example.com/log"}],
+            }),
+        ),
         (json!([[1, null, 3], []]), &[], json!([[1, null, 3], []])),
         (json!("text"), &[], json!("text")),
     ] {

@@ -10,6 +10,8 @@ const LONGEST_TEXT: usize = 160;
 /// What a thing is called, the most telling first.
 const HANDLES: [&str; 5] = ["login", "username", "handle", "displayname", "nickname"];
 const TITLES: [&str; 4] = ["fullname", "name", "title", "label"];
+const ADDRESSED_THINGS: [&str; 9] =
+    ["artifact", "asset", "attachment", "doc", "download", "file", "link", "reference", "source"];
 
 #[derive(Default)]
 pub struct Choices<'a> {
@@ -120,7 +122,7 @@ impl<'a> Shrinker<'a> {
                 let is_kept =
                     |entry: &Entry| self.choices.keep.contains(&entry.key) && !is_machine_id(entry);
                 let may_be_reduced = in_record && !entries.iter().any(is_kept);
-                let Some(name) = name_of(node).filter(|_| may_be_reduced) else {
+                let Some(name) = name_of(key, node).filter(|_| may_be_reduced) else {
                     return self.object(entries, in_record);
                 };
                 self.named.insert(key);
@@ -214,7 +216,7 @@ fn is_count(key: &str) -> bool {
 }
 
 /// The name of a person, of a label, or of a resource that can be fetched by itself.
-fn name_of(node: &Node) -> Option<&str> {
+fn name_of<'a>(key: &str, node: &'a Node) -> Option<&'a str> {
     let entries = node.entries();
     let first_of = |keys: &[&str]| {
         keys.iter().find_map(|key| {
@@ -229,8 +231,12 @@ fn name_of(node: &Node) -> Option<&str> {
     let has = |part: &str| entries.iter().any(|entry| folded(&entry.key).contains(part));
     let is_resource = entries.iter().any(is_machine_id)
         && entries.iter().any(|entry| entry.value.text().is_some_and(is_api_address));
+    // A label's address only leads to its page, but a link or a file is nothing without its own.
+    let is_label = first_of(&["name"]).is_some()
+        && !ADDRESSED_THINGS.iter().any(|thing| folded(key).contains(thing));
     let says_little = entries.iter().all(|entry| {
         is_for_machines(entry)
+            || is_label && folded(&entry.key).ends_with("url")
             || entry.value.ty() == Type::Null
             || TITLES.contains(&folded(&entry.key).as_str())
             || entry.key == "slug"
