@@ -1,0 +1,31 @@
+"""Fills in a run of a case from the real agent."""
+
+from recorder.agents import AGENTS
+from recorder.case import Json, laid_out
+from recorder.install import Installation
+from recorder.session import converse
+
+SET_UP = ("agent", "env", "files", "touch", "unstable")
+
+
+class NoRequestError(Exception):
+    """The agent ended without asking the model anything."""
+
+
+def record(installation: Installation, case: Json, run: Json) -> Json:
+    agent = AGENTS[run["agent"]]
+    with laid_out(case, run) as layout:
+        calls = [agent.reading(layout.project / run["touch"])] if "touch" in run else []
+        session = converse(installation, agent, layout, calls)
+        if len(session.requests) <= len(calls):
+            raise NoRequestError(session.output.strip()[-500:])
+        sent = layout.portable(agent.sent(layout, session))
+    is_wanted = {
+        "subagents": "subagents" in run or sent.get("subagents"),
+        "later": "touch" in run,
+        "later_skills": sent.get("later_skills"),
+    }
+    recorded = {key: value for key, value in sent.items() if is_wanted.get(key, True)}
+    # Keys stay in their places, so that a renewed file differs only where the agent did.
+    kept = {key: value for key, value in run.items() if key in (*SET_UP, *recorded, "version")}
+    return kept | recorded | {"version": installation.version(agent)}
