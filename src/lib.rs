@@ -12,6 +12,7 @@
 )]
 
 mod agents;
+mod change;
 mod cli;
 mod concise;
 mod cost;

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::write::Writes;
-use super::{Status, no_agent_files, open_project, output};
+use super::{Status, no_agent_files, open_project, output, write};
 use crate::agents::{Delivery, Files, Target, normalize};
 use crate::menu::{self, Loader, Options, Plan};
 use crate::syntax::text::thousands;
@@ -61,12 +60,12 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         }
         plan => plan?,
     };
-    let had_block = !plan.with_blocks.is_empty();
-    let writes = Writes::of(&project.files, plan.change)?;
+    let Plan { change, with_blocks, left } = plan;
+    let had_block = !with_blocks.is_empty();
     if args.write {
-        writes.apply()?;
+        write::apply(cwd, &change)?;
     }
-    for (path, _) in &writes.files {
+    for path in change.written() {
         let name = relative(path, cwd);
         match (args.write, had_block) {
             (true, _) => output::note(&format!("Wrote the menu in {name}.")),
@@ -83,10 +82,11 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             output::warning(&format!("{name} {warning}"));
         }
     }
-    if writes.is_empty() {
+    write::report_left(cwd, &left);
+    if change.is_empty() && left.is_empty() {
         output::note("The menu is up to date.");
     }
-    Ok(Status::failed_if(args.check && !writes.is_empty()))
+    Ok(Status::failed_if(args.check && !(change.is_empty() && left.is_empty())))
 }
 
 /// The folder as the start marker stores it: from the block's file, or from `~`.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::write::Writes;
-use super::{Status, open_project, output};
-use crate::agents::normalize;
-use crate::ide::rename::{copies_of, rename};
+use super::{Status, open_project, output, write};
+use crate::agents::{SKILL_FILE, normalize};
+use crate::change::Change;
+use crate::ide::mirrors::copies_of;
+use crate::ide::rename::rename;
 use crate::syntax::text::{counted, some_of};
 use crate::syntax::{ColumnUnit, LineIndex};
 use crate::workspace::paths::relative;
@@ -16,7 +17,7 @@ use crate::workspace::{Project, Skill};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The skill's name, or the path of its folder
+    /// The skill's name, `plugin:name`, or the path of its folder
     old: String,
     new: String,
     /// Print the change as a diff and write nothing
@@ -25,15 +26,20 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
+    let named = Some(Path::new(&args.old))
+        .filter(|path| args.old.contains(['/', '\\']) && cwd.join(path).exists());
     let (_, project) = open_project(cwd, Path::new("."))?;
-    let skill = find(cwd, &project, &args.old)?;
-    let renaming = rename(&project, skill, &args.new).map_err(anyhow::Error::msg)?;
-    let writes = Writes::of(&project.files, renaming.change)?;
+    let skill = match named {
+        Some(path) => at_path(cwd, &project, path)?,
+        None => by_name(cwd, &project, &args.old)?,
+    };
+    let renaming = rename(&project, cwd, skill, &args.new).map_err(anyhow::Error::msg)?;
     if args.diff {
-        output::diff(&writes.diff(cwd))?;
+        output::diff(&write::diff(cwd, &renaming.change)?)?;
     } else {
-        writes.apply()?;
+        write::apply(cwd, &renaming.change)?;
     }
+    write::report_left(cwd, &renaming.left);
     for in_file in renaming.uncertain.chunk_by(|(a, _), (b, _)| a.path == b.path) {
         let lines = LineIndex::new(in_file[0].0.source.text());
         for (location, why) in in_file {
@@ -51,31 +57,48 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         "{verb} {} to {} in {}.",
         skill.name,
         args.new,
-        counted(writes.files.len(), "file")
+        counted(renaming.change.written().count(), "file")
     ));
     Ok(Status::Fine)
 }
 
-fn find<'a>(cwd: &Path, project: &'a Project, old: &str) -> Result<&'a Arc<Skill>> {
-    let path = normalize(&cwd.join(old));
-    if let Some(skill) = project
-        .index
-        .skills()
-        .find(|skill| old.contains(['/', '\\']) && (skill.folder() == path || skill.path == path))
-    {
+fn at_path<'a>(cwd: &Path, project: &'a Project, named: &Path) -> Result<&'a Arc<Skill>> {
+    let path = normalize(&cwd.join(named));
+    let file = project.index.file(&path).or_else(|| project.index.file(&path.join(SKILL_FILE)));
+    let primary = file.and_then(|file| project.index.file(file.alias_of.as_ref()?)).or(file);
+    if let Some(skill) = primary.and_then(|file| file.skill.as_ref()) {
         return Ok(skill);
     }
-    match (project.index.skills_named(old), project.index.similar_skill(old, true)) {
-        ([], Some(meant)) => bail!("there is no skill `{old}`; did you mean `{meant}`?"),
-        ([], None) => bail!("there is no skill `{old}` in {}", project.root.display()),
-        (all @ [first, ..], _) if copies_of(project, first).len() >= all.len() => Ok(first),
-        (all, _) => {
-            let folders: Vec<String> =
-                all.iter().map(|skill| relative(skill.folder(), cwd)).collect();
-            bail!(
-                "different skills are called `{old}`; name one by its folder: {}",
-                some_of(&folders, 5)
-            )
-        }
+    let bounded =
+        Change::around(project, cwd).check_bounds(&*project.files, &path.join(SKILL_FILE));
+    bounded.map_err(|rejection| write::refusal(cwd, &rejection))?;
+    bail!("there is no skill at {}", named.display())
+}
+
+fn by_name<'a>(cwd: &Path, project: &'a Project, name: &str) -> Result<&'a Arc<Skill>> {
+    let mut all: Vec<&Arc<Skill>> = project.index.skills_named(name).iter().collect();
+    if let Some((prefix, bare)) = name.split_once(':').filter(|_| all.is_empty()) {
+        all.extend(project.index.skills_named(bare).iter().filter(|skill| {
+            project.plugin_of(skill.folder()).is_some_and(|at| project.plugin_name(&at) == prefix)
+        }));
     }
+    let Some(&first) = all.first() else {
+        match project.index.similar_skill(name, true) {
+            Some(meant) => bail!("there is no skill `{name}`; did you mean `{meant}`?"),
+            None => bail!("there is no skill `{name}` in {}", project.root.display()),
+        }
+    };
+    let change = Change::around(project, cwd);
+    all.retain(|skill| change.check_bounds(&*project.files, &skill.path).is_ok());
+    let is_installed = |skill: &&&Arc<Skill>| {
+        project.index.file(&skill.path).is_some_and(|file| file.place.installed_in.is_some())
+    };
+    // With none in bounds, the renaming says where the skill is.
+    let original = all.iter().min_by_key(is_installed).copied().unwrap_or(first);
+    let copies = copies_of(project, original);
+    if all.iter().all(|skill| copies.iter().any(|copy| copy.path == skill.path)) {
+        return Ok(original);
+    }
+    let folders: Vec<String> = all.iter().map(|skill| relative(skill.folder(), cwd)).collect();
+    bail!("different skills are called `{name}`; name one by its folder: {}", some_of(&folders, 20))
 }

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::extract::extract;
+use crate::change::Change;
 use crate::menu::{Markers, Options, Plan};
 use crate::rules::suppression::{self, Reach};
 use crate::rules::{self, Action, Audience, Finding, Safety, Survey};
 use crate::syntax::text::some_of;
 use crate::syntax::{Edit, Span, line_at};
-use crate::workspace::{Change, Document, Kind, Project};
+use crate::workspace::{Document, Kind, Project};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ActionKind {
@@ -42,7 +43,7 @@ pub fn actions(
     let findings = rules::check_document(project, survey, document, Audience::Editor);
     let here: Vec<&Finding> = findings.iter().filter(|finding| finding.span.meets(lines)).collect();
     let mut actions: Vec<CodeAction> =
-        here.iter().filter_map(|finding| fix(document, finding)).collect();
+        here.iter().filter_map(|finding| fix(project, document, finding)).collect();
     if here.iter().all(|finding| finding.rule.name != "stale-menu") {
         actions.extend(menu(project, document));
     }
@@ -68,19 +69,17 @@ pub fn actions(
             .any(|finding| matches!(Safety::SafeOnly.action_of(finding), Some(Action::Edit(_))))
     {
         let (fixed, _) = rules::fix_all(project, survey, document, Safety::SafeOnly);
-        let change = Change::edit(&document.path, vec![Edit::between(text, fixed.text())]);
-        actions.push(CodeAction::new(
-            "Apply all safe skill-lsp fixes".to_owned(),
-            ActionKind::FixAll,
-            change,
-        ));
+        let change = Change::of_open(project, document, vec![Edit::between(text, fixed.text())]);
+        let title = "Apply all safe skill-lsp fixes".to_owned();
+        actions
+            .extend(change.ok().map(|change| CodeAction::new(title, ActionKind::FixAll, change)));
     }
     let mut rules_seen = FxHashSet::default();
     for finding in here.into_iter().filter(|finding| rules_seen.insert(finding.rule.name)) {
         actions.extend(
             [Reach::Line, Reach::File]
                 .into_iter()
-                .filter_map(|reach| suppress(document, finding, reach)),
+                .filter_map(|reach| suppress(project, document, finding, reach)),
         );
     }
     actions.retain(|action| wanted(action.kind));
@@ -100,18 +99,15 @@ impl CodeAction {
     }
 }
 
-fn fix(document: &Document, finding: &Finding) -> Option<CodeAction> {
+fn fix(project: &Project, document: &Document, finding: &Finding) -> Option<CodeAction> {
     let fix = finding.fix.as_ref()?;
-    let change = match &fix.action {
-        Action::Edit(edits) => Change::edit(&document.path, edits.clone()),
-        Action::MoveTo(path) => {
-            Change { moves: vec![(document.path.clone(), path.clone())], ..Change::default() }
-        }
-        Action::Create(path, text) => {
-            Change { new_files: vec![(path.clone(), text.clone())], ..Change::default() }
-        }
-        Action::SaveAsUtf8 => Change::default(),
-    };
+    let (mut change, files) = (Change::around(project, &document.path), &*project.files);
+    match &fix.action {
+        Action::Edit(edits) => change = Change::of_open(project, document, edits.clone()).ok()?,
+        Action::MoveTo(path) => change.move_to(files, &document.path, path).ok()?,
+        Action::Create(path, text) => change.create(files, path, text.clone()).ok()?,
+        Action::SaveAsUtf8 => {}
+    }
     let drops_byte_order_mark = matches!(fix.action, Action::SaveAsUtf8);
     Some(CodeAction {
         finding: Some(finding.clone()),
@@ -121,9 +117,15 @@ fn fix(document: &Document, finding: &Finding) -> Option<CodeAction> {
     })
 }
 
-fn suppress(document: &Document, finding: &Finding, reach: Reach) -> Option<CodeAction> {
+fn suppress(
+    project: &Project,
+    document: &Document,
+    finding: &Finding,
+    reach: Reach,
+) -> Option<CodeAction> {
     let change =
-        Change::edit(&document.path, vec![suppression::edit_for(document, finding, reach)?]);
+        Change::of_open(project, document, vec![suppression::edit_for(document, finding, reach)?])
+            .ok()?;
     let place = if reach == Reach::Line { "here" } else { "in this file" };
     let title = format!("Ignore `{}` {place}", finding.rule.name);
     Some(CodeAction {
@@ -146,12 +148,7 @@ fn menu(project: &Project, document: &Document) -> Option<CodeAction> {
         _ => return None,
     };
     let plan = plan.ok().filter(|plan| !plan.change.is_empty())?;
-    let paths = plan
-        .change
-        .edits
-        .iter()
-        .map(|(path, _)| path)
-        .chain(plan.change.new_files.iter().map(|(path, _)| path));
+    let paths = plan.change.written();
     let others: Vec<String> =
         paths.filter(|path| **path != document.path).map(|path| project.show(path)).collect();
     let place =

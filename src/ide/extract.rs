@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 use super::each_document;
 use crate::agents::claude_code::body::{inline_commands, positional_arguments};
 use crate::agents::{Files, SKILL_FILE, Target};
+use crate::change::Change;
 use crate::syntax::markdown::{Heading, Link, anchors_of, slug};
 use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Span, apply_edits, line_ending};
 use crate::workspace::paths::{folder_of, relative};
 use crate::workspace::references::{FileReference, Form};
-use crate::workspace::{Change, Document, Project};
+use crate::workspace::{Document, Project};
 
 const FOLDER: &str = "references";
 
@@ -60,9 +61,12 @@ pub(super) fn extract(
         .count(text)
         .checked_sub(tokenizer.count(&apply_edits(text, &staying)))
         .filter(|&saved| saved > 0)?;
-    let mut change = Change::edit(&document.path, staying);
-    change.edits.extend(extraction.incoming_links());
-    change.new_files.push((path, content));
+    let (mut change, files) = (Change::around(project, &document.path), &*project.files);
+    change.edit(files, &document.path, &document.source, staying).ok()?;
+    change.create(files, &path, content).ok()?;
+    for (other, edits) in extraction.incoming_links() {
+        _ = change.edit(files, &other.path, &other.source, edits);
+    }
     Some((format!("Move this section to {link} (saves {} tokens)", tokenizer.show(saved)), change))
 }
 
@@ -172,7 +176,7 @@ impl<'a> Extraction<'a> {
         needed.map(copy).collect()
     }
 
-    fn incoming_links(&self) -> Vec<(PathBuf, Vec<Edit>)> {
+    fn incoming_links(&self) -> Vec<(Document, Vec<Edit>)> {
         let skill = &self.document.path;
         let edited = |other: &Document| {
             let links = other
@@ -181,7 +185,7 @@ impl<'a> Extraction<'a> {
                 .filter(|to| to.target == *skill && to.anchor.is_some());
             let edits: Vec<Edit> =
                 links.filter_map(|to| self.repaired(other, to, &other.path)).collect();
-            Vec::from_iter((!edits.is_empty()).then(|| (other.path.clone(), edits)))
+            Vec::from_iter((!edits.is_empty()).then(|| (other.clone(), edits)))
         };
         let with_anchor = format!("{SKILL_FILE}#");
         each_document(

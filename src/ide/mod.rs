@@ -5,6 +5,7 @@ pub mod completion;
 mod extract;
 pub mod hints;
 pub mod hover;
+pub mod mirrors;
 pub mod moves;
 pub mod navigation;
 pub mod overview;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use super::each_document;
 use super::navigation::may_name;
 use crate::agents::normalize;
+use crate::change::Change;
 use crate::syntax::Edit;
 use crate::workspace::paths::{folder_of, relative};
 use crate::workspace::references::FileReference;
-use crate::workspace::{Change, Document, Project};
+use crate::workspace::{Document, Project};
 
 /// The edits to make just before each file or folder goes from the first path to the second.
 pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
@@ -19,9 +20,17 @@ pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
         let references =
             document.file_references(project).iter().filter(|to| to.exists && !to.span.is_empty());
         let edits: Vec<Edit> = references.filter_map(|to| repaired(document, to, moves)).collect();
-        Vec::from_iter((!edits.is_empty()).then(|| (document.path.clone(), edits)))
+        Vec::from_iter(
+            (!edits.is_empty()).then(|| (document.path.clone(), document.source.clone(), edits)),
+        )
     };
-    Change { edits: each_document(project, is_affected, edited), ..Change::default() }
+    let mut change =
+        Change::around(project, moves.first().map_or(&project.root, |(from, _)| folder_of(from)));
+    for (path, source, edits) in each_document(project, is_affected, edited) {
+        // The move goes ahead either way, and `check` reports the links that could not follow.
+        _ = change.edit(&*project.files, &path, &source, edits);
+    }
+    change
 }
 
 /// Where `path` is after `moves`.

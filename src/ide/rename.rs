@@ -1,22 +1,28 @@
 //! Renames a skill and everything that certainly means it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::mirrors::copies_of;
 use super::{Location, distinct_files, each_document};
 use crate::agents::{Files, Targets, normalize, spec};
+use crate::change::{Change, Reason, Rejection};
 use crate::menu::Markers;
 use crate::syntax::{Edit, Entry, Span};
 use crate::workspace::paths::{folder_of, has_extension, name_of, relative};
 use crate::workspace::references::mentions::{self, Mention};
-use crate::workspace::{Change, Document, Kind, Place, Project, Skill};
+use crate::workspace::{Document, Kind, Place, Project, Skill};
 
 pub struct Renaming {
     pub change: Change,
     /// The same letters where they may mean something else, and why. They are left alone.
     pub uncertain: Vec<(Location, &'static str)>,
+    /// The files and links that name the skill and may not be changed.
+    pub left: Vec<Rejection>,
 }
 
 struct Renamer<'a> {
@@ -24,6 +30,8 @@ struct Renamer<'a> {
     skill: &'a Skill,
     /// The skill and its mirrors.
     copies: Vec<Arc<Skill>>,
+    /// The plugin's prefix, if the `name` field spells it out. It stays.
+    prefix: &'a str,
     new_name: &'a str,
     moves: Vec<(PathBuf, PathBuf)>,
 }
@@ -35,17 +43,35 @@ struct Mentions {
     uncertain: Vec<(Span, &'static str)>,
 }
 
-pub fn rename(project: &Project, skill: &Arc<Skill>, new_name: &str) -> Result<Renaming, String> {
+/// Stays in the checkout and the project that the path `from` is in.
+pub fn rename(
+    project: &Project,
+    from: &Path,
+    skill: &Arc<Skill>,
+    new_name: &str,
+) -> Result<Renaming, String> {
     if let Some(problem) = spec::name_problem(new_name) {
         return Err(format!("`{new_name}` cannot be a skill's name: it {problem}"));
     }
-    let copies = copies_of(project, skill);
-    let mut renamer = Renamer { project, skill, copies, new_name, moves: Vec::new() };
+    let (mut change, mut left) = (Change::around(project, from), Vec::new());
+    let refuse = |rejection: Rejection| rejection.describe(&project.root);
+    change.check_bounds(&*project.files, &skill.path).map_err(refuse)?;
+    let mut copies = copies_of(project, skill);
+    copies.retain(|copy| change.check_bounds(&*project.files, &copy.path).is_ok());
+    let prefix = own_prefix(project, skill);
+    let mut renamer = Renamer { project, skill, copies, prefix, new_name, moves: Vec::new() };
     renamer.moves = renamer.folder_moves();
     renamer.refuse_taken_name()?;
+    renamer.moves.retain(|(from, to)| {
+        change.move_to(&*project.files, from, to).map_err(|why| left.push(why)).is_ok()
+    });
+    for (link, target) in renamer.retargeted_links() {
+        left.extend(change.relink(&*project.files, &link, target).err());
+    }
 
     let is_wanted = |_: &Path, text: &str| {
-        skill.names().iter().any(|name| text.contains(name)) || text.contains("skill-lsp:menu")
+        renamer.old_names().iter().any(|name| text.contains(name))
+            || text.contains("skill-lsp:menu")
     };
     let mut files =
         each_document(project, is_wanted, |document| vec![renamer.mentions_in(document.clone())]);
@@ -57,45 +83,48 @@ pub fn rename(project: &Project, skill: &Arc<Skill>, new_name: &str) -> Result<R
     );
     renamer.regenerate_menus(&mut files)?;
 
-    let mut renaming = Renaming {
-        change: Change {
-            links: renamer.retargeted_links(),
-            moves: renamer.moves,
-            ..Change::default()
-        },
-        uncertain: Vec::new(),
-    };
-    for Mentions { document, edits, uncertain } in files {
-        renaming
-            .uncertain
-            .extend(uncertain.into_iter().map(|(span, why)| (Location::of(&document, span), why)));
-        renaming.change.edits.extend((!edits.is_empty()).then_some((document.path, edits)));
+    // Mentions in a file that has gone since the walk would be missed.
+    let mut walked = project.index.files().iter().filter(|file| file.skill.is_some());
+    if let Some(gone) = walked.find(|file| !project.files.exists(&file.path)) {
+        return Err(refuse(Reason::Stale.at(&gone.path)));
     }
-    Ok(renaming)
+    let mut unsure = Vec::new();
+    for Mentions { document, edits, uncertain } in files {
+        match change.edit(&*project.files, &document.path, &document.source, edits) {
+            Ok(()) => unsure.extend(
+                uncertain.into_iter().map(|(span, why)| (Location::of(&document, span), why)),
+            ),
+            Err(why) if why.reason == Reason::Overlap || renamer.is_copy(&document.path) => {
+                return Err(refuse(why));
+            }
+            Err(why) => left.push(why),
+        }
+    }
+    Ok(Renaming { change, uncertain: unsure, left })
 }
 
-/// The skill and its mirrors: namesakes that say the same, or that are installed copies.
-pub fn copies_of(project: &Project, skill: &Arc<Skill>) -> Vec<Arc<Skill>> {
-    let is_installed = |skill: &Skill| {
-        project.index.file(&skill.path).is_some_and(|file| file.place.installed_in.is_some())
-    };
-    let is_mirror = |other: &&Arc<Skill>| {
-        other.path != skill.path
-            && other.name == skill.name
-            && (other.description == skill.description
-                || other.folder_name() == skill.folder_name()
-                    && (is_installed(other) || is_installed(skill)))
-    };
-    [skill]
-        .into_iter()
-        .chain(project.index.skills_named(&skill.name).iter().filter(is_mirror))
-        .cloned()
-        .collect()
+/// The `acme:` of `name: acme:review` in the plugin `acme`.
+fn own_prefix<'a>(project: &Project, skill: &'a Skill) -> &'a str {
+    let plugin = project.plugin_of(skill.folder());
+    let prefix = plugin.map(|plugin| project.plugin_name(&plugin) + ":");
+    prefix
+        .filter(|prefix| skill.name.starts_with(prefix))
+        .map_or("", |prefix| &skill.name[..prefix.len()])
 }
 
 impl Renamer<'_> {
     fn is_copy(&self, path: &Path) -> bool {
         self.copies.iter().any(|copy| copy.path == path)
+    }
+
+    /// The longer one first, since it may hold the other.
+    fn old_names(&self) -> Vec<&str> {
+        let mut names = self.skill.names();
+        names[0] = &names[0][self.prefix.len()..];
+        names.retain(|name| !name.is_empty());
+        names.sort_by_key(|name| Reverse(name.len()));
+        names.dedup();
+        names
     }
 
     /// The copies' folders, and those of the links to them that carry the name.
@@ -140,7 +169,7 @@ impl Renamer<'_> {
         });
         match skills.chain(folders.map(|(_, to)| to)).next() {
             Some(owner) => Err(format!("`{new_name}` is taken by {}", project.show(owner))),
-            None if self.skill.name == new_name && self.moves.is_empty() => {
+            None if self.skill.name[self.prefix.len()..] == *new_name && self.moves.is_empty() => {
                 Err(format!("the skill is called `{new_name}` already"))
             }
             None => Ok(()),
@@ -170,7 +199,7 @@ impl Renamer<'_> {
     fn data_file(&self, path: &Path) -> Option<Document> {
         let source =
             self.project.files.read(path).ok().filter(|source| {
-                self.skill.names().iter().any(|name| source.text().contains(name))
+                self.old_names().iter().any(|name| source.text().contains(name))
             })?;
         let kind =
             if has_extension(path, &["json"]) { Kind::ClaudeSettings } else { Kind::CodexPolicy };
@@ -186,8 +215,10 @@ impl Renamer<'_> {
         let declaration = own_name
             .map(|entry| entry.value.content_span(document.text()))
             .filter(|span| !span.is_empty());
-        edits.extend(declaration.map(|span| Edit::replace(span, self.new_name)));
-        for name in self.skill.names().into_iter().filter(|&name| name != self.new_name) {
+        let declared = [self.prefix, self.new_name].concat();
+        edits.extend(declaration.map(|span| Edit::replace(span, declared)));
+        let mut taken = BTreeMap::new();
+        for name in self.old_names().into_iter().filter(|&name| name != self.new_name) {
             let means_another = self
                 .project
                 .index
@@ -196,6 +227,7 @@ impl Renamer<'_> {
             for (span, mention) in mentions::of_skill(self.project, &document, self.skill, name) {
                 if menus.iter().any(|menu| menu.span.contains(span.start))
                     || declaration.is_some_and(|declaration| declaration.meets(span))
+                    || taken.range(..span.end).next_back().is_some_and(|(_, &end)| end > span.start)
                 {
                     continue;
                 }
@@ -212,6 +244,7 @@ impl Renamer<'_> {
                         uncertain.push((span, "nearer to another skill of this name"));
                     }
                     Mention::Name | Mention::Folder => {
+                        taken.insert(span.start, span.end);
                         edits.push(Edit::replace(span, self.new_name));
                     }
                 }

@@ -307,11 +307,21 @@ pub(super) fn rename(
     };
     let (_, skill) = navigation::skill_at(subject.project, &subject.document, offset)
         .ok_or_else(|| Refusal::failed("only a skill's name can be renamed"))?;
-    let renaming = ide::rename::rename(subject.project, &skill, params.new_name.trim())
-        .map_err(Refusal::failed)?;
+    let renaming = ide::rename::rename(
+        subject.project,
+        &subject.document.path,
+        &skill,
+        params.new_name.trim(),
+    )
+    .map_err(Refusal::failed)?;
     let edit = server.converter().workspace_edit(&renaming.change)?;
     if server.abilities.moves_first {
-        server.own_moves.replace(renaming.change.moves);
+        server.own_moves.replace(renaming.change.moves().to_vec());
+    }
+    if !renaming.left.is_empty() {
+        let left: Vec<String> =
+            renaming.left.iter().map(|why| why.describe(&subject.project.root)).collect();
+        client::show(lsp::MessageType::Warning, format!("Left alone: {}.", some_of(&left, 10)));
     }
     if !renaming.uncertain.is_empty() {
         let (locations, _): (Vec<_>, Vec<_>) = renaming.uncertain.into_iter().unzip();

@@ -8,12 +8,13 @@ use gen_lsp_types as lsp;
 use super::buffer::{BOM, Buffer};
 use super::client::{Abilities, Refusal};
 use crate::agents::{Files, normalize};
+use crate::change::{Change, Rewrite};
 use crate::ide::completion::{Item, ItemKind};
 use crate::ide::symbols::SymbolKind;
 use crate::ide::{Location, moves};
 use crate::rules::Finding;
-use crate::syntax::{ColumnUnit, Edit, LineIndex, Position, Span};
-use crate::workspace::{Change, FileSystem, Severity};
+use crate::syntax::{ColumnUnit, LineIndex, Position, Span};
+use crate::workspace::{FileSystem, Severity};
 
 /// Converts positions in one text.
 pub(super) struct Lines<'a> {
@@ -159,13 +160,13 @@ impl Converter<'_> {
     }
 
     pub(super) fn workspace_edit(&self, change: &Change) -> Result<lsp::WorkspaceEdit, Refusal> {
-        if !change.links.is_empty() {
+        if !change.links().is_empty() {
             return Err(Refusal::failed(
                 "symbolic links lead to this skill, and an editor cannot change those; run \
                  `skill-lsp rename`",
             ));
         }
-        if !change.moves.is_empty() && !self.abilities.renames_files {
+        if !change.moves().is_empty() && !self.abilities.renames_files {
             return Err(Refusal::failed(
                 "this editor cannot rename folders; run `skill-lsp rename`",
             ));
@@ -174,21 +175,19 @@ impl Converter<'_> {
             self.uri(path).ok_or_else(|| Refusal::failed(format!("{} has no URI", path.display())))
         };
         let mut texts = Vec::new();
-        for (path, edits) in &change.edits {
+        for rewrite @ Rewrite { path, .. } in change.rewrites() {
             let source = self.files.read(path).map_err(|error| {
                 Refusal::failed(format!("cannot read {}: {error}", path.display()))
             })?;
             let lines = self.lines(path, source.text());
-            let mut edits: Vec<&Edit> = edits
-                .iter()
-                .filter(|edit| !edit.span.is_empty() || !edit.text.is_empty())
-                .collect();
-            edits.sort_by_key(|edit| edit.span);
-            let edits = edits.into_iter().map(|edit| lsp::TextEdit {
+            let edits = rewrite.edits_for(&source).map_err(|stale| {
+                Refusal::failed(format!("{} {}", path.display(), stale.reason.predicate()))
+            })?;
+            let edits = edits.iter().map(|edit| lsp::TextEdit {
                 range: lines.range(edit.span),
                 new_text: edit.text.clone(),
             });
-            let earlier_moves = if self.abilities.moves_first { &change.moves[..] } else { &[] };
+            let earlier_moves = if self.abilities.moves_first { change.moves() } else { &[] };
             let path = moves::moved(earlier_moves, path);
             let buffer = self.buffer(&path);
             texts.push((
@@ -198,17 +197,17 @@ impl Converter<'_> {
             ));
         }
         let mut steps = Vec::new();
-        for (path, text) in &change.new_files {
+        for (path, text) in change.new_files() {
             texts.push((
                 uri(path)?,
                 None,
-                vec![lsp::TextEdit { range: lsp::Range::default(), new_text: text.clone() }],
+                vec![lsp::TextEdit { range: lsp::Range::default(), new_text: text.to_owned() }],
             ));
             steps.extend(self.abilities.creates_files.then_some(lsp::DocumentChange::CreateFile(
                 lsp::CreateFile { uri: uri(path)?, options: None, annotation_id: None },
             )));
         }
-        if !self.abilities.document_changes && steps.is_empty() && change.moves.is_empty() {
+        if !self.abilities.document_changes && steps.is_empty() && change.moves().is_empty() {
             let changes: HashMap<_, _> =
                 texts.into_iter().map(|(uri, _, edits)| (uri, edits)).collect();
             return Ok(lsp::WorkspaceEdit {
@@ -227,7 +226,7 @@ impl Converter<'_> {
             })
         }));
         let edit_count = steps.len();
-        for (from, to) in change.moves.iter().chain(&self.stranded_buffers(change)) {
+        for (from, to) in change.moves().iter().chain(&self.stranded_buffers(change)) {
             steps.push(lsp::DocumentChange::RenameFile(lsp::RenameFile {
                 old_uri: uri(from)?,
                 new_uri: uri(to)?,
@@ -243,12 +242,12 @@ impl Converter<'_> {
 
     /// Renames of files that have moved already, which only take their buffers along.
     fn stranded_buffers(&self, change: &Change) -> BTreeSet<(PathBuf, PathBuf)> {
-        let open = self.buffers.keys().chain(change.edits.iter().map(|(path, _)| path));
+        let open = self.buffers.keys().chain(change.rewrites().map(|rewrite| &rewrite.path));
         let inside = open.filter(|path| {
             self.abilities.strands_buffers
-                && change.moves.iter().any(|(from, _)| path.starts_with(from) && *path != from)
+                && change.moves().iter().any(|(from, _)| path.starts_with(from) && *path != from)
         });
-        inside.map(|path| (path.clone(), moves::moved(&change.moves, path))).collect()
+        inside.map(|path| (path.clone(), moves::moved(change.moves(), path))).collect()
     }
 
     pub(super) fn completion(

@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 
 use super::{Markers, MenuError, Options, render};
 use crate::agents::{Files, Target};
+use crate::change::{Change, Reason, Rejection};
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
 use crate::workspace::references::Form;
-use crate::workspace::{Change, Document, Project};
+use crate::workspace::{Document, Project};
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Plan {
     pub change: Change,
     /// The files that have a block already, current or not.
     pub with_blocks: Vec<PathBuf>,
+    /// The files with a stale block that belong to another checkout or project.
+    pub left: Vec<Rejection>,
 }
 
 /// The block of `folder`, with the options that its present block has.
@@ -39,8 +42,7 @@ impl Plan {
         folder: &Path,
         options: &Options,
     ) -> Result<Plan, MenuError> {
-        let mut plan = Plan::default();
-
+        let mut plan = Plan::new(project, folder);
         let files = project
             .index
             .files()
@@ -71,12 +73,16 @@ impl Plan {
         document: &Document,
         options: &Options,
     ) -> Result<Plan, MenuError> {
-        let mut plan = Plan::default();
+        let mut plan = Plan::new(project, &project.files.real_path(&document.path));
         plan.refresh(project, document, options)?;
         if plan.with_blocks.is_empty() {
             plan.append(project, document, options)?;
         }
         Ok(plan)
+    }
+
+    fn new(project: &Project, path: &Path) -> Plan {
+        Plan { change: Change::around(project, path), with_blocks: Vec::new(), left: Vec::new() }
     }
 
     fn refresh(
@@ -105,7 +111,12 @@ impl Plan {
             }
         }
         self.with_blocks.extend((!markers.blocks.is_empty()).then(|| document.path.clone()));
-        self.change.edits.extend((!edits.is_empty()).then(|| (document.path.clone(), edits)));
+        match self.change.edit(&*project.files, &document.path, &document.source, edits) {
+            Err(rejection) if rejection.reason == Reason::Undecoded => {
+                return Err(blocked(project, &rejection));
+            }
+            result => self.left.extend(result.err()),
+        }
         Ok(())
     }
 
@@ -120,10 +131,11 @@ impl Plan {
         let (agents, claude) = (folder.join("AGENTS.md"), folder.join("CLAUDE.md"));
         match (files.exists(&agents), files.exists(&claude)) {
             (true, _) => self.append(project, &read(project, &agents)?, options)?,
-            (false, false) => self
-                .change
-                .new_files
-                .push((agents.clone(), render(project, folder, options)? + "\n")),
+            (false, false) => {
+                let created =
+                    self.change.create(&**files, &agents, render(project, folder, options)? + "\n");
+                created.map_err(|rejection| blocked(project, &rejection))?;
+            }
             (false, true) => {}
         }
         let environment = project.environment(Target::ClaudeCode, folder);
@@ -171,9 +183,13 @@ impl Plan {
                 project.show(&document.path)
             )));
         }
-        self.change.edits.push((document.path.clone(), edits));
-        Ok(())
+        let added = self.change.edit(&*project.files, &document.path, &document.source, edits);
+        added.map_err(|rejection| blocked(project, &rejection))
     }
+}
+
+fn blocked(project: &Project, rejection: &Rejection) -> MenuError {
+    MenuError::Blocked(rejection.describe(&project.root))
 }
 
 fn read(project: &Project, path: &Path) -> Result<Document, MenuError> {

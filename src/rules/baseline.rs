@@ -58,6 +58,11 @@ impl Baseline {
         *self.0.entry(Key::of(path, rule, fingerprint)).or_default() += 1;
     }
 
+    /// Drops the entries of the paths that are about to be recorded anew.
+    pub fn forget(&mut self, is_renewed: impl Fn(&str) -> bool) {
+        self.0.retain(|key, _| !is_renewed(&key.path));
+    }
+
     /// Uses up the entry for this finding, if there is one.
     pub fn take(&mut self, path: &str, rule: &Rule, fingerprint: &str) -> bool {
         let left = self.0.get_mut(&Key::of(path, rule, fingerprint)).filter(|left| **left > 0);

@@ -92,6 +92,7 @@ pub fn check_document(
         findings.extend(survey.findings(document));
     }
     suppression::apply(project, document, &mut findings, is_complete && project.is_indexed);
+    super::fixing::withhold_from_undecoded(document, &mut findings);
     configured(project, &document.path, findings, audience)
 }
 

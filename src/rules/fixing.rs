@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Action, Audience, Finding, Survey, check_document};
-use crate::syntax::{Edit, Source};
+use crate::syntax::{Edit, Encoding, Source};
 use crate::workspace::{Document, Project};
 
 /// Fixes that overlap wait for the next round, and one fix may uncover another fault.
@@ -38,6 +38,15 @@ pub fn fix_all(
     (source, fixed)
 }
 
+/// Text that did not decode is never edited, so no fix is offered that would.
+pub(super) fn withhold_from_undecoded(document: &Document, findings: &mut [Finding]) {
+    if !findings.is_empty() && !document.source.is_decoded() {
+        for finding in findings {
+            finding.fix.take_if(|fix| !matches!(fix.action, Action::MoveTo(_)));
+        }
+    }
+}
+
 impl Safety {
     pub fn action_of(self, finding: &Finding) -> Option<&Action> {
         finding.fix.as_ref().filter(|fix| fix.safe || self == Safety::Any).map(|fix| &fix.action)
@@ -56,7 +65,9 @@ fn one_round(source: &Source, findings: &[Finding], safety: Safety) -> Option<(S
             neighbours.into_iter().flatten().any(|other| other.span.meets(edit.span))
         };
         match action {
-            Action::SaveAsUtf8 => return Some((source.clone().into_plain_utf8(), 1)),
+            Action::SaveAsUtf8 => {
+                return Some((Source::new(source.text().to_owned(), Encoding::Utf8), 1));
+            }
             Action::Edit(edits) if !edits.iter().any(collides) => {
                 taken.extend(edits);
                 count += 1;

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Action, Audience, Checked, NAMES, Safety, Survey, check, fix_all};
-use crate::agents::Target;
-use crate::syntax::Source;
+use crate::agents::{Files, Target};
+use crate::change::{Change, Rejection};
 use crate::workspace::config::ConfigError;
-use crate::workspace::{Change, Project, Scope};
+use crate::workspace::{Project, Scope};
 
 /// A fix in one file can call for one in another, as when a name changes and the menu follows.
 const MAX_PASSES: usize = 5;
@@ -22,9 +22,8 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct Fixed {
-    pub sources: BTreeMap<PathBuf, Arc<Source>>,
-    /// The files to move or to create.
-    pub change: Change,
+    /// The files that have fixes and may not be changed.
+    pub left: Vec<Rejection>,
     pub count: usize,
 }
 
@@ -76,26 +75,39 @@ impl Run {
         self.files.par_iter().filter_map(one).flatten_iter().collect()
     }
 
-    /// Fixes the files in memory. The disk is left as it is.
-    pub fn fix(&mut self, safety: Safety) -> Fixed {
-        let mut fixed = Fixed::default();
+    /// Adds the fixes to `change`. The disk is left as it is.
+    pub fn fix(&mut self, safety: Safety, change: &mut Change) -> Fixed {
+        let (mut fixed, mut rewritten) = (Fixed::default(), BTreeMap::new());
         for _ in 0..MAX_PASSES {
             let (project, survey) = (&self.project, Survey::of(&self.project, Audience::Report));
             let one = |path: &PathBuf| {
-                let (source, count) = fix_all(project, &survey, &project.document(path)?, safety);
-                (count > 0).then(|| (path.clone(), source, count))
+                let document = project.document(path)?;
+                let (new, count) = fix_all(project, &survey, &document, safety);
+                (count > 0).then(|| (path.clone(), document.source, new, count))
             };
-            let results: Vec<_> = self.files.par_iter().filter_map(one).collect();
+            let mut results: Vec<_> = self.files.par_iter().filter_map(one).collect();
+            fixed.left.clear();
+            results.retain(|(path, ..)| {
+                change
+                    .check_bounds(&*project.files, path)
+                    .map_err(|why| fixed.left.push(why))
+                    .is_ok()
+            });
             if results.is_empty() {
                 break;
             }
             let changed: Vec<PathBuf> = results.iter().map(|(path, ..)| path.clone()).collect();
-            for (path, source, count) in results {
-                project.files.set_buffer(&path, Some(Arc::clone(&source)));
-                fixed.sources.insert(path, source);
+            for (path, old, new, count) in results {
+                project.files.set_buffer(&path, Some(Arc::clone(&new)));
+                let real = project.files.real_path(&path);
+                rewritten.entry(real).or_insert((path, old, Arc::default())).2 = new;
                 fixed.count += count;
             }
             self.project = project.updated(Arc::clone(&project.index.walk), &changed);
+        }
+        let files = &*self.project.files;
+        for (path, old, new) in rewritten.into_values() {
+            fixed.left.extend(change.replace(files, &path, &old, &new).err());
         }
         let actions = |path: &Path, checked: Checked| {
             checked
@@ -105,16 +117,13 @@ impl Run {
                 .collect()
         };
         for (path, action) in self.check(actions) {
-            match &action {
-                Action::MoveTo(to) if fixed.change.moves.iter().all(|(_, taken)| taken != to) => {
-                    fixed.change.moves.push((path.clone(), to.clone()));
-                }
-                Action::Create(new, text) => {
-                    fixed.change.new_files.push((new.clone(), text.clone()));
-                }
+            let added = match action {
+                Action::MoveTo(to) => change.move_to(files, &path, &to),
+                Action::Create(new, text) => change.create(files, &new, text),
                 _ => continue,
-            }
-            fixed.count += 1;
+            };
+            fixed.count += usize::from(added.is_ok());
+            fixed.left.extend(added.err());
         }
         fixed
     }

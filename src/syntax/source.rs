@@ -1,8 +1,9 @@
 use std::borrow::Cow;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::{Edit, Span, apply_edits};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Encoding {
     #[default]
     Utf8,
@@ -12,7 +13,7 @@ pub enum Encoding {
 }
 
 /// A file's text, without its byte order mark, and how it is stored.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Source {
     text: String,
     pub encoding: Encoding,
@@ -70,51 +71,20 @@ impl Source {
         }
     }
 
-    /// The file after `edits`, in the same encoding. Invalid bytes outside the edits survive.
+    /// Whether the text is what the author wrote. UTF-16 without its mark is valid UTF-8, full of NULs.
+    pub fn is_decoded(&self) -> bool {
+        self.malformed.is_none() && !self.text.contains('\0')
+    }
+
+    /// A hash of the file as stored, for use within one run.
+    pub fn digest(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self)
+    }
+
+    /// The text after `edits`, in the same encoding.
     pub fn edited(&self, edits: &[Edit]) -> Source {
-        let Some(bytes) = self.malformed.as_ref().filter(|_| !self.is_utf16()) else {
-            return Source::new(apply_edits(&self.text, edits), self.encoding);
-        };
-        let mut edits: Vec<&Edit> = edits.iter().collect();
-        edits.sort_by_key(|edit| edit.span);
-        let mut result = Vec::with_capacity(bytes.len());
-        let mut rest = &bytes[..];
-        let mut position = 0;
-        if self.encoding == Encoding::Utf8WithBom {
-            result.extend(take_stored(&mut rest, '\u{feff}'.len_utf8()));
-        }
-        for edit in edits {
-            result.extend(take_stored(&mut rest, edit.span.start - position));
-            take_stored(&mut rest, edit.span.len());
-            result.extend(edit.text.as_bytes());
-            position = edit.span.end;
-        }
-        result.extend(rest);
-        Source::decode(&result)
+        Source::new(apply_edits(&self.text, edits), self.encoding)
     }
-
-    pub fn into_plain_utf8(self) -> Source {
-        match self.malformed {
-            Some(bytes) if self.encoding == Encoding::Utf8WithBom => Source::decode(&bytes[3..]),
-            _ => Source::new(self.text, Encoding::Utf8),
-        }
-    }
-}
-
-/// Splits off the stored bytes that decode to `decoded` bytes of text.
-fn take_stored<'a>(rest: &mut &'a [u8], mut decoded: usize) -> &'a [u8] {
-    let mut stored = 0;
-    for chunk in rest.utf8_chunks() {
-        let valid = chunk.valid().len();
-        if decoded <= valid {
-            break;
-        }
-        decoded = decoded.saturating_sub(valid + '\u{fffd}'.len_utf8());
-        stored += valid + chunk.invalid().len();
-    }
-    let (taken, tail) = rest.split_at((stored + decoded).min(rest.len()));
-    *rest = tail;
-    taken
 }
 
 fn encode(text: &str, encoding: Encoding) -> Vec<u8> {

@@ -5,18 +5,19 @@ mod terminal;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result};
 use clap::ValueEnum;
+use rustc_hash::FxHashSet;
 
-use super::write::Writes;
-use super::{Status, no_agent_files, output};
-use crate::agents::Target;
+use super::{Status, no_agent_files, output, write};
+use crate::agents::{Files, Target, normalize};
+use crate::change::{Bounds, Change, Rejection};
 use crate::rules::baseline::{self, Baseline};
 use crate::rules::{Checked, Finding, Run, Safety};
 use crate::syntax::text::counted;
-use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span};
-use crate::workspace::paths::relative;
-use crate::workspace::{FileSystem, Scope, Severity};
+use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending};
+use crate::workspace::paths::{folder_of, relative};
+use crate::workspace::{Scope, Severity, find_root};
 
 const DEFAULT_BASELINE: &str = "skill-lsp-baseline.json";
 /// Later findings come without their lines, which could add up to many times the file.
@@ -97,19 +98,26 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         return Err(no_agent_files(folder));
     }
     if args.diff {
-        let (writes, _) = fixes(&mut runs, safety)?;
+        let (change, _, left) = fixes(&scopes, &mut runs, safety);
         drop(progress);
-        output::diff(&writes.iter().map(|writes| writes.diff(cwd)).collect::<String>())?;
-        return Ok(Status::failed_if(writes.iter().any(|writes| !writes.is_empty())));
+        output::diff(&write::diff(cwd, &change)?)?;
+        write::report_left(cwd, &left);
+        return Ok(Status::failed_if(!change.is_empty()));
     }
     let mut fixed = 0;
     let mut may_have_fixes = args.fix;
     while may_have_fixes {
-        let (writes, count) = fixes(&mut runs, safety)?;
-        writes.iter().try_for_each(Writes::apply)?;
+        let (change, count, left) = fixes(&scopes, &mut runs, safety);
+        write::apply(cwd, &change).map_err(|error| match fixed {
+            0 => error,
+            _ => error.context("files were fixed and renamed, but in the round after that"),
+        })?;
         fixed += count;
         // A file that has just got its right name is read as what it is for the first time.
-        may_have_fixes = writes.iter().any(Writes::moves_files);
+        may_have_fixes = !change.moves().is_empty();
+        if !may_have_fixes {
+            progress.suspend(|| write::report_left(cwd, &left));
+        }
         runs = Run::of(scopes.clone(), &args.target)?;
     }
 
@@ -122,12 +130,9 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     reported.sort_by(|a, b| a.path.cmp(&b.path));
     drop(progress);
     if let Some(path) = &args.write_baseline {
-        return write_baseline(
-            path.as_ref()
-                .or(args.baseline.as_ref())
-                .map_or(Path::new(DEFAULT_BASELINE), PathBuf::as_path),
-            &reported,
-        );
+        let path = path.as_deref().or(args.baseline.as_deref());
+        let path = path.unwrap_or(Path::new(DEFAULT_BASELINE));
+        return write_baseline(cwd, path, &scopes, &runs, &reported);
     }
     let found = reported.len();
     if let Some(path) = &args.baseline {
@@ -163,17 +168,21 @@ impl FailOn {
     }
 }
 
-/// What each run would write, and the number of fixes.
-fn fixes(runs: &mut [Run], safety: Safety) -> Result<(Vec<Writes>, usize)> {
-    let (mut all, mut count) = (Vec::new(), 0);
+/// The change with every fix, how many those are, and what it may not touch. Only the checkouts and
+/// projects that were named are changed, though those nested in them are checked too.
+fn fixes(scopes: &[Scope], runs: &mut [Run], safety: Safety) -> (Change, usize, Vec<Rejection>) {
+    let files = &*runs[0].project.files;
+    let named = scopes
+        .iter()
+        .flat_map(|scope| scope.paths.iter().map(|path| Bounds::around(files, &scope.root, path)));
+    let (mut change, mut count, mut left) = (Change::within(named.collect()), 0, Vec::new());
     for run in runs {
-        let fixed = run.fix(safety);
-        let mut writes = Writes::of(&run.project.files, fixed.change)?;
-        writes.files.extend(fixed.sources);
-        all.push(writes);
+        let fixed = run.fix(safety, &mut change);
         count += fixed.count;
+        left.extend(fixed.left);
     }
-    Ok((all, count))
+    left.dedup();
+    (change, count, left)
 }
 
 fn locate(
@@ -204,22 +213,47 @@ fn locate(
 }
 
 fn read_baseline(path: &Path) -> Result<Baseline> {
-    Baseline::parse(Source::decode(&std::fs::read(path)?).text()).map_err(|error| anyhow!(error))
+    Baseline::parse(Source::decode(&std::fs::read(path)?).text()).map_err(Error::msg)
 }
 
-fn write_baseline(path: &Path, reported: &[Reported]) -> Result<Status> {
-    let holds_something =
-        FileSystem::read_saved(path).is_ok_and(|old| !old.text().trim().is_empty());
-    if holds_something {
-        read_baseline(path).with_context(|| {
-            format!("{} is not a baseline, so it is not replaced", path.display())
-        })?;
-    }
-    let mut baseline = Baseline::default();
+/// Renews the entries of what was checked, and keeps those of every other path.
+fn write_baseline(
+    cwd: &Path,
+    path: &Path,
+    scopes: &[Scope],
+    runs: &[Run],
+    reported: &[Reported],
+) -> Result<Status> {
+    let (files, file) = (&*runs[0].project.files, normalize(&cwd.join(path)));
+    let is_no_baseline = || format!("{} is not a baseline, so it is not replaced", path.display());
+    let old = files.exists(&file).then(|| files.read(&file)).transpose();
+    let old = old.with_context(|| format!("cannot read {}", path.display()))?;
+    let mut baseline = match old.as_ref().filter(|old| !old.text().trim().is_empty()) {
+        Some(old) => {
+            Baseline::parse(old.text()).map_err(Error::msg).with_context(is_no_baseline)?
+        }
+        None => Baseline::default(),
+    };
+    let checked: FxHashSet<&PathBuf> = runs.iter().flat_map(|run| &run.files).collect();
+    baseline.forget(|stored| {
+        let path = normalize(&scopes[0].root.join(stored));
+        checked.contains(&path) || scopes.iter().any(|scope| scope.covers(&path))
+    });
     for one in reported {
         baseline.add(&one.stored_path, one.finding.rule, &one.fingerprint);
     }
-    Writes::one(&std::path::absolute(path)?, &baseline.to_json()?).apply()?;
+    let (json, folder) = (baseline.to_json()?, folder_of(&file));
+    let mut change =
+        Change::within(Bounds::around(files, find_root(folder).unwrap_or(folder), &file));
+    let added = match old {
+        Some(old) => {
+            let new = Source::new(json.replace('\n', line_ending(old.text())), old.encoding);
+            change.replace(files, &file, &old, &new)
+        }
+        None => change.create(files, &file, json),
+    };
+    added.map_err(|rejection| write::refusal(cwd, &rejection))?;
+    write::apply(cwd, &change)?;
     output::note(&format!(
         "Recorded {} in {}.",
         counted(reported.len(), "finding"),

@@ -3,18 +3,17 @@
 mod register;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::write::Writes;
-use super::{Status, modelled, open_project, output};
+use super::{Status, modelled, open_project, output, write};
 use crate::agents::mcp::REGISTRIES;
 use crate::agents::{Files, Target};
+use crate::change::{Bounds, Change};
 use crate::menu::{self, Loader, Options, Plan};
 use crate::syntax::Edit;
 use crate::workspace::paths::relative;
-use crate::workspace::{Config, Scope, config};
+use crate::workspace::{Config, FileSystem, Scope, config};
 
 /// Every setting is commented out, so that the defaults apply until the author chooses.
 const TEMPLATE: &str = include_str!("template.toml");
@@ -44,11 +43,16 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if let Some(agent) = args.mcp {
         return set_up_mcp(cwd, &args.path, agent);
     }
-    let path = Scope::of(cwd, &args.path)?.root.join(config::FILE_NAME);
-    if path.exists() {
+    let root = Scope::of(cwd, &args.path)?.root;
+    let path = root.join(config::FILE_NAME);
+    if path.symlink_metadata().is_ok() {
         output::note(&format!("{} exists already, and is left as it is.", relative(&path, cwd)));
     } else {
-        Writes::one(&path, TEMPLATE).apply()?;
+        let files = FileSystem::default();
+        let mut change = Change::within(Bounds::around(&files, &root, &root));
+        let created = change.create(&files, &path, TEMPLATE.to_owned());
+        created.map_err(|rejection| write::refusal(cwd, &rejection))?;
+        write::apply(cwd, &change)?;
         output::note(&format!(
             "Wrote {}. To accept today's findings, run `skill-lsp check --write-baseline`.",
             relative(&path, cwd)
@@ -64,31 +68,33 @@ fn set_up_mcp(cwd: &Path, path: &Path, agent: Target) -> Result<Status> {
     };
     let path = registry.path(&*project.files, &scope.root);
     let name = relative(&path, cwd);
-    let old = if project.files.exists(&path) {
-        project.files.read(&path).with_context(|| format!("cannot read {name}"))?
-    } else {
-        Arc::default()
-    };
+    let files = &*project.files;
+    let old = files.exists(&path).then(|| files.read(&path)).transpose();
+    let old = old.with_context(|| format!("cannot read {name}"))?;
+    let text = old.as_ref().map_or("", |old| old.text());
     // The server must offer the skills that the menu lists.
     let skills = menu::stored_options(&project, &scope.root)
         .skills
         .into_iter()
         .flat_map(|skills| ["--skills".to_owned(), skills]);
     let arguments: Vec<String> = ["mcp".to_owned()].into_iter().chain(skills).collect();
-    let new = register::with_server(registry, old.text(), &arguments)
+    let new = register::with_server(registry, text, &arguments)
         .with_context(|| format!("cannot change {name}"))?;
 
-    let plan = Plan::for_folder(
+    let Plan { mut change, left, .. } = Plan::for_folder(
         &project,
         &scope.root,
         &Options { loader: Some(Loader::Mcp), ..Options::default() },
     )?;
-    let mut writes = Writes::of(&project.files, plan.change)?;
-    let menus: Vec<String> = writes.files.iter().map(|(path, _)| relative(path, cwd)).collect();
-    writes.files.extend(
-        new.as_ref().map(|new| (path, Arc::new(old.edited(&[Edit::between(old.text(), new)])))),
-    );
-    writes.apply()?;
+    let menus: Vec<String> = change.written().map(|path| relative(path, cwd)).collect();
+    let added = match (&old, &new) {
+        (Some(old), Some(new)) => change.edit(files, &path, old, vec![Edit::between(text, new)]),
+        (None, Some(new)) => change.create(files, &path, new.clone()),
+        (_, None) => Ok(()),
+    };
+    added.map_err(|rejection| write::refusal(cwd, &rejection))?;
+    write::apply(cwd, &change)?;
+    write::report_left(cwd, &left);
     output::note(
         format!(
             "{} skill-lsp for {agent} in {name}. {}",

@@ -1,0 +1,55 @@
+//! Where a change may write.
+
+use std::path::{Path, PathBuf};
+
+use super::Reason;
+use crate::agents::Files;
+use crate::workspace::config;
+use crate::workspace::paths::{folder_of, name_of};
+
+const REPOSITORY: &str = ".git";
+
+/// Real folders, each without the checkouts and projects that are nested in it.
+#[derive(Debug, Clone)]
+pub struct Bounds(Vec<PathBuf>);
+
+impl Bounds {
+    /// The innermost checkout or project that holds `path`, and at most the project at `root`.
+    pub fn around(files: &dyn Files, root: &Path, path: &Path) -> Bounds {
+        let is_top = |folder: &&Path| *folder == root || border(files, folder).is_some();
+        let top = path.ancestors().find(is_top).unwrap_or(folder_of(path));
+        Bounds(vec![files.real_path(top)])
+    }
+
+    /// Sorted.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.0
+    }
+
+    /// Whether the entries of a folder, given by its real path, may be changed.
+    pub(super) fn admit(&self, files: &dyn Files, folder: &Path) -> Result<(), Reason> {
+        let top = self.0.iter().rfind(|top| folder.starts_with(top)).ok_or(Reason::Outside)?;
+        let mut between = folder.ancestors().take_while(|above| above != top);
+        between.find_map(|above| border(files, above)).map_or(Ok(()), Err)
+    }
+}
+
+impl FromIterator<Bounds> for Bounds {
+    fn from_iter<T: IntoIterator<Item = Bounds>>(all: T) -> Bounds {
+        let mut folders: Vec<PathBuf> = all.into_iter().flat_map(|bounds| bounds.0).collect();
+        folders.sort();
+        folders.dedup();
+        Bounds(folders)
+    }
+}
+
+/// Why what is in `folder` does not belong to the project above it.
+fn border(files: &dyn Files, folder: &Path) -> Option<Reason> {
+    if name_of(folder) == REPOSITORY {
+        Some(Reason::Outside)
+    } else if files.exists(&folder.join(REPOSITORY)) {
+        Some(Reason::OtherCheckout)
+    } else {
+        files.exists(&folder.join(config::FILE_NAME)).then_some(Reason::OtherProject)
+    }
+}

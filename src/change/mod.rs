@@ -1,0 +1,264 @@
+//! A change to a project's files. Every fix, refactoring and write is one, and one that could do
+//! damage cannot be built: its edits never overlap, never touch text that did not decode, stay
+//! within its bounds, and apply only to the text that they were computed from.
+
+mod bounds;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub use bounds::Bounds;
+
+use crate::agents::Files;
+use crate::syntax::{Edit, Encoding, Source, apply_edits};
+use crate::workspace::paths::{folder_of, relative};
+use crate::workspace::{Document, Project};
+
+/// Texts are rewritten and created first, at the paths of today. Moves follow, and then links.
+#[derive(Debug, Clone)]
+pub struct Change {
+    bounds: Bounds,
+    /// By real path, since links give one file many.
+    rewrites: BTreeMap<PathBuf, Rewrite>,
+    new_files: BTreeMap<PathBuf, String>,
+    moves: Vec<(PathBuf, PathBuf)>,
+    links: Vec<(PathBuf, PathBuf)>,
+}
+
+/// The edits to one file.
+#[derive(Debug, Clone)]
+pub struct Rewrite {
+    pub path: PathBuf,
+    /// The digest of the text that the edits were computed from.
+    basis: u64,
+    /// Sorted.
+    edits: Vec<Edit>,
+    encoding: Encoding,
+}
+
+/// Why a file is not changed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Rejection {
+    pub path: PathBuf,
+    pub reason: Reason,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Stale,
+    Overlap,
+    Undecoded,
+    Taken,
+    Outside,
+    OtherCheckout,
+    OtherProject,
+}
+
+impl Change {
+    pub fn within(bounds: Bounds) -> Change {
+        Change {
+            bounds,
+            rewrites: BTreeMap::new(),
+            new_files: BTreeMap::new(),
+            moves: Vec::new(),
+            links: Vec::new(),
+        }
+    }
+
+    /// An empty change to the checkout and the project that `path` is in.
+    pub fn around(project: &Project, path: &Path) -> Change {
+        Change::within(Bounds::around(&*project.files, &project.root, path))
+    }
+
+    /// Edits to a document that the user has open, wherever a link has led to it.
+    pub fn of_open(
+        project: &Project,
+        document: &Document,
+        edits: Vec<Edit>,
+    ) -> Result<Change, Rejection> {
+        let mut change = Change::around(project, &project.files.real_path(&document.path));
+        change.edit(&*project.files, &document.path, &document.source, edits)?;
+        Ok(change)
+    }
+
+    /// Adds edits that were computed from `source`. A rejection leaves the change as it was.
+    pub fn edit(
+        &mut self,
+        files: &dyn Files,
+        path: &Path,
+        source: &Source,
+        mut edits: Vec<Edit>,
+    ) -> Result<(), Rejection> {
+        edits.retain(|edit| source.text().get(edit.span.range()) != Some(&edit.text));
+        if edits.is_empty() {
+            return Ok(());
+        }
+        self.rewrite(files, path, source, edits, source.encoding)
+    }
+
+    /// Turns the file from `old` into `new`, which may be stored in another way.
+    pub fn replace(
+        &mut self,
+        files: &dyn Files,
+        path: &Path,
+        old: &Source,
+        new: &Source,
+    ) -> Result<(), Rejection> {
+        if old == new {
+            return Ok(());
+        }
+        self.rewrite(files, path, old, vec![Edit::between(old.text(), new.text())], new.encoding)
+    }
+
+    pub fn create(
+        &mut self,
+        files: &dyn Files,
+        path: &Path,
+        text: String,
+    ) -> Result<(), Rejection> {
+        self.check_bounds(files, path)?;
+        if files.exists(path) || self.fills(path) {
+            return Err(Reason::Taken.at(path));
+        }
+        self.new_files.insert(path.to_owned(), text);
+        Ok(())
+    }
+
+    /// Moves a file or a folder, or a link without what it leads to.
+    pub fn move_to(&mut self, files: &dyn Files, from: &Path, to: &Path) -> Result<(), Rejection> {
+        self.check_entry(files, from)?;
+        self.check_entry(files, to)?;
+        if self.fills(to) {
+            return Err(Reason::Taken.at(to));
+        }
+        self.moves.push((from.to_owned(), to.to_owned()));
+        Ok(())
+    }
+
+    /// Points the link that is at `link` after the moves to `target`.
+    pub fn relink(
+        &mut self,
+        files: &dyn Files,
+        link: &Path,
+        target: PathBuf,
+    ) -> Result<(), Rejection> {
+        self.check_entry(files, link)?;
+        self.links.push((link.to_owned(), target));
+        Ok(())
+    }
+
+    /// Whether the file that `path` leads to may be changed.
+    pub fn check_bounds(&self, files: &dyn Files, path: &Path) -> Result<(), Rejection> {
+        let real = files.real_path(path);
+        self.bounds.admit(files, folder_of(&real)).map_err(|reason| reason.at(path))
+    }
+
+    pub fn bounds(&self) -> &Bounds {
+        &self.bounds
+    }
+
+    pub fn rewrites(&self) -> impl Iterator<Item = &Rewrite> {
+        self.rewrites.values()
+    }
+
+    pub fn new_files(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.new_files.iter().map(|(path, text)| (path.as_path(), text.as_str()))
+    }
+
+    pub fn moves(&self) -> &[(PathBuf, PathBuf)] {
+        &self.moves
+    }
+
+    pub fn links(&self) -> &[(PathBuf, PathBuf)] {
+        &self.links
+    }
+
+    /// The files that get a new text.
+    pub fn written(&self) -> impl Iterator<Item = &Path> {
+        let rewritten = self.rewrites().map(|rewrite| &rewrite.path);
+        rewritten.chain(self.new_files.keys()).map(PathBuf::as_path)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.written().next().is_none() && self.moves.is_empty() && self.links.is_empty()
+    }
+
+    fn rewrite(
+        &mut self,
+        files: &dyn Files,
+        path: &Path,
+        source: &Source,
+        mut edits: Vec<Edit>,
+        encoding: Encoding,
+    ) -> Result<(), Rejection> {
+        self.check_bounds(files, path)?;
+        if !source.is_decoded() {
+            return Err(Reason::Undecoded.at(path));
+        }
+        let real = files.real_path(path);
+        if let Some(earlier) = self.rewrites.get(&real) {
+            edits.extend_from_slice(earlier.edits_for(source)?);
+        }
+        edits.sort();
+        edits.dedup();
+        if edits.iter().any(|edit| source.text().get(edit.span.range()).is_none()) {
+            return Err(Reason::Stale.at(path));
+        }
+        if edits.array_windows().any(|[a, b]| a.span.end > b.span.start || a.span == b.span) {
+            return Err(Reason::Overlap.at(path));
+        }
+        let rewrite = Rewrite { path: path.to_owned(), basis: source.digest(), edits, encoding };
+        self.rewrites.insert(real, rewrite);
+        Ok(())
+    }
+
+    fn check_entry(&self, files: &dyn Files, path: &Path) -> Result<(), Rejection> {
+        let folder = files.real_path(folder_of(path));
+        self.bounds.admit(files, &folder).map_err(|reason| reason.at(path))
+    }
+
+    fn fills(&self, path: &Path) -> bool {
+        self.new_files.contains_key(path) || self.moves.iter().any(|(_, to)| to == path)
+    }
+}
+
+impl Rewrite {
+    /// The edits in order, if `current` is still the text that they were computed from.
+    pub fn edits_for(&self, current: &Source) -> Result<&[Edit], Rejection> {
+        if current.digest() == self.basis {
+            Ok(&self.edits)
+        } else {
+            Err(Reason::Stale.at(&self.path))
+        }
+    }
+
+    pub fn applied_to(&self, current: &Source) -> Result<Source, Rejection> {
+        Ok(Source::new(apply_edits(current.text(), self.edits_for(current)?), self.encoding))
+    }
+}
+
+impl Reason {
+    pub fn at(self, path: &Path) -> Rejection {
+        Rejection { path: path.to_owned(), reason: self }
+    }
+
+    /// What is to say of the file, after its name.
+    pub fn predicate(self) -> &'static str {
+        match self {
+            Reason::Stale => "has changed since it was read",
+            Reason::Overlap => "would get edits that overlap",
+            Reason::Undecoded => "is not UTF-8 text",
+            Reason::Taken => "exists already",
+            Reason::Outside => "is outside the project once links are followed",
+            Reason::OtherCheckout => "is in another checkout",
+            Reason::OtherProject => "is in a project with its own skill-lsp.toml",
+        }
+    }
+}
+
+impl Rejection {
+    /// A sentence without its full stop, with the path from the folder `from`.
+    pub fn describe(&self, from: &Path) -> String {
+        format!("{} {}", relative(&self.path, from), self.reason.predicate())
+    }
+}
