@@ -15,6 +15,8 @@ pub(super) struct Abilities {
     pub unit: ColumnUnit,
     pub document_changes: bool,
     pub creates_files: bool,
+    /// Neovim and Helix hold the text of a file that is not on disk, but do not make its folder.
+    pub edits_absent_files: bool,
     pub renames_files: bool,
     /// Helix 25.07 leaves a buffer at its old path when the folder around it is renamed.
     pub strands_buffers: bool,
@@ -50,6 +52,10 @@ impl Abilities {
             },
             document_changes: is_on("/workspace/workspaceEdit/documentChanges"),
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
+            edits_absent_files: matches!(
+                initialize["clientInfo"]["name"].as_str(),
+                Some("Neovim" | "helix")
+            ),
             renames_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
             strands_buffers: initialize["clientInfo"]["name"] == "helix",
             moves_first: initialize["initializationOptions"]["movesFirst"] == true,

@@ -14,6 +14,7 @@ use crate::ide::symbols::SymbolKind;
 use crate::ide::{Location, moves};
 use crate::rules::Finding;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Span};
+use crate::workspace::paths::folder_of;
 use crate::workspace::{FileSystem, Severity};
 
 /// Converts positions in one text.
@@ -203,9 +204,7 @@ impl Converter<'_> {
                 None,
                 vec![lsp::TextEdit { range: lsp::Range::default(), new_text: text.to_owned() }],
             ));
-            steps.extend(self.abilities.creates_files.then_some(lsp::DocumentChange::CreateFile(
-                lsp::CreateFile { uri: uri(path)?, options: None, annotation_id: None },
-            )));
+            steps.extend(self.creation(path, uri(path)?));
         }
         if !self.abilities.document_changes && steps.is_empty() && change.moves().is_empty() {
             let changes: HashMap<_, _> =
@@ -238,6 +237,22 @@ impl Converter<'_> {
             steps.rotate_left(edit_count);
         }
         Ok(lsp::WorkspaceEdit { document_changes: Some(steps), ..lsp::WorkspaceEdit::default() })
+    }
+
+    /// What must come before the text of a new file. That text stays unsaved, so an empty file on
+    /// disk is avoided where the editor can do without one.
+    fn creation(&self, path: &Path, uri: lsp::Uri) -> Vec<lsp::DocumentChange> {
+        let create = lsp::CreateFile { uri: uri.clone(), options: None, annotation_id: None };
+        let delete = lsp::DeleteFile { uri, options: None, annotation_id: None };
+        let (create, delete) =
+            (lsp::DocumentChange::CreateFile(create), lsp::DocumentChange::DeleteFile(delete));
+        match self.abilities {
+            Abilities { creates_files: false, .. } => Vec::new(),
+            Abilities { edits_absent_files: false, .. } => vec![create],
+            _ if self.files.exists(folder_of(path)) => Vec::new(),
+            // The protocol has no other way to make a folder.
+            _ => vec![create, delete],
+        }
     }
 
     /// Renames of files that have moved already, which only take their buffers along.

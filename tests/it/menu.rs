@@ -175,7 +175,7 @@ fn encodings_survive() {
     let block = format!("\r\n{}", sandbox.run(&["menu"]).stdout.replace('\n', "\r\n"));
     for (start, rest) in [
         (b"\xef\xbb\xbfA\r\n".to_vec(), block.clone().into_bytes()),
-        (b"caf\xe9\r\n".to_vec(), block.clone().into_bytes()),
+        (b"caf\xe9\r\n".to_vec(), Vec::new()),
         (utf16("é\r\n"), utf16(&block)[2..].to_vec()),
     ] {
         sandbox.write("AGENTS.md", &start);
