@@ -8,6 +8,7 @@ mod explain;
 mod git;
 mod init;
 mod menu;
+mod move_section;
 mod output;
 mod rename;
 mod search;
@@ -51,6 +52,8 @@ enum Command {
     Context(context::Args),
     /// Rename a skill everywhere
     Rename(rename::Args),
+    /// Move a section of a skill to a file under references/
+    MoveSection(move_section::Args),
     /// Rank the skills for a request
     Search(search::Args),
     /// Print a skill, one of its sections or a bundled file
@@ -112,6 +115,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Menu(args) => menu::run(&cwd()?, &args),
         Command::Context(args) => context::run(&cwd()?, &args),
         Command::Rename(args) => rename::run(&cwd()?, &args),
+        Command::MoveSection(args) => move_section::run(&cwd()?, &args),
         Command::Search(args) => search::run(&cwd()?, &args),
         Command::Show(args) => show::run(&cwd()?, &args),
         Command::Concise(args) => concise::run(&args),

@@ -7,8 +7,10 @@ use crate::change::Change;
 use crate::menu::{Markers, Options, Plan};
 use crate::rules::suppression::{self, Reach};
 use crate::rules::{self, Action, Audience, Finding, Safety, Survey};
+use crate::syntax::markdown::Heading;
 use crate::syntax::text::some_of;
 use crate::syntax::{Edit, Span, line_at};
+use crate::workspace::paths::relative;
 use crate::workspace::{Document, Kind, Project};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,10 +60,7 @@ pub fn actions(
     if let Some(heading) =
         heading.filter(|_| document.kind() == Kind::Skill && wanted(ActionKind::Extract))
     {
-        actions.extend(
-            extract(project, document, heading)
-                .map(|(title, change)| CodeAction::new(title, ActionKind::Extract, change)),
-        );
+        actions.extend(move_section(project, document, heading));
     }
     if wanted(ActionKind::FixAll)
         && findings
@@ -115,6 +114,16 @@ fn fix(project: &Project, document: &Document, finding: &Finding) -> Option<Code
         drops_byte_order_mark,
         ..CodeAction::new(fix.title.clone(), ActionKind::Fix, change)
     })
+}
+
+fn move_section(project: &Project, document: &Document, heading: &Heading) -> Option<CodeAction> {
+    let moved = extract(project, document, heading).ok().filter(|moved| moved.saved_tokens > 0)?;
+    let title = format!(
+        "Move this section to {} (saves {} tokens)",
+        relative(&moved.path, document.folder()),
+        project.config.tokenizer.show(moved.saved_tokens)
+    );
+    Some(CodeAction::new(title, ActionKind::Extract, moved.change))
 }
 
 fn suppress(

@@ -2,7 +2,7 @@
 
 pub mod actions;
 pub mod completion;
-mod extract;
+pub mod extract;
 pub mod hints;
 pub mod hover;
 pub mod mirrors;

@@ -8,9 +8,10 @@ use std::fmt::Write;
 use crate::support::{Sandbox, checked_in, items, skill, split_fixture, text};
 
 /// These have no example on their page, because it would be very long or invisible.
-const TESTED_ELSEWHERE: [&str; 13] = [
+const TESTED_ELSEWHERE: &[&str] = &[
     "unreadable-file",
     "not-text",
+    "empty-file",
     "over-limit",
     "wrong-encoding",
     "byte-order-mark",

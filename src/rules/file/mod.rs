@@ -1,4 +1,5 @@
 mod byte_order_mark;
+mod empty_file;
 mod link_checked_out_as_text;
 mod misnamed_file;
 mod not_text;
@@ -15,5 +16,6 @@ pub(super) static RULES: &[&super::Rule] = &[
     &link_checked_out_as_text::RULE,
     &wrong_encoding::RULE,
     &byte_order_mark::RULE,
+    &empty_file::RULE,
     &unused_suppression::RULE,
 ];

@@ -1,0 +1,272 @@
+//! Moves a section of a skill to a file under `references/`.
+
+mod markup;
+mod obstacles;
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+
+use super::each_document;
+use crate::agents::{Files, SKILL_FILE, normalize};
+use crate::change::{Change, Rejection};
+use crate::syntax::markdown::{Heading, anchors_of, slug};
+use crate::syntax::text::excerpt;
+use crate::syntax::{Edit, Span, apply_edits, line_at, line_ending};
+use crate::workspace::paths::{folder_of, relative};
+use crate::workspace::references::{FileReference, Form};
+use crate::workspace::{Document, Project};
+
+const FOLDER: &str = "references";
+
+pub struct Moved {
+    pub change: Change,
+    /// The new file.
+    pub path: PathBuf,
+    pub saved_tokens: usize,
+    /// The files that link to the section and may not be changed.
+    pub left: Vec<Rejection>,
+}
+
+/// Fails with the reason if the move would break the skill.
+pub fn extract(project: &Project, document: &Document, heading: &Heading) -> Result<Moved, String> {
+    let (text, newline, files) = (document.text(), line_ending(document.text()), &*project.files);
+    let (tags, section) = (markup::tags(document), own_section(text, heading));
+    let body = Span::new(heading.span.whole_lines(text).end, section.end);
+    let mut headings = document.markdown().headings.iter();
+    if heading.level == 1 && headings.all(|other| heading.section.contains(other.span.start)) {
+        return Err("it is the whole skill".to_owned());
+    } else if heading.span.start != heading.span.whole_lines(text).start {
+        return Err("its heading is inside a list or a quote".to_owned());
+    } else if text[body].trim().is_empty() {
+        return Err("it has no text".to_owned());
+    } else if folder_of(&files.real_path(&document.path)) != files.real_path(document.folder()) {
+        return Err(format!("this {SKILL_FILE} is a link; move it in the file that it leads to"));
+    } else if let Some(obstacle) = obstacles::obstacle(document, &tags, body) {
+        return Err(obstacle);
+    }
+    let path = free_path(project, document.folder(), &heading.title)
+        .ok_or_else(|| format!("no name is free under {FOLDER}/"))?;
+    let extraction = Extraction::new(project, document, heading, section, &path);
+    let mut for_new_file = extraction.repairs(document, &path);
+    for_new_file.extend(obstacles::needless_escapes(document, body));
+    let mut for_skill = extraction.repairs(document, &document.path);
+
+    let content = format!(
+        "{}{newline}{}",
+        edited_part(text, section, &for_new_file),
+        extraction.definitions_for(true, &for_new_file)
+    );
+    let link = relative(&path, document.folder());
+    let topic = excerpt(&heading.title, 80).replace(['[', ']', '`', '<', '"'], "");
+    let gap = if body.end < text.len() { newline } else { "" };
+    let pointer = format!(
+        "{newline}Read [{link}]({link}) when the task involves \"{topic}\".{newline}{}{gap}",
+        extraction.definitions_for(false, &for_skill)
+    );
+    for_skill.retain(|edit| !body.contains(edit.span.start));
+    for_skill.push(Edit::replace(body, pointer));
+
+    let refuse = |rejection: Rejection| rejection.describe(&project.root);
+    let mut change = Change::around(project, &document.path);
+    change.edit(files, &document.path, &document.source, for_skill.clone()).map_err(refuse)?;
+    change.create(files, &path, content).map_err(refuse)?;
+    let incoming = extraction.incoming_links().into_iter();
+    let left = incoming
+        .filter_map(|(other, edits)| change.edit(files, &other.path, &other.source, edits).err())
+        .collect();
+    let tokenizer = &project.config.tokenizer;
+    let saved_tokens =
+        tokenizer.count(text).saturating_sub(tokenizer.count(&apply_edits(text, &for_skill)));
+    Ok(Moved { change, path, saved_tokens, left })
+}
+
+struct Extraction<'a> {
+    project: &'a Project,
+    document: &'a Document,
+    section: Span,
+    path: &'a Path,
+    /// For each anchor of today, in lower case, the file that will have it and its name there.
+    anchors: FxHashMap<String, (&'a Path, String)>,
+}
+
+impl<'a> Extraction<'a> {
+    fn new(
+        project: &'a Project,
+        document: &'a Document,
+        heading: &Heading,
+        section: Span,
+        path: &'a Path,
+    ) -> Extraction<'a> {
+        let old: Vec<(String, &Heading)> = document.markdown().anchors().collect();
+        let mut anchors = FxHashMap::default();
+        // The heading itself stands in both files, and links to it follow the text.
+        for (file, is_new) in [(document.path.as_path(), false), (path, true)] {
+            let there = old.iter().filter(|(_, other)| {
+                other.span == heading.span || section.contains(other.span.start) == is_new
+            });
+            let new = anchors_of(there.clone().map(|(_, heading)| heading.title.as_str()));
+            anchors.extend(there.zip(new).map(|((old, _), new)| (old.clone(), (file, new))));
+        }
+        for span in markup::explicit_anchors(document, &markup::tags(document)) {
+            let file = if section.contains(span.start) { path } else { &document.path };
+            let name = &document.text()[span];
+            anchors.insert(name.to_lowercase(), (file, name.to_owned()));
+        }
+        Extraction { project, document, section, path, anchors }
+    }
+
+    /// The edits that each reference of `document` needs if it is to stand in the file `home`.
+    fn repairs(&self, document: &Document, home: &Path) -> Vec<Edit> {
+        let (text, markdown) = (document.text(), document.markdown());
+        let addresses = markup::addresses(text, &markup::tags(document));
+        let is_address = |to: &&FileReference| {
+            let next = addresses.partition_point(|address| address.end < to.span.start);
+            markdown.html_at(to.span.start).is_some()
+                && addresses.get(next).is_some_and(|address| address.meets(to.span))
+        };
+        let references = document.file_references(self.project).iter().filter(|to| !is_address(to));
+        let mut edits: Vec<Edit> =
+            references.filter_map(|to| self.repaired(document, to, home)).collect();
+        edits.extend(addresses.iter().filter_map(|&it| self.repaired_address(document, it, home)));
+        edits
+    }
+
+    /// An address in HTML, which always starts from the file that it stands in.
+    fn repaired_address(&self, document: &Document, span: Span, home: &Path) -> Option<Edit> {
+        let written = &document.text()[span];
+        let (way, suffix) = written.split_at(written.find(['#', '?']).unwrap_or(written.len()));
+        if written.is_empty() || way.contains(':') || way.starts_with(['/', '$', '{', '~']) {
+            return None;
+        }
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
+        let is_to_skill = if way.is_empty() {
+            document.path == self.document.path
+        } else {
+            normalize(&document.folder().join(&*decoded(way))) == self.document.path
+        };
+        let anchor = suffix.strip_prefix('#').filter(|_| is_to_skill);
+        let new = match anchor.and_then(|it| self.anchors.get(&decoded(it).to_lowercase())) {
+            Some((file, name)) if *file == home => format!("#{name}"),
+            Some((file, name)) if *file == self.path || way.is_empty() => {
+                format!("{}#{name}", relative(file, folder_of(home)).replace(' ', "%20"))
+            }
+            Some((_, name)) if home == document.path => format!("{way}#{name}"),
+            _ if home == document.path || way.is_empty() => return None,
+            _ => {
+                let way = way.trim_start_matches("./");
+                let below = way.strip_prefix(FOLDER).and_then(|rest| rest.strip_prefix('/'));
+                let way = below
+                    .filter(|rest| !rest.is_empty())
+                    .map_or(format!("../{way}"), str::to_owned);
+                way + suffix
+            }
+        };
+        Some(Edit::replace(span, new))
+    }
+
+    /// A reference of `document`, as it must read in the file `home`.
+    fn repaired(&self, document: &Document, to: &FileReference, home: &Path) -> Option<Edit> {
+        let text = document.text();
+        let heading = to
+            .anchor
+            .as_ref()
+            .filter(|_| to.target == self.document.path)
+            .and_then(|anchor| Some((anchor, self.anchors.get(&anchor.name.to_lowercase())?)));
+        let target = heading.map_or(to.target.as_path(), |(_, (file, _))| file);
+        // Plain paths start from the skill's folder wherever they stand.
+        let follows_file = to.form == Form::Link
+            && to.base == document.folder()
+            && !text[..to.span.start].ends_with('/')
+            && !text[to.span].starts_with('/');
+        let base = if follows_file { folder_of(home) } else { &to.base };
+        let path = if target == home && to.anchor.is_some() {
+            String::new()
+        } else {
+            to.rewritten(text, base, target)
+        };
+        let is_same_way = target == to.target && (home == document.path || !follows_file);
+        match heading {
+            Some((anchor, (_, slug)))
+                if !is_same_way || slug.to_lowercase() != anchor.name.to_lowercase() =>
+            {
+                Some(Edit::replace(
+                    Span::new(to.span.start, anchor.span.end),
+                    format!("{path}#{slug}"),
+                ))
+            }
+            _ if is_same_way => None,
+            _ => Some(Edit::replace(to.span, path)),
+        }
+    }
+
+    /// The definitions of links and footnotes that one side of the cut uses and the other has.
+    fn definitions_for(&self, new_file: bool, repairs: &[Edit]) -> String {
+        let (text, newline) = (self.document.text(), line_ending(self.document.text()));
+        let mut users = if new_file {
+            text[self.section].to_lowercase()
+        } else {
+            [&text[..self.section.start], &text[self.section.end..]].concat().to_lowercase()
+        };
+        let mut others = markup::definitions(text, self.document.markdown());
+        others.retain(|definition| self.section.contains(definition.span.start) != new_file);
+        let mut copies = String::new();
+        // A footnote may use definitions in its turn.
+        while !users.is_empty() {
+            let needed = others.extract_if(.., |definition| users.contains(&definition.label));
+            let copy = |span| format!("{newline}{}{newline}", edited_part(text, span, repairs));
+            let added: String = needed.map(|definition| copy(definition.span)).collect();
+            users = added.to_lowercase();
+            copies += &added;
+        }
+        copies
+    }
+
+    fn incoming_links(&self) -> Vec<(Document, Vec<Edit>)> {
+        let files = &self.project.files;
+        let (skill, with_anchor) = (files.real_path(&self.document.path), format!("{SKILL_FILE}#"));
+        each_document(
+            self.project,
+            |path, text| text.contains(&with_anchor) && files.real_path(path) != skill,
+            |other| vec![(other.clone(), self.repairs(other, &other.path))],
+        )
+    }
+}
+
+/// Less an `<a id="…"></a>` at its end, which belongs to the next heading.
+fn own_section(text: &str, heading: &Heading) -> Span {
+    let last = line_at(text, heading.section.trimmed(text).end);
+    let line = text[last].trim();
+    let is_anchor = line.starts_with("<a ") && (line.ends_with("></a>") || line.ends_with("/>"));
+    if is_anchor && !line.contains("href") && heading.section.end < text.len() {
+        Span::new(heading.section.start, last.start)
+    } else {
+        heading.section
+    }
+}
+
+/// `part` of `text` with those of the edits that fall in it, less any space at its end.
+fn edited_part(text: &str, part: Span, edits: &[Edit]) -> String {
+    let inside = edits.iter().filter(|edit| part.contains(edit.span.start));
+    let local: Vec<Edit> = inside.map(|edit| edit.clone().within(part)).collect();
+    apply_edits(&text[part], &local).trim_end().to_owned()
+}
+
+fn free_path(project: &Project, skill: &Path, title: &str) -> Option<PathBuf> {
+    let words: Vec<String> = slug(title)
+        .split('-')
+        .filter(|word| !word.is_empty())
+        .take(6)
+        .map(|word| word.chars().take(24).collect())
+        .collect();
+    let stem = if words.is_empty() { "section".to_owned() } else { words.join("-") };
+    let names = (1..100).map(|number| {
+        if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") }
+    });
+    let is_free = |path: &PathBuf| project.files.spelling(skill, path).is_none();
+    names
+        .map(|name| skill.join(FOLDER).join(name))
+        .find(is_free)
+        .filter(|_| !project.files.is_file(&skill.join(FOLDER)))
+}

@@ -1,0 +1,93 @@
+//! What would stop working in a bundled file, and so keeps a section in its skill.
+
+use std::collections::BTreeMap;
+
+use super::markup::Tag;
+use crate::agents::Target;
+use crate::agents::claude_code::body::{declared_arguments, inline_commands, positional_arguments};
+use crate::menu::Markers;
+use crate::syntax::text::excerpt;
+use crate::syntax::{Edit, Span, occurrences};
+use crate::workspace::Document;
+
+/// `$10` and up is a price, in a skill that declares no arguments.
+const LAST_LIKELY_ARGUMENT: usize = 9;
+
+/// Why `body` cannot leave the skill.
+pub(super) fn obstacle(document: &Document, tags: &[Tag<'_>], body: Span) -> Option<String> {
+    if let Some(span) = first_expansion(document, body) {
+        let written = excerpt(&document.text()[span], 40);
+        return Some(format!("it has `{written}`, which is expanded only in SKILL.md itself"));
+    }
+    if Markers::find(document).blocks.iter().any(|menu| menu.span.meets(body)) {
+        return Some("it holds a skill menu".to_owned());
+    }
+    cut_element(tags, body).map(|name| format!("that would part `<{name}>` from `</{name}>`"))
+}
+
+/// A backslash that guards `$1` in the skill would reach the model from a bundled file.
+pub(super) fn needless_escapes(document: &Document, body: Span) -> Vec<Edit> {
+    if !is_expanded(document) {
+        return Vec::new();
+    }
+    let text = &document.text()[body];
+    let guards = |escape: &Span| {
+        text[escape.end..].starts_with(|c: char| c.is_ascii_digit())
+            && !text[..escape.start].ends_with('\\')
+    };
+    let escapes = occurrences(text, "\\$").filter(guards);
+    escapes.map(|escape| Edit::delete(Span::at(body.start + escape.start, 1))).collect()
+}
+
+fn is_expanded(document: &Document) -> bool {
+    document.place.targets.has(Target::ClaudeCode)
+}
+
+fn first_expansion(document: &Document, body: Span) -> Option<Span> {
+    if !is_expanded(document) {
+        return None;
+    }
+    let (text, markdown) = (&document.text()[..body.end], document.markdown());
+    let names = document.fields().map(declared_arguments).unwrap_or_default();
+    let takes_arguments = !names.is_empty() || document.field("argument-hint").is_some();
+    let variables = occurrences(&text[body], "$").filter_map(|dollar| {
+        let rest = &text[body.start + dollar.end..];
+        let word = |rest: &str| rest.len() - rest.trim_start_matches(is_in_name).len();
+        let length = match names.iter().find(|name| rest.starts_with(**name)) {
+            Some(name) if word(&rest[name.len()..]) == 0 => name.len(),
+            _ if rest.starts_with("ARGUMENTS") || names.contains(&&rest[..word(rest)]) => {
+                word(rest)
+            }
+            _ if rest.starts_with("{CLAUDE_") => 1 + word(&rest[1..]) + 1,
+            _ => return None,
+        };
+        let start = body.start + dollar.start;
+        Some(Span::new(start, text.floor_char_boundary(start + 1 + length)))
+    });
+    let positional = positional_arguments(text, body.start)
+        .into_iter()
+        .filter(|&(_, index)| takes_arguments || index <= LAST_LIKELY_ARGUMENT)
+        .map(|(span, _)| span);
+    let blocks = markdown.code_blocks.iter();
+    let run = blocks.filter(|block| body.contains(block.span.start) && block.language == "!");
+    let commands = inline_commands(text, body.start, markdown);
+    variables.chain(positional).chain(run.map(|block| block.span)).chain(commands).min()
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// An element with one of its two tags in `body`.
+fn cut_element(tags: &[Tag<'_>], body: Span) -> Option<String> {
+    let mut open: BTreeMap<String, Vec<bool>> = BTreeMap::new();
+    tags.iter().find_map(|tag| {
+        let (name, is_inside) = (tag.name.to_ascii_lowercase(), body.contains(tag.span.start));
+        let openers = open.entry(name.clone()).or_default();
+        if tag.closes {
+            return openers.pop().filter(|&opener| opener != is_inside).map(|_| name);
+        }
+        openers.push(is_inside);
+        None
+    })
+}

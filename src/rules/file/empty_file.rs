@@ -1,0 +1,44 @@
+use rustc_hash::FxHashSet;
+
+use crate::rules::prelude::*;
+use crate::workspace::paths::{has_extension, is_markdown};
+
+rule! {
+    /// A skill sends the model to a bundled document that is empty.
+    ///
+    /// The model spends a tool call on it and learns nothing. Often the text was moved there in an
+    /// editor and never saved. A file that the model is told to write to is not reported.
+    "empty-file", Warning, Check::File(Stage::Body, check)
+}
+
+const WRITING: [&str; 9] =
+    ["write", "append", "add", "save", "record", "log", "update", "fill", "store"];
+const NEARBY: usize = 120;
+
+fn check(checker: &mut Checker<'_>) {
+    let (project, document, text) = (checker.project, checker.document, checker.text());
+    let Some(skill) = document.place.skill_folder.as_deref() else { return };
+    let mut seen = FxHashSet::default();
+    for to in document.file_references(project) {
+        let is_document = is_markdown(&to.target) || has_extension(&to.target, &["txt"]);
+        if !is_document || !to.target.starts_with(skill) || !seen.insert(&to.target) {
+            continue;
+        }
+        let is_empty = project.files.read(&to.target).is_ok_and(|it| it.text().trim().is_empty());
+        if is_empty && !is_written_to(text, to.whole) {
+            let message = format!(
+                "`{}` is empty, so the model learns nothing from it. Give it its text, or remove \
+                 the reference.",
+                excerpt(&text[to.span], 80)
+            );
+            checker.report_reference(to.span, message);
+        }
+    }
+}
+
+fn is_written_to(text: &str, reference: Span) -> bool {
+    let (before, _) = reference.neighbours(text, NEARBY);
+    let mut words = before.split(|c: char| !c.is_alphabetic()).rev().map(str::to_lowercase);
+    let verb = words.find(|word| WRITING.contains(&&**word) || matches!(&**word, "read" | "see"));
+    verb.is_some_and(|verb| WRITING.contains(&&*verb))
+}
