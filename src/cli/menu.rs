@@ -50,7 +50,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         return Err(no_agent_files(folder));
     }
     if !args.write && !args.check {
-        output::plain(&(menu::preview(&project, folder, &options)? + "\n"))?;
+        output::content(&(menu::preview(&project, folder, &options)? + "\n"))?;
         return Ok(Status::Fine);
     }
     let plan = match Plan::for_folder(&project, folder, &options) {

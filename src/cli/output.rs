@@ -63,7 +63,14 @@ pub(super) fn diff(text: &str) -> io::Result<()> {
 }
 
 pub(super) fn json(value: &impl serde::Serialize) -> io::Result<()> {
-    plain(&(serde_json::to_string_pretty(value)? + "\n"))
+    let mut json = serde_json::to_string_pretty(value)? + "\n";
+    // JSON lets these controls stand raw in a string, and a terminal obeys them.
+    let is_control = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
+    if json.contains(is_control) {
+        let escape = |c| if is_control(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+        json = json.chars().map(escape).collect();
+    }
+    plain(&json)
 }
 
 pub(super) fn note(message: &str) {

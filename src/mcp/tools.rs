@@ -7,14 +7,15 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::agents::{Files, normalize};
 use crate::concise::{Choices, parse, shrink, verbatim};
 use crate::rules::{self, Checked, Finding, Run};
 use crate::search::packet::{DEFAULT_BUDGET, Section, Selection};
 use crate::search::{find, rank};
 use crate::syntax::text::{counted, excerpt, thousands};
 use crate::syntax::{ColumnUnit, LineIndex, MAX_FILE_BYTES};
-use crate::workspace::Scope;
 use crate::workspace::paths::relative;
+use crate::workspace::{FileSystem, Scope, find_root};
 
 const MOST_RESULTS: usize = 5;
 const MOST_FINDINGS: usize = 50;
@@ -180,7 +181,19 @@ impl Library {
         Ok([text].into_iter().chain((!remarks.is_empty()).then(|| remarks.join("\n"))).collect())
     }
 
+    /// Whether `path` leads into the project, or into the skills that are served.
+    fn holds(&self, path: &Path) -> bool {
+        let files = FileSystem::default();
+        let real = files.real_path(&normalize(&self.cwd.join(path)));
+        let root = find_root(&self.cwd).unwrap_or(&self.cwd);
+        let mut served = self.skills.paths.iter().map(PathBuf::as_path).chain([root]);
+        served.any(|folder| real.starts_with(files.real_path(folder)))
+    }
+
     fn check(&self, Check { path }: Check) -> Outcome {
+        if let Some(path) = path.as_ref().filter(|path| !self.holds(path)) {
+            return Err(format!("`{}` is outside the project", path.display()));
+        }
         let scopes =
             Scope::of_all(&self.cwd, path.as_slice()).map_err(|error| error.to_string())?;
         let runs = Run::of(scopes, &[]).map_err(|error| error.to_string())?;

@@ -3,6 +3,7 @@
 pub mod packet;
 mod rank;
 mod rivals;
+mod secrets;
 mod terms;
 
 pub use rank::rank;

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::secrets::{has_secret_name, is_private_key};
 use crate::agents::{Files, normalize};
 use crate::syntax::markdown::slug;
 use crate::syntax::text::{excerpt, some_of};
 use crate::syntax::{Span, line_at};
-use crate::workspace::paths::{is_markdown, relative};
+use crate::workspace::paths::{is_markdown, name_of, relative};
 use crate::workspace::{Document, Project, Skill};
 
 pub const DEFAULT_BUDGET: usize = 12_000;
@@ -41,6 +42,11 @@ impl Selection {
             .map_err(|error| format!("cannot read `{name}`: {error}"))?;
         if document.text().contains('\0') {
             return Err(format!("`{name}` is not text"));
+        }
+        // A SKILL.md may be a link to any file.
+        let real = project.files.real_path(&path);
+        if has_secret_name(Path::new(name_of(&real))) || is_private_key(&real, document.text()) {
+            return Err(withheld(name));
         }
         let text = document.text();
         let body = text.len() - text[document.body_start()..].trim_start().len();
@@ -162,6 +168,10 @@ impl Selection {
     }
 }
 
+fn withheld(name: &str) -> String {
+    format!("`{name}` may hold secrets, and is not part of the skill")
+}
+
 /// The real path of a file in the skill's folder. No `..` and no link leads out of it.
 fn bundled(project: &Project, skill: &Skill, file: &str) -> Result<std::path::PathBuf, String> {
     let (files, name) = (&project.files, excerpt(file, 200));
@@ -170,12 +180,8 @@ fn bundled(project: &Project, skill: &Skill, file: &str) -> Result<std::path::Pa
     if !path.starts_with(&folder) {
         return Err(format!("`{name}` is outside the folder of `{}`", skill.name));
     }
-    // A skill at the top of a repository has the repository's secrets in its folder.
-    if path
-        .strip_prefix(&folder)
-        .is_ok_and(|inside| inside.iter().any(|part| part == ".git" || part == ".env"))
-    {
-        return Err(format!("`{name}` is not part of the skill"));
+    if path.strip_prefix(&folder).is_ok_and(has_secret_name) {
+        return Err(withheld(&name));
     }
     if files.is_file(&path) {
         return Ok(path);

@@ -140,5 +140,19 @@ pub(super) fn excerpt(text: &str, span: Span) -> Option<(String, Span)> {
         shown.extend([line, "\n"]);
     }
     let is_drawable = (1..=SNIPPET_BYTES).contains(&shown.len()) && !shown.contains('\0');
-    is_drawable.then(|| (shown, Span::new((span.start - first.start).min(end), end)))
+    is_drawable.then(|| spelt_out(&shown, Span::new((span.start - first.start).min(end), end)))
+}
+
+/// The lines with nothing in them that could steer a terminal, and where `span` is then.
+fn spelt_out(lines: &str, span: Span) -> (String, Span) {
+    let [before, marked, after] =
+        [&lines[..span.start], &lines[span], &lines[span.end..]].map(|part| {
+            let pieces = part.split_inclusive(['\n', '\t']).flat_map(|piece| {
+                let text = piece.trim_end_matches(['\n', '\t']);
+                [printable(text), piece[text.len()..].into()]
+            });
+            pieces.collect::<String>()
+        });
+    let span = Span::at(before.len(), marked.len());
+    (before + &marked + &after, span)
 }
