@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 
-use super::render::{NAME_SLOT, listed_skills, render_skills, resolve};
+use super::render::{NAME_SLOT, is_generated, listed_skills, render_skills, resolve};
 use super::{MenuError, render};
 use crate::syntax::{Edit, Span, line_ending, lines};
 use crate::workspace::{Document, Project, Skill};
@@ -138,6 +138,12 @@ impl Block {
         let fresh = write(&changed)?;
         Ok((Ok(&fresh) != write(&skills).as_ref())
             .then(|| Edit::replace(self.span, fresh.replace('\n', line_ending(document.text())))))
+    }
+
+    /// Whether someone has written between the markers, which regenerating would delete.
+    pub fn has_own_text(&self, document: &Document) -> bool {
+        let mut inside = lines(&document.text()[self.span]).map(str::trim);
+        !inside.all(|line| line.is_empty() || line.contains(MARKER) || is_generated(line))
     }
 
     pub fn lines<'a>(&self, document: &'a Document) -> Vec<Line<'a>> {

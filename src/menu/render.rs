@@ -60,6 +60,18 @@ pub(super) fn resolve(folder: &Path, path: &str) -> PathBuf {
     normalize(&home.unwrap_or_else(|| folder.join(path)))
 }
 
+/// Whether a line has one of the forms that a block is written in.
+pub(super) fn is_generated(line: &str) -> bool {
+    let is_entry = line.strip_prefix("- ").is_some_and(|entry| {
+        let name = entry.split(": ").next().and_then(|head| head.split(" (`").next());
+        name.is_some_and(|name| !name.contains(' '))
+    });
+    is_entry
+        || line == "## Skills"
+        || line.starts_with("When a task matches one, ")
+        || line.starts_with('`') && line.ends_with("`:")
+}
+
 struct Entry {
     name: String,
     summary: String,

@@ -20,7 +20,8 @@ pub struct Finding {
 #[derive(Debug, Clone)]
 pub struct Fix {
     pub title: String,
-    /// Whether it is certainly what the author meant.
+    /// Whether it gives the agent what the author plainly wrote, and changes nothing else. One that
+    /// picks between two readings is not safe.
     pub safe: bool,
     pub action: Action,
 }
@@ -64,10 +65,42 @@ impl Fix {
         Fix { safe, ..self }
     }
 
+    /// Safe only if `written` can be nothing but a slip for `meant`. `content` is a letter from
+    /// `context` and `models` from `model`, yet each is a word; `_hooks` is switched off on purpose.
+    pub(super) fn safe_if_slip(self, written: &str, meant: &str) -> Fix {
+        let is_safe = self.safe && is_plain_slip(written, meant);
+        self.safe_if(is_safe)
+    }
+
     /// Replaces `span` with `text`, and says so.
     pub(super) fn change_to(span: Span, text: &str) -> Fix {
         Fix::safe(format!("Change to `{text}`"), Edit::replace(span, text))
     }
+}
+
+fn is_plain_slip(written: &str, meant: &str) -> bool {
+    /// No other word is one letter from a word of this length.
+    const LONG: usize = 10;
+    let letters = |word: &str| -> Vec<char> {
+        word.chars().filter(|c| !"-_ ".contains(*c)).flat_map(char::to_lowercase).collect()
+    };
+    let is_marked = written.trim_matches(['-', '_']) != written;
+    let (written, meant) = (letters(written), letters(meant));
+    let start = written.iter().zip(&meant).take_while(|(a, b)| a == b).count();
+    let ends = written[start..].iter().rev().zip(meant[start..].iter().rev());
+    let end = ends.take_while(|(a, b)| a == b).count();
+    let is_long = meant.len() >= LONG && start > 0;
+    !is_marked
+        && match (&written[start..written.len() - end], &meant[start..meant.len() - end]) {
+            ([], []) => true,
+            ([a, b], [c, d]) => a == d && b == c,
+            ([], [left_out]) => left_out.is_alphabetic() && (is_long || start > 0 && end > 0),
+            ([added], []) if added.is_alphabetic() => {
+                is_long || written[..start].last() == Some(added)
+            }
+            ([other], [_]) => other.is_alphabetic() && is_long,
+            _ => false,
+        }
 }
 
 impl From<Edit> for Action {

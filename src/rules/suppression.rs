@@ -79,7 +79,9 @@ pub fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> Option<
         }
         (Reach::Line, _) if in_body => Some(match document.markdown().code_block_at(at) {
             Some(block) => above(block.span.start, format!("<!-- {words} -->")),
-            None if line_at(text, at).start == at && text[at..].starts_with("<!--") => {
+            None if line_at(text, at).start == at && text[at..].starts_with("<!--")
+                || is_definition(&text[line_at(text, at)]) =>
+            {
                 above(at, format!("<!-- {words} -->"))
             }
             None => Edit::insert(line_at(text, at).end, format!(" <!-- {words} -->")),
@@ -90,6 +92,12 @@ pub fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> Option<
             yaml.map(|_| above(entry.key_span.start, format!("# {words}")))
         }
     }
+}
+
+/// `[label]: path` takes nothing after it.
+fn is_definition(line: &str) -> bool {
+    let label_end = line.trim_start().strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    label_end.is_some_and(|(_, rest)| rest.starts_with(':'))
 }
 
 impl Rule {

@@ -22,10 +22,15 @@ rule! {
 
 /// A request of more words than this is not typed after a skill's name.
 const MOST_ARGUMENTS: usize = 30;
+/// Few skills take more without declaring them.
+const LIKELY_ARGUMENTS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
+    /// An amount with its unit, such as `$5 a month`, or one too high for an argument.
     Price,
+    /// In prose or in a command line, where the other uses decide.
+    Unclear,
     /// A parameter of a script, a query or a regular expression.
     Code,
     Argument,
@@ -46,12 +51,17 @@ fn check(checker: &mut Checker<'_>) {
         .map_or(0, |hint| hinted_arguments(&text[hint.value.content_span(text)]));
     let names = document.fields().map(declared_arguments).unwrap_or_default();
     let declared = hinted.max(names.len());
-    let uses: Vec<(Span, usize, Use)> = found
+    let mut uses: Vec<(Span, usize, Use)> = found
         .into_iter()
         .map(|(span, index)| (span, index, use_of(document, span, index, declared)))
         .collect();
+    settle_unclear(&mut uses);
     let (arguments, accidents): (Vec<_>, Vec<_>) =
         uses.into_iter().partition(|&(.., used)| used == Use::Argument);
+    // A script's `$1` beside the skill's own may be the same thing, so neither is rewritten.
+    let last_argument = arguments.iter().map(|&(_, index, _)| index).max();
+    let is_mixed =
+        accidents.iter().any(|&(_, index, used)| used == Use::Code && Some(index) <= last_argument);
 
     let has_first = arguments.iter().any(|&(_, index, _)| index == 0)
         || text.contains("$ARGUMENTS[0]")
@@ -67,23 +77,24 @@ fn check(checker: &mut Checker<'_>) {
              is never used. Write `$0` or `$ARGUMENTS`.",
             index + 1
         );
-        checker
-            .report(span, message)
-            .agents(Target::ClaudeCode)
-            .fix((index == 1).then(|| Fix::guess("Count from `$0`", lowered.collect::<Vec<_>>())));
+        checker.report(span, message).agents(Target::ClaudeCode).fix(
+            (index == 1 && !is_mixed)
+                .then(|| Fix::guess("Count from `$0`", lowered.collect::<Vec<_>>())),
+        );
     }
 
     let Some(&(span, index, used)) = accidents.iter().min_by_key(|&&(_, index, _)| index > 9)
     else {
         return;
     };
-    // Other agents leave the backslash in, which Markdown hides in prose but a shell does not.
-    let is_harmless = checker.targets() == Target::ClaudeCode.into()
-        || accidents.iter().all(|&(span, ..)| !document.markdown().is_code(span.start));
+    // Other agents leave the backslash in.
+    let is_harmless = checker.targets() == Target::ClaudeCode.into();
     let is_certain = accidents.iter().all(|&(.., used)| used == Use::Price);
+    let can_escape =
+        !is_mixed && accidents.iter().all(|(span, ..)| !text[..span.start].ends_with('\\'));
     let escapes: Vec<Edit> =
         accidents.iter().map(|&(span, ..)| Edit::insert(span.start, "\\")).collect();
-    let advice = if used == Use::Code {
+    let advice = if used != Use::Price && document.markdown().is_code(span.start) {
         format!("Write `\\${index}`, or move the code to a bundled file.")
     } else {
         format!("Write `\\${index}`.")
@@ -97,7 +108,39 @@ fn check(checker: &mut Checker<'_>) {
         .report(span, message)
         .agents(Target::ClaudeCode)
         .severity(if index > 9 { Severity::Info } else { RULE.severity })
-        .fix(Fix::safe("Escape the dollar signs", escapes).safe_if(is_harmless && is_certain));
+        .fix(can_escape.then(|| {
+            Fix::safe("Escape the dollar signs", escapes).safe_if(is_harmless && is_certain)
+        }));
+}
+
+/// One number has one meaning in a file, and where `$1` is an argument, so is `$2`.
+fn settle_unclear(uses: &mut [(Span, usize, Use)]) {
+    let arguments = uses.iter().filter(|&&(.., used)| used == Use::Argument);
+    let Some(mut last) = arguments.map(|&(_, index, _)| index).max() else { return };
+    while uses.iter().any(|&(_, index, used)| used == Use::Unclear && index == last + 1) {
+        last += 1;
+    }
+    for (_, index, used) in uses {
+        if *used == Use::Unclear && *index <= last {
+            *used = Use::Argument;
+        }
+    }
+}
+
+/// Whether what follows an amount makes it one.
+fn has_unit(after: &str) -> bool {
+    const PER: [&str; 10] =
+        ["mo", "month", "yr", "year", "day", "week", "hr", "hour", "user", "seat"];
+    let is_word = |rest: &str, words: &[&str]| {
+        let (word, tail) =
+            rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+        let is_path = tail.starts_with(['/', '-', '_'])
+            || tail.starts_with('.') && tail[1..].starts_with(char::is_alphanumeric);
+        words.contains(&word) && !is_path
+    };
+    let per = ["/", " a ", " an ", " per "].into_iter().find_map(|per| after.strip_prefix(per));
+    per.is_some_and(|rest| is_word(rest, &PER))
+        || after.strip_prefix(' ').is_some_and(|rest| is_word(rest, &["million", "billion", "USD"]))
 }
 
 /// `<file> [mode]` has two, and so has `file mode`.
@@ -123,9 +166,6 @@ fn use_of(document: &Document, span: Span, index: usize, declared: usize) -> Use
     let is_range = after
         .strip_prefix(['-', '–'])
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '$'));
-    let is_rate = ["/mo", "/y", "/day", "/h", "/user", "/seat", "+"]
-        .into_iter()
-        .any(|unit| after.starts_with(unit));
     let near = before.split_whitespace().rev().take(4).chain(after.split_whitespace().take(3));
     let speaks_of_money = near
         .map(|word| word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase())
@@ -138,14 +178,13 @@ fn use_of(document: &Document, span: Span, index: usize, declared: usize) -> Use
             && !code.contains("#!/")
     });
     let takes_arguments = declared > 0 || document.kind() == Kind::ClaudeCommand;
-    if index > 9
-        || is_range
-        || is_rate
-        || speaks_of_money
-            && !markdown.is_code(span.start)
-            && (declared == 0 || index > declared || after.starts_with(" a "))
-    {
+    let in_prose = !markdown.is_code(span.start);
+    let may_be_price = is_range || after.starts_with('+') || speaks_of_money && in_prose;
+    let is_too_high = index > 9 || may_be_price && index > declared.max(LIKELY_ARGUMENTS);
+    if in_prose && (is_too_high || has_unit(after) && (index > declared || declared == 0)) {
         Use::Price
+    } else if index > 9 || has_unit(after) || may_be_price && (declared == 0 || index > declared) {
+        Use::Unclear
     } else if !is_command_line
         || ["awk", "sed ", "perl ", "replace("].into_iter().any(|program| before.contains(program))
     {
@@ -160,9 +199,7 @@ fn use_of(document: &Document, span: Span, index: usize, declared: usize) -> Use
             && !markdown.is_code(span.start)
     {
         Use::Argument
-    } else if markdown.is_code(span.start) {
-        Use::Code
     } else {
-        Use::Price
+        Use::Unclear
     }
 }

@@ -60,12 +60,20 @@ fn check(checker: &mut Checker<'_>) {
             || "Say it in words, or write a relative path.".to_owned(),
             |better| format!("Write `{better}`."),
         );
+        // Without its braces, the name in `${file}_backup` would run on.
+        let runs_on = |span: &Span| {
+            text[span.end..].starts_with(|c: char| c.is_ascii_alphanumeric() || "_[".contains(c))
+        };
+        let better = better.filter(|better| better.ends_with('}') || !spans.iter().any(runs_on));
         let fix = better.map(|better| {
             Fix::safe(
                 format!("Change to `{better}`"),
                 spans.iter().map(|&span| Edit::replace(span, &better)).collect::<Vec<_>>(),
             )
-            .safe_if(better.contains(name))
+            .safe_if(
+                better.trim_matches(['$', '{', '}']) == name
+                    && spans.iter().all(|&span| is_plainly_meant(checker, span, name)),
+            )
         });
         let message = format!(
             "{} `{written}`{} as it is{cause}. {advice}",
@@ -74,6 +82,24 @@ fn check(checker: &mut Checker<'_>) {
         );
         checker.report(spans[0], message).agents(agents).fix(fix);
     }
+}
+
+/// Not an example of the syntax, and not a script's own variable of the same name.
+fn is_plainly_meant(checker: &Checker<'_>, span: Span, name: &str) -> bool {
+    let Checker { project, document, .. } = *checker;
+    let (text, markdown) = (document.text(), document.markdown());
+    let is_quoted_alone = text[..span.start].ends_with('`') && text[span.end..].starts_with('`');
+    if is_quoted_alone || text[..span.start].ends_with('$') {
+        return false;
+    }
+    if !VARIABLES.iter().any(|variable| variable.name == name) {
+        return name == ARGUMENTS || !markdown.is_code(span.start);
+    }
+    let rest = text[span.end..].trim_start_matches(['"', '/']);
+    let path = rest.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c)).next();
+    let path = path.unwrap_or_default().trim_end_matches('.');
+    let mut homes = document.place.plugin.as_deref().into_iter().chain([document.folder()]);
+    homes.any(|home| project.files.exists(&home.join(path)))
 }
 
 /// Why it stays, and the form that is replaced.

@@ -36,7 +36,9 @@ fn check(checker: &mut Checker<'_>) {
     }
     let Some(problem) = spec::name_problem(name).filter(|_| checker.is_skill()) else { return };
     let (valid, folder) = (spec::valid_name(name), document.folder_name());
-    let is_certain = valid.as_deref().is_some_and(|valid| spec::same_name(valid, folder));
+    let is_certain = document.folder() != checker.project.root
+        && spec::same_name(&name.to_lowercase().replace(['_', ' '], "-"), folder)
+        && spec::name_problem(folder).is_none();
     let better = Some(folder.to_owned())
         .filter(|folder| {
             spec::name_problem(folder).is_none() && document.folder() != checker.project.root

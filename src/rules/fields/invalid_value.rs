@@ -2,6 +2,7 @@ use super::is_literal;
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::{Field, Shape};
 use crate::agents::spec::COMPATIBILITY_LIMIT;
+use crate::rules::frontmatter::is_prose;
 use crate::rules::prelude::*;
 use crate::syntax::{Style, Type};
 
@@ -76,8 +77,9 @@ fn makes_agents_drop(checker: &mut Checker<'_>, entry: &Entry) -> bool {
     if checker.loss_is_explained || checker.loss().agents().is_empty() {
         return false;
     }
-    let fix =
-        (wanted == "a string" && is_literal(text, entry)).then(|| quoted(text, node)).flatten();
+    let fix = (wanted == "a string" && is_literal(text, entry))
+        .then(|| quoted(text, key, node))
+        .flatten();
     let found = if is_date { "a date" } else { node.ty().noun() };
     let advice = if fix.is_some() { "Quote it.".to_owned() } else { format!("Make it {wanted}.") };
     checker.report_loss(node.span, &format!("`{key}` is {found}, not {wanted}"), &advice).fix(fix);
@@ -85,7 +87,7 @@ fn makes_agents_drop(checker: &mut Checker<'_>, entry: &Entry) -> bool {
 }
 
 /// The first value that does not have its shape.
-fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
+pub(super) fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
     let (ty, text) = (node.ty(), node.text().unwrap_or_default().trim());
     let is_listed = shape.values().contains(&text);
     let fits = match shape.expanded() {
@@ -176,9 +178,8 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
         _ => format!("Expected {}.", shape.expected()),
     };
     let fix = match (meant, shape) {
-        (Some(meant), Shape::Bool) => Some(Fix::change_to(node.span, meant)),
-        (Some(meant), _) => Some(Fix::change_to(node.content_span(text), meant)),
-        (_, Shape::Text) if !kind.is_json() => quoted(text, node),
+        (Some(meant), _) => respelt(text, node, shape, meant),
+        (_, Shape::Text) if !kind.is_json() => quoted(text, field.name, node),
         _ => None,
     };
     let verb = if std::ptr::eq(node, &raw const entry.value) { "is" } else { "holds" };
@@ -191,14 +192,25 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
         .fix(fix.filter(|_| is_literal(text, entry)));
 }
 
-/// Makes a string of a number, or of brackets on one line.
-fn quoted(text: &str, node: &Node) -> Option<Fix> {
+fn respelt(text: &str, node: &Node, shape: Shape, meant: &str) -> Option<Fix> {
+    let content = node.content_span(text);
+    let span = if matches!(shape, Shape::Bool) { node.span } else { content };
+    let written =
+        node.text().filter(|&written| written == &text[content] && !written.contains('\n'))?;
+    Some(Fix::change_to(span, meant).safe_if_slip(written, meant))
+}
+
+/// Makes a string of a number, or of brackets on one line, which only in prose are plainly text.
+fn quoted(text: &str, key: &str, node: &Node) -> Option<Fix> {
     let written = &text[node.span];
     let is_inline = (node.text().is_some() || written.starts_with(['[', '{']))
         && !written.contains(['\n', '\r']);
     let is_real_list = node.items().iter().any(|item| item.style() == Some(Style::Quoted));
+    // In `[a] #12 and more`, the text may go on.
+    let rest = text[node.span.end..].trim_start_matches(' ');
+    let may_go_on = rest.starts_with('#') && !rest.starts_with("# ");
     is_inline.then(|| {
         Fix::safe("Quote the value", Edit::replace(node.span, yaml::quote(written)))
-            .safe_if(!is_real_list)
+            .safe_if(!may_go_on && (node.text().is_some() || is_prose(key) && !is_real_list))
     })
 }

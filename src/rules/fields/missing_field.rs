@@ -109,7 +109,11 @@ fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
         };
         let fix = edit
             .filter(|_| spec::name_problem(folder).is_none())
-            .map(|edit| Fix::safe(format!("Name it `{folder}`"), edit));
+            // A repository that is one skill can be cloned under any name.
+            .map(|edit| {
+                Fix::safe(format!("Name it `{folder}`"), edit)
+                    .safe_if(document.folder() != checker.project.root)
+            });
         let cause = if table.map.entry("name").is_some() {
             "The `name` is empty"
         } else {

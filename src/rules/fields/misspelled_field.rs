@@ -1,4 +1,5 @@
 use super::bare_key;
+use super::invalid_value::mismatch;
 use crate::agents::fields;
 use crate::rules::prelude::*;
 
@@ -65,9 +66,12 @@ fn check(checker: &mut Checker<'_>) {
                     .agents(agents)
             };
             if is_free {
+                let field = fields::find(table.fields, meant);
+                let fits = field.is_some_and(|field| mismatch(field.shape, &entry.value).is_none());
                 finding.fix(
                     Fix::safe(format!("Rename to `{meant}`"), Edit::replace(span, meant))
-                        .safe_if(!is_mix_up),
+                        .safe_if(!is_mix_up && fits)
+                        .safe_if_slip(&entry.key, meant),
                 );
                 taken.push(meant);
             }

@@ -56,9 +56,13 @@ fn check(checker: &mut Checker<'_>) {
                 } else {
                     continue;
                 };
+                // Beside a slash or before a bracket, a backslash may be an escape.
+                let is_certain = glob != "./"
+                    && !(has_backslash
+                        && (glob.contains('/') || glob.contains(['[', '(', '{', ' '])));
                 let fix = better
                     .filter(|_| text[span] == *glob)
-                    .map(|better| Fix::change_to(span, &better));
+                    .map(|better| Fix::change_to(span, &better).safe_if(is_certain));
                 let message = format!(
                     "`{}` {cause}, so it matches no file in Claude Code. {advice}",
                     excerpt(glob, 60)

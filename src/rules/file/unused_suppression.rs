@@ -62,7 +62,7 @@ pub(in crate::rules) fn findings(
             Some(meant) => finding(
                 span,
                 format!("There is no rule `{name}`. Did you mean `{meant}`?"),
-                Some(Fix::change_to(span, meant)),
+                Some(Fix::change_to(span, meant).safe_if_slip(name, meant)),
             ),
             None => finding(
                 span,

@@ -1,4 +1,4 @@
-use super::quoting::quote;
+use super::quoting::{hash_is_text, quote};
 use crate::rules::prelude::*;
 use crate::syntax::Style;
 use crate::workspace::DIRECTIVE_PREFIX;
@@ -59,11 +59,19 @@ fn check(checker: &mut Checker<'_>) {
                 checker.targets().agents().doing("get"),
                 entry.key
             );
-            checker
-                .report(comment, message)
-                .fix(Fix::safe("Quote the whole value", quote(text, whole)).safe_if(touches_word));
+            // `model: #opus` is a value that is commented out.
+            let is_certain = match entry.value.text() {
+                Some(kept) => hash_is_text(kept, remark) && !text[comment][1..].contains(" #"),
+                None => entry.key.contains("color") && is_hex_colour(&text[comment][1..]),
+            };
+            let fix = Fix::safe("Quote the whole value", quote(text, whole).edit);
+            checker.report(comment, message).fix(fix.safe_if(is_certain));
         }
     }
+}
+
+fn is_hex_colour(digits: &str) -> bool {
+    digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 fn ending(text: &str) -> String {

@@ -25,7 +25,7 @@ fn check(checker: &mut Checker<'_>) {
         let cause = format!("`{}` is set twice", excerpt(&later.key, 60));
         let own_lines = earlier.span().whole_lines(text);
         let stands_alone = !document.kind().is_json() && own_lines.trimmed(text) == earlier.span();
-        let is_same = text[earlier.value.span] == text[later.value.span];
+        let is_same = text[earlier.span()].trim_end() == text[later.span()].trim_end();
         let fix = (stands_alone && !text[earlier.span()].contains('&'))
             .then(|| Fix::safe("Remove the earlier one", Edit::delete(own_lines)).safe_if(is_same));
         let finding = if checker.loss().agents().among(checker.targets()).is_empty() {

@@ -1,4 +1,5 @@
-use super::quoting::{is_one_field, mends, quote};
+use super::quoting::{hash_is_text, is_one_field, mends, quote};
+use super::{is_field, is_prose};
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::split_key;
 
@@ -88,7 +89,7 @@ fn diagnose(document: &Document, field: Span) -> Diagnosis {
         )
         .fix(
             Fix::safe("Put a space after the colon", Edit::replace(odd_space, " "))
-                .safe_if(!rest.starts_with("//")),
+                .safe_if(is_field(document.kind(), key) && !rest.starts_with("//")),
         );
     }
     let indents = lines(rest)
@@ -100,28 +101,38 @@ fn diagnose(document: &Document, field: Span) -> Diagnosis {
         let spaces = |indent: &Span| {
             Edit::replace(*indent, text[*indent].replace('\t', "  ").replace(|c| c != ' ', " "))
         };
+        // Where spaces indent too, the nesting depends on how wide a tab is.
+        let is_uniform = lines(rest).skip(1).all(|line| {
+            line.trim().is_empty() || !line[..line.len() - line.trim_start().len()].contains(' ')
+        });
         let what = if text[first].contains('\t') { "a tab" } else { "no-break spaces" };
         return Diagnosis::new(
             first,
             format!("This line is indented with {what}"),
             "YAML takes only spaces.",
         )
-        .fix(Fix::safe("Indent with spaces", odd_indents.iter().map(spaces).collect::<Vec<_>>()));
+        .fix(
+            Fix::safe("Indent with spaces", odd_indents.iter().map(spaces).collect::<Vec<_>>())
+                .safe_if(is_uniform),
+        );
     }
     let first_line = lines(rest).next().unwrap_or_default().trim();
     let opens_collection = |line: &str| line.starts_with("- ") || split_key(line).is_some();
     let is_nested = first_line.is_empty()
         && opens_collection(rest.trim_start())
         && !matches!(key, "description" | "when_to_use");
-    let is_block = first_line.starts_with(['|', '>']) && first_line.len() <= 3;
+    let is_block = opens_block(first_line);
     let values: Vec<Span> = match (is_nested, is_block) {
-        (true, _) => lines(rest).filter_map(|line| bad_nested_value(text, line)).collect(),
+        // The lines of a block are text, whatever they look like.
+        (true, _) => lines(rest)
+            .take_while(|line| !line.split_whitespace().next_back().is_some_and(opens_block))
+            .filter_map(|line| bad_nested_value(text, line))
+            .collect(),
         (_, true) => Vec::new(),
         _ => vec![without_comment(text, Span::of(text, rest.trim()))],
     };
-    let edits: Vec<Edit> = values.iter().map(|&value| quote(text, value)).collect();
-    let explained = values.first().and_then(|&value| Some((value, why_not_plain(text, value)?)));
-    let Some((value, (span, cause))) = explained else {
+    let explained = values.first().and_then(|&value| why_not_plain(text, value));
+    let Some((span, cause)) = explained else {
         let error = yaml::parse(text, field).error;
         let (span, reason) = error.map_or((field, String::new()), |error| {
             (line_at(text, error.offset).trimmed(text), format!(" ({})", error.message))
@@ -132,12 +143,43 @@ fn diagnose(document: &Document, field: Span) -> Diagnosis {
             "Check its indentation and quotes.",
         );
     };
-    // An unfinished list is not a string that lacks its quotes.
-    let is_text = !text[value].starts_with(['[', '{'])
-        || matches!(key, "description" | "when_to_use" | "argument-hint");
+    let quoted: Vec<_> = values.iter().map(|&value| quote(text, value)).collect();
+    let is_certain = quoted.iter().all(|quoted| quoted.is_certain)
+        && !may_have_comment(rest)
+        && values
+            .iter()
+            .all(|&value| is_plainly_text(document.kind(), key, is_nested, &text[value]));
+    let edits: Vec<Edit> = quoted.into_iter().map(|quoted| quoted.edit).collect();
     let fix =
-        mends(text, field, &edits).then(|| Fix::safe("Quote the value", edits).safe_if(is_text));
+        mends(text, field, &edits).then(|| Fix::safe("Quote the value", edits).safe_if(is_certain));
     Diagnosis::new(span, cause, "Quote the value.").fix(fix)
+}
+
+fn opens_block(text: &str) -> bool {
+    text.starts_with(['|', '>']) && text.len() <= 3
+}
+
+/// An agent that repairs the line keeps what follows a `#`, so neither reading is certain.
+fn may_have_comment(value: &str) -> bool {
+    let mut hashes = value.match_indices('#').map(|(at, _)| (&value[..at], &value[at + 1..]));
+    hashes.any(|(before, after)| {
+        before.ends_with(char::is_whitespace)
+            && (before.trim_end_matches(' ').ends_with('\n') || !hash_is_text(before, after))
+    })
+}
+
+/// Whether it is a string that lacks its quotes, and not a list, a map or a block gone wrong.
+fn is_plainly_text(kind: Kind, key: &str, is_nested: bool, value: &str) -> bool {
+    let mut later_keys = lines(value).skip(1).filter_map(|line| split_key(line.trim_start()));
+    if value.starts_with(['|', '>']) {
+        false
+    } else if is_prose(key) {
+        !later_keys.any(|(key, _)| is_field(kind, key))
+    } else {
+        !value.starts_with(['[', '{', '"', '\'', '&', '!', '-'])
+            && !value.contains('\n')
+            && (is_nested || !value.contains(": "))
+    }
 }
 
 fn stray_lines(document: &Document, span: Span) -> Diagnosis {
@@ -152,7 +194,10 @@ fn stray_lines(document: &Document, span: Span) -> Diagnosis {
             format!("The colon after `{key}` is a full-width one"),
             "Write `: ` instead.",
         )
-        .fix(Fix::safe("Use an ASCII colon", Edit::replace(colon, ": ")));
+        .fix(
+            Fix::safe("Use an ASCII colon", Edit::replace(colon, ": "))
+                .safe_if(is_field(document.kind(), key)),
+        );
     }
     let is_control = |c: char| c.is_control() && !c.is_whitespace();
     if let Some((at, control)) = text[span].char_indices().find(|&(_, c)| is_control(c)) {

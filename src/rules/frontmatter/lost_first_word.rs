@@ -29,6 +29,12 @@ fn check(checker: &mut Checker<'_>) {
             word.strip_prefix('&').is_some_and(|name| text.contains(&format!("*{name}")));
         if word.starts_with(['!', '&']) && !word.starts_with("!!") && !is_used_anchor {
             let span = Span::of(text, word);
+            let quoted = quote(text, Span::new(span.start, entry.value.span.end));
+            // `&name` and `!include notes.md` may be meant for another tool.
+            let is_sentence = word.starts_with('!')
+                && !word.contains(char::is_whitespace)
+                && text[entry.value.span].contains(' ')
+                && !gap.trim_start_matches([':', ' ']).contains(['\n', '\r']);
             let dropped = checker.loss().dropped.among(checker.targets());
             let (severity, effect) = if dropped.is_empty() {
                 (RULE.severity, "the model never sees it".to_owned())
@@ -44,10 +50,7 @@ fn check(checker: &mut Checker<'_>) {
                     ),
                 )
                 .severity(severity)
-                .fix(Fix::safe(
-                    "Quote the value",
-                    quote(text, Span::new(span.start, entry.value.span.end)),
-                ));
+                .fix(Fix::safe("Quote the value", quoted.edit).safe_if(is_sentence));
         }
     }
 }

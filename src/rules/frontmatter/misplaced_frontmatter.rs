@@ -1,3 +1,4 @@
+use super::{holds_only_fields, is_field};
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::Closer;
 
@@ -50,5 +51,18 @@ fn check(checker: &mut Checker<'_>) {
             .then(|| Fix::safe("Move the frontmatter to the top", edits));
         (Span::new(0, block.opener.end), "Text comes before the frontmatter", fix)
     };
+    // After prose, the block may be an example. Without a field, its dashes may be rules.
+    let has_fields = match block.closer {
+        Closer::Dashes(_) if block.error.is_none() => {
+            block.root.entries().iter().any(|entry| is_field(document.kind(), &entry.key))
+        }
+        _ => holds_only_fields(document.kind(), text, block),
+    };
+    let fix = fix.map(|fix| fix.safe_if(has_fields && is_only_comments(&text[before])));
     checker.report_loss(span, cause, "Make `---` the first line.").fix(fix);
+}
+
+fn is_only_comments(text: &str) -> bool {
+    let mut comments = text.trim().split_inclusive("-->");
+    comments.all(|comment| comment.trim_start().starts_with("<!--") && comment.ends_with("-->"))
 }

@@ -1,5 +1,7 @@
+use super::holds_only_fields;
 use crate::agents::{claude_code, spec};
 use crate::rules::prelude::*;
+use crate::syntax::Frontmatter;
 use crate::syntax::frontmatter::split_key;
 
 rule! {
@@ -29,9 +31,13 @@ fn check(checker: &mut Checker<'_>) {
     let (text, first) = (document.text(), document.first_line());
     let newline = line_ending(text);
     if split_key(&text[first]).is_some_and(|(key, _)| matches!(key, "name" | "description")) {
-        checker
-            .report_loss(first, "These fields have no `---` line above them", "Add one.")
-            .fix(Fix::safe("Add the opening `---`", Edit::insert(0, format!("---{newline}"))));
+        let opened = format!("---{newline}{text}");
+        let is_certain = Frontmatter::parse(&opened)
+            .is_some_and(|block| holds_only_fields(document.kind(), &opened, &block));
+        checker.report_loss(first, "These fields have no `---` line above them", "Add one.").fix(
+            Fix::safe("Add the opening `---`", Edit::insert(0, format!("---{newline}")))
+                .safe_if(is_certain),
+        );
         return;
     }
     let cause = if text.starts_with("+++") {

@@ -1,3 +1,4 @@
+use super::holds_only_fields;
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::Closer;
 
@@ -25,6 +26,7 @@ fn check(checker: &mut Checker<'_>) {
         return;
     };
     let newline = line_ending(text);
+    let is_certain = || holds_only_fields(document.kind(), text, block);
     match block.closer {
         Closer::Dashes(_) if newline == "\r" && !checker.loss().agents().is_empty() => {
             let endings =
@@ -43,7 +45,7 @@ fn check(checker: &mut Checker<'_>) {
         Closer::Misspelt(line) => {
             checker
                 .report_loss(line, "The closing line is not exactly `---`", "Write three hyphens.")
-                .fix(Fix::change_to(line, "---"));
+                .fix(Fix::change_to(line, "---").safe_if(is_certain()));
         }
         Closer::Missing => {
             let end = block.content.end;
@@ -56,7 +58,7 @@ fn check(checker: &mut Checker<'_>) {
                     "This frontmatter is never closed",
                     "Add a `---` line after the last field.",
                 )
-                .fix(fix.safe_if(block.error.is_none()));
+                .fix(fix.safe_if(block.error.is_none() && is_certain()));
         }
     }
 }

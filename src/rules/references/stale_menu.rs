@@ -37,9 +37,10 @@ fn check(checker: &mut Checker<'_>) {
             Ok(Some(edit)) => {
                 let message = "This menu is stale, so the model gets an outdated list of skills. \
                                Regenerate it with `skill-lsp menu --write`.";
-                checker
-                    .report(block.marker, message)
-                    .fix(Fix::safe("Regenerate the skill menu", edit));
+                checker.report(block.marker, message).fix(
+                    Fix::safe("Regenerate the skill menu", edit)
+                        .safe_if(!block.has_own_text(document)),
+                );
             }
             Err(error) => {
                 _ = checker.report(
