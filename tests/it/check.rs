@@ -281,3 +281,14 @@ fn explain_and_completions() {
         assert!(sandbox.run(&["completions", shell]).stdout.contains("write-baseline"), "{shell}");
     }
 }
+
+#[test]
+fn no_format_prints_a_control_character_raw() {
+    let sandbox = Sandbox::new(
+        "@@ a/SKILL.md @@\n---\nname: a\ndescription: A.\n---\n\u{9b}2J [x](gone\u{9b}.md)\n",
+    );
+    for format in ["text", "concise", "json", "sarif", "github"] {
+        let stdout = sandbox.run(&["check", "--format", format]).stdout;
+        assert!(stdout.contains("gone") && !stdout.contains('\u{9b}'), "{stdout}");
+    }
+}

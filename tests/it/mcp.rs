@@ -149,6 +149,10 @@ fn changes_on_disk_are_seen_and_mistakes_are_explained() {
             .contains("outside")
     );
     assert!(client.call("load_skill_on_demand", &json!({})).unwrap_err().contains("skill_name"));
+    sandbox.write("../out/a/SKILL.md", skill("a", ""));
+    assert!(
+        client.call("check_skills", &json!({"path": "../out"})).unwrap_err().contains("outside")
+    );
     sandbox.write("skills/pears/SKILL.md", skill("pears", "See [it](gone.md).\n"));
     assert_eq!(
         client.call("search_skills", &json!({"query": "pear"})).unwrap(),

@@ -135,3 +135,23 @@ fn nothing_outside_the_skill_is_shown() {
         );
     }
 }
+
+#[test]
+fn secrets_in_a_skills_folder_are_not_shown() {
+    let sandbox = long_skill();
+    let key = format!("-----BEGIN {0}-----\nAAAA\n-----END {0}-----\n", "RSA PRIVATE KEY");
+    for (file, content, code) in [
+        (".env.local", "A=1", 2),
+        ("config/Prod.ENV", "A=1", 2),
+        (".envrc", "A=1", 2),
+        ("id_ed25519", "A", 2),
+        ("tls/server.pem", "A", 2),
+        ("deploy", &key, 2),
+        (".env.example", "A=", 0),
+        ("references/secrets.md", &key, 0),
+    ] {
+        sandbox.write(&format!("skills/guide/{file}"), content);
+        let output = sandbox.run(&["show", "guide", "--file", file]);
+        assert_eq!((output.code, output.stdout.is_empty()), (code, code == 2), "{file}");
+    }
+}
