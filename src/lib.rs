@@ -24,6 +24,7 @@ mod rules;
 mod search;
 mod syntax;
 mod tokens;
+mod vfs;
 mod workspace;
 
 pub use cli::main;
@@ -36,5 +37,6 @@ pub mod fuzzing {
     pub use crate::rules::{Action, Audience, Survey, check};
     pub use crate::syntax::{Frontmatter, Markdown, Node, Source, Span, json};
     pub use crate::tokens::Tokenizer;
-    pub use crate::workspace::{FileSystem, Project};
+    pub use crate::vfs::Snapshot;
+    pub use crate::workspace::Project;
 }

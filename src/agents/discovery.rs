@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Environment, FileKind, Files, SKILL_FILE};
+use super::{Environment, SKILL_FILE};
 use crate::syntax::MAX_NESTING;
 use crate::syntax::text::counted;
+use crate::vfs::{FileKind, Snapshot};
 
 #[derive(Debug, Clone, Copy)]
 pub struct SkillFolder {
@@ -23,6 +24,12 @@ pub struct Search {
     pub hidden_folders: bool,
     pub skipped_folder: Option<&'static str>,
     pub linked_files: bool,
+}
+
+impl SkillFolder {
+    pub(super) const fn at(path: &'static str) -> SkillFolder {
+        SkillFolder { path, search: Search::EVERYWHERE }
+    }
 }
 
 impl Search {
@@ -70,12 +77,12 @@ impl Found {
 
 /// Searches roots one after another. A file that is reached twice is found once.
 pub(super) struct Finder<'a> {
-    files: &'a dyn Files,
+    files: &'a Snapshot,
     seen: FxHashSet<PathBuf>,
 }
 
 impl<'a> Finder<'a> {
-    pub(super) fn new(files: &'a dyn Files) -> Finder<'a> {
+    pub(super) fn new(files: &'a Snapshot) -> Finder<'a> {
         Finder { files, seen: FxHashSet::default() }
     }
 

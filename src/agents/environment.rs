@@ -1,50 +1,14 @@
 //! All that a model may know about the world.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::io;
-use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use super::Overrides;
-use crate::syntax::{Node, Source, json};
-
-pub trait Files: Sync {
-    fn read(&self, path: &Path) -> io::Result<Arc<Source>>;
-
-    /// What `path` is once links are followed.
-    fn kind(&self, path: &Path) -> Option<FileKind>;
-
-    /// Sorted by name, and empty for anything but a readable folder.
-    fn entries(&self, folder: &Path) -> Vec<FolderEntry>;
-
-    /// `path` with its links resolved.
-    fn real_path(&self, path: &Path) -> PathBuf;
-
-    fn is_file(&self, path: &Path) -> bool {
-        self.kind(path) == Some(FileKind::File)
-    }
-
-    fn exists(&self, path: &Path) -> bool {
-        self.kind(path).is_some()
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FileKind {
-    File,
-    Folder,
-}
-
-#[derive(Debug, Clone)]
-pub struct FolderEntry {
-    pub name: OsString,
-    pub kind: FileKind,
-    pub is_link: bool,
-}
+use crate::syntax::{Node, json};
+use crate::vfs::Snapshot;
 
 pub struct Environment<'a> {
-    pub files: &'a dyn Files,
+    pub files: &'a Snapshot,
     /// The folder in which the agent is started.
     pub cwd: &'a Path,
     /// `cwd` and those of its ancestors that may be read, nearest first.
@@ -62,7 +26,7 @@ pub struct Environment<'a> {
 impl<'a> Environment<'a> {
     /// A world that holds nothing but the project, and so is the same on every machine.
     pub fn in_project(
-        files: &'a dyn Files,
+        files: &'a Snapshot,
         root: &'a Path,
         cwd: &'a Path,
         overrides: &'a Overrides,
@@ -104,17 +68,4 @@ impl<'a> Environment<'a> {
     pub(super) fn json(&self, path: &Path) -> Option<Node> {
         json::parse_with_comments(self.files.read(path).ok()?.text()).root
     }
-}
-
-/// `path` without `.` and `..`, worked out without looking at the disk.
-pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir => _ = normal.pop(),
-            _ => normal.push(component),
-        }
-    }
-    normal
 }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// The numbers that change between an agent's releases. `None` means that it has no such limit.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Figures {
     /// The release they were seen in.
     pub version: &'static str,
@@ -15,7 +15,7 @@ pub struct Figures {
 }
 
 /// Replaces an agent's figures, and wins over the agent's own settings.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Overrides {
     /// The model that the listing budget is derived from (Claude Code and Codex).

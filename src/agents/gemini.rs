@@ -6,13 +6,31 @@ use super::discovery::{Finder, Search, SkillFolder};
 use super::instructions::Loader;
 use super::listing::{settle_names, xml_entry};
 use super::{
-    BodyCut, Environment, Fate, Figures, Header, Import, Instruction, Listed, Listing, Model,
-    Reading, SkillText, js_yaml,
+    BodyCut, Cause, Environment, Fate, Figures, Header, Import, Instruction, Listed, Listing,
+    Model, Profile, Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::text::thousands;
 use crate::syntax::{Markdown, Node, Source, Span, lines};
 
+pub(super) const PROFILE: Profile = Profile {
+    model: Some(&Gemini),
+    is_assumed: true,
+    folder: Some(".gemini"),
+    traces: &[".gemini"],
+    manifests: &["gemini-extension.json"],
+    skill_folders: &FOLDERS,
+    instruction_files: &[INSTRUCTION_NAME],
+    mcp: Some(mcp::Registry {
+        files: &[".gemini/settings.json"],
+        key: "mcpServers",
+        entry: mcp::command_and_args,
+        approval: "Without a terminal it offers the tools only if you add `\"trust\": true`.",
+    }),
+    ..Profile::named("gemini", "Gemini CLI")
+};
+
+const INSTRUCTION_NAME: &str = "GEMINI.md";
 const FIGURES: Figures = Figures {
     version: "0.72.0",
     lists_descriptions: true,
@@ -43,10 +61,6 @@ impl Model for Gemini {
         FIGURES
     }
 
-    fn skill_folders(&self) -> &'static [SkillFolder] {
-        &FOLDERS
-    }
-
     fn read(&self, source: &Source, _folder: &str, _: &Figures) -> Result<Reading, String> {
         let block = block(source.text()).ok_or("it does not start with closed frontmatter")?;
         let parsed = js_yaml::parse(block).and_then(|root| {
@@ -75,7 +89,7 @@ impl Model for Gemini {
             }
             found.extend(finder.library(environment));
         }
-        let read = |found| Listed::read(self, environment.files, found, &FIGURES);
+        let read = |found| Listed::read(Target::Gemini, environment.files, found, &FIGURES);
         let mut skills: Vec<Listed> =
             found.iter().map(read).chain(BUILTIN.map(Listed::builtin)).collect();
         settle_names(&mut skills);
@@ -91,8 +105,8 @@ impl Model for Gemini {
     }
 
     fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction> {
-        let mut names = setting(environment, "context", "fileName");
-        names.push("GEMINI.md".to_owned());
+        let mut names = self.configured_names(environment);
+        names.push(INSTRUCTION_NAME.to_owned());
         let mut loader = Loader::new(self, environment, prepare);
         let user = environment.home.map(|home| home.join(".gemini"));
         let project = environment.down_from_repository();
@@ -103,7 +117,8 @@ impl Model for Gemini {
                 loader.load(&folder.join(name), boundary);
             }
         }
-        loader.skip(&environment.cwd.join("AGENTS.md"), "`context.fileName` does not name it");
+        let reason = "`context.fileName` does not name it";
+        loader.skip(&environment.cwd.join("AGENTS.md"), Cause::Setting, reason);
         loader.loaded
     }
 
@@ -113,6 +128,10 @@ impl Model for Gemini {
         let offset = skill.past_bytes(&wrapper, limit)?;
         let effect = format!("sends only the first {} bytes", thousands(limit));
         Some(BodyCut { offset, effect, after_compaction: false })
+    }
+
+    fn configured_names(&self, environment: &Environment<'_>) -> Vec<String> {
+        setting(environment, "context", "fileName")
     }
 
     fn imports(&self, text: &str, markdown: &Markdown) -> Vec<Import> {

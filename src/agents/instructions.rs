@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Environment, FileKind, Model, normalize};
+use super::{Environment, Model};
 use crate::syntax::{MAX_NESTING, Markdown, Source, Span};
+use crate::vfs::FileKind;
+use crate::vfs::paths::normalize;
 
 #[derive(Debug, Clone)]
 pub struct Instruction {
@@ -23,7 +25,24 @@ pub enum Delivery {
     Whole,
     /// Only this many bytes of the file fit the budget, perhaps none.
     Cut(usize),
-    Skipped(String),
+    /// Not sent, and why, to follow "because".
+    Skipped(Cause, String),
+}
+
+/// What keeps an instruction file from being sent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Cause {
+    /// This other file is read in its place.
+    OtherFile(PathBuf),
+    Setting,
+    /// It waits until the model reads a matching file.
+    Deferred,
+    /// It is imported from outside the working folder.
+    Boundary,
+    /// It has more than this many bytes.
+    Size(usize),
+    /// It is empty, or cannot be read.
+    Content,
 }
 
 impl Instruction {
@@ -32,8 +51,14 @@ impl Instruction {
         Instruction { path, text, imported_by: None, depth: 0, delivery: Delivery::Whole }
     }
 
-    pub(super) fn skipped(path: &Path, reason: impl Into<String>) -> Instruction {
-        Instruction { delivery: Delivery::Skipped(reason.into()), ..Instruction::new(path, "") }
+    pub(super) fn skipped(path: &Path, cause: Cause, reason: impl Into<String>) -> Instruction {
+        let delivery = Delivery::Skipped(cause, reason.into());
+        Instruction { delivery, ..Instruction::new(path, "") }
+    }
+
+    pub(super) fn replaced(path: &Path, by: &Path) -> Instruction {
+        let reason = format!("{} is used instead", by.file_name().unwrap_or_default().display());
+        Instruction::skipped(path, Cause::OtherFile(by.to_owned()), reason)
     }
 
     pub fn is_sent(&self) -> bool {
@@ -90,6 +115,7 @@ pub(super) struct Loader<'a> {
     max_depth: usize,
     max_bytes: usize,
     seen: FxHashSet<PathBuf>,
+    skipped: FxHashSet<PathBuf>,
     pub loaded: Vec<Instruction>,
 }
 
@@ -107,6 +133,7 @@ impl<'a> Loader<'a> {
             max_depth: figures.import_depth.min(MAX_NESTING),
             max_bytes: figures.instruction_bytes.unwrap_or(usize::MAX),
             seen: FxHashSet::default(),
+            skipped: FxHashSet::default(),
             loaded: Vec::new(),
         }
     }
@@ -117,10 +144,37 @@ impl<'a> Loader<'a> {
     }
 
     /// Notes a file that exists but is left out, unless it is loaded in another way.
-    pub(super) fn skip(&mut self, path: &Path, reason: &str) {
+    pub(super) fn skip(&mut self, path: &Path, cause: Cause, reason: &str) {
+        self.note_skipped(Instruction::skipped(path, cause, reason));
+    }
+
+    /// The first reason that is given for a file is the one that counts.
+    fn note_skipped(&mut self, file: Instruction) {
         let files = self.environment.files;
-        if files.is_file(path) && !self.seen.contains(&files.real_path(path)) {
-            self.loaded.push(Instruction::skipped(path, reason));
+        if files.is_file(&file.path)
+            && !self.seen.contains(&files.real_path(&file.path))
+            && self.skipped.insert(file.path.clone())
+        {
+            self.loaded.push(file);
+        }
+    }
+
+    /// Notes an import of one of the project's files that lies outside the working folder.
+    fn refuse(&mut self, importer: &Path, import: &str, depth: usize) {
+        let (model, environment) = (self.model, self.environment);
+        if let Ok(path) =
+            resolve_import(model, environment, importer, import, environment.repository)
+        {
+            let reason = format!(
+                "{} imports it from outside the working folder, which needs your approval",
+                importer.file_name().unwrap_or_default().display()
+            );
+            let skipped = Instruction::skipped(&path, Cause::Boundary, reason);
+            self.note_skipped(Instruction {
+                imported_by: Some(importer.to_owned()),
+                depth,
+                ..skipped
+            });
         }
     }
 
@@ -133,7 +187,7 @@ impl<'a> Loader<'a> {
     ) -> bool {
         let Ok(source) = self.environment.files.read(path) else { return false };
         if source.bytes().len() > self.max_bytes {
-            self.skip(path, "it is larger than the agent's limit");
+            self.skip(path, Cause::Size(self.max_bytes), "it is larger than the agent's limit");
             return false;
         }
         let text = (self.prepare)(&source);
@@ -147,14 +201,20 @@ impl<'a> Loader<'a> {
         } else {
             Vec::new()
         };
+        if self.skipped.remove(path) {
+            self.loaded.retain(|file| file.path != path);
+        }
         let imported_by = importer.map(Path::to_owned);
         self.loaded.push(Instruction { imported_by, depth, ..Instruction::new(path, text) });
         for import in imports {
-            if let Ok(next) =
-                resolve_import(self.model, self.environment, path, &import.path, boundary)
-                && !self.seen.contains(&next)
-            {
-                self.follow(&next, Some(path), depth + 1, boundary);
+            match resolve_import(self.model, self.environment, path, &import.path, boundary) {
+                Ok(next) if !self.seen.contains(&next) => {
+                    self.follow(&next, Some(path), depth + 1, boundary);
+                }
+                Err(ImportFailure::OutsideProject) if boundary == Some(self.environment.cwd) => {
+                    self.refuse(path, &import.path, depth + 1);
+                }
+                _ => {}
             }
         }
         true

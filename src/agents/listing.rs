@@ -1,13 +1,16 @@
 //! The skills that an agent offers its model at start-up.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::discovery::Found;
-use super::{Figures, Files, Model, Reading};
+use super::{Figures, Model, Reading, Target};
+use crate::vfs::paths::folder_of;
+use crate::vfs::{Fact, Snapshot};
 
 #[derive(Debug, Clone, Default)]
 pub struct Listing {
@@ -29,7 +32,7 @@ pub struct Budget {
     pub unit: &'static str,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Listed {
     pub name: String,
     /// `None` for a built-in skill, of which only the size is known.
@@ -102,17 +105,13 @@ impl Listed {
     }
 
     pub(super) fn read(
-        model: &dyn Model,
-        files: &dyn Files,
+        agent: Target,
+        files: &Snapshot,
         found: &Found,
         figures: &Figures,
     ) -> Listed {
-        let folder = found.folder_name();
-        let source = files.read(&found.path).map_err(|error| format!("it cannot be read: {error}"));
-        match source.and_then(|source| model.read(&source, &folder, figures)) {
-            Ok(reading) => Listed::new(model, &found.path, reading),
-            Err(reason) => Listed::unlisted(folder, &found.path, Fate::Dropped, reason),
-        }
+        let skill = ListedSkill { agent, path: found.path.clone(), figures: *figures };
+        Listed::clone(&files.fact(skill))
     }
 
     pub(super) fn new(model: &dyn Model, path: &Path, reading: Reading) -> Listed {
@@ -140,6 +139,34 @@ impl Listed {
             self.description.clear();
             self.entry.clear();
         }
+    }
+}
+
+/// A skill as an agent would list it on its own. Most edits leave that as it is, and so leave the
+/// whole listing alone.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ListedSkill {
+    agent: Target,
+    path: PathBuf,
+    figures: Figures,
+}
+
+impl Fact for ListedSkill {
+    type Value = Arc<Listed>;
+
+    fn compute(&self, files: &Snapshot) -> Arc<Listed> {
+        let ListedSkill { agent, path, figures } = self;
+        let folder = folder_of(path).file_name().unwrap_or_default().to_string_lossy();
+        let read = || {
+            let model = agent.model().ok_or("its behaviour was not recorded")?;
+            let source = files.read(path).map_err(|error| format!("it cannot be read: {error}"))?;
+            let mut reading = model.read(&source, &folder, figures)?;
+            reading.withheld =
+                reading.withheld.or(model.withheld_by_bundled_file(files, folder_of(path)));
+            Ok(Listed::new(model, path, reading))
+        };
+        let dropped = |reason| Listed::unlisted(folder.to_string(), path, Fate::Dropped, reason);
+        Arc::new(read().unwrap_or_else(dropped))
     }
 }
 

@@ -5,44 +5,28 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Files, Target};
+use super::Target;
+use crate::vfs::Snapshot;
 
 pub struct Registry {
-    pub agent: Target,
     /// The first that exists is used, and otherwise the last.
-    files: &'static [&'static str],
+    pub(super) files: &'static [&'static str],
     /// The key under which the servers are, by name.
     pub key: &'static str,
+    /// The entry that starts a program with arguments.
+    pub(super) entry: fn(&str, &[String]) -> Value,
     /// What the user has to do before the agent starts a project's server.
     pub approval: &'static str,
 }
 
-pub const REGISTRIES: [Registry; 4] = [
-    Registry {
-        agent: Target::ClaudeCode,
-        files: &[".mcp.json"],
-        key: "mcpServers",
-        approval: "It asks once before it starts a project's server.",
-    },
-    Registry {
-        agent: Target::Codex,
-        files: &[".codex/config.toml"],
-        key: "mcp_servers",
-        approval: "It reads this file only in a trusted project.",
-    },
-    Registry {
-        agent: Target::OpenCode,
-        files: &["opencode.jsonc", "opencode.json"],
-        key: "mcp",
-        approval: "",
-    },
-    Registry {
-        agent: Target::Gemini,
-        files: &[".gemini/settings.json"],
-        key: "mcpServers",
-        approval: "Without a terminal it offers the tools only if you add `\"trust\": true`.",
-    },
-];
+pub fn registries() -> impl Iterator<Item = (Target, &'static Registry)> {
+    Target::ALL.into_iter().filter_map(|agent| Some((agent, agent.profile().mcp.as_ref()?)))
+}
+
+/// The form of entry that most agents take.
+pub(super) fn command_and_args(program: &str, arguments: &[String]) -> Value {
+    json!({"command": program, "args": arguments})
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StdioServer {
@@ -53,7 +37,7 @@ pub struct StdioServer {
 }
 
 impl Registry {
-    pub fn path(&self, files: &dyn Files, root: &Path) -> PathBuf {
+    pub fn path(&self, files: &Snapshot, root: &Path) -> PathBuf {
         let mut paths: Vec<PathBuf> = self.files.iter().map(|file| root.join(file)).collect();
         paths.swap_remove(
             paths.iter().position(|path| files.exists(path)).unwrap_or(paths.len() - 1),
@@ -61,17 +45,12 @@ impl Registry {
     }
 
     pub fn is_toml(&self) -> bool {
-        self.agent == Target::Codex
+        self.files[0].ends_with(".toml")
     }
 
     /// The entry that starts `program` with `arguments`.
     pub fn entry(&self, program: &str, arguments: &[String]) -> Value {
-        match self.agent {
-            Target::OpenCode => {
-                json!({"type": "local", "command": ([&[program.to_owned()], arguments].concat())})
-            }
-            _ => json!({"command": program, "args": arguments}),
-        }
+        (self.entry)(program, arguments)
     }
 
     /// The enabled servers in this file's text that are started as programs.

@@ -1,8 +1,11 @@
-//! One model per agent: where it looks, how it parses, lists, cuts and imports. Each behaviour
-//! is written here once. The models are pure functions over [`Files`].
+//! A profile for each agent: where it looks, and how it parses, lists, cuts and imports. Each
+//! behaviour is written here once, and the load plan follows from it. Models are pure functions of
+//! a snapshot.
 
 pub mod claude_code;
 pub mod codex;
+mod copilot;
+mod cursor;
 pub mod discovery;
 mod environment;
 pub mod fields;
@@ -10,32 +13,38 @@ mod figures;
 mod gemini;
 mod instructions;
 mod js_yaml;
+mod kinds;
 mod listing;
 mod loss;
 pub mod mcp;
+mod naming;
 mod opencode;
+mod plan;
+mod profile;
 pub mod spec;
 mod target;
 
 use std::path::Path;
 
-pub use environment::{Environment, FileKind, Files, FolderEntry, normalize};
+pub use environment::Environment;
 pub use figures::{Figures, Overrides};
-pub use instructions::{Delivery, Import, ImportFailure, Instruction, resolve_import};
+pub use instructions::{Cause, Delivery, Import, ImportFailure, Instruction, resolve_import};
+pub use kinds::{Kind, Sending, Syntax};
 pub use listing::{Budget, Fate, Listed, Listing};
 pub use loss::Loss;
+pub use naming::{Named, instruction_file, is_agent_folder};
+pub use plan::{InvalidSettings, LoadPlan, with_its_imports};
+pub use profile::{Profile, Quirk};
 pub use target::{Target, Targets};
 
 use crate::syntax::{Markdown, Source, Span};
+use crate::vfs::Snapshot;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
 pub trait Model: Sync {
     /// The figures of the release that was observed.
     fn figures(&self) -> Figures;
-
-    /// The folders of a project in which it looks for skills.
-    fn skill_folders(&self) -> &'static [discovery::SkillFolder];
 
     /// What it makes of a SKILL.md in a folder of this name, or why it drops the skill.
     fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String>;
@@ -65,6 +74,20 @@ pub trait Model: Sync {
         self.figures().with(environment.overrides)
     }
 
+    /// The names of instruction files that its settings add.
+    fn configured_names(&self, _environment: &Environment<'_>) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn invalid_settings(&self, _environment: &Environment<'_>) -> Vec<InvalidSettings> {
+        Vec::new()
+    }
+
+    /// Why a file in the skill's folder keeps the skill out of the listing.
+    fn withheld_by_bundled_file(&self, _files: &Snapshot, _folder: &Path) -> Option<&'static str> {
+        None
+    }
+
     /// The `@` imports that it sees in an instruction file.
     fn imports(&self, _text: &str, _markdown: &Markdown) -> Vec<Import> {
         Vec::new()
@@ -82,7 +105,7 @@ pub trait Model: Sync {
 }
 
 /// A skill as one agent reads it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Reading {
     pub name: String,
     /// As listed when the budget allows.

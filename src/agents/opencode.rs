@@ -2,14 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
 use super::discovery::{Finder, Search, SkillFolder};
 use super::listing::{locale_key, settle_names, xml_entry};
 use super::{
-    BodyCut, Environment, Fate, Figures, Header, Instruction, Listed, Listing, Model, Reading,
-    SkillText, js_yaml, normalize,
+    BodyCut, Environment, Fate, Figures, Header, Instruction, Listed, Listing, Model, Profile,
+    Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Node, Source, line_at, line_start, lines};
+use crate::vfs::paths::normalize;
+
+pub(super) const PROFILE: Profile = Profile {
+    model: Some(&OpenCode),
+    is_assumed: true,
+    folder: Some(".opencode"),
+    traces: &[".opencode", "opencode.json", "opencode.jsonc"],
+    skill_folders: &FOLDERS,
+    instruction_files: &["AGENTS.md"],
+    mcp: Some(mcp::Registry {
+        files: &["opencode.jsonc", "opencode.json"],
+        key: "mcp",
+        entry: |program, arguments| json!({"type": "local", "command": ([&[program.to_owned()], arguments].concat())}),
+        approval: "",
+    }),
+    ..Profile::named("opencode", "OpenCode")
+};
 
 const FIGURES: Figures = Figures {
     version: "1.19.5",
@@ -37,10 +56,6 @@ pub(super) struct OpenCode;
 impl Model for OpenCode {
     fn figures(&self) -> Figures {
         FIGURES
-    }
-
-    fn skill_folders(&self) -> &'static [SkillFolder] {
-        &FOLDERS
     }
 
     fn read(&self, source: &Source, _folder: &str, _: &Figures) -> Result<Reading, String> {
@@ -75,7 +90,7 @@ impl Model for OpenCode {
             found.extend(finder.skills(&root, OWN));
         }
         found.extend(finder.library(environment));
-        let read = |found| Listed::read(self, environment.files, found, &FIGURES);
+        let read = |found| Listed::read(Target::OpenCode, environment.files, found, &FIGURES);
         let mut skills: Vec<Listed> =
             found.iter().map(read).chain([Listed::builtin(BUILTIN)]).collect();
         settle_names(&mut skills);
@@ -98,10 +113,9 @@ impl Model for OpenCode {
         for name in INSTRUCTION_NAMES {
             let paths = environment.up_to_repository().map(|folder| folder.join(name));
             for path in paths.filter(|path| files.is_file(path)) {
-                match *chosen.get_or_insert(name) {
-                    chosen if chosen == name => loaded.extend(read(&path)),
-                    chosen => loaded
-                        .push(Instruction::skipped(&path, format!("{chosen} is used instead"))),
+                match chosen.get_or_insert_with(|| path.clone()) {
+                    chosen if chosen.ends_with(name) => loaded.extend(read(&path)),
+                    chosen => loaded.push(Instruction::replaced(&path, chosen)),
                 }
             }
         }

@@ -2,7 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Length;
+use super::{Length, Profile};
+
+pub(super) const PROFILE: Profile = Profile::named("spec", "the specification");
+pub(super) const UPLOAD: Profile = Profile::named("claude-upload", "the claude.ai upload");
 
 pub const NAME_LIMIT: usize = 64;
 pub const DESCRIPTION_LIMIT: usize = 1024;

@@ -1,104 +1,68 @@
+//! The registry of targets, and sets of them.
+
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Model, claude_code, codex, gemini, opencode};
+use super::{Model, Profile, Quirk};
 use crate::syntax::text::listed;
 
-/// Someone a file is written for.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Target {
-    Spec,
-    ClaudeCode,
-    Codex,
-    #[serde(rename = "opencode")]
-    OpenCode,
-    Gemini,
-    Copilot,
-    Cursor,
-    ClaudeUpload,
+macro_rules! registry {
+    ($($target:ident => $profile:path,)+) => {
+        /// Someone a file is written for.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Target {
+            $($target,)+
+        }
+
+        impl Target {
+            pub const ALL: [Target; [$(Target::$target),+].len()] = [$(Target::$target),+];
+
+            pub const fn profile(self) -> &'static Profile {
+                match self {
+                    $(Target::$target => &$profile,)+
+                }
+            }
+        }
+    };
 }
 
-use Target::{ClaudeCode, ClaudeUpload, Codex, Copilot, Cursor, Gemini, OpenCode, Spec};
+registry! {
+    Spec => super::spec::PROFILE,
+    ClaudeCode => super::claude_code::PROFILE,
+    Codex => super::codex::PROFILE,
+    OpenCode => super::opencode::PROFILE,
+    Gemini => super::gemini::PROFILE,
+    Copilot => super::copilot::PROFILE,
+    Cursor => super::cursor::PROFILE,
+    ClaudeUpload => super::spec::UPLOAD,
+}
 
 impl Target {
-    pub const ALL: [Target; 8] =
-        [Spec, ClaudeCode, Codex, OpenCode, Gemini, Copilot, Cursor, ClaudeUpload];
-
-    /// The name in flags, settings and JSON.
     pub fn id(self) -> &'static str {
-        match self {
-            Spec => "spec",
-            ClaudeCode => "claude-code",
-            Codex => "codex",
-            OpenCode => "opencode",
-            Gemini => "gemini",
-            Copilot => "copilot",
-            Cursor => "cursor",
-            ClaudeUpload => "claude-upload",
-        }
+        self.profile().id
     }
 
-    /// The model of an agent whose behaviour was observed. The others are known from documents.
     pub fn model(self) -> Option<&'static dyn Model> {
-        match self {
-            ClaudeCode => Some(&claude_code::ClaudeCode),
-            Codex => Some(&codex::Codex),
-            OpenCode => Some(&opencode::OpenCode),
-            Gemini => Some(&gemini::Gemini),
-            Spec | Copilot | Cursor | ClaudeUpload => None,
-        }
+        self.profile().model
+    }
+
+    pub fn has(self, quirk: Quirk) -> bool {
+        self.profile().quirks.contains(&quirk)
     }
 
     /// The folders of a project in which it looks for skills.
-    pub fn skill_folders(self) -> Vec<&'static str> {
-        match (self, self.model()) {
-            (_, Some(model)) => model.skill_folders().iter().map(|folder| folder.path).collect(),
-            (Copilot, _) => vec![".github/skills", ".claude/skills", ".agents/skills"],
-            (Cursor, _) => {
-                vec![".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"]
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// Paths in a project's root that show the agent is used there.
-    pub fn traces(self) -> &'static [&'static str] {
-        match self {
-            ClaudeCode => &[".claude", ".claude-plugin"],
-            Codex => &[".codex", ".codex-plugin"],
-            OpenCode => &[".opencode", "opencode.json", "opencode.jsonc"],
-            Gemini => &[".gemini", "gemini-extension.json"],
-            Copilot => &[
-                ".github/copilot-instructions.md",
-                ".github/skills",
-                ".github/instructions",
-                ".github/prompts",
-                ".github/agents",
-            ],
-            Cursor => &[".cursor", ".cursor-plugin"],
-            Spec | ClaudeUpload => &[],
-        }
+    pub fn skill_folders(self) -> impl Iterator<Item = &'static str> {
+        self.profile().skill_folders.iter().map(|folder| folder.path)
     }
 }
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Spec => "the specification",
-            ClaudeCode => "Claude Code",
-            Codex => "Codex",
-            OpenCode => "OpenCode",
-            Gemini => "Gemini CLI",
-            Copilot => "Copilot",
-            Cursor => "Cursor",
-            ClaudeUpload => "the claude.ai upload",
-        })
+        f.write_str(self.profile().name)
     }
 }
 
@@ -111,19 +75,72 @@ impl FromStr for Target {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Targets(u8);
+impl Serialize for Target {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id())
+    }
+}
+
+impl<'de> Deserialize<'de> for Target {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Target, D::Error> {
+        let id = String::deserialize(deserializer)?;
+        id.parse().map_err(|advice| de::Error::custom(format!("unknown target `{id}`, {advice}")))
+    }
+}
+
+impl JsonSchema for Target {
+    fn schema_name() -> Cow<'static, str> {
+        "Target".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "Someone a file is written for.",
+            "type": "string",
+            "enum": Target::ALL.map(Target::id).to_vec(),
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Targets(u32);
 
 impl Targets {
     pub const NONE: Targets = Targets(0);
     pub const ALL: Targets = Targets::of(&Target::ALL);
-    pub const MODELLED: Targets = Targets::of(&[ClaudeCode, Codex, OpenCode, Gemini]);
+    /// The agents whose behaviour was recorded.
+    pub const MODELLED: Targets = Targets::modelled(&Target::ALL);
 
     pub const fn of(targets: &[Target]) -> Targets {
         match targets {
             [] => Targets::NONE,
-            [first, rest @ ..] => Targets(1 << *first as u8 | Targets::of(rest).0),
+            [first, rest @ ..] => Targets(1 << *first as u32 | Targets::of(rest).0),
         }
+    }
+
+    const fn modelled(targets: &[Target]) -> Targets {
+        match targets {
+            [] => Targets::NONE,
+            [first, rest @ ..] if first.profile().model.is_none() => Targets::modelled(rest),
+            [first, rest @ ..] => Targets(1 << *first as u32 | Targets::modelled(rest).0),
+        }
+    }
+
+    /// The agents that a project is judged for even if nothing shows that it uses them.
+    pub fn assumed() -> Targets {
+        Targets::ALL.whose(|profile| profile.is_assumed)
+    }
+
+    pub fn whose(self, is_wanted: impl Fn(&'static Profile) -> bool) -> Targets {
+        self.iter().filter(|target| is_wanted(target.profile())).collect()
+    }
+
+    pub fn with(self, quirk: Quirk) -> Targets {
+        self.iter().filter(|target| target.has(quirk)).collect()
+    }
+
+    pub fn any_with(self, quirk: Quirk) -> bool {
+        !self.with(quirk).is_empty()
     }
 
     pub fn has(self, target: Target) -> bool {
@@ -152,7 +169,7 @@ impl Targets {
 
     /// These targets without the specification, unless it is the only one.
     pub fn agents(self) -> Targets {
-        if self == Spec.into() { self } else { self.without(Spec) }
+        if self == Target::Spec.into() { self } else { self.without(Target::Spec) }
     }
 
     pub fn models(self) -> impl Iterator<Item = (Target, &'static dyn Model)> {

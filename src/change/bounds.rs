@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Reason;
-use crate::agents::Files;
+use crate::vfs::Snapshot;
+use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::config;
-use crate::workspace::paths::{folder_of, name_of};
 
 const REPOSITORY: &str = ".git";
 
@@ -15,7 +15,7 @@ pub struct Bounds(Vec<PathBuf>);
 
 impl Bounds {
     /// The innermost checkout or project that holds `path`, and at most the project at `root`.
-    pub fn around(files: &dyn Files, root: &Path, path: &Path) -> Bounds {
+    pub fn around(files: &Snapshot, root: &Path, path: &Path) -> Bounds {
         let is_top = |folder: &&Path| *folder == root || border(files, folder).is_some();
         let top = path.ancestors().find(is_top).unwrap_or(folder_of(path));
         Bounds(vec![files.real_path(top)])
@@ -27,7 +27,7 @@ impl Bounds {
     }
 
     /// Whether the entries of a folder, given by its real path, may be changed.
-    pub(super) fn admit(&self, files: &dyn Files, folder: &Path) -> Result<(), Reason> {
+    pub(super) fn admit(&self, files: &Snapshot, folder: &Path) -> Result<(), Reason> {
         let top = self.0.iter().rfind(|top| folder.starts_with(top)).ok_or(Reason::Outside)?;
         let mut between = folder.ancestors().take_while(|above| above != top);
         between.find_map(|above| border(files, above)).map_or(Ok(()), Err)
@@ -44,7 +44,7 @@ impl FromIterator<Bounds> for Bounds {
 }
 
 /// Why what is in `folder` does not belong to the project above it.
-fn border(files: &dyn Files, folder: &Path) -> Option<Reason> {
+fn border(files: &Snapshot, folder: &Path) -> Option<Reason> {
     if name_of(folder) == REPOSITORY {
         Some(Reason::Outside)
     } else if files.exists(&folder.join(REPOSITORY)) {

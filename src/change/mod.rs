@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 pub use bounds::Bounds;
 
-use crate::agents::Files;
 use crate::syntax::{Edit, Encoding, Source, apply_edits};
-use crate::workspace::paths::{folder_of, relative};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::{Document, Project};
 
 /// Texts are rewritten and created first, at the paths of today. Moves follow, and then links.
@@ -67,7 +67,7 @@ impl Change {
 
     /// An empty change to the checkout and the project that `path` is in.
     pub fn around(project: &Project, path: &Path) -> Change {
-        Change::within(Bounds::around(&*project.files, &project.root, path))
+        Change::within(Bounds::around(&project.files, &project.root, path))
     }
 
     /// Edits to a document that the user has open, wherever a link has led to it.
@@ -77,14 +77,14 @@ impl Change {
         edits: Vec<Edit>,
     ) -> Result<Change, Rejection> {
         let mut change = Change::around(project, &project.files.real_path(&document.path));
-        change.edit(&*project.files, &document.path, &document.source, edits)?;
+        change.edit(&project.files, &document.path, &document.source, edits)?;
         Ok(change)
     }
 
     /// Adds edits that were computed from `source`. A rejection leaves the change as it was.
     pub fn edit(
         &mut self,
-        files: &dyn Files,
+        files: &Snapshot,
         path: &Path,
         source: &Source,
         mut edits: Vec<Edit>,
@@ -99,7 +99,7 @@ impl Change {
     /// Turns the file from `old` into `new`, which may be stored in another way.
     pub fn replace(
         &mut self,
-        files: &dyn Files,
+        files: &Snapshot,
         path: &Path,
         old: &Source,
         new: &Source,
@@ -110,12 +110,7 @@ impl Change {
         self.rewrite(files, path, old, vec![Edit::between(old.text(), new.text())], new.encoding)
     }
 
-    pub fn create(
-        &mut self,
-        files: &dyn Files,
-        path: &Path,
-        text: String,
-    ) -> Result<(), Rejection> {
+    pub fn create(&mut self, files: &Snapshot, path: &Path, text: String) -> Result<(), Rejection> {
         self.check_bounds(files, path)?;
         if files.exists(path) || self.fills(path) {
             return Err(Reason::Taken.at(path));
@@ -125,7 +120,7 @@ impl Change {
     }
 
     /// Moves a file or a folder, or a link without what it leads to.
-    pub fn move_to(&mut self, files: &dyn Files, from: &Path, to: &Path) -> Result<(), Rejection> {
+    pub fn move_to(&mut self, files: &Snapshot, from: &Path, to: &Path) -> Result<(), Rejection> {
         self.check_entry(files, from)?;
         self.check_entry(files, to)?;
         if self.fills(to) {
@@ -138,7 +133,7 @@ impl Change {
     /// Points the link that is at `link` after the moves to `target`.
     pub fn relink(
         &mut self,
-        files: &dyn Files,
+        files: &Snapshot,
         link: &Path,
         target: PathBuf,
     ) -> Result<(), Rejection> {
@@ -148,7 +143,7 @@ impl Change {
     }
 
     /// Whether the file that `path` leads to may be changed.
-    pub fn check_bounds(&self, files: &dyn Files, path: &Path) -> Result<(), Rejection> {
+    pub fn check_bounds(&self, files: &Snapshot, path: &Path) -> Result<(), Rejection> {
         let real = files.real_path(path);
         self.bounds.admit(files, folder_of(&real)).map_err(|reason| reason.at(path))
     }
@@ -185,7 +180,7 @@ impl Change {
 
     fn rewrite(
         &mut self,
-        files: &dyn Files,
+        files: &Snapshot,
         path: &Path,
         source: &Source,
         mut edits: Vec<Edit>,
@@ -212,7 +207,7 @@ impl Change {
         Ok(())
     }
 
-    fn check_entry(&self, files: &dyn Files, path: &Path) -> Result<(), Rejection> {
+    fn check_entry(&self, files: &Snapshot, path: &Path) -> Result<(), Rejection> {
         let folder = files.real_path(folder_of(path));
         self.bounds.admit(files, &folder).map_err(|reason| reason.at(path))
     }

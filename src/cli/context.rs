@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 use super::output::{BOLD, DIM, paint};
 use super::table::Table;
 use super::{Status, TextOrJson, modelled, open_project, output};
-use crate::agents::{Delivery, Environment, Fate, Files, Instruction, Listed, Target, Targets};
-use crate::cost::Startup;
+use crate::agents::LoadPlan;
+use crate::agents::{Delivery, Environment, Fate, Instruction, Listed, Target, Targets};
 use crate::syntax::text::{counted, printable};
 use crate::tokens::Tokenizer;
+use crate::vfs::paths::{relative, with_slashes};
 use crate::workspace::Project;
-use crate::workspace::paths::{relative, with_slashes};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -53,7 +53,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         .transpose()
         .map_err(anyhow::Error::msg)?;
     let tokenizer =
-        |startup: &Startup| chosen.clone().unwrap_or_else(|| startup.agent_tokenizer(&project));
+        |startup: &LoadPlan| chosen.clone().unwrap_or_else(|| startup.agent_tokenizer(&project));
     let startups = startups(&project, &folder, args);
     match (args.format, &startups[..]) {
         (TextOrJson::Json, [startup]) => output::json(&json(startup))?,
@@ -65,9 +65,14 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         }
         (TextOrJson::Text, all) => output::styled(&all_agents(&project, &folder, all, &tokenizer))?,
     }
+    for plan in &startups {
+        for remark in plan.settings_remarks(|path| shown(&project, &folder, path)) {
+            output::warning(&remark);
+        }
+    }
     if !args.library
         && matches!(args.format, TextOrJson::Text)
-        && !Startup::library(&project, &folder).is_empty()
+        && !LoadPlan::library(&project, &folder).is_empty()
     {
         output::note(
             "Some skills lie outside the agents' own folders. --library shows them as if \
@@ -77,9 +82,9 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn startups(project: &Project, folder: &Path, args: &Args) -> Vec<Startup> {
+fn startups(project: &Project, folder: &Path, args: &Args) -> Vec<LoadPlan> {
     let home = std::env::home_dir().map(|home| project.files.real_path(&home));
-    let library = if args.library { Startup::library(project, folder) } else { Vec::new() };
+    let library = if args.library { LoadPlan::library(project, folder) } else { Vec::new() };
     let variables = std::env::vars_os()
         .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
     let variables: BTreeMap<String, String> = variables.collect();
@@ -89,21 +94,23 @@ fn startups(project: &Project, folder: &Path, args: &Args) -> Vec<Startup> {
     let startup = |(agent, model)| {
         let environment = Environment {
             ancestors: folder.ancestors().filter(is_readable).collect(),
-            repository: folder.ancestors().find(|ancestor| ancestor.join(".git").exists()),
+            repository: folder
+                .ancestors()
+                .find(|ancestor| project.files.exists(&ancestor.join(".git"))),
             home: home.as_deref().filter(|_| !args.no_home),
             variables: variables.clone(),
             library: &library,
             portable: false,
             ..project.environment(agent, folder)
         };
-        let mut startup = Startup::new(agent, model, &environment);
-        startup.add_unfound(project, model);
+        let mut startup = LoadPlan::new(agent, model, &environment);
+        startup.add_unfound(project);
         startup
     };
     args.agent.map_or(Targets::MODELLED, Targets::from).models().map(startup).collect()
 }
 
-fn json(startup: &Startup) -> Value {
+fn json(startup: &LoadPlan) -> Value {
     let skill = |skill: &Listed| {
         json!({
             "name": skill.name,
@@ -141,7 +148,12 @@ fn json(startup: &Startup) -> Value {
     })
 }
 
-fn one_agent(project: &Project, folder: &Path, startup: &Startup, tokenizer: &Tokenizer) -> String {
+fn one_agent(
+    project: &Project,
+    folder: &Path,
+    startup: &LoadPlan,
+    tokenizer: &Tokenizer,
+) -> String {
     let tokens = |text: &str| {
         if text.is_empty() { String::new() } else { tokenizer.show(tokenizer.count(text)) }
     };
@@ -162,7 +174,7 @@ fn one_agent(project: &Project, folder: &Path, startup: &Startup, tokenizer: &To
         let remark = match &file.delivery {
             Delivery::Whole => String::new(),
             Delivery::Cut(kept) => format!("cut after {}", counted(*kept, "byte")),
-            Delivery::Skipped(reason) => format!("not loaded: {reason}"),
+            Delivery::Skipped(_, reason) => format!("not loaded: {reason}"),
         };
         files.row([branch + &shown(project, folder, &file.path), tokens(&file.text), remark]);
     }
@@ -215,8 +227,8 @@ fn one_agent(project: &Project, folder: &Path, startup: &Startup, tokenizer: &To
 fn all_agents(
     project: &Project,
     folder: &Path,
-    startups: &[Startup],
-    tokenizer: &dyn Fn(&Startup) -> Tokenizer,
+    startups: &[LoadPlan],
+    tokenizer: &dyn Fn(&LoadPlan) -> Tokenizer,
 ) -> String {
     let mut fates: BTreeMap<PathBuf, (&str, Vec<Fate>)> = BTreeMap::new();
     for (column, startup) in startups.iter().enumerate() {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use super::write::symlink;
 use crate::agents::SKILL_FILE;
 use crate::syntax::MAX_FILE_BYTES;
-use crate::workspace::paths::{folder_of, has_extension, is_markdown};
+use crate::vfs::paths::{folder_of, has_extension, is_markdown};
 
 const LINK_MODE: &str = "120000";
 

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Status, no_agent_files, open_project, output, write};
-use crate::agents::{Delivery, Files, Target, normalize};
+use crate::agents::{Delivery, Target};
 use crate::menu::{self, Loader, Options, Plan};
 use crate::syntax::text::thousands;
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::Project;
-use crate::workspace::paths::{folder_of, relative};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

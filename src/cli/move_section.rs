@@ -9,7 +9,7 @@ use crate::agents::SKILL_FILE;
 use crate::ide::extract::extract;
 use crate::syntax::markdown::{Heading, slug};
 use crate::syntax::text::some_of;
-use crate::workspace::paths::relative;
+use crate::vfs::paths::relative;
 use crate::workspace::{Document, Kind};
 
 #[derive(clap::Args)]

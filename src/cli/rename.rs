@@ -6,13 +6,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::{Status, open_project, output, write};
-use crate::agents::{SKILL_FILE, normalize};
+use crate::agents::SKILL_FILE;
 use crate::change::Change;
 use crate::ide::mirrors::copies_of;
 use crate::ide::rename::rename;
 use crate::syntax::text::{counted, some_of};
 use crate::syntax::{ColumnUnit, LineIndex};
-use crate::workspace::paths::relative;
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::relative;
 use crate::workspace::{Project, Skill};
 
 #[derive(clap::Args)]
@@ -69,8 +70,7 @@ fn at_path<'a>(cwd: &Path, project: &'a Project, named: &Path) -> Result<&'a Arc
     if let Some(skill) = primary.and_then(|file| file.skill.as_ref()) {
         return Ok(skill);
     }
-    let bounded =
-        Change::around(project, cwd).check_bounds(&*project.files, &path.join(SKILL_FILE));
+    let bounded = Change::around(project, cwd).check_bounds(&project.files, &path.join(SKILL_FILE));
     bounded.map_err(|rejection| write::refusal(cwd, &rejection))?;
     bail!("there is no skill at {}", named.display())
 }
@@ -89,7 +89,7 @@ fn by_name<'a>(cwd: &Path, project: &'a Project, name: &str) -> Result<&'a Arc<S
         }
     };
     let change = Change::around(project, cwd);
-    all.retain(|skill| change.check_bounds(&*project.files, &skill.path).is_ok());
+    all.retain(|skill| change.check_bounds(&project.files, &skill.path).is_ok());
     let is_installed = |skill: &&&Arc<Skill>| {
         project.index.file(&skill.path).is_some_and(|file| file.place.installed_in.is_some())
     };

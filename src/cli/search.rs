@@ -9,8 +9,8 @@ use super::table::Table;
 use super::{Status, TextOrJson, output};
 use crate::rules;
 use crate::search::rank;
+use crate::vfs::paths::relative;
 use crate::workspace::Scope;
-use crate::workspace::paths::relative;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Report;
-use crate::workspace::paths::relative;
+use crate::vfs::paths::relative;
 
 /// A count before and after.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

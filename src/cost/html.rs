@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use super::treemap::{Rectangle, layout};
-use super::{FileCost, Report, Startup, Tokens, percent};
+use super::{FileCost, Report, Tokens, percent};
+use crate::agents::LoadPlan;
 use crate::agents::{Fate, Targets};
 use crate::syntax::text::{counted, printable};
-use crate::workspace::paths::name_of;
+use crate::vfs::paths::name_of;
 use crate::workspace::{Kind, Project};
 
 /// The map's proportions, which the style sheet keeps.
@@ -78,7 +79,7 @@ fn region(report: &Report, class: &str, area: Rectangle, tokens: fn(&FileCost) -
 fn agents(project: &Project) -> String {
     let mut html = String::new();
     for (agent, model) in Targets::MODELLED.models() {
-        let startup = Startup::of_project(project, agent, model);
+        let startup = LoadPlan::of_project(project, agent, model);
         let tokenizer = startup.agent_tokenizer(project);
         let own = || startup.listing.skills.iter().filter(|skill| skill.path.is_some());
         let whole = own().filter(|skill| skill.fate == Fate::Whole).count();

@@ -14,15 +14,13 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 pub use comparison::{Comparison, Difference};
-pub use startup::Startup;
 
-use crate::agents::claude_code::frontmatter::{self, globs};
-use crate::agents::{Files, Target};
+use crate::agents::{Quirk, Sending};
 use crate::menu::{self, Options};
 use crate::syntax::text::{one_line, thousands};
 use crate::tokens::Tokenizer;
 use crate::workspace::references::Form;
-use crate::workspace::{AgentFile, Document, Kind, Project, Skill};
+use crate::workspace::{AgentFile, Document, Kind, Place, Project, Skill};
 
 /// A count in the configured tokenizer, with the estimate for current Claude models.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -98,36 +96,25 @@ impl FileCost {
     /// Without `resources`. `None` for a file whose text is not sent for its own sake.
     pub fn of(project: &Project, document: &Document) -> Option<FileCost> {
         let tokens = |text: &str| Tokens::of(&project.config.tokenizer, text);
-        let (kind, whole, nothing) =
-            (document.kind(), || tokens(document.text()), Tokens::default());
-        let mut name = project.show(&document.path);
-        let (always, on_demand) = match kind {
-            Kind::Skill => {
-                let skill = Skill::of(&*project.files, document);
-                let line = tokens(&skill.listing_line());
-                name = skill.name;
-                (line, whole())
-            }
-            _ if !kind.is_markdown() || matches!(kind, Kind::Bundled | Kind::Misnamed) => {
-                return None;
-            }
-            _ if is_always_loaded(document) => (whole(), nothing),
-            Kind::ClaudeCommand
-            | Kind::ClaudeSubagent
-            | Kind::OpenCodeAgent
-            | Kind::CopilotAgent => {
+        let (kind, whole) =
+            (document.kind(), is_sent(&document.place).then(|| tokens(document.text()))?);
+        let skill = (kind == Kind::Skill).then(|| Skill::of(&project.files, document));
+        let line = match (&skill, kind.facts().sending) {
+            (Some(skill), _) => Some(skill.listing_line()),
+            (None, Sending::Listed) => {
                 let stem = document.path.file_stem()?.to_string_lossy();
                 let description = one_line(document.field_text("description").unwrap_or_default());
-                (
-                    tokens(&format!(
-                        "- {}: {description}",
-                        document.field_text("name").unwrap_or(&stem)
-                    )),
-                    whole(),
-                )
+                Some(format!("- {}: {description}", document.field_text("name").unwrap_or(&stem)))
             }
-            _ => (nothing, whole()),
+            (None, _) => None,
         };
+        let (always, on_demand) = match (line.map(|line| tokens(&line)), is_always_loaded(document))
+        {
+            (Some(line), true) => (line + whole, whole),
+            (None, true) => (whole, Tokens::default()),
+            (line, false) => (line.unwrap_or_default(), whole),
+        };
+        let name = skill.map_or_else(|| project.show(&document.path), |skill| skill.name);
         Some(FileCost { name, path: document.path.clone(), kind, always, on_demand, resources: 0 })
     }
 }
@@ -147,7 +134,7 @@ impl Report {
             .index
             .files()
             .par_iter()
-            .filter(|file| file.place.kind != Kind::Bundled && file.alias_of.is_none());
+            .filter(|file| file.alias_of.is_none() && is_sent(&file.place));
         let (mut costs, unreadable): (Vec<FileCost>, _) = files.filter_map(measure).collect();
         let size = |cost: &FileCost| cost.on_demand.count.max(cost.always.count);
         costs.sort_by(|a, b| size(b).cmp(&size(a)).then_with(|| a.path.cmp(&b.path)));
@@ -157,12 +144,13 @@ impl Report {
             let skills: Vec<_> = project.index.skills().cloned().collect();
             menu::render_skills(project, folder, &Options::default(), &skills).ok()
         };
-        let is_whole_folder = project.index.walk.roots.iter().any(|root| root == folder);
+        let is_whole_folder = project.index.walk().roots.iter().any(|root| root == folder);
         let stored =
             is_whole_folder.then(|| menu::preview(project, folder, &Options::default()).ok());
         let block = stored.flatten().or_else(plain).unwrap_or_default();
         Report {
-            shows_claude: project.targets().has(Target::ClaudeCode) && tokenizer.is_exact(),
+            shows_claude: project.targets().any_with(Quirk::CountsLikeClaude)
+                && tokenizer.is_exact(),
             unreadable,
             menu: Tokens::of(&tokenizer, &(block + "\n")),
             tokenizer,
@@ -207,19 +195,15 @@ pub fn percent(part: usize, whole: usize) -> f64 {
 
 /// Whether the whole file is sent on every turn.
 pub fn is_always_loaded(document: &Document) -> bool {
-    let mut patterns = ["paths", "applyTo"]
-        .into_iter()
-        .filter_map(|key| document.field(key))
-        .flat_map(|field| field.value.one_or_many());
-    match document.kind() {
-        Kind::Instructions | Kind::Imported => !document.place.targets.is_empty(),
-        Kind::ClaudeRule => !frontmatter::parse(document.text()).is_deferred(),
-        Kind::CopilotInstructions => {
-            patterns.any(|value| globs(value.text().unwrap_or_default()).any(|glob| glob == "**"))
-        }
-        Kind::CursorRule => document.field_text("alwaysApply") == Some("true"),
+    match document.kind().facts().sending {
+        _ if !document.place.loaded_by.is_empty() => true,
+        Sending::AlwaysIf(applies) => document.fields().is_some_and(applies),
         _ => false,
     }
+}
+
+fn is_sent(place: &Place) -> bool {
+    !matches!(place.kind.facts().sending, Sending::Never) || !place.loaded_by.is_empty()
 }
 
 fn resources(project: &Project, document: &Document) -> usize {

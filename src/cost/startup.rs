@@ -1,4 +1,4 @@
-//! What one agent loads before the first message.
+//! What a load plan costs, and how it reads.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -6,19 +6,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::agents::{
-    Delivery, Environment, Fate, Files, Instruction, Listed, Listing, Model, Target,
+    Delivery, Environment, Fate, Instruction, InvalidSettings, Listed, LoadPlan, Model, Quirk,
+    Target,
 };
 use crate::menu::Line;
 use crate::syntax::text::{counted, escape_markdown, fenced, listed, printable, thousands};
 use crate::tokens::Tokenizer;
 use crate::workspace::{Document, Kind, Place, Project};
-
-pub struct Startup {
-    pub agent: Target,
-    pub version: &'static str,
-    pub listing: Listing,
-    pub instructions: Vec<Instruction>,
-}
 
 /// A menu that repeats descriptions which the agent lists by itself.
 pub struct PaidTwice {
@@ -27,16 +21,11 @@ pub struct PaidTwice {
     pub tokens: usize,
 }
 
-impl Startup {
-    pub fn new(agent: Target, model: &dyn Model, environment: &Environment<'_>) -> Startup {
-        let (listing, instructions) = (model.skills(environment), model.instructions(environment));
-        Startup { agent, version: model.figures().version, listing, instructions }
-    }
-
+impl LoadPlan {
     /// In the project's root, with its library as if installed, and nothing from this machine.
-    pub fn of_project(project: &Project, agent: Target, model: &dyn Model) -> Startup {
-        let library = Startup::library(project, &project.root);
-        Startup::new(
+    pub fn of_project(project: &Project, agent: Target, model: &dyn Model) -> LoadPlan {
+        let library = LoadPlan::library(project, &project.root);
+        LoadPlan::new(
             agent,
             model,
             &Environment { library: &library, ..project.environment(agent, &project.root) },
@@ -51,7 +40,7 @@ impl Startup {
     }
 
     /// Adds the project's skills that the agent never came across, with the reason.
-    pub fn add_unfound(&mut self, project: &Project, model: &dyn Model) {
+    pub fn add_unfound(&mut self, project: &Project) {
         let real = |path: &Path| project.files.real_path(path);
         let seen: FxHashSet<PathBuf> = self
             .listing
@@ -59,12 +48,12 @@ impl Startup {
             .iter()
             .filter_map(|skill| skill.path.as_deref().map(real))
             .collect();
-        let folders = listed(model.skill_folders().iter().map(|folder| folder.path), "and");
+        let folders = listed(self.agent.skill_folders(), "and");
         for file in
             project.index.of_kind(Kind::Skill).filter(|file| !seen.contains(&real(&file.path)))
         {
             let Some(skill) = &file.skill else { continue };
-            let reason = match file.place.miss(model, &file.path) {
+            let reason = match file.place.miss(project, self.agent, &file.path) {
                 Some(miss) => miss,
                 None if file.place.searched_by().has(self.agent) => {
                     "its folder is not searched from here".to_owned()
@@ -137,6 +126,14 @@ impl Startup {
         ))
     }
 
+    /// A sentence on each settings file that does not parse.
+    pub fn settings_remarks(&self, show: impl Fn(&Path) -> String) -> Vec<String> {
+        let remark = |InvalidSettings { path, problem, effect }: &InvalidSettings| {
+            format!("{} is invalid ({problem}), so {} {effect}.", show(path), self.agent)
+        };
+        self.invalid_settings.iter().map(remark).collect()
+    }
+
     /// All that is sent and all that is lost, as a page to read in an editor.
     pub fn to_markdown(&self, project: &Project) -> String {
         let tokenizer = self.agent_tokenizer(project);
@@ -149,8 +146,11 @@ impl Startup {
             tokenizer.show(self.tokens(&tokenizer)),
             tokenizer.name()
         );
-        if !Startup::library(project, &project.root).is_empty() {
+        if !LoadPlan::library(project, &project.root).is_empty() {
             page.push_str("The project's library is shown as if it were installed.\n");
+        }
+        for remark in self.settings_remarks(|path| project.show(path)) {
+            _ = writeln!(page, "\n{}", plain(&remark));
         }
         let listing = self.listing_text();
         let shown: Vec<_> = listing.lines().map(printable).collect();
@@ -177,7 +177,7 @@ impl Startup {
         for file in &self.instructions {
             let path = plain(&project.show(&file.path));
             _ = match &file.delivery {
-                Delivery::Skipped(reason) => {
+                Delivery::Skipped(_, reason) => {
                     writeln!(page, "\n## {path}: not loaded\n\nNot loaded, because {reason}.")
                 }
                 Delivery::Cut(kept) => writeln!(
@@ -199,9 +199,9 @@ impl Startup {
 
     /// The configured tokenizer, except that Claude Code gets Claude's unless one was chosen.
     pub fn agent_tokenizer(&self, project: &Project) -> Tokenizer {
-        match (self.agent, &project.config.tokenizer) {
-            (Target::ClaudeCode, Tokenizer::O200k) => Tokenizer::Claude,
-            (_, configured) => configured.clone(),
+        match &project.config.tokenizer {
+            Tokenizer::O200k if self.agent.has(Quirk::CountsLikeClaude) => Tokenizer::Claude,
+            configured => configured.clone(),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::rules::{self, Action, Audience, Finding, Safety, Survey};
 use crate::syntax::markdown::Heading;
 use crate::syntax::text::some_of;
 use crate::syntax::{Edit, Span, line_at};
-use crate::workspace::paths::relative;
+use crate::vfs::paths::relative;
 use crate::workspace::{Document, Kind, Project};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,11 +100,15 @@ impl CodeAction {
 
 fn fix(project: &Project, document: &Document, finding: &Finding) -> Option<CodeAction> {
     let fix = finding.fix.as_ref()?;
-    let (mut change, files) = (Change::around(project, &document.path), &*project.files);
+    let (mut change, files) = (Change::around(project, &document.path), &project.files);
     match &fix.action {
         Action::Edit(edits) => change = Change::of_open(project, document, edits.clone()).ok()?,
         Action::MoveTo(path) => change.move_to(files, &document.path, path).ok()?,
-        Action::Create(path, text) => change.create(files, path, text.clone()).ok()?,
+        Action::Create(new) => {
+            new.iter()
+                .try_for_each(|(path, text)| change.create(files, path, text.clone()))
+                .ok()?;
+        }
         Action::SaveAsUtf8 => {}
     }
     let drops_byte_order_mark = matches!(fix.action, Action::SaveAsUtf8);

@@ -1,7 +1,7 @@
 //! Inlay hints: what each part of a file costs.
 
 use super::show_tokens;
-use crate::agents::{Files, Length, Target};
+use crate::agents::{Instruction, Length, Target, Targets, with_its_imports};
 use crate::cost::{FileCost, Tokens, is_always_loaded};
 use crate::menu::Line;
 use crate::syntax::text::{counted, thousands};
@@ -79,20 +79,27 @@ pub(super) fn whole_file(project: &Project, document: &Document) -> Hint {
 fn every_turn(project: &Project, document: &Document, mut tokens: Tokens) -> String {
     let tokenizer = &project.config.tokenizer;
     let mut imports = 0;
-    // The other readers of a shared file follow no imports, and Claude Code strips comments.
-    if let Some((agent, model)) = project.importers(&document.path, &document.place).models().next()
-    {
-        let loaded = model.with_imports(&project.environment(agent, &project.root), &document.path);
+    let place = &document.place;
+    // The other readers of a shared file follow no imports, and one agent strips comments.
+    let importers: Targets = place.importers.iter().map(|&(agent, _)| agent).collect();
+    if let Some((agent, model)) = importers.among(place.loaded_by).models().next() {
+        let cwd = place.working_folder(project, &document.path);
+        let plan = model.instructions(&project.environment(agent, cwd));
+        let real = project.files.real_path(&document.path);
+        let own =
+            plan.iter().find(|file| file.is_sent() && project.files.real_path(&file.path) == real);
+        let loaded = own.map_or(&[][..], |own| with_its_imports(&plan, &own.path));
+        let is_own = |file: &Instruction| own.is_some_and(|own| own.path == file.path);
         let counts = loaded.iter().filter(|file| file.is_sent()).map(|file| {
             let saved = project.files.read(&file.path).ok();
-            let is_shared = file.depth == 0 && document.place.targets != agent.into();
+            let is_shared = is_own(file) && place.targets.without(agent) != Targets::NONE;
             let whole = saved
                 .as_ref()
                 .map(|source| source.text())
                 .filter(|text| is_shared || text.trim() == file.text);
             Tokens::of(tokenizer, whole.unwrap_or(&file.text))
         });
-        imports = loaded.iter().filter(|file| file.depth > 0 && file.is_sent()).count();
+        imports = loaded.iter().filter(|file| !is_own(file) && file.is_sent()).count();
         tokens = if loaded.is_empty() { tokens } else { counts.sum() };
     }
     let with =

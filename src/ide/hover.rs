@@ -6,7 +6,7 @@ use std::path::Path;
 use super::navigation::{Symbol, symbol_at};
 use super::{hints, show_tokens};
 use crate::agents::fields::{Field, Table};
-use crate::agents::{Environment, Files, Model, Target};
+use crate::agents::{Environment, Model, Target};
 use crate::cost::Tokens;
 use crate::syntax::Span;
 use crate::syntax::text::{escape_markdown, excerpt, fenced, printable};
@@ -114,7 +114,7 @@ fn listed_by(
     agent: Target,
     model: &dyn Model,
 ) -> (String, String) {
-    if let Some(reason) = document.place.miss(model, &document.path) {
+    if let Some(reason) = document.place.miss(project, agent, &document.path) {
         return (String::new(), format!("not found, because {reason}."));
     }
     let library = [document.path.clone()];

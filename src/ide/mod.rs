@@ -18,10 +18,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::agents::{Files, Target};
+use crate::agents::Quirk;
 use crate::cost::Tokens;
 use crate::syntax::{Source, Span};
-use crate::workspace::paths::is_markdown;
+use crate::vfs::paths::is_markdown;
 use crate::workspace::{Document, Project};
 
 #[derive(Clone)]
@@ -56,7 +56,7 @@ fn each_document<T: Send>(
 }
 
 fn distinct_files(project: &Project, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
-    let walk = &project.index.walk;
+    let walk = project.index.walk();
     let links: FxHashSet<&Path> = walk.links.iter().map(PathBuf::as_path).collect();
     let files = walk.files.iter().filter(|path| is_wanted(path)).cloned();
     let (linked, mut plain): (Vec<PathBuf>, Vec<PathBuf>) = files
@@ -73,6 +73,8 @@ fn distinct_files(project: &Project, is_wanted: fn(&Path) -> bool) -> Vec<PathBu
 /// `2,340 tokens`, with the estimate for Claude where Claude Code reads the document.
 fn show_tokens(project: &Project, document: &Document, tokens: Tokens) -> String {
     let tokenizer = &project.config.tokenizer;
-    tokens
-        .describe(tokenizer, tokenizer.is_exact() && document.place.targets.has(Target::ClaudeCode))
+    tokens.describe(
+        tokenizer,
+        tokenizer.is_exact() && document.place.targets.any_with(Quirk::CountsLikeClaude),
+    )
 }

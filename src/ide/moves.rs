@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::each_document;
 use super::navigation::may_name;
-use crate::agents::normalize;
 use crate::change::Change;
 use crate::syntax::Edit;
-use crate::workspace::paths::{folder_of, relative};
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::references::FileReference;
 use crate::workspace::{Document, Project};
 
@@ -28,7 +28,7 @@ pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
         Change::around(project, moves.first().map_or(&project.root, |(from, _)| folder_of(from)));
     for (path, source, edits) in each_document(project, is_affected, edited) {
         // The move goes ahead either way, and `check` reports the links that could not follow.
-        _ = change.edit(&*project.files, &path, &source, edits);
+        _ = change.edit(&project.files, &path, &source, edits);
     }
     change
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Location, each_document};
-use crate::agents::{Files, SKILL_FILE};
+use crate::agents::SKILL_FILE;
 use crate::menu::{Line, Markers};
 use crate::syntax::Span;
-use crate::workspace::paths::name_of;
+use crate::vfs::paths::name_of;
 use crate::workspace::references::mentions::{self, Mention};
 use crate::workspace::references::{FileReference, Form};
 use crate::workspace::{Document, Kind, Project, Skill};
@@ -72,7 +72,7 @@ pub fn skill_at(
         return Some((
             name,
             file.and_then(|file| file.skill.clone())
-                .unwrap_or_else(|| Arc::new(Skill::of(&*project.files, document))),
+                .unwrap_or_else(|| Arc::new(Skill::of(&project.files, document))),
         ));
     }
     let on_menu = || {

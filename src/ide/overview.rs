@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use crate::agents::{Fate, Files, Target, Targets};
-use crate::cost::{FileCost, Report, Startup};
+use crate::agents::LoadPlan;
+use crate::agents::{Fate, Target, Targets};
+use crate::cost::{FileCost, Report};
 use crate::workspace::Project;
 
 pub struct Overview {
@@ -38,8 +39,8 @@ pub fn overview(project: &Project) -> Overview {
     let mut totals = Vec::new();
     let mut outcomes: FxHashMap<PathBuf, Vec<Outcome>> = FxHashMap::default();
     for (agent, model) in agents(project).models() {
-        let mut startup = Startup::of_project(project, agent, model);
-        startup.add_unfound(project, model);
+        let mut startup = LoadPlan::of_project(project, agent, model);
+        startup.add_unfound(project);
         let tokenizer = startup.agent_tokenizer(project);
         totals.push(AgentTotal {
             agent,

@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::mirrors::copies_of;
 use super::{Location, distinct_files, each_document};
-use crate::agents::{Files, Targets, normalize, spec};
+use crate::agents::{Targets, spec};
 use crate::change::{Change, Reason, Rejection};
 use crate::menu::Markers;
 use crate::syntax::{Edit, Entry, Span};
-use crate::workspace::paths::{folder_of, has_extension, name_of, relative};
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{folder_of, has_extension, name_of, relative};
 use crate::workspace::references::mentions::{self, Mention};
 use crate::workspace::{Document, Kind, Place, Project, Skill};
 
@@ -55,18 +56,18 @@ pub fn rename(
     }
     let (mut change, mut left) = (Change::around(project, from), Vec::new());
     let refuse = |rejection: Rejection| rejection.describe(&project.root);
-    change.check_bounds(&*project.files, &skill.path).map_err(refuse)?;
+    change.check_bounds(&project.files, &skill.path).map_err(refuse)?;
     let mut copies = copies_of(project, skill);
-    copies.retain(|copy| change.check_bounds(&*project.files, &copy.path).is_ok());
+    copies.retain(|copy| change.check_bounds(&project.files, &copy.path).is_ok());
     let prefix = own_prefix(project, skill);
     let mut renamer = Renamer { project, skill, copies, prefix, new_name, moves: Vec::new() };
     renamer.moves = renamer.folder_moves();
     renamer.refuse_taken_name()?;
     renamer.moves.retain(|(from, to)| {
-        change.move_to(&*project.files, from, to).map_err(|why| left.push(why)).is_ok()
+        change.move_to(&project.files, from, to).map_err(|why| left.push(why)).is_ok()
     });
     for (link, target) in renamer.retargeted_links() {
-        left.extend(change.relink(&*project.files, &link, target).err());
+        left.extend(change.relink(&project.files, &link, target).err());
     }
 
     let is_wanted = |_: &Path, text: &str| {
@@ -90,7 +91,7 @@ pub fn rename(
     }
     let mut unsure = Vec::new();
     for Mentions { document, edits, uncertain } in files {
-        match change.edit(&*project.files, &document.path, &document.source, edits) {
+        match change.edit(&project.files, &document.path, &document.source, edits) {
             Ok(()) => unsure.extend(
                 uncertain.into_iter().map(|(span, why)| (Location::of(&document, span), why)),
             ),
@@ -136,7 +137,11 @@ impl Renamer<'_> {
             .iter()
             .filter(|file| file.alias_of.as_ref().is_some_and(|primary| self.is_copy(primary)));
         let aliases = aliases
-            .filter(|file| folder_of(&file.path).is_symlink() || file.path.is_symlink())
+            .filter(|file| {
+                [folder_of(&file.path), &file.path]
+                    .iter()
+                    .any(|path| self.project.files.is_link(path))
+            })
             .map(|file| folder_of(&file.path));
         let mut folders: Vec<&Path> = self
             .copies
@@ -164,7 +169,7 @@ impl Renamer<'_> {
             .map(|other| &other.path)
             .filter(|path| !self.is_copy(path));
         let folders = self.moves.iter().filter(|(from, to)| {
-            to.symlink_metadata().is_ok()
+            (project.files.exists(to) || project.files.is_link(to))
                 && project.files.real_path(from) != project.files.real_path(to)
         });
         match skills.chain(folders.map(|(_, to)| to)).next() {
@@ -182,7 +187,7 @@ impl Renamer<'_> {
 
     fn retargeted_links(&self) -> Vec<(PathBuf, PathBuf)> {
         let retargeted = |link: &PathBuf| {
-            let written = link.read_link().ok()?;
+            let written = self.project.files.link_target(link)?;
             let (target, link) =
                 (self.moved(&normalize(&folder_of(link).join(&written))), self.moved(link));
             let is_right = normalize(&folder_of(&link).join(&written)) == target;
@@ -193,7 +198,7 @@ impl Renamer<'_> {
             };
             (!is_right).then_some((link, new))
         };
-        self.project.index.walk.links.iter().filter_map(retargeted).collect()
+        self.project.index.walk().links.iter().filter_map(retargeted).collect()
     }
 
     fn data_file(&self, path: &Path) -> Option<Document> {
@@ -316,7 +321,7 @@ impl Renamer<'_> {
                 return skill;
             };
             let mut new = Skill::of(
-                &*self.project.files,
+                &self.project.files,
                 &Document::new(&path, Place::plain(Kind::Skill, Targets::NONE), source),
             );
             new.manual_only = skill.manual_only;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::syntax::markdown::Heading;
 use crate::syntax::text::excerpt;
 use crate::syntax::{ColumnUnit, Entry, LineIndex, Node, Span};
-use crate::workspace::paths::name_of;
+use crate::vfs::paths::name_of;
 use crate::workspace::references::Form;
 use crate::workspace::{Document, Kind, Project};
 

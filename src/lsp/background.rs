@@ -15,11 +15,11 @@ use super::server::Server;
 use super::to_proto::{self, Lines};
 use super::watcher::Watcher;
 use super::{Event, client};
-use crate::agents::{Files, Target};
+use crate::agents::Target;
 use crate::rules::{self, Audience, Survey};
 use crate::syntax::ColumnUnit;
-use crate::workspace::paths::name_of;
-use crate::workspace::{Kind, Project, Walk, config};
+use crate::vfs::paths::name_of;
+use crate::workspace::{Kind, Project, config};
 
 /// Closed files are checked in batches, so that a new index never waits long for its turn.
 const BATCH: usize = 128;
@@ -93,15 +93,17 @@ impl Server {
         tracked.in_progress = None;
         match work {
             Some(Work::Indexed { project, survey, affected, has_new_folders }) => {
-                (tracked.project, tracked.survey) = (Arc::clone(&project), survey);
+                (tracked.project, tracked.survey) =
+                    (Arc::new(project.with_files(self.files.clone())), survey);
                 // A file may have appeared in a folder before that was watched.
                 if has_new_folders {
                     tracked.stale.walk_again();
+                    self.set_files(self.files.reloaded());
                     self.reload_config(&root);
                 }
                 for nested in project
                     .index
-                    .walk
+                    .walk()
                     .nested_projects(&root)
                     .iter()
                     .filter(|nested| self.is_in_workspace(nested))
@@ -120,7 +122,7 @@ impl Server {
             }
             // Requests must not wait for an index that will never come.
             None if !tracked.project.is_indexed => {
-                tracked.project = Arc::new(tracked.project.updated(Arc::default(), &[]));
+                tracked.project = Arc::new(tracked.project.indexed(&[]));
             }
             None => {}
         }
@@ -173,17 +175,11 @@ fn index(
     let reconfigured = stale
         .config
         .as_ref()
-        .map(|config| Project::new(&old.root, Arc::clone(config), Arc::clone(&old.files)));
+        .map(|config| Project::new(&old.root, Arc::clone(config), old.files.clone()));
     let base = reconfigured.as_ref().unwrap_or(old);
-    let walk = if stale.needs_walk {
-        Arc::new(Walk::of(base, &[searched(base), open.to_vec()].concat()))
-    } else {
-        Arc::clone(&old.index.walk)
-    };
+    let project = base.indexed(&[searched(base), open.to_vec()].concat());
     let has_new_folders =
-        stale.needs_walk && watcher.follow(&old.root, &old.index.walk, &walk, &stale.paths);
-    let changed: Vec<PathBuf> = stale.paths.iter().cloned().collect();
-    let project = base.updated(walk, &changed);
+        watcher.follow(&old.root, old.index.walk(), project.index.walk(), &stale.paths);
     let survey = Survey::of(&project, Audience::Editor);
 
     let mut affected = affected_files(old, &project, stale);
@@ -221,7 +217,7 @@ fn affected_files(old: &Project, new: &Project, stale: &Stale) -> BTreeSet<PathB
             })
     };
     let is_gone = |path: &PathBuf| {
-        !new.files.exists(path) && (!is_scratch(path) || old.index.walk.folders.contains(path))
+        !new.files.exists(path) && (!is_scratch(path) || old.index.walk().folders.contains(path))
     };
     let has_same_names =
         old.index.skills().map(|skill| &skill.name).eq(new.index.skills().map(|skill| &skill.name));
@@ -232,9 +228,8 @@ fn affected_files(old: &Project, new: &Project, stale: &Stale) -> BTreeSet<PathB
     let touched = stale.paths.iter().flat_map(|path| path.ancestors());
     let touched: BTreeSet<&Path> = touched.collect();
     let affected = new.index.files().iter().filter(|file| {
-        let is_as_before = old.index.file(&file.path).is_some_and(|before| {
-            before.place == file.place && before.import_depths == file.import_depths
-        });
+        let is_as_before =
+            old.index.file(&file.path).is_some_and(|before| before.place == file.place);
         // These depend on files anywhere: on skills for the menu, on imports, on preloaded skills.
         let looks_far = !stale.paths.is_empty()
             && (file.place.kind.holds_menus()

@@ -7,7 +7,6 @@ use gen_lsp_types::{TextDocumentContentChangeEvent as Change, TextDocumentItem, 
 
 use super::to_proto::Lines;
 use crate::syntax::{ColumnUnit, Encoding, Source};
-use crate::workspace::FileSystem;
 
 pub(super) const BOM: char = '\u{feff}';
 
@@ -32,7 +31,7 @@ impl Buffer {
 
     /// Looks at the saved file again, and returns what analysis should see.
     pub(super) fn reload(&mut self, path: &Path) -> Arc<Source> {
-        let saved = FileSystem::read_saved(path).unwrap_or_default();
+        let saved = crate::vfs::Disk::read(&crate::vfs::LocalDisk, path).unwrap_or_default();
         // A client that shows the mark also decides whether it stays.
         self.saved_as = if self.has_bom() { Encoding::Utf8 } else { saved.encoding };
         if saved.text() == self.text { Arc::new(saved) } else { self.source() }

@@ -10,8 +10,9 @@ use super::client::{self, Refusal};
 use super::dispatch::guarded;
 use super::server::Server;
 use super::to_proto;
+use crate::agents::LoadPlan;
 use crate::agents::Target;
-use crate::cost::{Report, Startup, html};
+use crate::cost::{Report, html};
 use crate::ide::overview::{self, AgentTotal, Outcome};
 use crate::menu::{Options, Plan};
 use crate::workspace::Project;
@@ -95,8 +96,8 @@ fn report(project: &Project, command: &str, arguments: &[String]) -> Result<Valu
                 agent.and_then(|agent| Some((agent, agent.model()?))).ok_or_else(|| {
                     Refusal::failed("expected claude-code, codex, opencode or gemini")
                 })?;
-            let mut startup = Startup::of_project(project, agent, model);
-            startup.add_unfound(project, model);
+            let mut startup = LoadPlan::of_project(project, agent, model);
+            startup.add_unfound(project);
             Ok(startup.to_markdown(project).into())
         }
         _ => Err(Refusal(ErrorCode::InvalidParams, format!("there is no command `{command}`"))),

@@ -12,11 +12,10 @@ use super::client;
 use super::dispatch::guarded;
 use super::server::Server;
 use super::to_proto;
-use crate::agents::Files;
 use crate::rules::{self, Audience};
+use crate::vfs::paths::name_of;
 use crate::workspace::Severity;
 use crate::workspace::config::{self, ConfigError};
-use crate::workspace::paths::name_of;
 
 /// What the client shows now, for the files that have anything.
 #[derive(Default)]

@@ -40,7 +40,7 @@ impl Server {
         let has_menu = || {
             document
                 .as_ref()
-                .and_then(|path| self.files.buffer(path))
+                .and_then(|path| self.files.read(path).ok())
                 .is_some_and(|source| source.text().contains("loader=mcp"))
         };
         let deadline = match request.method.as_str() {

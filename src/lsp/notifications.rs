@@ -66,7 +66,7 @@ impl Server {
     fn did_open(&mut self, params: lsp::DidOpenTextDocumentParams) {
         let Some(path) = to_proto::path(&params.text_document.uri) else { return };
         let mut buffer = Buffer::new(params.text_document);
-        self.files.set_buffer(&path, Some(buffer.reload(&path)));
+        self.set_buffer(&path, Some(buffer.reload(&path)));
         self.buffers.insert(path.clone(), buffer);
         self.track_file(&path);
         self.on_open(&path);
@@ -82,7 +82,8 @@ impl Server {
         for change in params.content_changes {
             buffer.apply(change, self.abilities.unit);
         }
-        self.files.set_buffer(&path, Some(buffer.source()));
+        let source = buffer.source();
+        self.set_buffer(&path, Some(source));
         self.drop_requests_about(&path);
         self.unchecked.insert(path);
     }
@@ -106,7 +107,7 @@ impl Server {
         else {
             return;
         };
-        self.files.set_buffer(&path, None);
+        self.set_buffer(&path, None);
         self.unchecked.remove(&path);
         self.drop_requests_about(&path);
         self.on_close(&path, &buffer);

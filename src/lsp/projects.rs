@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use super::buffer::Buffer;
 use super::server::Server;
 use super::watcher::Touch;
-use crate::agents::{Files, SKILL_FILE};
+use crate::agents::SKILL_FILE;
 use crate::rules::{self, Survey};
 use crate::syntax::Source;
-use crate::workspace::paths::{folder_of, name_of};
-use crate::workspace::{Config, Document, Kind, Project, Skill, config, find_root, may_matter};
+use crate::vfs::paths::{folder_of, name_of};
+use crate::workspace::{Config, Document, Kind, Project, Skill, config, find_root};
 
 /// Other files are checked again after a pause in typing, and soon after a change on disk.
 const AFTER_TYPING: Duration = Duration::from_millis(200);
@@ -93,7 +93,7 @@ impl Server {
             .unwrap_or_else(|| loose_root(path))
             .to_owned();
         if !self.projects.contains_key(&root)
-            && Project::new(&root, Arc::default(), Arc::clone(&self.files)).place(path).is_some()
+            && Project::new(&root, Arc::default(), self.files.clone()).place(path).is_some()
         {
             self.track(&root);
         }
@@ -107,7 +107,7 @@ impl Server {
         let project = Arc::new(Project::new(
             root,
             self.load_config(root).unwrap_or_default(),
-            Arc::clone(&self.files),
+            self.files.clone(),
         ));
         let stale = Stale {
             due: Some(Instant::now()),
@@ -190,9 +190,7 @@ impl Server {
             let alters_index = match document.kind() {
                 Kind::Skill => {
                     tracked.in_progress.is_some()
-                        || known.is_none_or(|known| {
-                            !known.is_summarised_like(&Skill::of(&*self.files, document))
-                        })
+                        || known.is_none_or(|known| *known != Skill::of(&self.files, document))
                 }
                 kind => kind != Kind::Bundled,
             };
@@ -212,8 +210,10 @@ impl Server {
     }
 
     pub(super) fn on_disk_change(&mut self, path: &Path, touch: Touch) {
+        self.set_files(self.files.reloaded());
         if let Some(buffer) = self.buffers.get_mut(path) {
-            self.files.set_buffer(path, Some(buffer.reload(path)));
+            let source = buffer.reload(path);
+            self.set_buffer(path, Some(source));
         }
         if name_of(path) == config::FILE_NAME {
             self.reload_config(folder_of(path));
@@ -228,7 +228,7 @@ impl Server {
                 path.ancestors()
                     .any(|folder| tracked.project.index.file(&folder.join(SKILL_FILE)).is_some())
             };
-            if needs_walk || may_matter(path) || is_bundled() {
+            if needs_walk || path.extension().is_some() || is_bundled() {
                 // Without a watcher, anything may have changed since the last save.
                 let changed =
                     if touch == Touch::Saved && needs_walk { &tracked.project.root } else { path };
@@ -257,7 +257,7 @@ impl Server {
     }
 
     fn load_config(&mut self, root: &Path) -> Option<Arc<Config>> {
-        let loaded = Config::load(&*self.files, root, &rules::NAMES);
+        let loaded = Config::load(&self.files, root, &rules::NAMES);
         self.publish_config_error(&root.join(config::FILE_NAME), loaded.as_ref().err());
         loaded.ok().map(Arc::new)
     }

@@ -18,7 +18,7 @@ use super::handshake::Setup;
 use super::projects::Tracked;
 use super::to_proto::Converter;
 use super::watcher::Watcher;
-use crate::workspace::FileSystem;
+use crate::vfs::Snapshot;
 use crate::workspace::config::Hints;
 
 pub(super) struct Server {
@@ -27,7 +27,7 @@ pub(super) struct Server {
     pub folders: Vec<PathBuf>,
     /// The editor's settings, which win over skill-lsp.toml.
     pub hints: Hints,
-    pub files: Arc<FileSystem>,
+    pub files: Snapshot,
     pub buffers: BTreeMap<PathBuf, Buffer>,
     /// The buffers that have changed since they were last checked.
     pub unchecked: BTreeSet<PathBuf>,
@@ -55,7 +55,7 @@ impl Server {
             events,
             folders: setup.folders,
             hints: Hints::default(),
-            files: Arc::default(),
+            files: Snapshot::default(),
             buffers: BTreeMap::new(),
             unchecked: BTreeSet::new(),
             projects: BTreeMap::new(),
@@ -102,6 +102,21 @@ impl Server {
             self.retry_parked();
             _ = guarded(|| self.start_job());
         }
+    }
+
+    pub(super) fn set_files(&mut self, files: Snapshot) {
+        for tracked in self.projects.values_mut() {
+            tracked.project = Arc::new(tracked.project.with_files(files.clone()));
+        }
+        self.files = files;
+    }
+
+    pub(super) fn set_buffer(
+        &mut self,
+        path: &std::path::Path,
+        source: Option<Arc<crate::syntax::Source>>,
+    ) {
+        self.set_files(self.files.with_buffers([(path.to_owned(), source)]));
     }
 
     pub(super) fn converter(&self) -> Converter<'_> {

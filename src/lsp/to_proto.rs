@@ -7,15 +7,16 @@ use gen_lsp_types as lsp;
 
 use super::buffer::{BOM, Buffer};
 use super::client::{Abilities, Refusal};
-use crate::agents::{Files, normalize};
 use crate::change::{Change, Rewrite};
 use crate::ide::completion::{Item, ItemKind};
 use crate::ide::symbols::SymbolKind;
 use crate::ide::{Location, moves};
 use crate::rules::Finding;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Span};
-use crate::workspace::paths::folder_of;
-use crate::workspace::{FileSystem, Severity};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::folder_of;
+use crate::vfs::paths::normalize;
+use crate::workspace::Severity;
 
 /// Converts positions in one text.
 pub(super) struct Lines<'a> {
@@ -29,7 +30,7 @@ pub(super) struct Lines<'a> {
 pub(super) struct Converter<'a> {
     pub abilities: Abilities,
     pub buffers: &'a BTreeMap<PathBuf, Buffer>,
-    pub files: &'a FileSystem,
+    pub files: &'a Snapshot,
 }
 
 /// `None` for anything but a file: the path of `git:/a/SKILL.md` is not that file's.
@@ -124,7 +125,7 @@ impl Converter<'_> {
     /// The buffer that shows a file, perhaps through a link.
     fn buffer(&self, path: &Path) -> Option<&Buffer> {
         let linked = || {
-            let real = self.files.buffer(path).map(|_| self.files.real_path(path))?;
+            let real = self.files.real_path(path);
             self.buffers
                 .iter()
                 .find(|(open, _)| self.files.real_path(open) == real)

@@ -7,15 +7,16 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::agents::{Files, normalize};
 use crate::concise::{Choices, parse, shrink, verbatim};
 use crate::rules::{self, Checked, Finding, Run};
 use crate::search::packet::{DEFAULT_BUDGET, Section, Selection};
 use crate::search::{find, rank};
 use crate::syntax::text::{counted, excerpt, thousands};
 use crate::syntax::{ColumnUnit, LineIndex, MAX_FILE_BYTES};
-use crate::workspace::paths::relative;
-use crate::workspace::{FileSystem, Scope, find_root};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::relative;
+use crate::workspace::{Scope, find_root};
 
 const MOST_RESULTS: usize = 5;
 const MOST_FINDINGS: usize = 50;
@@ -183,7 +184,7 @@ impl Library {
 
     /// Whether `path` leads into the project, or into the skills that are served.
     fn holds(&self, path: &Path) -> bool {
-        let files = FileSystem::default();
+        let files = Snapshot::default();
         let real = files.real_path(&normalize(&self.cwd.join(path)));
         let root = find_root(&self.cwd).unwrap_or(&self.cwd);
         let mut served = self.skills.paths.iter().map(PathBuf::as_path).chain([root]);
@@ -219,7 +220,11 @@ impl Library {
             };
             checked.findings.iter().map(line).collect()
         };
-        let mut findings: Vec<_> = runs.iter().flat_map(|run| run.check(describe)).collect();
+        let mut findings: Vec<_> = runs
+            .iter()
+            .flat_map(|run| [run.check(describe), run.check_effects(describe)])
+            .flatten()
+            .collect();
         findings.sort_by_key(|&(severity, _)| std::cmp::Reverse(severity));
         let mut text: String =
             findings.iter().take(MOST_FINDINGS).map(|(_, line)| line.as_str()).collect();

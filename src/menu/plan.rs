@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Markers, MenuError, Options, render};
-use crate::agents::{Files, Target};
+use crate::agents::Target;
 use crate::change::{Change, Reason, Rejection};
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
 use crate::workspace::references::Form;
@@ -111,7 +111,7 @@ impl Plan {
             }
         }
         self.with_blocks.extend((!markers.blocks.is_empty()).then(|| document.path.clone()));
-        match self.change.edit(&*project.files, &document.path, &document.source, edits) {
+        match self.change.edit(&project.files, &document.path, &document.source, edits) {
             Err(rejection) if rejection.reason == Reason::Undecoded => {
                 return Err(blocked(project, &rejection));
             }
@@ -133,7 +133,7 @@ impl Plan {
             (true, _) => self.append(project, &read(project, &agents)?, options)?,
             (false, false) => {
                 let created =
-                    self.change.create(&**files, &agents, render(project, folder, options)? + "\n");
+                    self.change.create(files, &agents, render(project, folder, options)? + "\n");
                 created.map_err(|rejection| blocked(project, &rejection))?;
             }
             (false, true) => {}
@@ -183,7 +183,7 @@ impl Plan {
                 project.show(&document.path)
             )));
         }
-        let added = self.change.edit(&*project.files, &document.path, &document.source, edits);
+        let added = self.change.edit(&project.files, &document.path, &document.source, edits);
         added.map_err(|rejection| blocked(project, &rejection))
     }
 }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use super::block::END_MARKER;
 use super::summary::{gist, inert, shorten};
 use super::{Loader, MenuError, Options};
-use crate::agents::{Files, SKILL_FILE, normalize};
-use crate::workspace::paths::{folder_of, relative, with_slashes};
+use crate::agents::SKILL_FILE;
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{folder_of, relative, with_slashes};
 use crate::workspace::{Project, Skill};
 
 const SUMMARY_LENGTH: usize = 100;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Check, Finding, Rule, Survey, file, suppression};
-use crate::agents::{Files, Length, Loss, Target, Targets};
+use crate::agents::{Length, Loss, Target, Targets};
 use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
 use crate::workspace::config::Level;
@@ -56,7 +56,9 @@ pub fn check(
     path: &Path,
     audience: Audience,
 ) -> Option<Checked> {
-    let place = project.place(path).filter(|place| !place.targets.is_empty())?;
+    let place = project
+        .place(path)
+        .filter(|place| !place.targets.is_empty() && place.kind != Kind::ImportedText)?;
     match project.files.read(path) {
         Ok(source) => {
             let findings = check_document(
@@ -68,7 +70,7 @@ pub fn check(
             Some(Checked { source, findings })
         }
         Err(error) => {
-            let finding = file::unreadable_file::finding(path, &place, &error)?;
+            let finding = file::unreadable_file::finding(project, path, &place, &error)?;
             Some(Checked {
                 source: Arc::default(),
                 findings: configured(project, path, vec![finding], audience),
@@ -195,6 +197,7 @@ impl<'a> Checker<'a> {
             agents,
             fix: None,
             related: None,
+            causes: Vec::new(),
         })
     }
 
@@ -227,9 +230,7 @@ impl<'a> Checker<'a> {
                 self.document.folder_name(),
                 place.targets.and(place.bystanders),
             ),
-            Kind::ClaudeSubagent => Loss::of_claude_file(source).made_fatal(),
-            Kind::ClaudeCommand | Kind::ClaudeRule => Loss::of_claude_file(source),
-            _ => Loss::default(),
+            kind => kind.facts().loss.map(|loss| loss(source)).unwrap_or_default(),
         }
     }
 
@@ -261,7 +262,7 @@ impl<'a> Checker<'a> {
         let unobserved = targets.without(loss.judged).without(Target::Spec);
         let (severity, effect) = match loss.agents() {
             _ if !kind.is_markdown() => {
-                (Severity::Error, format!(", so {} the file", targets.doing("ignore")))
+                (Severity::Error, format!(", so {targets} {}", kind.facts().if_invalid))
             }
             agents if !agents.among(targets).is_empty() => {
                 (Severity::Error, format!(", so {effects}"))

@@ -15,9 +15,11 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// The other file that the message speaks of.
     pub related: Option<PathBuf>,
+    /// The other files that bring it about, so that checking one of them reports it too.
+    pub causes: Vec<PathBuf>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Fix {
     pub title: String,
     /// Whether it gives the agent what the author plainly wrote, and changes nothing else. One that
@@ -26,12 +28,13 @@ pub struct Fix {
     pub action: Action,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Action {
     Edit(Vec<Edit>),
     SaveAsUtf8,
     MoveTo(PathBuf),
-    Create(PathBuf, String),
+    /// New files, with their texts.
+    Create(Vec<(PathBuf, String)>),
 }
 
 impl Finding {

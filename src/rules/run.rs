@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use super::{Action, Audience, Checked, NAMES, Safety, Survey, check, fix_all};
-use crate::agents::{Files, Target};
+use crate::agents::Target;
 use crate::change::{Change, Rejection};
 use crate::workspace::config::ConfigError;
-use crate::workspace::{Project, Scope};
+use crate::workspace::{AgentFile, Kind, Project, Scope};
 
 /// A fix in one file can call for one in another, as when a name changes and the menu follows.
 const MAX_PASSES: usize = 5;
@@ -18,6 +18,8 @@ const MAX_PASSES: usize = 5;
 pub struct Run {
     pub project: Project,
     pub files: Vec<PathBuf>,
+    scope: Scope,
+    survey: OnceLock<Survey>,
 }
 
 #[derive(Default)]
@@ -38,7 +40,7 @@ impl Run {
                 }
             })?;
             let project = project.indexed(&scope.with_root());
-            let nested = project.index.walk.nested_projects(&scope.root);
+            let nested = project.index.walk().nested_projects(&scope.root);
             let is_nested = |path: &Path| nested.iter().any(|folder| path.starts_with(folder));
             let outermost = nested
                 .iter()
@@ -47,7 +49,10 @@ impl Run {
                 outermost.map(|root| Scope { root: root.clone(), paths: vec![root.clone()] }),
             );
 
-            let wanted = project.index.files().iter().filter(|file| scope.covers(&file.path));
+            let wanted =
+                project.index.files().iter().filter(|file| {
+                    scope.covers(&file.path) && file.place.kind != Kind::ImportedText
+                });
             // What is wrong inside a linked file is reported where the file really is.
             let paths = wanted.flat_map(|file| [&file.path].into_iter().chain(&file.alias_of));
             let is_taken = |path: &PathBuf| {
@@ -61,51 +66,76 @@ impl Run {
                 paths.filter(|path| !is_nested(path) && !is_taken(path)).cloned().collect();
             files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
             files.dedup();
-            runs.push(Run { project, files });
+            runs.push(Run { project, files, scope, survey: OnceLock::new() });
         }
         Ok(runs)
     }
 
     /// What `keep` makes of each file's findings, in order. No file's text is held any longer.
     pub fn check<T: Send>(&self, keep: impl Fn(&Path, Checked) -> Vec<T> + Sync) -> Vec<T> {
-        let survey = Survey::of(&self.project, Audience::Report);
+        let survey = self.survey();
         let one = |path: &PathBuf| {
-            Some(keep(path, check(&self.project, &survey, path, Audience::Report)?))
+            Some(keep(path, check(&self.project, survey, path, Audience::Report)?))
         };
         self.files.par_iter().filter_map(one).flatten_iter().collect()
+    }
+
+    /// Like `check`, for the findings that the named files bring about in the project's other files.
+    pub fn check_effects<T: Send>(&self, keep: impl Fn(&Path, Checked) -> Vec<T> + Sync) -> Vec<T> {
+        let (project, survey) = (&self.project, self.survey());
+        let is_named = |path: &Path| self.scope.covers(path);
+        let one = |AgentFile { path, place, .. }: &AgentFile| {
+            let is_checked =
+                self.files.binary_search_by_key(&path.as_os_str(), |file| file.as_os_str()).is_ok();
+            if is_checked
+                || is_named(path)
+                || !(place.kind.is_planned() || survey.blames(path, is_named))
+            {
+                return None;
+            }
+            let mut checked = check(project, survey, path, Audience::Report)?;
+            checked.findings.retain(|finding| finding.causes.iter().any(|cause| is_named(cause)));
+            Some(keep(path, checked))
+        };
+        project.index.files().par_iter().filter_map(one).flatten_iter().collect()
+    }
+
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::of(&self.project, Audience::Report))
     }
 
     /// Adds the fixes to `change`. The disk is left as it is.
     pub fn fix(&mut self, safety: Safety, change: &mut Change) -> Fixed {
         let (mut fixed, mut rewritten) = (Fixed::default(), BTreeMap::new());
         for _ in 0..MAX_PASSES {
-            let (project, survey) = (&self.project, Survey::of(&self.project, Audience::Report));
+            let (project, survey) = (&self.project, self.survey());
             let one = |path: &PathBuf| {
                 let document = project.document(path)?;
-                let (new, count) = fix_all(project, &survey, &document, safety);
+                let (new, count) = fix_all(project, survey, &document, safety);
                 (count > 0).then(|| (path.clone(), document.source, new, count))
             };
             let mut results: Vec<_> = self.files.par_iter().filter_map(one).collect();
             fixed.left.clear();
             results.retain(|(path, ..)| {
                 change
-                    .check_bounds(&*project.files, path)
+                    .check_bounds(&project.files, path)
                     .map_err(|why| fixed.left.push(why))
                     .is_ok()
             });
             if results.is_empty() {
                 break;
             }
-            let changed: Vec<PathBuf> = results.iter().map(|(path, ..)| path.clone()).collect();
+            let texts =
+                results.iter().map(|(path, _, new, _)| (path.clone(), Some(Arc::clone(new))));
+            let files = project.files.with_buffers(texts);
             for (path, old, new, count) in results {
-                project.files.set_buffer(&path, Some(Arc::clone(&new)));
                 let real = project.files.real_path(&path);
                 rewritten.entry(real).or_insert((path, old, Arc::default())).2 = new;
                 fixed.count += count;
             }
-            self.project = project.updated(Arc::clone(&project.index.walk), &changed);
+            (self.project, self.survey) = (project.updated(files), OnceLock::new());
         }
-        let files = &*self.project.files;
+        let files = &self.project.files;
         for (path, old, new) in rewritten.into_values() {
             fixed.left.extend(change.replace(files, &path, &old, &new).err());
         }
@@ -119,7 +149,9 @@ impl Run {
         for (path, action) in self.check(actions) {
             let added = match action {
                 Action::MoveTo(to) => change.move_to(files, &path, &to),
-                Action::Create(new, text) => change.create(files, &new, text),
+                Action::Create(new) => {
+                    new.into_iter().try_for_each(|(path, text)| change.create(files, &path, text))
+                }
                 _ => continue,
             };
             fixed.count += usize::from(added.is_ok());

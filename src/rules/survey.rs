@@ -1,15 +1,16 @@
 //! The results of the rules that compare files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::checker::Audience;
-use super::{Check, Finding, Rule};
+use super::{Check, Finding, Fix, Rule};
 use crate::agents::Targets;
 use crate::syntax::Entry;
-use crate::workspace::{Document, Project};
+use crate::workspace::{Document, Project, Reads, Severity};
 
 /// A finding that has no range yet, so that it stays in place while its file is edited.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +20,11 @@ pub(super) struct Note {
     pub message: String,
     pub agents: Targets,
     pub related: Option<PathBuf>,
+    pub causes: Vec<PathBuf>,
+    /// In place of the rule's own.
+    pub severity: Option<Severity>,
+    /// It cannot edit text, whose ranges would go stale.
+    pub fix: Option<Fix>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,7 +35,14 @@ pub(super) enum Anchor {
 
 #[derive(Default)]
 pub struct Survey {
-    notes: FxHashMap<PathBuf, Vec<(&'static Rule, Note)>>,
+    parts: Vec<Arc<Part>>,
+}
+
+/// What one rule found.
+struct Part {
+    rule: &'static Rule,
+    notes: FxHashMap<PathBuf, Vec<Note>>,
+    reads: Reads,
 }
 
 impl Note {
@@ -39,61 +52,88 @@ impl Note {
         agents: impl Into<Targets>,
         message: String,
     ) -> Note {
-        Note { path: path.to_owned(), anchor, message, agents: agents.into(), related: None }
+        Note {
+            path: path.to_owned(),
+            anchor,
+            message,
+            agents: agents.into(),
+            related: None,
+            causes: Vec::new(),
+            severity: None,
+            fix: None,
+        }
     }
 
-    pub(super) fn related(self, path: &Path) -> Note {
+    pub(super) fn related(mut self, path: &Path) -> Note {
+        self.causes.push(path.to_owned());
         Note { related: Some(path.to_owned()), ..self }
     }
 }
 
 impl Survey {
     pub fn of(project: &Project, audience: Audience) -> Survey {
+        Survey::default().updated(project, audience)
+    }
+
+    /// Runs again only the rules that would now find something else.
+    pub fn updated(&self, project: &Project, audience: Audience) -> Survey {
         let rules: Vec<&Rule> =
             super::all().filter(|rule| audience.may_see(project, rule)).collect();
-        let run = |&rule: &&'static Rule| match rule.check {
-            Check::Project(check) => Some((rule, check(project))),
-            _ => None,
+        let part = |&rule: &&'static Rule| {
+            let Check::Project(check) = rule.check else { return None };
+            let earlier = self.parts.iter().find(|part| part.rule.name == rule.name);
+            let good = earlier.filter(|part| part.reads.hold_in(project)).cloned();
+            Some(good.unwrap_or_else(|| {
+                let (found, reads) = project.record(check);
+                let mut notes: FxHashMap<PathBuf, Vec<Note>> = FxHashMap::default();
+                for note in found {
+                    notes.entry(note.path.clone()).or_default().push(note);
+                }
+                Arc::new(Part { rule, notes, reads })
+            }))
         };
-        let mut survey = Survey::default();
-        for (rule, notes) in rules.par_iter().filter_map(run).collect::<Vec<_>>() {
-            for note in notes {
-                survey.notes.entry(note.path.clone()).or_default().push((rule, note));
-            }
-        }
-        survey
+        Survey { parts: rules.par_iter().filter_map(part).collect() }
     }
 
     /// Whether the two surveys say the same about a file.
     pub fn agrees_on(&self, other: &Survey, path: &Path) -> bool {
-        self.about(path)
-            .iter()
-            .map(|(_, note)| note)
-            .eq(other.about(path).iter().map(|(_, note)| note))
+        let agree = |(own, other): (&Arc<Part>, &Arc<Part>)| {
+            Arc::ptr_eq(own, other)
+                || own.rule.name == other.rule.name && own.notes.get(path) == other.notes.get(path)
+        };
+        self.parts.len() == other.parts.len() && self.parts.iter().zip(&other.parts).all(agree)
+    }
+
+    /// Whether something that it says about a file is brought about by a file that `is_cause`.
+    pub(super) fn blames(&self, path: &Path, is_cause: impl Fn(&Path) -> bool) -> bool {
+        self.about(path).flat_map(|(_, note)| &note.causes).any(|cause| is_cause(cause))
     }
 
     pub(super) fn findings<'a>(
         &'a self,
         document: &'a Document,
     ) -> impl Iterator<Item = Finding> + 'a {
-        self.about(&document.path).iter().map(|(rule, note)| {
+        self.about(&document.path).map(|(rule, note)| {
             let field = match note.anchor {
                 Anchor::Field(key) => document.field(key),
                 Anchor::FirstLine => None,
             };
             Finding {
                 rule,
-                severity: rule.severity,
+                severity: note.severity.unwrap_or(rule.severity),
                 span: field.map_or_else(|| document.first_line(), Entry::visible_span),
                 message: note.message.clone(),
                 agents: note.agents,
-                fix: None,
+                fix: note.fix.clone(),
                 related: note.related.clone(),
+                causes: note.causes.clone(),
             }
         })
     }
 
-    fn about(&self, path: &Path) -> &[(&'static Rule, Note)] {
-        self.notes.get(path).map_or(&[], Vec::as_slice)
+    fn about<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = (&'static Rule, &'a Note)> {
+        self.parts.iter().flat_map(move |part| {
+            part.notes.get(path).into_iter().flatten().map(|note| (part.rule, note))
+        })
     }
 }

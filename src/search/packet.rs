@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::secrets::{has_secret_name, is_private_key};
-use crate::agents::{Files, normalize};
 use crate::syntax::markdown::slug;
 use crate::syntax::text::{excerpt, some_of};
 use crate::syntax::{Span, line_at};
-use crate::workspace::paths::{is_markdown, name_of, relative};
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{is_markdown, name_of, relative};
 use crate::workspace::{Document, Project, Skill};
 
 pub const DEFAULT_BUDGET: usize = 12_000;
@@ -186,7 +186,7 @@ fn bundled(project: &Project, skill: &Skill, file: &str) -> Result<std::path::Pa
     if files.is_file(&path) {
         return Ok(path);
     }
-    let nearest = path.ancestors().find(|above| above.is_dir()).unwrap_or(&folder);
+    let nearest = path.ancestors().find(|above| project.files.is_folder(above)).unwrap_or(&folder);
     let present: Vec<String> = files
         .entries(nearest)
         .into_iter()

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::terms::{each_word, stem};
-use crate::agents::Files;
 use crate::workspace::{Project, Skill};
 
 /// The weights of the name, the description and the whole file.

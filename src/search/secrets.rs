@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::workspace::paths::is_markdown;
+use crate::vfs::paths::is_markdown;
 
 const NAMES: [&str; 18] = [
     ".git",

@@ -8,6 +8,7 @@ pub mod markdown;
 mod source;
 mod span;
 pub mod text;
+pub mod toml;
 mod tree;
 pub mod yaml;
 

@@ -10,10 +10,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use toml::Spanned;
 
-use crate::agents::{Files, Overrides, Target};
+use crate::agents::{Overrides, Target};
 use crate::syntax::text::near_miss;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Span, line_at};
 use crate::tokens::Tokenizer;
+use crate::vfs::Snapshot;
 
 pub const FILE_NAME: &str = "skill-lsp.toml";
 
@@ -118,11 +119,7 @@ pub struct ConfigError {
 
 impl Config {
     /// The project's configuration, or the defaults if it has none.
-    pub fn load(
-        files: &dyn Files,
-        root: &Path,
-        rule_names: &[&str],
-    ) -> Result<Config, ConfigError> {
+    pub fn load(files: &Snapshot, root: &Path, rule_names: &[&str]) -> Result<Config, ConfigError> {
         let path = root.join(FILE_NAME);
         let error = |text: &str, span: Span, message: String| {
             let position = LineIndex::new(text).position(span.start, ColumnUnit::CodePoint);

@@ -1,15 +1,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::paths::{folder_of, name_of};
 use super::references::{self, FileReference};
 use super::{Kind, Place, Project};
+use crate::agents::Syntax;
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::Table;
 use crate::syntax::{
     Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at,
-    occurrences, yaml,
+    occurrences, toml, yaml,
 };
+use crate::vfs::paths::{folder_of, name_of};
 
 /// What menu markers and suppression comments start with.
 pub const DIRECTIVE_PREFIX: &str = "skill-lsp:";
@@ -36,10 +37,11 @@ impl Document {
             |block: &Frontmatter| kind.format().is_some() || block.is_well_delimited(text);
         let frontmatter =
             kind.is_markdown().then(|| Frontmatter::parse(text)).flatten().filter(is_meant);
-        let data = match kind {
-            Kind::CodexPolicy => yaml::parse(text, Span::at(0, text.len())),
-            _ if kind.is_json() => json::parse(text),
-            _ => Tree::default(),
+        let data = match kind.syntax() {
+            Syntax::Yaml => yaml::parse(text, Span::at(0, text.len())),
+            Syntax::Json => json::parse(text),
+            Syntax::Toml => toml::parse(text),
+            Syntax::Markdown | Syntax::MarkdownWithBareHeader | Syntax::Text => Tree::default(),
         };
 
         Document {

@@ -3,25 +3,27 @@
 
 pub mod config;
 mod document;
-mod file_system;
+mod ignores;
 mod index;
-mod kind;
-mod names;
-pub mod paths;
+mod loads;
 mod place;
 mod project;
+mod reads;
 pub mod references;
 mod scope;
 mod skill;
+mod surroundings;
 mod walk;
 
 pub use config::{Config, Severity};
 pub use document::{DIRECTIVE_PREFIX, Document};
-pub use file_system::FileSystem;
 pub use index::{AgentFile, Index};
-pub use kind::Kind;
+pub use loads::Load;
 pub use place::Place;
 pub use project::Project;
+pub use reads::Reads;
 pub use scope::{Scope, find_root};
 pub use skill::Skill;
-pub use walk::{Walk, may_matter};
+pub use walk::Walk;
+
+pub use crate::agents::Kind;

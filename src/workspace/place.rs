@@ -1,13 +1,14 @@
-//! What a file is and whom it is judged for, worked out from where it lies.
+//! What a file is and whom it is judged for, by the agents' profiles and load plans.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::kind::{Named, enclosing};
-use super::paths::{dot_folders, folder_of, is_markdown, is_within, name_of};
-use super::{Kind, Project};
-use crate::agents::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode, Spec};
-use crate::agents::{Model, SKILL_FILE, Targets};
+use super::Project;
+use super::surroundings::Surroundings;
+use crate::agents::{
+    Cause, Kind, Named, Quirk, SKILL_FILE, Target, Targets, instruction_file, is_agent_folder,
+};
+use crate::vfs::paths::{dot_folders, enclosing, folder_of, is_markdown, is_within, name_of};
 
 /// Files in a skill's folder that are written for people.
 const FOR_PEOPLE: [&str; 7] =
@@ -18,20 +19,27 @@ static SKILL_FOLDERS: LazyLock<Vec<(&str, Targets)>> = LazyLock::new(|| {
     folders.sort_unstable();
     folders.dedup();
     let readers = |folder| {
-        Target::ALL.into_iter().filter(|target| target.skill_folders().contains(&folder)).collect()
+        Targets::ALL
+            .iter()
+            .filter(|target| target.skill_folders().any(|own| own == folder))
+            .collect()
     };
     folders.into_iter().map(|folder| (folder, readers(folder))).collect()
 });
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Place {
     pub kind: Kind,
     pub targets: Targets,
     /// The other modelled agents, into which a plugin is often installed too.
     pub bystanders: Targets,
+    /// The agents that are sent all of it on every turn, when they work in its folder.
+    pub loaded_by: Targets,
+    /// The agents that follow its imports, each with the fewest imports that lead to it.
+    pub importers: Vec<(Target, usize)>,
     /// The agent's skill folder that it is under, such as `.claude/skills`.
     pub installed_in: Option<PathBuf>,
-    /// The folder with the `.claude-plugin/` that it belongs to.
+    /// The root of the plugin that it belongs to.
     pub plugin: Option<PathBuf>,
     /// The folder of the skill that it is, or is part of.
     pub skill_folder: Option<PathBuf>,
@@ -40,74 +48,63 @@ pub struct Place {
 }
 
 impl Place {
-    /// `None` for a file that no agent reads. `has_skill` says whether a folder holds a SKILL.md.
-    pub(super) fn of(
-        project: &Project,
-        path: &Path,
-        has_skill: &dyn Fn(&Path) -> bool,
-    ) -> Option<Place> {
-        let named = Kind::of_path(path);
-        if named.is_none() && !is_markdown(path) && !path.ends_with("hooks/hooks.json") {
-            return None;
-        }
+    /// `None` for a file that no agent reads for its name. The index adds those that are imported.
+    pub(super) fn of(project: &Project, path: &Path) -> Option<Place> {
+        let around = Surroundings::of(project, folder_of(path));
+        let configured = around.naming(path);
+        let named = Kind::of_path(path).or_else(|| {
+            (!configured.is_empty())
+                .then_some(Named { kind: Kind::Instructions, proper_name: None })
+        });
         let installed = SKILL_FOLDERS
             .iter()
             .filter_map(|&(folder, readers)| Some((enclosing(path, folder)?, folder, readers)));
         let installed = installed.max_by_key(|(root, ..)| root.as_os_str().len());
-        let within = |folder: &&Path| is_within(folder, &project.root);
-        let skill_folder =
-            path.ancestors().skip(1).take_while(within).find(|folder| has_skill(folder));
-        let plugin = project.plugin_of(folder_of(path)).filter(|_| installed.is_none());
         let mut place = Place {
-            skill_folder: skill_folder.map(Path::to_owned),
+            skill_folder: around.skill_folder.clone(),
             installed_in: installed.map(|(root, ..)| root.to_owned()),
-            plugin,
+            plugin: around.plugin.clone().filter(|_| installed.is_none()),
             ..Place::plain(Kind::Skill, Targets::NONE)
         };
         let Named { kind, proper_name } = place.classify(project, path, named)?;
         if kind == Kind::Skill {
             place.skill_folder = Some(folder_of(path).to_owned());
         }
-        let (natural, readers) = match (kind, installed) {
-            (Kind::Instructions, _) => {
-                let (name, readers) = Kind::instruction_file(name_of(path))?;
-                (
-                    readers,
-                    if name == "AGENTS.md" { readers.and(Copilot).and(Cursor) } else { readers },
-                )
-            }
+        let chosen = project.chosen_targets();
+        place.targets = match (kind, installed) {
+            (Kind::Skill | Kind::Bundled, _) if !chosen.is_empty() => chosen,
             (Kind::Skill | Kind::Bundled, Some((_, folder, readers))) => {
-                (folder_targets(folder), readers)
+                folder_targets(folder, readers).and(readers.among(project.agents_in_use()))
             }
-            (Kind::Skill | Kind::Bundled, None) if place.plugin.is_some() => {
-                (ClaudeCode.into(), Targets::ALL)
+            (Kind::Skill | Kind::Bundled, None) => place.library_targets(project),
+            (Kind::Instructions, _) => {
+                let readers = instruction_file(name_of(path)).map_or(Targets::NONE, |(_, all)| all);
+                instruction_targets(project, readers.and(configured))
             }
-            (Kind::Skill | Kind::Bundled, None) => (Targets::MODELLED.and(Spec), Targets::ALL),
-            _ => (kind.owner()?.into(), Targets::NONE),
+            _ if chosen.is_empty() => kind.owner()?.into(),
+            _ => chosen.among(kind.owner()?),
         };
-        let chosen: Targets = project.config.targets.iter().copied().collect();
-        let is_skill = matches!(kind, Kind::Skill | Kind::Bundled);
-        place.targets = match (chosen.is_empty(), installed) {
-            (false, _) if is_skill => chosen,
-            (false, _) => chosen.among(natural.and(readers)),
-            // An agent's own folder says nothing about a library that lies beside it.
-            (true, None) if is_skill => natural.and(project.agents_with_manifest),
-            (true, _) => natural.and(readers.among(project.agents_in_use)),
-        };
-        if is_skill && place.plugin.is_some() && chosen.is_empty() {
-            place.bystanders = Targets::MODELLED.without(place.targets);
+        if matches!(kind, Kind::Skill | Kind::Bundled)
+            && place.plugin.is_some()
+            && chosen.is_empty()
+        {
+            place.bystanders = Targets::assumed().without(place.targets);
         }
         place.proper_path = proper_name.map(|name| path.with_file_name(name));
         place.kind = if place.proper_path.is_some() { Kind::Misnamed } else { kind };
+        if place.kind.is_planned() {
+            place.follow_plans(project, path, configured);
+        }
         Some(place)
     }
 
     pub fn plain(kind: Kind, targets: Targets) -> Place {
-        let bystanders = Targets::NONE;
         Place {
             kind,
             targets,
-            bystanders,
+            bystanders: Targets::NONE,
+            loaded_by: Targets::NONE,
+            importers: Vec::new(),
             installed_in: None,
             plugin: None,
             skill_folder: None,
@@ -124,11 +121,11 @@ impl Place {
     }
 
     /// Why an agent that looks in this skill's folder does not find the skill.
-    pub fn miss(&self, model: &dyn Model, path: &Path) -> Option<String> {
+    pub fn miss(&self, project: &Project, agent: Target, path: &Path) -> Option<String> {
         let root = self.installed_in.as_ref()?;
-        let search =
-            model.skill_folders().iter().find(|folder| root.ends_with(folder.path))?.search;
-        let is_refused_link = !search.linked_files && path.is_symlink();
+        let mut folders = agent.profile().skill_folders.iter();
+        let search = folders.find(|folder| root.ends_with(folder.path))?.search;
+        let is_refused_link = !search.linked_files && project.files.is_link(path);
         let miss = search.miss(folder_of(path).strip_prefix(root).ok()?);
         miss.or_else(|| {
             is_refused_link.then(|| "a SKILL.md that is itself a link is skipped".to_owned())
@@ -137,10 +134,9 @@ impl Place {
 
     /// The folder that an agent works in when it finds this file.
     pub fn working_folder<'a>(&'a self, project: &'a Project, path: &'a Path) -> &'a Path {
-        let agent_folder =
-            dot_folders(path).take_while(|folder| is_within(folder, &project.root)).find(
-                |folder| matches!(name_of(folder), ".claude" | ".opencode" | ".github" | ".cursor"),
-            );
+        let agent_folder = dot_folders(path)
+            .take_while(|folder| is_within(folder, &project.root) && *folder != project.root)
+            .find(|folder| is_agent_folder(name_of(folder)));
         match (&self.installed_in, agent_folder) {
             (Some(root), _) => folder_of(folder_of(root)),
             (None, Some(folder)) => folder_of(folder),
@@ -149,12 +145,54 @@ impl Place {
         }
     }
 
+    pub(super) fn add_importer(&mut self, agent: Target, depth: usize) {
+        self.importers.push((agent, depth));
+        self.importers.sort_unstable();
+        self.importers.dedup_by_key(|&mut (agent, _)| agent);
+    }
+
+    /// Lets each agent's plan say whether it reads the file. `configured` agents stay its targets.
+    pub(super) fn follow_plans(&mut self, project: &Project, path: &Path, configured: Targets) {
+        let (cwd, real) =
+            (self.working_folder(project, path).to_owned(), project.files.real_path(path));
+        for agent in project.agents().and(self.targets).iter() {
+            let Some(model) = agent.model() else {
+                if self.kind == Kind::Instructions && self.targets.has(agent) {
+                    self.loaded_by = self.loaded_by.and(agent);
+                }
+                continue;
+            };
+            let loads = project.loads(agent, &cwd);
+            let load = loads.find(&real);
+            if load.is_some_and(|load| load.is_sent) {
+                self.loaded_by = self.loaded_by.and(agent);
+            }
+            let cause = load.and_then(|load| load.cause());
+            if matches!(cause, Some(Cause::OtherFile(_) | Cause::Setting)) {
+                self.targets = self.targets.without(Targets::from(agent).without(configured));
+            } else if self.targets.has(agent) && model.figures().import_depth > 0 {
+                self.add_importer(agent, load.map_or(0, |load| load.depth));
+            }
+        }
+    }
+
+    /// For a skill outside the agents' own folders. Those say nothing about a library beside them.
+    fn library_targets(&self, project: &Project) -> Targets {
+        let natural = match &self.plugin {
+            Some(plugin) => Targets::ALL.whose(|profile| {
+                profile
+                    .plugin_marker
+                    .is_some_and(|marker| project.files.exists(&plugin.join(marker)))
+            }),
+            None => Targets::assumed().and(Target::Spec),
+        };
+        natural.and(project.agents_with_manifest())
+    }
+
     fn classify(&self, project: &Project, path: &Path, named: Option<Named>) -> Option<Named> {
         let (name, folder) = (name_of(path), folder_of(path));
         let is = |kind| Some(Named { kind, proper_name: None });
         let should_be = |kind, name: String| Some(Named { kind, proper_name: Some(name) });
-        let stem = path.file_stem()?.to_str()?;
-        let for_people = FOR_PEOPLE.iter().any(|known| stem.eq_ignore_ascii_case(known));
         let in_skill = self.skill_folder.as_ref().is_some_and(|skill| *skill != project.root);
         match named {
             // A skill's own AGENTS.md or prompt file is a template, not a live one.
@@ -164,21 +202,19 @@ impl Place {
             Some(named) => return Some(named),
             None => {}
         }
-        let in_plugin = |part: &str| {
-            self.plugin.as_ref().is_some_and(|plugin| is_within(path, &plugin.join(part)))
-        };
+        let component = self.plugin.as_ref().and_then(|plugin| Kind::in_plugin(plugin, path));
+        if let Some(kind) = component.filter(|kind| !kind.is_markdown()) {
+            return is(kind);
+        }
+        let stem = path.file_stem()?.to_str()?;
+        if !is_markdown(path) || FOR_PEOPLE.iter().any(|known| stem.eq_ignore_ascii_case(known)) {
+            return None;
+        }
         let in_library = self.installed_in.is_some() || name_of(folder_of(folder)) == "skills";
         let means_skill =
             name.eq_ignore_ascii_case(SKILL_FILE) || name.eq_ignore_ascii_case("SKILLS.md");
-        let beside_agent = folder == project.root || folder.ends_with(".claude");
-        if in_plugin("hooks/hooks.json") {
-            is(Kind::ClaudeSettings)
-        } else if for_people || !is_markdown(path) {
-            None
-        } else if in_plugin("commands") && !in_skill {
-            is(Kind::ClaudeCommand)
-        } else if in_plugin("agents") && !in_skill {
-            is(Kind::ClaudeSubagent)
+        if let Some(kind) = component.filter(|_| !in_skill) {
+            is(kind)
         } else if self.skill_folder.is_some() {
             is(Kind::Bundled)
         } else if self.installed_in.as_deref() == Some(folder) && project.has_description(path) {
@@ -189,20 +225,29 @@ impl Place {
         {
             should_be(Kind::Skill, SKILL_FILE.to_owned())
         } else {
-            let (proper, _) = Kind::instruction_file(name).filter(|_| beside_agent)?;
-            should_be(Kind::Instructions, proper.to_owned())
+            let (proper, readers) = instruction_file(name)?;
+            let is_theirs = |agent: Target| agent.profile().folder == Some(name_of(folder));
+            let is_looked_for = folder == project.root || readers.iter().any(is_theirs);
+            should_be(Kind::Instructions, proper.to_owned()).filter(|_| is_looked_for)
         }
     }
 }
 
-fn folder_targets(folder: &str) -> Targets {
-    match folder.split('/').next() {
-        Some(".claude") => ClaudeCode.into(),
-        Some(".codex") => Targets::of(&[Spec, Codex]),
-        Some(".opencode") => Targets::of(&[Spec, OpenCode]),
-        Some(".gemini") => Targets::of(&[Spec, Gemini]),
-        Some(".github") => Targets::of(&[Spec, Copilot]),
-        Some(".cursor") => Targets::of(&[Spec, Cursor]),
-        _ => Targets::of(&[Spec, Codex, OpenCode, Gemini]),
+/// Whom the skills in a folder are written for: its owner, or else the agents that share it.
+fn folder_targets(folder: &str, readers: Targets) -> Targets {
+    let owners = readers.whose(|profile| profile.folder == folder.split('/').next());
+    match owners {
+        _ if owners.any_with(Quirk::OwnSkillFormat) => owners,
+        Targets::NONE => readers.among(Targets::assumed()).and(Target::Spec),
+        _ => owners.and(Target::Spec),
+    }
+}
+
+fn instruction_targets(project: &Project, readers: Targets) -> Targets {
+    let is_shared = !readers.among(Targets::assumed()).is_empty();
+    if is_shared || !project.chosen_targets().is_empty() {
+        readers.among(project.agents())
+    } else {
+        readers
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::config::{self, ConfigError};
-use super::paths::{folder_of, is_within};
-use super::{Config, FileSystem, Project, Skill};
-use crate::agents::normalize;
+use super::{Config, Project, Skill};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::{folder_of, is_within, normalize};
 
 /// The part of one project that was asked for. All its paths are absolute.
 #[derive(Debug, Clone)]
@@ -83,8 +83,8 @@ impl Scope {
         rule_names: &[&str],
         adjust: impl FnOnce(&mut Config),
     ) -> Result<Project, ConfigError> {
-        let files = Arc::new(FileSystem::default());
-        let mut config = Config::load(&*files, &self.root, rule_names)?;
+        let files = Snapshot::default();
+        let mut config = Config::load(&files, &self.root, rule_names)?;
         adjust(&mut config);
         Ok(Project::new(&self.root, Arc::new(config), files))
     }

@@ -1,14 +1,15 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use super::paths::{folder_of, name_of};
-use super::{Document, Project};
-use crate::agents::{Files, codex};
+use super::{Document, Place, Project};
+use crate::agents::{Kind, Targets};
 use crate::syntax::text::one_line;
+use crate::vfs::Snapshot;
+use crate::vfs::paths::{folder_of, name_of};
 
 /// What the rest of a project needs to know about a skill, as its author wrote it.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Skill {
     pub path: PathBuf,
     /// The `name` field, or else the folder's name.
@@ -18,24 +19,30 @@ pub struct Skill {
     pub short_description: Option<String>,
     /// Whether only the user may start it.
     pub manual_only: bool,
-    body_digest: OnceLock<u64>,
 }
 
 impl Skill {
-    pub fn of(files: &dyn Files, document: &Document) -> Skill {
+    /// The one at `path`, if that can be read.
+    pub(super) fn at(project: &Project, path: &Path) -> Option<Arc<Skill>> {
+        project.cached(path.as_os_str().to_owned(), |project, path| {
+            Some(Arc::new(Skill::of(&project.files, &read(project, Path::new(path))?)))
+        })
+    }
+
+    pub fn of(files: &Snapshot, document: &Document) -> Skill {
         let short = document
             .field("metadata")
             .and_then(|metadata| metadata.value.get("short-description")?.text());
-
-        let policy = || files.read(&document.folder().join(codex::POLICY_FILE)).ok();
+        let mut models = Targets::MODELLED.models();
         Skill {
             path: document.path.clone(),
             name: one_line(document.field_text("name").unwrap_or(document.folder_name())),
             description: one_line(document.field_text("description").unwrap_or_default()),
             short_description: short.map(one_line).filter(|short| !short.is_empty()),
-            body_digest: OnceLock::new(),
             manual_only: document.is_manual_only()
-                || policy().is_some_and(|policy| codex::unlisted_by_policy(&policy).is_some()),
+                || models.any(|(_, model)| {
+                    model.withheld_by_bundled_file(files, document.folder()).is_some()
+                }),
         }
     }
 
@@ -44,12 +51,6 @@ impl Skill {
         let folder =
             Some(self.folder_name()).filter(|&folder| folder != self.name && !folder.is_empty());
         [self.name.as_str()].into_iter().chain(folder).collect()
-    }
-
-    /// Whether the rest of the project sees no difference between the two.
-    pub fn is_summarised_like(&self, other: &Skill) -> bool {
-        (&self.name, &self.description, &self.short_description, self.manual_only)
-            == (&other.name, &other.description, &other.short_description, other.manual_only)
     }
 
     pub fn folder(&self) -> &Path {
@@ -62,11 +63,11 @@ impl Skill {
 
     /// The same for two copies of a body, though each has its own spacing and names its own folder.
     pub fn body_digest(&self, project: &Project) -> u64 {
-        *self.body_digest.get_or_init(|| {
+        project.cached(self.path.clone(), |project, path| {
             let mut hasher = DefaultHasher::new();
-            if let Some(document) = project.document(&self.path) {
+            if let Some(document) = read(project, path) {
                 let body = document.text()[document.body_start()..]
-                    .replace(&project.show(self.folder()), "");
+                    .replace(&project.show(folder_of(path)), "");
                 body.split_whitespace().for_each(|word| word.hash(&mut hasher));
             }
             hasher.finish()
@@ -77,4 +78,9 @@ impl Skill {
     pub fn listing_line(&self) -> String {
         format!("- {}: {}", self.name, self.description)
     }
+}
+
+fn read(project: &Project, path: &Path) -> Option<Document> {
+    let place = Place::plain(Kind::Skill, Targets::NONE);
+    Some(Document::new(path, place, project.files.read(path).ok()?))
 }

@@ -1,64 +1,89 @@
 //! Finds the files of a project that may matter, honouring .gitignore and `exclude`.
 
+use std::ffi::{OsStr, OsString};
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
-use super::paths::{folder_of, has_extension, is_markdown, is_within, name_of};
+use super::ignores::{Ignores, REPOSITORY_MARKER};
 use super::{Project, config};
-use crate::agents::{FileKind, Files};
+use crate::vfs::Node;
+use crate::vfs::paths::{folder_of, has_extension, is_markdown, is_within, name_of};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
-const LINKS_IN_A_ROW: usize = 2;
+const LINKS_IN_A_ROW: u8 = 2;
+const NEVER_SEARCHED: [&str; 2] = [REPOSITORY_MARKER, "node_modules"];
 
-#[derive(Debug, Default)]
+/// Each list is sorted.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Walk {
     /// The paths that were asked for.
     pub roots: Vec<PathBuf>,
-    /// Markdown, JSON and YAML, sorted.
+    /// Markdown, JSON, YAML and TOML.
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
     pub links: Vec<PathBuf>,
+    /// The other checkouts that were passed by.
+    pub checkouts: Vec<PathBuf>,
+}
+
+/// A folder to search, with all that decides what is kept of it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Visit {
+    folder: OsString,
+    above: Ignores,
+    heeds_exclude: bool,
+    /// Whether it is searched even if it is a checkout of its own.
+    is_wanted: bool,
+}
+
+/// What the walk takes from one folder. A file that does not matter leaves it as it was.
+#[derive(PartialEq)]
+struct Kept {
+    ignores: Ignores,
+    entries: Box<[(OsString, Node)]>,
 }
 
 impl Walk {
     /// Everything at or under `paths`. A path that is named is never ignored.
-    pub fn of(project: &Project, paths: &[PathBuf]) -> Walk {
-        let mut walk = Walk { roots: paths.to_vec(), ..Walk::default() };
-        let is_folder = |path: &PathBuf| project.files.kind(path) == Some(FileKind::Folder);
-        let (mut folders, files): (Vec<PathBuf>, _) = paths.iter().cloned().partition(is_folder);
-        let links = paths.iter().flat_map(|path| {
-            path.ancestors().take_while(|at| at.starts_with(&project.root) && *at != project.root)
-        });
-        walk.links.extend(links.filter(|path| path.is_symlink()).map(Path::to_owned));
-        walk.files = files;
-        if folders.iter().any(|folder| folder.starts_with(&project.root)) {
-            // Starting at the root brings the .gitignore files on the way down into play.
-            walk.search(project, &project.root, &folders);
-            folders.retain(|folder| !walk.folders.contains(folder));
-        }
-        for round in 0..=LINKS_IN_A_ROW {
-            let known = walk.links.len();
-            for folder in folders.drain(..) {
-                walk.search(project, &folder, std::slice::from_ref(&folder));
+    pub(super) fn of(project: &Project, paths: &[PathBuf]) -> Arc<Walk> {
+        let is_folder = |path: &&PathBuf| project.files.is_folder(path);
+        let (mut folders, files): (Vec<&PathBuf>, Vec<_>) = paths.iter().partition(is_folder);
+        folders.sort_unstable();
+        let mut parts: Vec<Arc<Walk>> = Vec::new();
+        for folder in folders {
+            if !parts.iter().any(|part| has(&part.folders, folder)) {
+                parts.push(Walk::below(project, folder));
             }
-            let leads_on = |link: &&PathBuf| {
-                let target = project.files.real_path(link);
-                let is_wanted = paths.iter().any(|path| link.starts_with(path));
-                is_wanted
-                    && target.is_dir()
-                    && !project.files.real_path(folder_of(link)).starts_with(target)
-            };
-            folders.extend(
-                walk.links[if round == 0 { 0 } else { known }..].iter().filter(leads_on).cloned(),
-            );
         }
-        for list in [&mut walk.files, &mut walk.folders, &mut walk.links] {
-            list.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-            list.dedup();
+        if let [only] = &parts[..]
+            && only.roots == paths
+        {
+            return Arc::clone(only);
         }
-        walk
+        let mut walk = Walk { roots: paths.to_vec(), ..Walk::default() };
+        walk.links.extend(files.iter().flat_map(|file| links_above(project, file)));
+        walk.files.extend(files.into_iter().cloned());
+        for part in parts {
+            walk.files.extend_from_slice(&part.files);
+            walk.folders.extend_from_slice(&part.folders);
+            walk.links.extend_from_slice(&part.links);
+            walk.checkouts.extend_from_slice(&part.checkouts);
+        }
+        walk.sort();
+        walk.checkouts.retain(|checkout| !has(&walk.folders, checkout));
+        Arc::new(walk)
+    }
+
+    pub fn has_folder(&self, folder: &Path) -> bool {
+        has(&self.folders, folder)
+    }
+
+    pub fn has_file(&self, path: &Path) -> bool {
+        has(&self.files, path)
     }
 
     /// The folders below the root that have a configuration of their own.
@@ -70,62 +95,156 @@ impl Walk {
             .collect()
     }
 
-    fn search(&mut self, project: &Project, start: &Path, wanted: &[PathBuf]) {
-        let (root, config, wanted) =
-            (project.root.clone(), Arc::clone(&project.config), wanted.to_vec());
-        let is_excluded = move |path: &Path, is_folder| {
-            !config.exclude.is_empty()
-                && path
-                    .strip_prefix(&root)
-                    .is_ok_and(|path| config.exclude.matches(path, is_folder))
-        };
-        let start_is_excluded = is_excluded(start, true);
-        let keeps = move |entry: &DirEntry| {
-            let (path, is_folder) =
-                (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
-            (is_folder || entry.path_is_symlink() || may_matter(path))
-                && !matches!(name_of(path), ".git" | "node_modules")
-                && wanted.iter().any(|folder| is_within(path, folder) || is_within(folder, path))
-                && (start_is_excluded || !is_excluded(path, is_folder))
-        };
-        // Only what is checked in counts, so that every machine finds the same files.
-        let in_repository =
-            start == project.root && start.ancestors().any(|folder| folder.join(".git").exists());
-        let mut builder = WalkBuilder::new(start);
-        builder
-            .standard_filters(false)
-            .git_ignore(true)
-            .parents(in_repository)
-            .require_git(in_repository);
-        let found = Mutex::new(self);
-        builder.filter_entry(keeps).threads(rayon::current_num_threads()).build_parallel().run(
-            || {
-                Box::new(|entry| {
-                    if let Ok(entry) = entry {
-                        found.lock().unwrap_or_else(PoisonError::into_inner).add(entry);
+    pub(super) fn below(project: &Project, folder: &Path) -> Arc<Walk> {
+        project.cached(folder.to_owned(), |project, start| {
+            let mut walk = Walk { roots: vec![start.clone()], ..Walk::default() };
+            walk.links.extend(links_above(project, start));
+            let first = Visit {
+                folder: start.into(),
+                above: Ignores::around(project, start).unwrap_or_default(),
+                heeds_exclude: !is_excluded(project, start, true),
+                is_wanted: true,
+            };
+            let mut level = vec![(first, 0)];
+            while !level.is_empty() {
+                let keep = |(visit, _): &(Visit, u8)| project.cached(visit.clone(), Visit::keep);
+                let kept: Vec<_> = level.par_iter().map(keep).collect();
+                for ((visit, links), kept) in std::mem::take(&mut level).into_iter().zip(kept) {
+                    match kept {
+                        Some(kept) => walk.add(project, &visit, links, &kept, &mut level),
+                        None => walk.checkouts.push(visit.folder.into()),
                     }
-                    WalkState::Continue
-                })
-            },
-        );
+                }
+            }
+            walk.sort();
+            Arc::new(walk)
+        })
     }
 
-    fn add(&mut self, entry: DirEntry) {
-        if entry.depth() == 0 || entry.file_type().is_some_and(|kind| kind.is_dir()) {
-            return self.folders.push(entry.into_path());
+    fn add(
+        &mut self,
+        project: &Project,
+        visit: &Visit,
+        links: u8,
+        kept: &Kept,
+        next: &mut Vec<(Visit, u8)>,
+    ) {
+        let (files, folder) = (&project.files, Path::new(&visit.folder));
+        // An agent loads a skill that was cloned into its folder.
+        let holds_skills = name_of(folder) == "skills";
+        for (name, node) in &kept.entries {
+            let path = folder.join(name);
+            let into = |path: PathBuf, above, is_wanted| Visit {
+                folder: path.into(),
+                above,
+                heeds_exclude: visit.heeds_exclude,
+                is_wanted,
+            };
+            if *node == Node::Link {
+                self.links.push(path.clone());
+            }
+            match node {
+                Node::Folder => next.push((into(path, kept.ignores.clone(), holds_skills), links)),
+                Node::Link if files.is_folder(&path) => {
+                    let leads_back = files.real_path(folder).starts_with(files.real_path(&path));
+                    if links < LINKS_IN_A_ROW && !leads_back {
+                        next.push((into(path, Ignores::default(), true), links + 1));
+                    }
+                }
+                Node::Link if !may_matter(&path) => {}
+                _ => self.files.push(path),
+            }
         }
-        if entry.path_is_symlink() {
-            self.links.push(entry.path().to_owned());
-        }
-        if may_matter(entry.path()) && !(entry.path_is_symlink() && entry.path().is_dir()) {
-            self.files.push(entry.into_path());
+        self.folders.push(folder.to_owned());
+    }
+
+    fn sort(&mut self) {
+        for list in [&mut self.files, &mut self.folders, &mut self.links, &mut self.checkouts] {
+            list.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+            list.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
         }
     }
 }
 
-/// Whether a file of this name could be an agent file, a manifest or our configuration.
-pub fn may_matter(path: &Path) -> bool {
-    is_markdown(path)
-        || has_extension(path, &["json", "yaml", "yml"])
-        || name_of(path) == config::FILE_NAME
+impl Visit {
+    /// `None` for another checkout.
+    fn keep(project: &Project, visit: &Visit) -> Option<Arc<Kept>> {
+        let (files, folder) = (&project.files, Path::new(&visit.folder));
+        let nodes = files.nodes(folder);
+        let is_checkout = nodes.iter().any(|(name, _)| name == REPOSITORY_MARKER);
+        if is_checkout && !visit.is_wanted && project.repository().is_some() {
+            return None;
+        }
+        let ignores = visit.above.entering(files, folder);
+        let is_kept = |(name, node): &&(OsString, Node)| {
+            let is_folder = *node == Node::Folder;
+            let is_shown = || {
+                let path = folder.join(name);
+                !(ignores.hide(&path, is_folder)
+                    || visit.heeds_exclude && is_excluded(project, &path, is_folder))
+            };
+            (is_folder || *node == Node::Link || may_matter(Path::new(name)))
+                && NEVER_SEARCHED.iter().all(|skipped| name != skipped)
+                && is_shown()
+        };
+        let entries = nodes.iter().filter(is_kept).cloned().collect();
+        Some(Arc::new(Kept { ignores, entries }))
+    }
+}
+
+/// Where each name occurs in a walk's folders: the name's hash, and the folder's number.
+#[derive(PartialEq)]
+struct Occurrences(Vec<(u64, usize)>);
+
+impl Project {
+    /// The files and folders of any kind that have this name and are not ignored, sorted.
+    pub fn files_named(&self, name: &str) -> Vec<PathBuf> {
+        if self.origin.is_loose {
+            return Vec::new();
+        }
+        self.cached(name.to_owned(), |project, name| {
+            let (walk, Occurrences(all)) = &*project.cached((), Occurrences::of);
+            let hash = FxBuildHasher.hash_one(OsStr::new(name));
+            let found = all[all.partition_point(|&(other, _)| other < hash)..].iter();
+            let paths = found
+                .take_while(|&&(other, _)| other == hash)
+                .map(|&(_, folder)| walk.folders[folder].join(name));
+            paths.filter(|path| project.files.exists(path) && !project.is_ignored(path)).collect()
+        })
+    }
+}
+
+impl Occurrences {
+    fn of(project: &Project, (): &()) -> Arc<(Arc<Walk>, Occurrences)> {
+        let walk = Walk::below(project, &project.root);
+        let mut all = Vec::new();
+        for (number, folder) in walk.folders.iter().enumerate() {
+            let nodes = project.files.nodes(folder);
+            all.extend(nodes.iter().map(|(name, _)| (FxBuildHasher.hash_one(&**name), number)));
+        }
+        all.sort_unstable();
+        Arc::new((walk, Occurrences(all)))
+    }
+}
+
+/// Whether a file of this name could be an agent file, a manifest or a configuration.
+fn may_matter(path: &Path) -> bool {
+    is_markdown(path) || has_extension(path, &["json", "yaml", "yml", "toml"])
+}
+
+pub(super) fn is_excluded(project: &Project, path: &Path, is_folder: bool) -> bool {
+    let exclude = &project.config.exclude;
+    !exclude.is_empty()
+        && path.strip_prefix(&project.root).is_ok_and(|path| exclude.matches(path, is_folder))
+}
+
+/// The links among `path` and the folders between it and the root.
+fn links_above(project: &Project, path: &Path) -> Vec<PathBuf> {
+    let below_root = |at: &&Path| is_within(at, &project.root) && *at != project.root;
+    let links = path.ancestors().take_while(below_root).filter(|at| project.files.is_link(at));
+    links.map(Path::to_owned).collect()
+}
+
+fn has(sorted: &[PathBuf], path: &Path) -> bool {
+    sorted.binary_search_by(|other| other.as_os_str().cmp(path.as_os_str())).is_ok()
 }

@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use skill_lsp::fuzzing::{Action, Audience, Project, Source, Survey, check};
+use skill_lsp::fuzzing::{Action, Audience, Project, Snapshot, Source, Survey, check};
 use tempfile::TempDir;
 
 /// The first byte of the input picks the file that the rest is.
@@ -27,7 +27,7 @@ static PROJECT: LazyLock<(TempDir, Project)> = LazyLock::new(|| {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, "").unwrap();
     }
-    let project = Project::new(folder.path(), Arc::default(), Arc::default());
+    let project = Project::new(folder.path(), Arc::default(), Snapshot::default());
     let project = project.indexed(&[folder.path().to_owned()]);
     (folder, project)
 });
@@ -36,9 +36,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let project = &PROJECT.1;
     let path = project.root.join(FILES[usize::from(choice) % FILES.len()]);
-    project.files.set_buffer(&path, Some(Arc::new(Source::decode(bytes))));
-    let checked = check(project, &Survey::default(), &path, Audience::Editor).unwrap();
-    project.files.set_buffer(&path, None);
+    let buffer = (path.clone(), Some(Arc::new(Source::decode(bytes))));
+    let project = project.with_files(project.files.with_buffers([buffer]));
+    let checked = check(&project, &Survey::default(), &path, Audience::Editor).unwrap();
     for finding in &checked.findings {
         let edits = finding.fix.iter().flat_map(|fix| match &fix.action {
             Action::Edit(edits) => &edits[..],

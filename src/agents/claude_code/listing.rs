@@ -10,7 +10,7 @@ use super::settings::Settings;
 use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, is_builtin};
 use crate::agents::discovery::{Finder, Found, Search, is_markdown};
 use crate::agents::listing::{locale_key, settle_names};
-use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE};
+use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE, Target};
 
 pub(super) fn entry(label: &str, text: &str) -> String {
     if text.is_empty() { format!("- {label}") } else { format!("- {label}: {text}") }
@@ -62,7 +62,9 @@ fn discover(
         }
         found.sort_by_cached_key(|found| locale_key(&found.folder_name()));
         skills.extend(
-            found.iter().map(|found| Listed::read(&ClaudeCode, environment.files, found, figures)),
+            found
+                .iter()
+                .map(|found| Listed::read(Target::ClaudeCode, environment.files, found, figures)),
         );
     }
     let mut commands = Vec::new();

@@ -6,7 +6,7 @@ use super::settings::Settings;
 use super::{ClaudeCode, frontmatter};
 use crate::agents::discovery::{Finder, Search, is_markdown};
 use crate::agents::instructions::Loader;
-use crate::agents::{Environment, Instruction};
+use crate::agents::{Cause, Environment, Instruction};
 use crate::syntax::{Edit, Markdown, Source, Span, apply_edits};
 
 pub(super) fn loader<'a>(environment: &'a Environment<'a>) -> Loader<'a> {
@@ -28,24 +28,34 @@ pub(super) fn instructions(
     }
     // A project's files import only from the working folder, short of a one-time approval.
     let boundary = Some(environment.cwd);
-    let mut has_claude_file = false;
-    for folder in environment.ancestors.iter().rev() {
-        has_claude_file |= memory.load(&folder.join("CLAUDE.md"), boundary);
+    let mut claude_files = Vec::new();
+    for &folder in environment.ancestors.iter().rev() {
+        let mut load = |memory: &mut Memory<'_>, name: &str| {
+            let path = folder.join(name);
+            claude_files.extend(memory.load(&path, boundary).then_some((folder, path)));
+        };
+        load(&mut memory, "CLAUDE.md");
         if settings.home.as_deref() != Some(&folder.join(".claude")) {
-            has_claude_file |= memory.load(&folder.join(".claude/CLAUDE.md"), boundary);
+            load(&mut memory, ".claude/CLAUDE.md");
         }
         memory.load_rules(&folder.join(".claude/rules"), boundary);
-        has_claude_file |= memory.load(&folder.join("CLAUDE.local.md"), boundary);
+        load(&mut memory, "CLAUDE.local.md");
     }
-    for folder in environment.ancestors.iter().rev() {
+    for &folder in environment.ancestors.iter().rev() {
+        let beside = claude_files.iter().find(|(own, _)| *own == folder);
         for path in [folder.join("AGENTS.md"), folder.join(".claude/AGENTS.md")] {
-            match mode {
-                Some("claude-md") => {
-                    memory.loader.skip(&path, "the settings ask for CLAUDE.md only");
+            match (mode, beside.or(claude_files.first())) {
+                (Some("claude-md"), _) => {
+                    let reason = "the settings ask for CLAUDE.md only";
+                    memory.loader.skip(&path, Cause::Setting, reason);
                 }
-                Some("claude-md-and-agents-md") => _ = memory.load(&path, boundary),
-                _ if has_claude_file => memory.loader.skip(&path, "a CLAUDE file hides it"),
-                _ => _ = memory.load(&path, boundary),
+                (Some("claude-md-and-agents-md"), _) | (_, None) => {
+                    _ = memory.load(&path, boundary)
+                }
+                (_, Some((_, hider))) => {
+                    let cause = Cause::OtherFile(hider.clone());
+                    memory.loader.skip(&path, cause, "a CLAUDE file hides it");
+                }
             }
         }
     }
@@ -61,7 +71,7 @@ struct Memory<'a> {
 impl Memory<'_> {
     fn load(&mut self, path: &Path, boundary: Option<&Path>) -> bool {
         if self.settings.excludes(path) {
-            self.loader.skip(path, "`claudeMdExcludes` names it");
+            self.loader.skip(path, Cause::Setting, "`claudeMdExcludes` names it");
             return false;
         }
         self.loader.load(path, boundary)
@@ -72,7 +82,8 @@ impl Memory<'_> {
         for rule in Finder::new(files).files_named(folder, Search::EVERYWHERE, is_markdown) {
             let is_deferred = |source: &Source| frontmatter::parse(source.text()).is_deferred();
             if files.read(&rule.path).is_ok_and(|source| is_deferred(&source)) {
-                self.loader.skip(&rule.path, "`paths` holds it back until a matching file is read");
+                let reason = "`paths` holds it back until a matching file is read";
+                self.loader.skip(&rule.path, Cause::Deferred, reason);
             } else {
                 self.load(&rule.path, boundary);
             }

@@ -14,12 +14,33 @@ use std::path::Path;
 
 use super::discovery::{Search, SkillFolder};
 use super::{
-    BodyCut, Environment, Figures, Import, Instruction, Length, Listing, Model, Reading, SkillText,
+    BodyCut, Environment, Figures, Import, Instruction, InvalidSettings, Length, Listing, Model,
+    Profile, Quirk, Reading, SkillText, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Markdown, Source};
 use settings::Settings;
 
+pub(super) const PROFILE: Profile = Profile {
+    model: Some(&ClaudeCode),
+    is_assumed: true,
+    folder: Some(".claude"),
+    traces: &[".claude"],
+    manifests: &[PLUGIN_FOLDER],
+    plugin_marker: Some(PLUGIN_FOLDER),
+    skill_folders: &[SKILLS],
+    instruction_files: &["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"],
+    mcp: Some(mcp::Registry {
+        files: &[".mcp.json"],
+        key: "mcpServers",
+        entry: mcp::command_and_args,
+        approval: "It asks once before it starts a project's server.",
+    }),
+    quirks: &[Quirk::OwnSkillFormat, Quirk::CountsLikeClaude],
+    ..Profile::named("claude-code", "Claude Code")
+};
+
+const PLUGIN_FOLDER: &str = ".claude-plugin";
 const FIGURES: Figures = Figures {
     version: "2.1.358",
     lists_descriptions: true,
@@ -93,10 +114,6 @@ impl Model for ClaudeCode {
         FIGURES
     }
 
-    fn skill_folders(&self) -> &'static [SkillFolder] {
-        &[SKILLS]
-    }
-
     fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
         if source.bytes().len() > MAX_SKILL_FILE_BYTES {
             return Err(format!("it is over {} bytes", thousands(MAX_SKILL_FILE_BYTES)));
@@ -141,6 +158,10 @@ impl Model for ClaudeCode {
 
     fn configured(&self, environment: &Environment<'_>) -> Figures {
         Settings::load(environment).figures()
+    }
+
+    fn invalid_settings(&self, environment: &Environment<'_>) -> Vec<InvalidSettings> {
+        Settings::load(environment).invalid
     }
 
     fn imports(&self, text: &str, markdown: &Markdown) -> Vec<Import> {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::frontmatter::flag;
 use super::{BUDGET_FRACTION, FIGURES};
-use crate::agents::{Environment, Figures};
-use crate::syntax::Node;
+use crate::agents::{Environment, Figures, InvalidSettings, Kind};
+use crate::syntax::{Node, json};
 
 pub(super) struct Settings<'a> {
     environment: &'a Environment<'a>,
@@ -13,15 +13,28 @@ pub(super) struct Settings<'a> {
     user: Option<Node>,
     /// Local settings, then shared ones.
     project: Vec<Node>,
+    pub invalid: Vec<InvalidSettings>,
 }
 
 impl<'a> Settings<'a> {
     pub(super) fn load(environment: &'a Environment<'a>) -> Settings<'a> {
         let home = environment.user_folder("CLAUDE_CONFIG_DIR", ".claude");
-        let user = home.as_ref().and_then(|home| environment.json(&home.join("settings.json")));
-        let read = |name: &&str| environment.json(&environment.cwd.join(".claude").join(name));
-        let project = ["settings.local.json", "settings.json"].iter().filter_map(read).collect();
-        Settings { environment, home, user, project }
+        let mut invalid = Vec::new();
+        let mut read = |path: PathBuf| {
+            let tree = json::parse(environment.files.read(&path).ok()?.text());
+            invalid.extend(tree.error.map(|error| InvalidSettings {
+                path,
+                problem: error.message,
+                effect: Kind::ClaudeSettings.facts().if_invalid,
+            }));
+            tree.root
+        };
+        let user = home.as_ref().and_then(|home| read(home.join("settings.json")));
+        let project = ["settings.local.json", "settings.json"]
+            .iter()
+            .filter_map(|name| read(environment.cwd.join(".claude").join(name)))
+            .collect();
+        Settings { environment, home, user, project, invalid }
     }
 
     pub(super) fn figures(&self) -> Figures {

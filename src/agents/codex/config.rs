@@ -7,32 +7,51 @@ use toml::{Table, Value};
 use super::{
     DEFAULT_WINDOW, FIGURES, LARGEST_EXPLICIT_BUDGET, LARGEST_WINDOW, MODEL_WINDOWS, WINDOW_SHARE,
 };
-use crate::agents::{Environment, Figures};
+use crate::agents::{Environment, Figures, InvalidSettings, Kind};
 
 pub(super) struct Config {
     pub home: Option<PathBuf>,
     pub untrusted: bool,
     /// The user's file, then the project's from the root down. A later one wins.
     layers: Vec<Table>,
+    pub invalid: Vec<InvalidSettings>,
 }
 
 impl Config {
     pub(super) fn load(environment: &Environment<'_>) -> Config {
-        let read = |folder: &Path| {
-            environment.files.read(&folder.join("config.toml")).ok()?.text().parse().ok()
-        };
         let home = environment.user_folder("CODEX_HOME", ".codex");
-        let layers = Vec::from_iter(home.as_deref().and_then(read));
-        let mut config = Config { home, untrusted: false, layers };
+        let mut config = Config {
+            home: home.clone(),
+            untrusted: false,
+            layers: Vec::new(),
+            invalid: Vec::new(),
+        };
+        if let Some(home) = home {
+            config.add_layer(environment, &home);
+        }
         let trust = environment.up_to_repository().find_map(|folder| {
             config.get(&["projects", &folder.to_string_lossy(), "trust_level"])?.as_str()
         });
         config.untrusted = trust == Some("untrusted");
         if !config.untrusted {
-            let project = config.project_folders(environment);
-            config.layers.extend(project.iter().filter_map(|folder| read(&folder.join(".codex"))));
+            for folder in config.project_folders(environment) {
+                config.add_layer(environment, &folder.join(".codex"));
+            }
         }
         config
+    }
+
+    fn add_layer(&mut self, environment: &Environment<'_>, folder: &Path) {
+        let path = folder.join("config.toml");
+        let Ok(source) = environment.files.read(&path) else { return };
+        match source.text().parse::<Table>() {
+            Ok(layer) => self.layers.push(layer),
+            Err(error) => self.invalid.push(InvalidSettings {
+                path,
+                problem: error.message().to_owned(),
+                effect: Kind::CodexConfig.facts().if_invalid,
+            }),
+        }
     }
 
     pub(super) fn figures(&self, environment: &Environment<'_>) -> Figures {

@@ -4,12 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::budget::{self, Fit, Line};
 use super::config::Config;
-use super::{
-    ABSOLUTE_INTRO_BYTES, ALIASED_INTRO_BYTES, BUILTIN, Codex, DESCRIPTIONS_INTRO_BYTES,
-    POLICY_FILE, SEARCH, unlisted_by_policy,
-};
+use super::{ABSOLUTE_INTRO_BYTES, ALIASED_INTRO_BYTES, BUILTIN, DESCRIPTIONS_INTRO_BYTES, SEARCH};
 use crate::agents::discovery::{Finder, Found};
-use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE};
+use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE, Target};
 
 /// In listing order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,11 +100,7 @@ fn discover(
 
 fn read(environment: &Environment<'_>, found: &Found, figures: &Figures) -> Listed {
     let files = environment.files;
-    let mut listed = Listed::read(&Codex, files, found, figures);
-    let policy = files.read(&found.path.with_file_name(POLICY_FILE)).ok();
-    if let Some(reason) = policy.and_then(|policy| unlisted_by_policy(&policy)) {
-        listed.demote(Fate::Hidden, reason);
-    }
+    let mut listed = Listed::read(Target::Codex, files, found, figures);
     if !found.from_library
         && let Some(plugin) = plugin_name(environment, &files.real_path(&found.path))
     {

@@ -11,13 +11,33 @@ pub use parse::{frontmatter_end, unlisted_by_policy};
 
 use super::discovery::{Search, SkillFolder};
 use super::{
-    BodyCut, Delivery, Environment, Figures, Instruction, Length, Listing, Model, Reading,
-    SkillText,
+    BodyCut, Cause, Delivery, Environment, Figures, Instruction, InvalidSettings, Length, Listing,
+    Model, Profile, Reading, SkillText, mcp,
 };
 use crate::syntax::Source;
 use crate::syntax::text::thousands;
+use crate::vfs::Snapshot;
 use config::Config;
 
+pub(super) const PROFILE: Profile = Profile {
+    model: Some(&Codex),
+    is_assumed: true,
+    folder: Some(".codex"),
+    traces: &[".codex"],
+    manifests: &[".codex-plugin"],
+    skill_folders: &FOLDERS,
+    instruction_files: &INSTRUCTION_NAMES,
+    mcp: Some(mcp::Registry {
+        files: &[".codex/config.toml"],
+        key: "mcp_servers",
+        entry: mcp::command_and_args,
+        approval: "It reads this file only in a trusted project.",
+    }),
+    ..Profile::named("codex", "Codex")
+};
+
+/// The first that a folder has is read.
+const INSTRUCTION_NAMES: [&str; 2] = ["AGENTS.override.md", "AGENTS.md"];
 const FIGURES: Figures = Figures {
     version: "0.177.3",
     lists_descriptions: false,
@@ -59,10 +79,6 @@ impl Model for Codex {
         FIGURES
     }
 
-    fn skill_folders(&self) -> &'static [SkillFolder] {
-        &FOLDERS
-    }
-
     fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
         parse::read(source, folder, figures)
     }
@@ -83,27 +99,28 @@ impl Model for Codex {
             let text = String::from_utf8_lossy(&files.read(&path).ok()?.bytes()).trim().to_owned();
             Some(Instruction::new(&path, text)).filter(Instruction::is_sent)
         };
-        let mut loaded =
-            Vec::from_iter(global("AGENTS.override.md").or_else(|| global("AGENTS.md")));
+        let mut loaded = Vec::from_iter(INSTRUCTION_NAMES.into_iter().find_map(global));
         let mut left = config.figures(environment).instruction_bytes.unwrap_or(usize::MAX);
         for folder in config.project_folders(environment) {
-            let names =
-                ["AGENTS.override.md", "AGENTS.md"].into_iter().chain(config.fallback_names());
+            let names = INSTRUCTION_NAMES.into_iter().chain(config.fallback_names());
             let mut present =
                 names.map(|name| folder.join(name)).filter(|path| files.is_file(path));
             let Some(path) = present.next() else { continue };
             match files.read(&path) {
                 _ if config.untrusted => {
-                    loaded.push(Instruction::skipped(&path, "the project is untrusted"));
+                    loaded.push(Instruction::skipped(
+                        &path,
+                        Cause::Setting,
+                        "the project is untrusted",
+                    ));
                 }
                 Ok(source) => loaded.push(spend(&path, &source, &mut left)),
-                Err(error) => loaded.push(Instruction::skipped(&path, error.to_string())),
+                Err(error) => {
+                    loaded.push(Instruction::skipped(&path, Cause::Content, error.to_string()))
+                }
             }
-            let winner = path.file_name().unwrap_or_default().display();
-            loaded.extend(
-                present
-                    .map(|path| Instruction::skipped(&path, format!("{winner} is used instead"))),
-            );
+            let others = present.filter(|other| *other != path);
+            loaded.extend(others.map(|other| Instruction::replaced(&other, &path)));
         }
         loaded
     }
@@ -127,6 +144,19 @@ impl Model for Codex {
     fn configured(&self, environment: &Environment<'_>) -> Figures {
         Config::load(environment).figures(environment)
     }
+
+    fn configured_names(&self, environment: &Environment<'_>) -> Vec<String> {
+        Config::load(environment).fallback_names().map(str::to_owned).collect()
+    }
+
+    fn invalid_settings(&self, environment: &Environment<'_>) -> Vec<InvalidSettings> {
+        Config::load(environment).invalid
+    }
+
+    fn withheld_by_bundled_file(&self, files: &Snapshot, folder: &Path) -> Option<&'static str> {
+        let policy = files.read(&folder.join(POLICY_FILE)).ok()?;
+        unlisted_by_policy(&policy)
+    }
 }
 
 /// Takes as much of a project file as the shared budget has left, to the exact byte.
@@ -135,7 +165,7 @@ fn spend(path: &Path, source: &Source, left: &mut usize) -> Instruction {
     let kept = bytes.len().min(*left);
     let text = String::from_utf8_lossy(&bytes[..kept]);
     if text.trim().is_empty() && kept == bytes.len() {
-        return Instruction::skipped(path, "it is empty");
+        return Instruction::skipped(path, Cause::Content, "it is empty");
     }
     *left -= kept;
     let delivery = if kept < bytes.len() { Delivery::Cut(kept) } else { Delivery::Whole };

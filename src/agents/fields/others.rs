@@ -402,3 +402,6 @@ pub const CURSOR_RULE: Format = Format {
         ],
     )
 };
+
+pub const CODEX_CONFIG: Format =
+    Format { noun: "configuration", fields: &[], open: true, mix_ups: &[] };

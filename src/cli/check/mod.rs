@@ -10,13 +10,14 @@ use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 
 use super::{Status, no_agent_files, output, write};
-use crate::agents::{Files, Target, normalize};
+use crate::agents::Target;
 use crate::change::{Bounds, Change, Rejection};
 use crate::rules::baseline::{self, Baseline};
 use crate::rules::{Checked, Finding, Run, Safety};
 use crate::syntax::text::counted;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending};
-use crate::workspace::paths::{folder_of, relative};
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::{Scope, Severity, find_root};
 
 const DEFAULT_BASELINE: &str = "skill-lsp-baseline.json";
@@ -127,6 +128,9 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         locate(path, checked, cwd, &scopes[0].root)
     };
     let mut reported: Vec<Reported> = runs.iter().flat_map(|run| run.check(keep)).collect();
+    if args.write_baseline.is_none() {
+        reported.extend(runs.iter().flat_map(|run| run.check_effects(keep)));
+    }
     reported.sort_by(|a, b| a.path.cmp(&b.path));
     drop(progress);
     if let Some(path) = &args.write_baseline {
@@ -171,7 +175,7 @@ impl FailOn {
 /// The change with every fix, how many those are, and what it may not touch. Only the checkouts and
 /// projects that were named are changed, though those nested in them are checked too.
 fn fixes(scopes: &[Scope], runs: &mut [Run], safety: Safety) -> (Change, usize, Vec<Rejection>) {
-    let files = &*runs[0].project.files;
+    let files = &runs[0].project.files;
     let named = scopes
         .iter()
         .flat_map(|scope| scope.paths.iter().map(|path| Bounds::around(files, &scope.root, path)));
@@ -224,7 +228,7 @@ fn write_baseline(
     runs: &[Run],
     reported: &[Reported],
 ) -> Result<Status> {
-    let (files, file) = (&*runs[0].project.files, normalize(&cwd.join(path)));
+    let (files, file) = (&runs[0].project.files, normalize(&cwd.join(path)));
     let is_no_baseline = || format!("{} is not a baseline, so it is not replaced", path.display());
     let old = files.exists(&file).then(|| files.read(&file)).transpose();
     let old = old.with_context(|| format!("cannot read {}", path.display()))?;

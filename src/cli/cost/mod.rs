@@ -13,11 +13,13 @@ use clap::ValueEnum;
 
 use super::table::Table;
 use super::{Status, git, no_agent_files, output};
+use crate::agents::LoadPlan;
 use crate::agents::Targets;
-use crate::cost::{Comparison, Report, Startup, html};
+use crate::cost::{Comparison, Report, html};
 use crate::rules;
 use crate::tokens::Tokenizer;
-use crate::workspace::paths::relative;
+use crate::vfs::Snapshot;
+use crate::vfs::paths::relative;
 use crate::workspace::{Project, Scope};
 
 #[derive(clap::Args)]
@@ -145,7 +147,7 @@ fn compare(project: &Project, scope: &Scope, report: &Report, base: &str) -> Res
     };
     let paths: Vec<PathBuf> =
         scope.paths.iter().filter_map(|path| moved(path)).filter(|path| path.exists()).collect();
-    let old = Project::new(&root, Arc::clone(&project.config), Arc::default()).indexed(&paths);
+    let old = Project::new(&root, Arc::clone(&project.config), Snapshot::default()).indexed(&paths);
     let before = Report::new(&old, &moved(scope.folder()).unwrap_or_else(|| root.clone()));
     Ok(Comparison::new((&before, &root), (report, &project.root)))
 }
@@ -167,7 +169,7 @@ fn over_budget(project: &Project, report: &Report) -> Vec<String> {
     if let Some(limit) = budgets.startup_tokens {
         excesses.extend(project.targets().among(Targets::MODELLED).models().filter_map(
             |(agent, model)| {
-                let tokens = Startup::of_project(project, agent, model).tokens(tokenizer);
+                let tokens = LoadPlan::of_project(project, agent, model).tokens(tokenizer);
                 excess(format!("{agent} starts with"), tokens, "startup-tokens", limit)
             },
         ));

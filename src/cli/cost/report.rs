@@ -8,7 +8,7 @@ use super::Part;
 use crate::cli::table::Table;
 use crate::cost::{FileCost, Report, Tokens, percent};
 use crate::syntax::text::counted;
-use crate::workspace::paths::relative;
+use crate::vfs::paths::relative;
 
 pub(super) fn parts(report: &Report) -> Vec<Part> {
     let show = |count| report.tokenizer.show(count);

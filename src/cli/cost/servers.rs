@@ -7,8 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 
 use super::{Args, Part, probe};
-use crate::agents::Files;
-use crate::agents::mcp::{REGISTRIES, StdioServer};
+use crate::agents::mcp::{StdioServer, registries};
 use crate::cli::table::Table;
 use crate::cli::{output, read_input};
 use crate::cost::tools::{ServerCost, ToolCost};
@@ -110,8 +109,8 @@ fn saved(tokenizer: &Tokenizer, path: &Path) -> Result<ServerCost> {
 /// A server that several agents are set up to start counts once.
 fn configured(project: &Project) -> Result<Vec<StdioServer>> {
     let mut servers: Vec<StdioServer> = Vec::new();
-    for registry in &REGISTRIES {
-        let path = registry.path(&*project.files, &project.root);
+    for (_, registry) in registries() {
+        let path = registry.path(&project.files, &project.root);
         let Ok(source) = project.files.read(&path) else { continue };
         for server in registry
             .stdio_servers(source.text())

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Status, modelled, open_project, output, write};
-use crate::agents::mcp::REGISTRIES;
-use crate::agents::{Files, Target};
+use crate::agents::Target;
 use crate::change::{Bounds, Change};
 use crate::menu::{self, Loader, Options, Plan};
 use crate::syntax::Edit;
-use crate::workspace::paths::relative;
-use crate::workspace::{Config, FileSystem, Scope, config};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::relative;
+use crate::workspace::{Config, Scope, config};
 
 /// Every setting is commented out, so that the defaults apply until the author chooses.
 const TEMPLATE: &str = include_str!("template.toml");
@@ -48,7 +48,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if path.symlink_metadata().is_ok() {
         output::note(&format!("{} exists already, and is left as it is.", relative(&path, cwd)));
     } else {
-        let files = FileSystem::default();
+        let files = Snapshot::default();
         let mut change = Change::within(Bounds::around(&files, &root, &root));
         let created = change.create(&files, &path, TEMPLATE.to_owned());
         created.map_err(|rejection| write::refusal(cwd, &rejection))?;
@@ -63,12 +63,12 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
 
 fn set_up_mcp(cwd: &Path, path: &Path, agent: Target) -> Result<Status> {
     let (scope, project) = open_project(cwd, Scope::of(cwd, path)?.root.as_path())?;
-    let Some(registry) = REGISTRIES.iter().find(|registry| registry.agent == agent) else {
+    let Some(registry) = &agent.profile().mcp else {
         bail!("{agent} has no known MCP configuration")
     };
-    let path = registry.path(&*project.files, &scope.root);
+    let path = registry.path(&project.files, &scope.root);
     let name = relative(&path, cwd);
-    let files = &*project.files;
+    let files = &project.files;
     let old = files.exists(&path).then(|| files.read(&path)).transpose();
     let old = old.with_context(|| format!("cannot read {name}"))?;
     let text = old.as_ref().map_or("", |old| old.text());

@@ -16,8 +16,8 @@ pub(super) use transaction::apply;
 use super::output;
 use crate::change::{Change, Reason, Rejection, Rewrite};
 use crate::syntax::Source;
-use crate::workspace::FileSystem;
-use crate::workspace::paths::relative;
+use crate::vfs::paths::relative;
+use crate::vfs::{Disk, LocalDisk};
 
 /// How many of the files that were left alone are named.
 const NAMED: usize = 20;
@@ -63,7 +63,7 @@ pub(super) fn refusal(cwd: &Path, rejection: &Rejection) -> Error {
 }
 
 fn before_and_after(cwd: &Path, rewrite: &Rewrite) -> Result<(Source, Source)> {
-    let old = match FileSystem::read_saved(&rewrite.path) {
+    let old = match LocalDisk.read(&rewrite.path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             return Err(refusal(cwd, &Reason::Stale.at(&rewrite.path)));
         }

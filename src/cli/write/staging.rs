@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::workspace::paths::folder_of;
+use crate::vfs::paths::folder_of;
 
 /// Leaves nothing behind when it is dropped.
 pub(super) struct Staged {

@@ -14,7 +14,7 @@ use super::{before_and_after, refusal};
 use crate::change::{Change, Reason};
 use crate::syntax::Source;
 use crate::syntax::text::some_of;
-use crate::workspace::paths::{folder_of, relative};
+use crate::vfs::paths::{folder_of, relative};
 
 /// How long another skill-lsp may take to finish its own change.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -5,12 +5,15 @@ use std::path::Path;
 use percent_encoding::percent_decode_str;
 
 use super::{Item, ItemKind, skills, subagents, typed};
+use crate::agents::Target;
 use crate::agents::claude_code::body::{SKILL_DIR, VARIABLES, declared_arguments};
-use crate::agents::{FileKind, Files, FolderEntry, Target, normalize};
 use crate::syntax::text::escape_markdown;
 use crate::syntax::{Span, line_at};
+use crate::vfs::FileKind;
+use crate::vfs::FolderEntry;
+use crate::vfs::paths::normalize;
+use crate::workspace::references::SKILL_FOLDER_PREFIXES;
 use crate::workspace::references::mentions::is_name_character;
-use crate::workspace::references::{SKILL_FOLDER_PREFIXES, importers};
 use crate::workspace::{Document, Kind, Project};
 
 pub(super) fn complete(
@@ -36,7 +39,7 @@ pub(super) fn complete(
     let sigil = word.strip_suffix(&text[name]).unwrap_or(word);
     let skill_folder = document.place.skill_folder.as_deref();
     if let Some(path) =
-        word.strip_prefix('@').filter(|_| !in_block && !importers(project, document).is_empty())
+        word.strip_prefix('@').filter(|_| !in_block && !document.place.importers.is_empty())
     {
         return Some(entries(project, document, document.folder(), path, "\\ "));
     }

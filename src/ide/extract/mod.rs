@@ -9,12 +9,13 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::each_document;
-use crate::agents::{Files, SKILL_FILE, normalize};
+use crate::agents::SKILL_FILE;
 use crate::change::{Change, Rejection};
 use crate::syntax::markdown::{Heading, anchors_of, slug};
 use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Span, apply_edits, line_at, line_ending};
-use crate::workspace::paths::{folder_of, relative};
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::references::{FileReference, Form};
 use crate::workspace::{Document, Project};
 
@@ -31,7 +32,7 @@ pub struct Moved {
 
 /// Fails with the reason if the move would break the skill.
 pub fn extract(project: &Project, document: &Document, heading: &Heading) -> Result<Moved, String> {
-    let (text, newline, files) = (document.text(), line_ending(document.text()), &*project.files);
+    let (text, newline, files) = (document.text(), line_ending(document.text()), &project.files);
     let (tags, section) = (markup::tags(document), own_section(text, heading));
     let body = Span::new(heading.span.whole_lines(text).end, section.end);
     let mut headings = document.markdown().headings.iter();

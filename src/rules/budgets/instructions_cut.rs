@@ -1,5 +1,5 @@
 use super::{at_cut, lost_sections};
-use crate::agents::Delivery;
+use crate::agents::{Cause, Delivery};
 use crate::rules::prelude::*;
 use crate::syntax::Encoding;
 
@@ -14,34 +14,23 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    if document.kind() != Kind::Instructions {
+    if !document.kind().is_planned() {
         return;
     }
-    let size = document.source.bytes().len();
+    let (size, real) = (document.source.bytes().len(), project.files.real_path(&document.path));
     for (agent, model) in checker.targets().models() {
-        let Some(limit) = project.figures(agent, model, document).instruction_bytes else {
-            continue;
-        };
-        if agent != Target::Codex {
-            if size > limit {
-                let message = format!(
-                    "This file has {} bytes, and {agent} skips one of over {}. Split it.",
-                    thousands(size),
-                    thousands(limit)
-                );
-                checker
-                    .report(document.first_line(), message)
-                    .agents(agent)
-                    .severity(Severity::Error);
-            }
-            continue;
+        let loads = project.loads(agent, document.place.working_folder(project, &document.path));
+        let Some(load) = loads.find(&real) else { continue };
+        if let Some(&Cause::Size(limit)) = load.cause() {
+            let message = format!(
+                "This file has {} bytes, and {agent} skips one of over {}. Split it.",
+                thousands(size),
+                thousands(limit)
+            );
+            checker.report(document.first_line(), message).agents(agent).severity(Severity::Error);
         }
-        let loaded = model.instructions(&project.environment(agent, document.folder()));
-        let Some(&Delivery::Cut(kept)) =
-            loaded.iter().find(|file| file.path == document.path).map(|file| &file.delivery)
-        else {
-            continue;
-        };
+        let Delivery::Cut(kept) = load.delivery else { continue };
+        let limit = project.figures(agent, model, document).instruction_bytes.unwrap_or(kept);
         let offset = match document.source.encoding {
             Encoding::Utf8 => kept,
             Encoding::Utf8WithBom => kept.saturating_sub('\u{feff}'.len_utf8()),
@@ -61,7 +50,9 @@ fn check(checker: &mut Checker<'_>) {
         );
         let span = at_cut(text, offset);
         if !span.is_empty() {
-            checker.report(span, message).agents(agent);
+            let earlier = loads.all().iter().take_while(|other| other.path != load.path);
+            checker.report(span, message).agents(agent).causes =
+                earlier.filter(|other| other.is_sent).map(|other| other.path.clone()).collect();
         }
     }
 }

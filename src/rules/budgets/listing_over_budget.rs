@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::agents::{Budget, Fate, Listed};
 use crate::rules::prelude::*;
@@ -20,10 +20,12 @@ pub(super) struct Overflow {
     pub budget: Budget,
     /// The skills that lose something, those of the working folder first.
     pub affected: Vec<Listed>,
+    /// Every file that takes room in it.
+    pub listed: Vec<PathBuf>,
 }
 
 fn check(project: &Project) -> Vec<Note> {
-    let note = |Overflow { agent, budget, affected }: Overflow| {
+    let note = |Overflow { agent, budget, affected, listed }: Overflow| {
         let names: Vec<&str> = affected.iter().map(|skill| skill.name.as_str()).collect();
         let has = |fate| affected.iter().any(|skill| skill.fate == fate);
         let effect = if has(Fate::Dropped) {
@@ -42,12 +44,11 @@ fn check(project: &Project) -> Vec<Note> {
             counted(names.len(), "skill"),
             some_of(&names, 8)
         );
-        Some(Note::new(
-            affected.first()?.path.as_ref()?,
-            Anchor::Field("description"),
-            agent,
-            message,
-        ))
+        let path = affected.first()?.path.as_ref()?;
+        Some(Note {
+            causes: listed,
+            ..Note::new(path, Anchor::Field("description"), agent, message)
+        })
     };
     overflows(project).into_iter().filter_map(note).collect()
 }
@@ -77,6 +78,8 @@ pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
                 let file = skill.path.as_ref().and_then(|path| project.index.file(path));
                 file.is_some_and(|file| file.place.working_folder(project, &file.path) == folder)
             };
+            let takes_room = listing.skills.iter().filter(|skill| !skill.entry.is_empty());
+            let listed = takes_room.filter_map(|skill| skill.path.clone()).collect();
             let mut affected: Vec<Listed> = listing
                 .skills
                 .into_iter()
@@ -87,7 +90,7 @@ pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
                 listing
                     .budget
                     .filter(|_| affected.first().is_some_and(is_own))
-                    .map(|budget| Overflow { agent, budget, affected }),
+                    .map(|budget| Overflow { agent, budget, affected, listed }),
             );
         }
     }

@@ -1,4 +1,4 @@
-use crate::cost::Startup;
+use crate::agents::LoadPlan;
 use crate::rules::prelude::*;
 use crate::syntax::text::listed;
 
@@ -21,9 +21,11 @@ rule! {
 fn check(project: &Project) -> Vec<Note> {
     let Some(limit) = project.config.budgets.startup_tokens else { return Vec::new() };
     let tokenizer = &project.config.tokenizer;
-    let startups =
-        project.targets().models().map(|(agent, model)| Startup::of_project(project, agent, model));
-    let over: Vec<(usize, Startup)> = startups
+    let startups = project
+        .targets()
+        .models()
+        .map(|(agent, model)| LoadPlan::of_project(project, agent, model));
+    let over: Vec<(usize, LoadPlan)> = startups
         .map(|startup| (startup.tokens(tokenizer), startup))
         .filter(|&(tokens, _)| tokens > limit)
         .collect();
@@ -36,8 +38,12 @@ fn check(project: &Project) -> Vec<Note> {
         .skills
         .iter()
         .filter_map(|skill| Some((skill.entry.len(), skill.path.as_ref()?)));
-    let biggest =
-        instructions.chain(skills).filter(|(_, path)| project.index.file(path).is_some()).max();
+    let sent: Vec<_> = instructions.chain(skills).filter(|&(size, _)| size > 0).collect();
+    let is_checked =
+        |path| project.index.file(path).is_some_and(|file| file.place.kind != Kind::ImportedText);
+    let Some(&(_, biggest)) = sent.iter().filter(|(_, path)| is_checked(path)).max() else {
+        return Vec::new();
+    };
     let totals = listed(
         over.iter().map(|(tokens, startup)| {
             format!("{} tokens in {}", tokenizer.show(*tokens), startup.agent)
@@ -50,5 +56,6 @@ fn check(project: &Project) -> Vec<Note> {
         thousands(limit)
     );
     let agents: Targets = over.iter().map(|(_, startup)| startup.agent).collect();
-    Vec::from_iter(biggest.map(|(_, path)| Note::new(path, Anchor::FirstLine, agents, message)))
+    let causes = sent.iter().map(|&(_, path)| path.clone()).collect();
+    vec![Note { causes, ..Note::new(biggest, Anchor::FirstLine, agents, message) }]
 }

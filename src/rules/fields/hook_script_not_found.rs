@@ -4,10 +4,10 @@ use super::claude_fields;
 use crate::agents::claude_code::body::SKILL_DIR;
 use crate::agents::claude_code::hooks;
 use crate::agents::fields::Shape;
-use crate::agents::normalize;
 use crate::rules::prelude::*;
 use crate::syntax::Style;
-use crate::workspace::paths::{has_extension, relative};
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{has_extension, relative};
 
 rule! {
     /// A hook's command names a script that will not be there.

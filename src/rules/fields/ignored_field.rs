@@ -121,8 +121,7 @@ fn still_fires(checker: &mut Checker<'_>, span: Span, field: &Field) {
         } else {
             Severity::Info
         })
-        .fix(
-            can_create
-                .then(|| Fix::guess("Create agents/openai.yaml", Action::Create(policy, content))),
-        );
+        .fix(can_create.then(|| {
+            Fix::guess("Create agents/openai.yaml", Action::Create(vec![(policy, content)]))
+        }));
 }

@@ -28,7 +28,7 @@ fn check(checker: &mut Checker<'_>) {
     };
     let folder = document.folder_name();
     // A repository that is one skill can be cloned under any name.
-    let is_checkout = || document.folder().join(".git").exists();
+    let is_checkout = || checker.project.files.exists(&document.folder().join(".git"));
     if !checker.is_skill()
         || spec::same_name(name, folder)
         || spec::name_problem(name).is_some()

@@ -2,8 +2,9 @@ use std::path::Path;
 
 use super::bare_key;
 use super::unknown_field::move_under_metadata;
-use crate::agents::{FileKind, SKILL_FILE, fields, spec};
+use crate::agents::{SKILL_FILE, fields, spec};
 use crate::rules::prelude::*;
+use crate::vfs::FileKind;
 
 rule! {
     /// The claude.ai upload and the Skills API reject this skill.
@@ -105,7 +106,7 @@ fn archive_problem(project: &Project, skill: &Path) -> Option<String> {
                 ));
             } else {
                 files += 1;
-                bytes += path.metadata().map_or(0, |metadata| metadata.len());
+                bytes += project.files.size(&path).unwrap_or(0);
             }
         }
         if files > spec::UPLOAD_MAX_FILES || bytes > spec::UPLOAD_MAX_BYTES {

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::rules::prelude::*;
-use crate::workspace::paths::{has_extension, is_markdown};
+use crate::vfs::paths::{has_extension, is_markdown};
 
 rule! {
     /// A skill sends the model to a bundled document that is empty.

@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::workspace::paths::{name_of, relative};
+use crate::vfs::paths::{name_of, relative};
 
 rule! {
     /// No agent reads a file of this name.

@@ -14,10 +14,15 @@ rule! {
 }
 
 /// `None` for a file that was deleted after it was found.
-pub(in crate::rules) fn finding(path: &Path, place: &Place, error: &Error) -> Option<Finding> {
+pub(in crate::rules) fn finding(
+    project: &Project,
+    path: &Path,
+    place: &Place,
+    error: &Error,
+) -> Option<Finding> {
     let message = match error.kind() {
         ErrorKind::NotFound => {
-            let target = path.read_link().ok()?;
+            let target = project.files.link_target(path)?;
             format!(
                 "This link leads to `{}`, which does not exist, so no agent loads it. Repair the \
                  link.",
@@ -36,5 +41,6 @@ pub(in crate::rules) fn finding(path: &Path, place: &Place, error: &Error) -> Op
         agents: place.targets,
         fix: None,
         related: None,
+        causes: Vec::new(),
     })
 }

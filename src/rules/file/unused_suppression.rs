@@ -29,6 +29,7 @@ pub(in crate::rules) fn findings(
         agents: Targets::NONE,
         fix,
         related: None,
+        causes: Vec::new(),
     };
     // A hint is not looked for on the command line, so its comment cannot be judged.
     let was_looked_for =

@@ -1,10 +1,11 @@
 use super::quoting::{hash_is_text, is_one_field, mends, quote};
 use super::{is_field, is_prose};
+use crate::agents::Syntax;
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::split_key;
 
 rule! {
-    /// The frontmatter is not valid YAML, or a settings file is not valid JSON.
+    /// The frontmatter is not valid YAML, or a settings file is not valid JSON or TOML.
     ///
     /// Each agent repairs some mistakes and not others, so the file may work for its author and
     /// vanish for a colleague. The message says which targets give up.
@@ -32,8 +33,8 @@ struct Diagnosis {
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    // Cursor's header is not YAML: it wants its globs bare.
-    let is_parsed = document.kind().format().is_some() && document.kind() != Kind::CursorRule;
+    let is_parsed = document.kind().format().is_some()
+        && document.kind().syntax() != Syntax::MarkdownWithBareHeader;
     let Some(error) = document.syntax_error().filter(|_| is_parsed) else { return };
     let broken = document.frontmatter.as_ref().map_or(&[][..], |block| &block.broken);
     let mut fields = broken.to_vec();
@@ -47,7 +48,11 @@ fn check(checker: &mut Checker<'_>) {
     let mut diagnoses: Vec<Diagnosis> =
         fields.iter().take(MAX_REPORTED).map(|&field| diagnose(document, field)).collect();
     if diagnoses.is_empty() {
-        let language = if document.kind().is_json() { "JSON" } else { "YAML" };
+        let language = match document.kind().syntax() {
+            Syntax::Json => "JSON",
+            Syntax::Toml => "TOML",
+            _ => "YAML",
+        };
         let span = line_at(text, error.offset).trimmed(text);
         diagnoses.push(Diagnosis::new(
             span,

@@ -4,8 +4,8 @@ use std::path::Path;
 use super::Namesake;
 use crate::rules::prelude::*;
 use crate::search::{Stems, rivals};
+use crate::vfs::paths::folder_of;
 use crate::workspace::Skill;
-use crate::workspace::paths::folder_of;
 use crate::workspace::references::mentions::words;
 
 rule! {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::{confused_by, namesakes};
 use crate::rules::prelude::*;
-use crate::workspace::paths::folder_of;
+use crate::vfs::paths::folder_of;
 
 rule! {
     /// Two different skills, or two subagents, have one name.

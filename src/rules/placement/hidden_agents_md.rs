@@ -1,6 +1,6 @@
-use crate::agents::Delivery;
+use crate::agents::Cause;
 use crate::rules::prelude::*;
-use crate::workspace::paths::{name_of, relative};
+use crate::vfs::paths::{name_of, relative};
 
 rule! {
     /// A CLAUDE.md keeps Claude Code from reading the AGENTS.md beside it.
@@ -23,24 +23,21 @@ const AGENTS: &str = "AGENTS.md";
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let name = name_of(&document.path);
-    let Some(model) = Target::ClaudeCode
-        .model()
-        .filter(|_| document.kind() == Kind::Instructions && name.starts_with("CLAUDE"))
+    if document.kind() != Kind::Instructions {
+        return;
+    }
+    let folder = document.place.working_folder(project, &document.path);
+    let agents_md = folder.join(AGENTS);
+    let (real, by_this) =
+        (project.files.real_path(&agents_md), Cause::OtherFile(document.path.clone()));
+    let is_hidden_from = |&agent: &Target| {
+        project.loads(agent, folder).find(&real).is_some_and(|load| load.cause() == Some(&by_this))
+    };
+    let Some(agent) = document.place.importers.iter().map(|&(agent, _)| agent).find(is_hidden_from)
     else {
         return;
     };
-    let folder = document.place.working_folder(project, &document.path);
-    let agents_md = folder.join(AGENTS);
     let Ok(hidden) = project.files.read(&agents_md) else { return };
-    let loaded = model.instructions(&project.environment(Target::ClaudeCode, folder));
-    let is_hidden = loaded
-        .iter()
-        .any(|file| file.path == agents_md && matches!(file.delivery, Delivery::Skipped(_)));
-    let mut hiders = loaded.iter().filter(|file| {
-        file.is_sent() && file.path.starts_with(folder) && name_of(&file.path).starts_with("CLAUDE")
-    });
-    let is_first = hiders.next().is_some_and(|file| file.path == document.path);
     let is_copied = text
         .split_whitespace()
         .collect::<String>()
@@ -51,14 +48,14 @@ fn check(checker: &mut Checker<'_>) {
         text[..span.start].trim_end_matches(['.', '/']).ends_with('@')
             && !document.markdown().is_code(span.start)
     });
-    if !is_hidden || !is_first || is_copied || tries_import {
+    if is_copied || tries_import {
         return;
     }
     let (import, newline) =
         (format!("@{}", relative(&agents_md, document.folder())), line_ending(text));
-    let is_unmeant = mention.is_some() || name == "CLAUDE.local.md";
+    let is_unmeant = mention.is_some() || name_of(&document.path).contains(".local.");
     let message = format!(
-        "Because this file exists, Claude Code does not read AGENTS.md. Import it with a line \
+        "Because this file exists, {agent} does not read AGENTS.md. Import it with a line \
          `{import}`."
     );
     checker

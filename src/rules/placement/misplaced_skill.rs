@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use crate::agents::SKILL_FILE;
 use crate::rules::prelude::*;
+use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::AgentFile;
-use crate::workspace::paths::{folder_of, name_of};
 
 rule! {
     /// The skill is in an agent's folder, but not where the agent looks.
@@ -32,8 +32,8 @@ fn check(project: &Project) -> Vec<Note> {
     let mut found = FxHashSet::default();
     let mut missed = Vec::new();
     for file in skills().filter(|file| file.place.installed_in.is_some()) {
-        for (agent, model) in file.place.targets.among(file.place.searched_by()).models() {
-            match file.place.miss(model, &file.path) {
+        for (agent, _) in file.place.targets.among(file.place.searched_by()).models() {
+            match file.place.miss(project, agent, &file.path) {
                 Some(reason) => missed.push((file, agent, reason)),
                 None => _ = found.insert((real(file), agent)),
             }
@@ -46,7 +46,7 @@ fn check(project: &Project) -> Vec<Note> {
         let (file, _, reason) = &misses[0];
         let agents: Targets = misses.iter().map(|&(_, agent, _)| agent).collect();
         let root = project.show(file.place.installed_in.as_deref().unwrap_or(&project.root));
-        let advice = if file.path.is_symlink() {
+        let advice = if project.files.is_link(&file.path) {
             "Link its folder instead".to_owned()
         } else {
             format!("Give it a folder directly under `{root}`")
@@ -88,7 +88,7 @@ fn beside_the_skill_folder(project: &Project, file: &AgentFile) -> Option<Note> 
     let proper = format!("{owner}/skills");
     let agents: Targets = Targets::MODELLED
         .iter()
-        .filter(|agent| agent.skill_folders().contains(&proper.as_str()))
+        .filter(|agent| agent.skill_folders().any(|folder| folder == proper))
         .collect();
     let message = format!(
         "No agent looks for skills in `{}`. Move this one to `{proper}`.",

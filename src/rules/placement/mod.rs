@@ -4,6 +4,7 @@ mod duplicate_name;
 mod hidden_agents_md;
 mod misplaced_skill;
 mod shadowed_builtin;
+mod unloaded_agents_md;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,6 +19,7 @@ pub(super) static RULES: &[&Rule] = &[
     &competing_description::RULE,
     &shadowed_builtin::RULE,
     &hidden_agents_md::RULE,
+    &unloaded_agents_md::RULE,
 ];
 
 type Namesake<'a> = (&'a AgentFile, &'a Skill);

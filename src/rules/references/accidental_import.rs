@@ -1,6 +1,5 @@
 use super::broken_import::is_reported;
 use crate::rules::prelude::*;
-use crate::workspace::references::importers;
 
 rule! {
     /// Gemini CLI takes a package name or a mention for an import.
@@ -19,7 +18,7 @@ fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
     let Some(model) = Target::Gemini
         .model()
-        .filter(|_| importers(project, document).iter().any(|&(agent, _)| agent == Target::Gemini))
+        .filter(|_| document.place.importers.iter().any(|&(agent, _)| agent == Target::Gemini))
     else {
         return;
     };

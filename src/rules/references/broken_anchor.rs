@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{MOST_SUGGESTIONS, is_template};
 use crate::rules::prelude::*;
 use crate::syntax::occurrences;
-use crate::workspace::paths::{is_markdown, name_of};
+use crate::vfs::paths::{is_markdown, name_of};
 
 rule! {
     /// A link leads to a heading that does not exist.

@@ -1,9 +1,10 @@
 use std::path::Path;
 
-use crate::agents::{Import, ImportFailure, Model, normalize, resolve_import};
+use crate::agents::{Import, ImportFailure, Model, resolve_import};
 use crate::rules::prelude::*;
-use crate::workspace::paths::{is_markdown, relative};
-use crate::workspace::references::{importers, is_placeholder};
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{is_markdown, relative};
+use crate::workspace::references::is_placeholder;
 
 rule! {
     /// An `@` import loads nothing.
@@ -30,9 +31,9 @@ struct Problem {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let Checker { project, document, .. } = *checker;
+    let document = checker.document;
     let mut reported = rustc_hash::FxHashSet::default();
-    for (agent, depth) in importers(project, document) {
+    for &(agent, depth) in &document.place.importers {
         let Some(model) = agent.model() else { continue };
         for import in model
             .imports(document.text(), document.markdown())
@@ -77,10 +78,8 @@ fn problem(
         Ok(target) => {
             let limit = project.figures(agent, model, document).import_depth;
             let is_loaded = || {
-                project.index.file(&target).is_some_and(|file| {
-                    project.importers(&target, &file.place).has(agent)
-                        || file.import_depths.iter().any(|&(importer, _)| importer == agent)
-                })
+                let importers = project.index.file(&target).map(|file| &file.place.importers);
+                importers.is_some_and(|all| all.iter().any(|&(importer, _)| importer == agent))
             };
             match project.files.spelling(document.folder(), &target) {
                 Some(spelling) if spelling != target => missing(checker, (agent, model), import),

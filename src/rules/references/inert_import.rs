@@ -1,9 +1,9 @@
 use rustc_hash::FxHashSet;
 
-use crate::agents::normalize;
 use crate::rules::prelude::*;
-use crate::workspace::paths::is_markdown;
-use crate::workspace::references::{Form, importers};
+use crate::vfs::paths::is_markdown;
+use crate::vfs::paths::normalize;
+use crate::workspace::references::Form;
 
 rule! {
     /// A file is named with `@` in a form that does not import it.
@@ -25,8 +25,7 @@ const LONGEST_PATH: usize = 260;
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let agents: Targets =
-        importers(project, document).into_iter().map(|(agent, _)| agent).collect();
+    let agents: Targets = document.place.importers.iter().map(|&(agent, _)| agent).collect();
     let unable = if document.kind() == Kind::Instructions {
         checker.targets().among(Targets::of(&[Target::Codex, Target::OpenCode]))
     } else {

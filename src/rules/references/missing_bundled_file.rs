@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{is_template, report_missing};
 use crate::rules::prelude::*;
-use crate::workspace::paths::folder_of;
+use crate::vfs::paths::folder_of;
 use crate::workspace::references::{FileReference, Form, is_placeholder, mentions};
 
 rule! {

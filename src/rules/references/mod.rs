@@ -13,7 +13,7 @@ mod unreferenced_file;
 use std::path::{Path, PathBuf};
 
 use super::prelude::*;
-use crate::workspace::paths::{folder_of, name_of};
+use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::references::FileReference;
 
 pub(super) static RULES: &[&Rule] = &[

@@ -24,10 +24,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    if !project.is_indexed
-        || project.index.skills().next().is_none()
-        || super::is_template(document)
-    {
+    if !project.is_indexed || !project.index.has_skills() || super::is_template(document) {
         return;
     }
     let menus = Markers::find(document).blocks;

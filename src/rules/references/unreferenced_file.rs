@@ -1,6 +1,6 @@
 use crate::agents::SKILL_FILE;
 use crate::rules::prelude::*;
-use crate::workspace::paths::{name_of, relative};
+use crate::vfs::paths::{name_of, relative};
 
 rule! {
     /// Nothing in the skill mentions this bundled document.

@@ -6,9 +6,9 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FileReference, Form, SKILL_FOLDER_PREFIXES};
-use crate::agents::{Files, SKILL_FILE};
+use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
-use crate::workspace::paths::{key, name_of};
+use crate::vfs::paths::{key, name_of};
 use crate::workspace::{Document, Project};
 
 /// Folders that mean "bundled with this skill" even when the skill has none of that name.

@@ -2,7 +2,7 @@
 
 use super::is_placeholder;
 use super::mentions::{has_http_method, is_about_urls, is_name_character, preloaded};
-use crate::agents::{Files, SKILL_FILE, spec};
+use crate::agents::{SKILL_FILE, spec};
 use crate::syntax::{Span, line_at, lines, occurrences};
 use crate::workspace::{Document, Project};
 

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Form;
-use crate::agents::{Files, SKILL_FILE, normalize};
+use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
-use crate::workspace::paths::{folder_of, name_of};
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::{Document, Kind, Project, Skill};
 
 /// How far around a name its context is read, so that a huge line costs no more than a long one.

@@ -11,11 +11,11 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 
 pub use bundled_paths::is_placeholder;
 
-use super::paths::relative;
 use super::{Document, Kind, Project};
-use crate::agents::{Files, Target, normalize};
 use crate::syntax::Span;
 use crate::syntax::markdown::Link;
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::relative;
 
 /// Ways of writing "this skill's folder" before a path.
 pub const SKILL_FOLDER_PREFIXES: [&str; 8] = [
@@ -122,7 +122,10 @@ pub(super) fn files(project: &Project, document: &Document) -> Vec<FileReference
         document.markdown().links.iter().filter_map(|link| from_link(project, document, link));
     let mut references: Vec<FileReference> = links.collect();
     references.extend(bundled_paths::find(project, document));
-    for (_, model) in importers(project, document)
+    for (_, model) in document
+        .place
+        .importers
+        .clone()
         .into_iter()
         .filter_map(|(agent, _)| Some((agent, agent.model()?)))
     {
@@ -173,16 +176,6 @@ fn is_external(url: &str) -> bool {
     url.split(['/', '#']).next().is_some_and(|first| first.contains(':'))
         || url.starts_with("//")
         || url.starts_with("www.")
-}
-
-/// Who follows this document's imports, and the fewest hops in which each reaches it.
-pub fn importers(project: &Project, document: &Document) -> Vec<(Target, usize)> {
-    let direct = project.importers(&document.path, &document.place).iter().map(|agent| (agent, 0));
-    let indexed = project.index.file(&document.path).map(|file| file.import_depths.iter().copied());
-    let mut importers: Vec<_> = direct.chain(indexed.into_iter().flatten()).collect();
-    importers.sort_unstable();
-    importers.dedup_by_key(|&mut (agent, _)| agent);
-    importers
 }
 
 fn from_link(project: &Project, document: &Document, link: &Link) -> Option<FileReference> {

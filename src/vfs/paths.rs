@@ -1,6 +1,6 @@
-//! Paths as people read them.
+//! Working with paths, without looking at the disk.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 /// A normalised path as the key of a map. Where a path has one spelling, its bytes hash many times
 /// faster than its components.
@@ -62,4 +62,26 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 pub fn is_markdown(path: &Path) -> bool {
     has_extension(path, &["md", "mdc", "mdx", "markdown"])
+}
+
+/// `path` without `.` and `..`.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = normal.pop(),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// The nearest folder above `path` that ends in `folder`, such as `.claude/skills`.
+pub fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
+    let (owner, _) = folder.split_once('/')?;
+    // Nearly every path fails this cheap test.
+    let bytes = path.as_os_str().as_encoded_bytes();
+    memchr::memchr_iter(b'.', bytes).find(|&dot| bytes[dot..].starts_with(owner.as_bytes()))?;
+    path.ancestors().skip(1).find(|ancestor| ancestor.ends_with(folder))
 }

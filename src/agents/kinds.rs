@@ -1,0 +1,239 @@
+//! The kinds of file that agents read. Each is one entry in this table.
+
+use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, OpenCode};
+use super::claude_code::frontmatter::globs;
+use super::fields::{self, Format};
+use super::{Loss, SKILL_FILE};
+use crate::syntax::{Node, Source};
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident => $facts:expr,)+) => {
+        /// What an agent takes a file for.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum Kind {
+            $($(#[$doc])* $kind,)+
+        }
+
+        impl Kind {
+            pub const ALL: &[Kind] = &[$(Kind::$kind),+];
+
+            pub fn facts(self) -> &'static KindFacts {
+                match self {
+                    $(Kind::$kind => const { &$facts },)+
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Skill => KindFacts {
+        format: Some(&fields::SKILL),
+        sending: Sending::Listed,
+        homes: &[Home::Named(SKILL_FILE)],
+        ..MARKDOWN
+    },
+    /// Markdown inside a skill's folder.
+    Bundled => KindFacts { sending: Sending::Never, ..MARKDOWN },
+    /// AGENTS.md, CLAUDE.md and their relatives, whose names are in the profiles.
+    Instructions => KindFacts { sending: Sending::AsPlanned, ..MARKDOWN },
+    /// Markdown that an instruction file imports.
+    Imported => KindFacts { sending: Sending::AsPlanned, ..MARKDOWN },
+    /// Any other text that an instruction file imports. It is paid for, and not checked.
+    ImportedText => KindFacts { syntax: Syntax::Text, sending: Sending::AsPlanned, ..MARKDOWN },
+    /// Meant for an agent, which will not read it under this name.
+    Misnamed => KindFacts { sending: Sending::Never, ..MARKDOWN },
+    ClaudeCommand => KindFacts {
+        sending: Sending::Listed,
+        homes: &[Home::Folder(".claude/commands", ".md"), Home::PluginFolder("commands")],
+        loss: Some(Loss::of_claude_file),
+        ..owned(ClaudeCode, &fields::CLAUDE_COMMAND)
+    },
+    ClaudeSubagent => KindFacts {
+        sending: Sending::Listed,
+        homes: &[Home::Folder(".claude/agents", ".md"), Home::PluginFolder("agents")],
+        loss: Some(|source| Loss::of_claude_file(source).made_fatal()),
+        ..owned(ClaudeCode, &fields::CLAUDE_SUBAGENT)
+    },
+    ClaudeRule => KindFacts {
+        sending: Sending::AsPlanned,
+        homes: &[Home::Folder(".claude/rules", ".md")],
+        loss: Some(Loss::of_claude_file),
+        ..owned(ClaudeCode, &fields::CLAUDE_RULE)
+    },
+    ClaudeSettings => KindFacts {
+        homes: &[
+            Home::Named(".claude/settings.json"),
+            Home::Named(".claude/settings.local.json"),
+            Home::PluginFile("hooks/hooks.json"),
+        ],
+        ..settings(ClaudeCode, Syntax::Json, &fields::CLAUDE_SETTINGS)
+    },
+    ClaudeMcp => KindFacts {
+        homes: &[Home::Named(".mcp.json")],
+        ..settings(ClaudeCode, Syntax::Json, &fields::CLAUDE_MCP)
+    },
+    CodexPolicy => KindFacts {
+        homes: &[
+            Home::Named(super::codex::POLICY_FILE),
+            Home::Misnamed("agents/openai.yml", "openai.yaml"),
+        ],
+        ..settings(Codex, Syntax::Yaml, &fields::CODEX_POLICY)
+    },
+    CodexConfig => KindFacts {
+        homes: &[Home::Named(".codex/config.toml")],
+        if_invalid: "does not start",
+        ..settings(Codex, Syntax::Toml, &fields::CODEX_CONFIG)
+    },
+    OpenCodeAgent => KindFacts {
+        sending: Sending::Listed,
+        homes: &[Home::Folder(".opencode/agents", ".md"), Home::Folder(".opencode/agent", ".md")],
+        ..owned(OpenCode, &fields::OPENCODE_AGENT)
+    },
+    OpenCodeCommand => KindFacts {
+        homes: &[
+            Home::Folder(".opencode/commands", ".md"),
+            Home::Folder(".opencode/command", ".md"),
+        ],
+        ..owned(OpenCode, &fields::OPENCODE_COMMAND)
+    },
+    CopilotInstructions => KindFacts {
+        sending: Sending::AlwaysIf(applies_everywhere),
+        homes: &[
+            Home::Folder(".github/instructions", ".instructions.md"),
+            Home::Ending(".instructions.md"),
+        ],
+        ..owned(Copilot, &fields::COPILOT_INSTRUCTIONS)
+    },
+    CopilotPrompt => KindFacts {
+        homes: &[Home::Folder(".github/prompts", ".prompt.md"), Home::Ending(".prompt.md")],
+        ..owned(Copilot, &fields::COPILOT_PROMPT)
+    },
+    CopilotAgent => KindFacts {
+        sending: Sending::Listed,
+        homes: &[Home::Folder(".github/agents", ".md"), Home::Ending(".agent.md")],
+        ..owned(Copilot, &fields::COPILOT_AGENT)
+    },
+    CursorRule => KindFacts {
+        syntax: Syntax::MarkdownWithBareHeader,
+        sending: Sending::AlwaysIf(|root| {
+            root.get("alwaysApply").and_then(Node::text) == Some("true")
+        }),
+        homes: &[Home::Folder(".cursor/rules", ".mdc")],
+        ..owned(Cursor, &fields::CURSOR_RULE)
+    },
+}
+
+pub struct KindFacts {
+    /// The one agent that reads it, if there is only one.
+    pub owner: Option<Target>,
+    pub syntax: Syntax,
+    pub format: Option<&'static Format>,
+    pub sending: Sending,
+    pub homes: &'static [Home],
+    /// What its owner's parser loses of it.
+    pub loss: Option<fn(&Source) -> Loss>,
+    /// What its owner does about a settings file that does not parse.
+    pub if_invalid: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Markdown,
+    /// The header looks like YAML, and is read line by line.
+    MarkdownWithBareHeader,
+    Json,
+    Yaml,
+    Toml,
+    Text,
+}
+
+/// When a file's text reaches the model.
+#[derive(Clone, Copy)]
+pub enum Sending {
+    /// Not for its own sake.
+    Never,
+    /// At start-up if a load plan says so, and otherwise perhaps later.
+    AsPlanned,
+    /// On every turn if its fields say so. This is for agents that have no model.
+    AlwaysIf(fn(&Node) -> bool),
+    /// A line about it on every turn, and the whole when it is used.
+    Listed,
+    OnUse,
+}
+
+/// Where files of a kind lie.
+#[derive(Debug, Clone, Copy)]
+pub enum Home {
+    /// Any path that ends in this.
+    Named(&'static str),
+    /// A path that ends in the first is meant as one, and is read only under the second name.
+    Misnamed(&'static str, &'static str),
+    /// At any depth in this folder, with the ending that a name needs.
+    Folder(&'static str, &'static str),
+    /// An ending that says what a file is wherever it lies, as in a published collection.
+    Ending(&'static str),
+    /// From the root of a plugin, as is the next.
+    PluginFolder(&'static str),
+    PluginFile(&'static str),
+}
+
+const MARKDOWN: KindFacts = KindFacts {
+    owner: None,
+    syntax: Syntax::Markdown,
+    format: None,
+    sending: Sending::OnUse,
+    homes: &[],
+    loss: None,
+    if_invalid: "ignores the file",
+};
+
+const fn owned(owner: Target, format: &'static Format) -> KindFacts {
+    KindFacts { owner: Some(owner), format: Some(format), ..MARKDOWN }
+}
+
+const fn settings(owner: Target, syntax: Syntax, format: &'static Format) -> KindFacts {
+    KindFacts { syntax, sending: Sending::Never, ..owned(owner, format) }
+}
+
+fn applies_everywhere(root: &Node) -> bool {
+    let values = ["paths", "applyTo"].into_iter().filter_map(|key| root.get(key));
+    let mut patterns = values.flat_map(Node::one_or_many).filter_map(Node::text).flat_map(globs);
+    patterns.any(|glob| glob == "**")
+}
+
+impl Kind {
+    pub fn owner(self) -> Option<Target> {
+        self.facts().owner
+    }
+
+    pub fn format(self) -> Option<&'static Format> {
+        self.facts().format
+    }
+
+    pub fn syntax(self) -> Syntax {
+        self.facts().syntax
+    }
+
+    pub fn is_json(self) -> bool {
+        self.syntax() == Syntax::Json
+    }
+
+    pub fn is_markdown(self) -> bool {
+        matches!(self.syntax(), Syntax::Markdown | Syntax::MarkdownWithBareHeader)
+    }
+
+    /// Whether load plans list files of this kind.
+    pub fn is_planned(self) -> bool {
+        matches!(self.facts().sending, Sending::AsPlanned)
+    }
+
+    pub fn holds_menus(self) -> bool {
+        self.is_planned() && self.is_markdown()
+    }
+
+    /// Whether the user or the model starts it, with arguments.
+    pub fn is_invocable(self) -> bool {
+        matches!(self, Kind::Skill | Kind::ClaudeCommand)
+    }
+}

@@ -1,0 +1,90 @@
+//! What a file's path alone says about it, by the table of kinds and the profiles.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use super::kinds::Home;
+use super::{Kind, SKILL_FILE, Target, Targets};
+use crate::vfs::paths::{enclosing, has_extension, is_within, name_of};
+
+static HOMES: LazyLock<Vec<(Kind, Home)>> = LazyLock::new(|| {
+    let homes = |&kind: &Kind| kind.facts().homes.iter().map(move |&home| (kind, home));
+    Kind::ALL.iter().flat_map(homes).collect()
+});
+
+#[derive(Debug, Clone)]
+pub struct Named {
+    pub kind: Kind,
+    /// The name it needs for that, if it does not have it.
+    pub proper_name: Option<String>,
+}
+
+impl Kind {
+    pub fn of_path(path: &Path) -> Option<Named> {
+        let name = name_of(path);
+        let named = |kind, proper: &str| Named {
+            kind,
+            proper_name: (proper != name).then(|| proper.to_owned()),
+        };
+        let ends_in = |end: &str| end.ends_with(name) && path.ends_with(end);
+        let by_name = HOMES.iter().find_map(|&(kind, home)| match home {
+            Home::Named(end) if ends_in(end) => Some(named(kind, name)),
+            Home::Misnamed(end, proper) if ends_in(end) => Some(named(kind, proper)),
+            _ => None,
+        });
+        if !has_extension(path, &["md", "mdc"]) {
+            return by_name;
+        }
+        if instruction_file(name).is_some_and(|(known, _)| known == name) {
+            return Some(named(Kind::Instructions, name));
+        }
+        let in_folder = HOMES.iter().find_map(|&(kind, home)| match home {
+            Home::Folder(folder, ending) => enclosing(path, folder).map(|_| (kind, ending)),
+            _ => None,
+        });
+        // Among commands, a SKILL.md is one more command.
+        if let Some((kind, ending)) =
+            in_folder.filter(|(kind, _)| name != SKILL_FILE || kind.is_invocable())
+        {
+            let is_readme = name.eq_ignore_ascii_case("README.md") && !kind.is_planned();
+            let stem = path.file_stem()?.to_str()?;
+            let stem =
+                stem.strip_suffix(".instruction").or(stem.strip_suffix(".prompts")).unwrap_or(stem);
+            let renamed =
+                if name.ends_with(ending) { name.to_owned() } else { format!("{stem}{ending}") };
+            return Some(named(kind, &renamed)).filter(|_| !is_readme);
+        }
+        by_name.or_else(|| {
+            HOMES.iter().find_map(|&(kind, home)| match home {
+                Home::Ending(ending) if name.ends_with(ending) => Some(named(kind, name)),
+                _ => None,
+            })
+        })
+    }
+
+    /// What a file is by its place in the plugin at `plugin`.
+    pub fn in_plugin(plugin: &Path, path: &Path) -> Option<Kind> {
+        let is_home = |home: Home| match home {
+            Home::PluginFolder(folder) => is_within(path, &plugin.join(folder)),
+            Home::PluginFile(file) => path == plugin.join(file),
+            _ => false,
+        };
+        HOMES.iter().find(|&&(_, home)| is_home(home)).map(|&(kind, _)| kind)
+    }
+}
+
+/// The instruction file that `name` is, or would be but for its letter case, and whom it is for.
+pub fn instruction_file(name: &str) -> Option<(&'static str, Targets)> {
+    let known = Target::ALL.into_iter().flat_map(|target| target.profile().instruction_files);
+    let known = *known.into_iter().find(|known| known.eq_ignore_ascii_case(name))?;
+    Some((known, Targets::ALL.whose(|profile| profile.instruction_files.contains(&known))))
+}
+
+/// Whether a folder of this name is where some agent keeps a project's files.
+pub fn is_agent_folder(name: &str) -> bool {
+    let has_it = |target: Target| {
+        target.profile().folder == Some(name)
+            || target.skill_folders().any(|folder| folder.split('/').next() == Some(name))
+    };
+    name.starts_with('.') && Target::ALL.into_iter().any(has_it)
+}

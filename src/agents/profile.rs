@@ -1,0 +1,57 @@
+//! All that is known of one target, as a value.
+
+use super::discovery::SkillFolder;
+use super::{Model, mcp};
+
+pub struct Profile {
+    /// The name in flags, settings and JSON.
+    pub id: &'static str,
+    /// The name in a sentence.
+    pub name: &'static str,
+    /// For an agent whose behaviour was recorded. The others are known from their documents.
+    pub model: Option<&'static dyn Model>,
+    /// Whether files that it shares with others are judged for it where nothing shows it is used.
+    pub is_assumed: bool,
+    /// Its own folder in a project, such as `.claude`.
+    pub folder: Option<&'static str>,
+    /// Paths in a project's root that show it is used there.
+    pub traces: &'static [&'static str],
+    /// Paths in a project's root that package the project for it.
+    pub manifests: &'static [&'static str],
+    /// The folder that makes its parent one of this agent's plugins, wherever that lies.
+    pub plugin_marker: Option<&'static str>,
+    pub skill_folders: &'static [SkillFolder],
+    /// The instruction files that are written for it. Whether one is loaded is for the plan to say.
+    pub instruction_files: &'static [&'static str],
+    pub mcp: Option<mcp::Registry>,
+    pub quirks: &'static [Quirk],
+}
+
+/// A behaviour that rules and features ask about, so that none of them has to name an agent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quirk {
+    /// Skills in its own folder follow its rules, and need not follow the specification.
+    OwnSkillFormat,
+    /// Its models count tokens as Claude does.
+    CountsLikeClaude,
+}
+
+impl Profile {
+    /// A target that looks nowhere, for a profile to start from.
+    pub(super) const fn named(id: &'static str, name: &'static str) -> Profile {
+        Profile {
+            id,
+            name,
+            model: None,
+            is_assumed: false,
+            folder: None,
+            traces: &[],
+            manifests: &[],
+            plugin_marker: None,
+            skill_folders: &[],
+            instruction_files: &[],
+            mcp: None,
+            quirks: &[],
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Answers that are kept for as long as the files behind them stay the same.
+
+use std::any::{Any, TypeId};
+use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::snapshot::Revision;
+use super::{Lookups, Snapshot};
+
+/// A question about the files. Whoever asks it depends on the answer alone, so a change that
+/// leaves the answer as it was goes no further.
+pub trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
+    /// Cheap to clone.
+    type Value: Clone + PartialEq + Send + Sync;
+
+    /// Depends on nothing but `self` and `files`.
+    fn compute(&self, files: &Snapshot) -> Self::Value;
+}
+
+pub(super) trait Answer: Any + Send + Sync {
+    fn holds_in(&self, files: &Snapshot) -> bool;
+
+    fn as_of(&self) -> Revision;
+}
+
+/// The latest answer to each question, shared by all snapshots and threads.
+#[derive(Default)]
+pub(super) struct Facts(DashMap<u64, Arc<dyn Answer>, FxBuildHasher>);
+
+struct Known<F: Fact> {
+    fact: F,
+    value: F::Value,
+    lookups: Lookups,
+    /// The last snapshot in which `value` was found to be right.
+    confirmed_in: AtomicU64,
+}
+
+impl Snapshot {
+    pub fn fact<F: Fact>(&self, fact: F) -> F::Value {
+        let known = self.answer(fact);
+        let value = known.value.clone();
+        if let Some(log) = self.log() {
+            log.note_fact(known);
+        }
+        value
+    }
+
+    fn answer<F: Fact>(&self, fact: F) -> Arc<Known<F>> {
+        let Facts(facts) = self.facts();
+        let slot = FxBuildHasher.hash_one((TypeId::of::<F>(), &fact));
+        // The guard is let go at once: working out one fact asks for others.
+        let kept = facts.get(&slot).map(|kept| Arc::clone(&kept) as Arc<dyn Any + Send + Sync>);
+        if let Some(Ok(known)) = kept.map(Arc::downcast::<Known<F>>)
+            && known.fact == fact
+            && known.confirm(self, || known.lookups.hold_in(self))
+        {
+            return known;
+        }
+        let (value, lookups) = self.record(|files| fact.compute(files));
+        let confirmed_in = AtomicU64::new(self.revision());
+        let known = Arc::new(Known { fact, value, lookups, confirmed_in });
+        let mut kept = facts.entry(slot).or_insert_with(|| Arc::clone(&known) as _);
+        if kept.as_of() <= known.as_of() {
+            *kept = Arc::clone(&known) as _;
+        }
+        known
+    }
+}
+
+impl<F: Fact> Known<F> {
+    fn confirm(&self, files: &Snapshot, is_right: impl FnOnce() -> bool) -> bool {
+        if self.confirmed_in.load(Ordering::Relaxed) == files.revision() {
+            return true;
+        }
+        let is_right = is_right();
+        if is_right {
+            self.confirmed_in.store(files.revision(), Ordering::Relaxed);
+        }
+        is_right
+    }
+}
+
+impl<F: Fact> Answer for Known<F> {
+    fn holds_in(&self, files: &Snapshot) -> bool {
+        self.confirm(files, || {
+            self.lookups.hold_in(files) || files.answer(self.fact.clone()).value == self.value
+        })
+    }
+
+    fn as_of(&self) -> Revision {
+        self.lookups.as_of
+    }
+}

@@ -1,0 +1,306 @@
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use super::facts::Facts;
+use super::lookups::{Key, Log};
+use super::paths::folder_of;
+use super::{Disk, Fact, LocalDisk, Lookups, Node, within_limit};
+use crate::syntax::Source;
+
+/// Past this many changes it is cheaper to look at everything again than to carry them along.
+const MOST_CHANGES: usize = 1 << 16;
+
+/// Names one snapshot. A later one has a higher number.
+pub(super) type Revision = u64;
+
+/// The files at one moment. It never changes: a change makes a new one, which shares what is known.
+/// Saved text is read when it is asked for and is not kept. All paths are absolute.
+#[derive(Clone)]
+pub struct Snapshot {
+    state: Arc<State>,
+    log: Option<Arc<Log>>,
+}
+
+#[derive(Clone)]
+struct State {
+    disk: Arc<dyn Disk>,
+    facts: Arc<Facts>,
+    /// By real path, so that a link sees the unsaved text of its target.
+    buffers: BTreeMap<PathBuf, Arc<Source>>,
+    revision: Revision,
+    /// The snapshot that knew nothing yet.
+    first: Revision,
+    changes: FxHashMap<Key, Revision>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FolderEntry {
+    pub name: OsString,
+    pub kind: FileKind,
+    pub is_link: bool,
+}
+
+/// What may have happened to a path on disk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Touch {
+    Content,
+    /// It appeared, went or was replaced, with everything below it.
+    Entry,
+}
+
+impl Default for Snapshot {
+    fn default() -> Snapshot {
+        Snapshot::of(Arc::new(LocalDisk))
+    }
+}
+
+/// Looking things up.
+impl Snapshot {
+    pub fn read(&self, path: &Path) -> io::Result<Arc<Source>> {
+        let real = self.content(path)?;
+        match self.state.buffers.get(&real) {
+            Some(source) => within_limit(source.text().len() as u64).map(|_| Arc::clone(source)),
+            None => self.disk().read(&real).map(Arc::new),
+        }
+    }
+
+    /// A file's bytes, however many.
+    pub fn size(&self, path: &Path) -> io::Result<u64> {
+        let real = self.content(path)?;
+        match self.state.buffers.get(&real) {
+            Some(source) => Ok(source.bytes().len() as u64),
+            None => self.disk().size(&real),
+        }
+    }
+
+    /// What `path` is once links are followed.
+    pub fn kind(&self, path: &Path) -> Option<FileKind> {
+        kind_of(self.resolve(path).node?)
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.kind(path).is_some()
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::File)
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::Folder)
+    }
+
+    pub fn is_link(&self, path: &Path) -> bool {
+        self.locate(path).node == Some(Node::Link)
+    }
+
+    /// What a link says, whether or not that exists.
+    pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        let spot = Some(self.locate(path)).filter(|spot| spot.node == Some(Node::Link))?;
+        self.disk().link_target(&spot.path()).ok()
+    }
+
+    /// `path` with its links resolved, as far as it exists.
+    pub fn real_path(&self, path: &Path) -> PathBuf {
+        self.resolve(path).path()
+    }
+
+    /// The files and folders in a folder, sorted by name.
+    pub fn entries(&self, folder: &Path) -> Vec<FolderEntry> {
+        let describe = |(name, node): (OsString, Node)| {
+            let is_link = node == Node::Link;
+            let kind = if is_link { self.kind(&folder.join(&name)) } else { kind_of(node) }?;
+            Some(FolderEntry { name, kind, is_link })
+        };
+        self.nodes(folder).iter().cloned().filter_map(describe).collect()
+    }
+
+    /// Like `entries`, but with no link followed and nothing left out.
+    pub fn nodes(&self, folder: &Path) -> Arc<[(OsString, Node)]> {
+        let folder = self.folder(folder);
+        self.note(folder.key);
+        Arc::clone(&self.listing(&folder).entries)
+    }
+
+    /// `path` as it is spelt on disk, which may differ in letter case below `base`.
+    pub fn spelling(&self, base: &Path, path: &Path) -> Option<PathBuf> {
+        if self.exists(path) {
+            return Some(path.to_owned());
+        }
+        let shared = base.ancestors().find(|folder| path.starts_with(folder))?;
+        let mut found = shared.to_owned();
+        for part in path.strip_prefix(shared).ok()? {
+            let exact = found.join(part);
+            found = if self.exists(&exact) {
+                exact
+            } else {
+                let spellings = self.fact(Spellings(found.clone()));
+                found.join(spellings.get(&part.to_string_lossy().to_lowercase())?)
+            };
+        }
+        self.exists(&found).then_some(found)
+    }
+
+    /// Runs `work` on this snapshot, and returns what it looked up. The caller's own record is not told.
+    pub fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
+        let log = Arc::<Log>::default();
+        let result =
+            work(&Snapshot { state: Arc::clone(&self.state), log: Some(Arc::clone(&log)) });
+        (result, log.finish(self))
+    }
+
+    fn content(&self, path: &Path) -> io::Result<PathBuf> {
+        let spot = self.resolve(path);
+        self.note(spot.key().text());
+        match spot.node {
+            Some(_) => Ok(spot.path()),
+            None => Err(io::Error::new(io::ErrorKind::NotFound, "there is no such file")),
+        }
+    }
+}
+
+/// Making the next one.
+impl Snapshot {
+    pub fn of(disk: Arc<dyn Disk>) -> Snapshot {
+        Snapshot::knowing_nothing(disk, BTreeMap::new())
+    }
+
+    /// These files with unsaved texts laid over them, or taken off again.
+    pub fn with_buffers(
+        &self,
+        buffers: impl IntoIterator<Item = (PathBuf, Option<Arc<Source>>)>,
+    ) -> Snapshot {
+        let mut next = self.next();
+        for (path, source) in buffers {
+            let real = self.real_path(&path);
+            next.mark(&real, Touch::Content);
+            let is_set = source.is_some();
+            let earlier = match source {
+                Some(source) => next.buffers.insert(real.clone(), source),
+                None => next.buffers.remove(&real),
+            };
+            if is_set != earlier.is_some() {
+                let unsaved = real.ancestors().take_while(|path| self.disk().node(path).is_none());
+                unsaved.for_each(|path| next.mark(path, Touch::Entry));
+            }
+        }
+        Snapshot { state: Arc::new(next), log: None }
+    }
+
+    /// These files after changes on disk. No path leads through a link, though it may end in one.
+    pub fn touched(&self, touches: impl IntoIterator<Item = (PathBuf, Touch)>) -> Snapshot {
+        let mut next = self.next();
+        for (path, touch) in touches {
+            next.mark(&path, touch);
+        }
+        if next.changes.len() > MOST_CHANGES {
+            return self.reloaded();
+        }
+        Snapshot { state: Arc::new(next), log: None }
+    }
+
+    /// These files after any change at all on disk.
+    pub fn reloaded(&self) -> Snapshot {
+        Snapshot::knowing_nothing(Arc::clone(&self.state.disk), self.state.buffers.clone())
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.state.revision
+    }
+
+    fn knowing_nothing(disk: Arc<dyn Disk>, buffers: BTreeMap<PathBuf, Arc<Source>>) -> Snapshot {
+        let (revision, facts, changes) = (new_revision(), Arc::default(), FxHashMap::default());
+        let state = State { disk, facts, buffers, revision, first: revision, changes };
+        Snapshot { state: Arc::new(state), log: None }
+    }
+
+    fn next(&self) -> State {
+        State { revision: new_revision(), ..State::clone(&self.state) }
+    }
+}
+
+/// For the rest of this module.
+impl Snapshot {
+    pub(super) fn disk(&self) -> &dyn Disk {
+        &*self.state.disk
+    }
+
+    pub(super) fn facts(&self) -> &Facts {
+        &self.state.facts
+    }
+
+    pub(super) fn log(&self) -> Option<&Log> {
+        self.log.as_deref()
+    }
+
+    pub(super) fn note(&self, key: Key) {
+        if let Some(log) = self.log() {
+            log.note_key(key);
+        }
+    }
+
+    pub(super) fn last_change(&self, keys: &[Key]) -> Revision {
+        let changes = keys.iter().filter_map(|key| self.state.changes.get(key));
+        changes.copied().max().unwrap_or(self.state.first)
+    }
+
+    /// From that folder.
+    pub(super) fn buffers_under(&self, folder: &Path) -> impl Iterator<Item = &Path> {
+        let after =
+            self.state.buffers.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+        after.map_while(move |(path, _)| path.strip_prefix(folder).ok())
+    }
+}
+
+impl State {
+    fn mark(&mut self, path: &Path, touch: Touch) {
+        let listing = Key::listing(folder_of(path));
+        let entry = listing.entry(path.file_name().unwrap_or_default());
+        let keys = match touch {
+            Touch::Content => &[entry.text()][..],
+            Touch::Entry => &[entry, listing],
+        };
+        self.changes.extend(keys.iter().map(|&key| (key, self.revision)));
+    }
+}
+
+/// The names in a folder by their lower case, so that many misses in one folder list it once.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Spellings(PathBuf);
+
+impl Fact for Spellings {
+    type Value = Arc<FxHashMap<String, OsString>>;
+
+    fn compute(&self, files: &Snapshot) -> Self::Value {
+        // Of two that differ only in case, the first wins.
+        let nodes = files.nodes(&self.0);
+        let names = nodes.iter().rev().cloned();
+        Arc::new(names.map(|(name, _)| (name.to_string_lossy().to_lowercase(), name)).collect())
+    }
+}
+
+fn kind_of(node: Node) -> Option<FileKind> {
+    match node {
+        Node::File => Some(FileKind::File),
+        Node::Folder => Some(FileKind::Folder),
+        Node::Link | Node::Special => None,
+    }
+}
+
+fn new_revision() -> Revision {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

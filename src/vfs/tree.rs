@@ -1,0 +1,173 @@
+//! Finds paths in the listings of their folders. Names match exactly on every disk, also on one
+//! that ignores letter case, so that findings are the same on every machine.
+
+use std::ffi::{OsStr, OsString};
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::lookups::Key;
+use super::snapshot::Revision;
+use super::{Fact, Node, Snapshot};
+
+/// As on Linux.
+const MOST_LINKS: usize = 40;
+/// A path with more parts than this counts as missing.
+const DEEPEST: usize = 256;
+
+/// A folder, or the place where one would be.
+pub(super) struct Folder {
+    /// Without links.
+    pub real: PathBuf,
+    pub key: Key,
+    exists: bool,
+    listing: Mutex<Option<(Revision, Arc<Listing>)>>,
+}
+
+pub(super) struct Listing {
+    /// Sorted by name.
+    pub entries: Arc<[(OsString, Node)]>,
+    is_denied: bool,
+}
+
+/// An entry of a folder, or the place where one would be.
+pub(super) struct Spot {
+    folder: Arc<Folder>,
+    /// Empty for the top of the disk.
+    name: OsString,
+    pub node: Option<Node>,
+}
+
+/// The folder that a path leads to. When an entry on the way changes it is a new one, so whatever
+/// was known of the files below is forgotten.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FolderAt(OsString);
+
+impl Fact for FolderAt {
+    type Value = Arc<Folder>;
+
+    fn compute(&self, files: &Snapshot) -> Arc<Folder> {
+        let path = Path::new(&self.0);
+        if path.parent().is_none() {
+            return Folder::new(path.components().collect(), path.has_root());
+        }
+        let spot = files.resolve(path);
+        match spot.path() {
+            real if real.as_os_str() != self.0 && spot.node == Some(Node::Folder) => {
+                files.folder(&real)
+            }
+            real => Folder::new(real, spot.node == Some(Node::Folder)),
+        }
+    }
+}
+
+impl PartialEq for Folder {
+    fn eq(&self, other: &Folder) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Folder {
+    fn new(real: PathBuf, exists: bool) -> Arc<Folder> {
+        Arc::new(Folder { key: Key::listing(&real), real, exists, listing: Mutex::default() })
+    }
+}
+
+impl Spot {
+    pub(super) fn path(&self) -> PathBuf {
+        let Folder { real, .. } = &*self.folder;
+        if self.name.is_empty() { real.clone() } else { real.join(&self.name) }
+    }
+
+    pub(super) fn key(&self) -> Key {
+        self.folder.key.entry(&self.name)
+    }
+}
+
+impl Snapshot {
+    pub(super) fn folder(&self, path: &Path) -> Arc<Folder> {
+        if path.as_os_str().len() > DEEPEST && path.components().nth(DEEPEST).is_some() {
+            return Folder::new(path.to_owned(), false);
+        }
+        self.fact(FolderAt(path.as_os_str().to_owned()))
+    }
+
+    /// The entry that `path` names, which may be a link.
+    pub(super) fn locate(&self, path: &Path) -> Spot {
+        let mut parts = path.components();
+        match parts.next_back() {
+            Some(Component::Normal(name)) => self.entry(self.folder(parts.as_path()), name),
+            Some(Component::ParentDir) => {
+                let below = self.folder(parts.as_path());
+                self.locate(below.real.parent().unwrap_or(&below.real))
+            }
+            _ => {
+                let folder = self.folder(path);
+                Spot { node: folder.exists.then_some(Node::Folder), folder, name: OsString::new() }
+            }
+        }
+    }
+
+    /// What `path` leads to. That is a link only if the links go round in a circle.
+    pub(super) fn resolve(&self, path: &Path) -> Spot {
+        let start = self.locate(path);
+        if start.node != Some(Node::Link) {
+            return start;
+        }
+        // One part at a time, so that no folder is asked for through a link that leads back to it.
+        let (mut at, mut ahead, mut links) = (start.path(), Vec::<PathBuf>::new(), 0);
+        loop {
+            let spot = self.locate(&at);
+            if spot.node == Some(Node::Link) {
+                links += 1;
+                let target = self.disk().link_target(&at).ok().filter(|_| links <= MOST_LINKS);
+                let Some(target) = target else { return start };
+                ahead.extend(target.iter().rev().map(PathBuf::from));
+                at.pop();
+                continue;
+            }
+            match ahead.pop() {
+                None => return spot,
+                Some(part) if part == Path::new("..") => _ = at.pop(),
+                Some(part) if part == Path::new(".") => {}
+                Some(part) => at.push(part),
+            }
+        }
+    }
+
+    /// It is up to the caller to note what it takes from the listing.
+    pub(super) fn listing(&self, folder: &Folder) -> Arc<Listing> {
+        let as_of = self.last_change(&[folder.key]);
+        let mut kept = folder.listing.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*kept {
+            Some((read_at, listing)) if *read_at == as_of => Arc::clone(listing),
+            Some((read_at, _)) if *read_at > as_of => self.list(folder),
+            _ => Arc::clone(&kept.insert((as_of, self.list(folder))).1),
+        }
+    }
+
+    fn entry(&self, folder: Arc<Folder>, name: &OsStr) -> Spot {
+        self.note(folder.key.entry(name));
+        let listing = self.listing(&folder);
+        let node = match listing.entries.binary_search_by(|(entry, _)| (**entry).cmp(name)) {
+            Ok(index) => Some(listing.entries[index].1),
+            Err(_) if listing.is_denied => self.disk().node(&folder.real.join(name)),
+            Err(_) => None,
+        };
+        Spot { folder, name: name.to_owned(), node }
+    }
+
+    fn list(&self, folder: &Folder) -> Arc<Listing> {
+        let saved = if folder.exists { self.disk().list(&folder.real) } else { Ok(Vec::new()) };
+        let is_denied = matches!(&saved, Err(error) if error.kind() == ErrorKind::PermissionDenied);
+        let mut entries = saved.unwrap_or_default();
+        entries.extend(self.buffers_under(&folder.real).filter_map(|below| {
+            let mut parts = below.iter();
+            let name = parts.next()?.to_owned();
+            Some((name, if parts.next().is_some() { Node::Folder } else { Node::File }))
+        }));
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|buffer, saved| buffer.0 == saved.0);
+        Arc::new(Listing { entries: entries.into(), is_denied })
+    }
+}

@@ -1,0 +1,92 @@
+//! What a result was worked out from, so that it is worked out again only when that has changed.
+
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::index::Answers;
+use super::{Config, Index, Project};
+use crate::vfs::{Fact, Lookups, Snapshot};
+
+/// All that a computation asked of a project.
+pub struct Reads {
+    origin: Arc<Origin>,
+    is_indexed: bool,
+    lookups: Lookups,
+    answers: Answers,
+}
+
+impl Reads {
+    /// Whether the computation would give the same result in `project`.
+    pub fn hold_in(&self, project: &Project) -> bool {
+        Arc::ptr_eq(&self.origin, &project.origin)
+            && self.is_indexed == project.is_indexed
+            && self.answers.hold_in(&project.index)
+            && self.lookups.hold_in(&project.files)
+    }
+}
+
+impl Project {
+    /// Runs `work` on this project, and returns what it asked.
+    pub fn record<T>(&self, work: impl FnOnce(&Project) -> T) -> (T, Reads) {
+        let ((result, answers), lookups) = self.files.record(|files| {
+            self.index.record(|index| work(&Project { index, ..self.with_files(files.clone()) }))
+        });
+        let origin = Arc::clone(&self.origin);
+        (result, Reads { origin, is_indexed: self.is_indexed, lookups, answers })
+    }
+
+    /// What `compute` makes of `key`, kept for as long as the files that it looked at stay the same.
+    /// It sees this project without its index, and may capture nothing.
+    pub fn cached<K, V, F>(&self, key: K, compute: F) -> V
+    where
+        K: Clone + Eq + Hash + Send + Sync + 'static,
+        V: Clone + PartialEq + Send + Sync,
+        F: Fn(&Project, &K) -> V + Copy + Send + Sync + 'static,
+    {
+        const { assert!(size_of::<F>() == 0, "whatever the answer depends on belongs in the key") };
+        self.files.fact(Cached { origin: Arc::clone(&self.origin), key, compute })
+    }
+}
+
+/// What stays the same in all states of one project.
+pub(super) struct Origin {
+    pub root: PathBuf,
+    pub config: Arc<Config>,
+    pub is_loose: bool,
+}
+
+#[derive(Clone)]
+struct Cached<K, F> {
+    origin: Arc<Origin>,
+    key: K,
+    compute: F,
+}
+
+impl<K, V, F> Fact for Cached<K, F>
+where
+    K: Clone + Eq + Hash + Send + Sync + 'static,
+    V: Clone + PartialEq + Send + Sync,
+    F: Fn(&Project, &K) -> V + Copy + Send + Sync + 'static,
+{
+    type Value = V;
+
+    fn compute(&self, files: &Snapshot) -> V {
+        let project = Project::at(Arc::clone(&self.origin), files.clone(), Index::empty());
+        (self.compute)(&project, &self.key)
+    }
+}
+
+impl<K: PartialEq, F> PartialEq for Cached<K, F> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.origin, &other.origin) && self.key == other.key
+    }
+}
+
+impl<K: Eq, F> Eq for Cached<K, F> {}
+
+impl<K: Hash, F> Hash for Cached<K, F> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (Arc::as_ptr(&self.origin), &self.key).hash(state);
+    }
+}

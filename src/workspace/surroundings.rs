@@ -1,0 +1,56 @@
+//! What the folders above a file say about it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Project;
+use crate::agents::{SKILL_FILE, Target, Targets};
+use crate::vfs::paths::is_within;
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Surroundings {
+    /// The nearest folder of the project with a SKILL.md.
+    pub skill_folder: Option<PathBuf>,
+    /// The nearest folder that is a plugin, which may lie above the project.
+    pub plugin: Option<PathBuf>,
+    /// The instruction files that the agents' settings name.
+    configured_names: Vec<(Target, String)>,
+}
+
+impl Surroundings {
+    pub(super) fn of(project: &Project, folder: &Path) -> Arc<Surroundings> {
+        project.cached(folder.as_os_str().to_owned(), |project, folder| {
+            let folder = Path::new(folder);
+            let above = folder.parent().filter(|_| Some(folder) != project.repository());
+            let mut around =
+                above.map(|above| Surroundings::of(project, above)).unwrap_or_default();
+            let nodes = project.files.nodes(folder);
+            let has = |name: &str| nodes.iter().any(|(entry, _)| entry == name);
+            let profiles = Target::ALL.map(|target| (target, target.profile()));
+            if profiles.iter().filter_map(|(_, profile)| profile.plugin_marker).any(has) {
+                Arc::make_mut(&mut around).plugin = Some(folder.to_owned());
+            }
+            if !is_within(folder, &project.root) {
+                return around;
+            }
+            if has(SKILL_FILE) && project.files.is_file(&folder.join(SKILL_FILE)) {
+                Arc::make_mut(&mut around).skill_folder = Some(folder.to_owned());
+            }
+            for (agent, profile) in profiles {
+                let Some(model) = profile.model.filter(|_| profile.folder.is_some_and(has)) else {
+                    continue;
+                };
+                for name in model.configured_names(&project.environment(agent, folder)) {
+                    Arc::make_mut(&mut around).configured_names.push((agent, name));
+                }
+            }
+            around
+        })
+    }
+
+    /// The agents whose settings make this file an instruction file.
+    pub(super) fn naming(&self, path: &Path) -> Targets {
+        let naming = self.configured_names.iter().filter(|(_, name)| path.ends_with(name));
+        naming.map(|&(agent, _)| agent).collect()
+    }
+}
