@@ -8,13 +8,17 @@ use anyhow::{Result, bail};
 use super::{Status, open_project, output, write};
 use crate::agents::SKILL_FILE;
 use crate::change::Change;
+use crate::ide::Location;
 use crate::ide::mirrors::copies_of;
 use crate::ide::rename::rename;
-use crate::syntax::text::{counted, some_of};
+use crate::syntax::text::{counted, some_of, thousands};
 use crate::syntax::{ColumnUnit, LineIndex};
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::relative;
+use crate::workspace::references::mentions::Doubt;
 use crate::workspace::{Project, Skill};
+
+const MOST_LISTED: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,6 +28,9 @@ pub(super) struct Args {
     /// Print the change as a diff and write nothing
     #[arg(long)]
     diff: bool,
+    /// List every uncertain mention that is left alone, not only the likeliest
+    #[arg(long)]
+    list_all: bool,
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
@@ -41,18 +48,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         write::apply(cwd, &renaming.change)?;
     }
     write::report_left(cwd, &renaming.left);
-    for in_file in renaming.uncertain.chunk_by(|(a, _), (b, _)| a.path == b.path) {
-        let lines = LineIndex::new(in_file[0].0.source.text());
-        for (location, why) in in_file {
-            let at = lines.position(location.span.start, ColumnUnit::CodePoint);
-            output::note(&format!(
-                "{}:{}:{}: left alone: {why}",
-                relative(&location.path, cwd),
-                at.line + 1,
-                at.column + 1
-            ));
-        }
-    }
+    report_uncertain(cwd, &renaming.uncertain, args.list_all);
     let verb = if args.diff { "Would rename" } else { "Renamed" };
     output::note(&format!(
         "{verb} {} to {} in {}.",
@@ -61,6 +57,28 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         counted(renaming.change.written().count(), "file")
     ));
     Ok(Status::Fine)
+}
+
+fn report_uncertain(cwd: &Path, uncertain: &[(Location, Doubt)], list_all: bool) {
+    let (shown, rest) = uncertain.split_at(if list_all {
+        uncertain.len()
+    } else {
+        uncertain.len().min(MOST_LISTED)
+    });
+    for in_file in shown.chunk_by(|(a, _), (b, _)| a.path == b.path) {
+        let lines = LineIndex::new(in_file[0].0.source.text());
+        for (location, why) in in_file {
+            let at = lines.position(location.span.start, ColumnUnit::CodePoint);
+            let path = relative(&location.path, cwd);
+            output::note(&format!("{path}:{}:{}: left alone: {why}", at.line + 1, at.column + 1));
+        }
+    }
+    if !rest.is_empty() {
+        let kinds = rest.chunk_by(|(_, a), (_, b)| a == b);
+        let kinds: Vec<String> =
+            kinds.map(|alike| format!("{} ({})", alike[0].1, thousands(alike.len()))).collect();
+        output::note(&format!("Also left alone: {}. --list-all shows them.", kinds.join("; ")));
+    }
 }
 
 fn at_path<'a>(cwd: &Path, project: &'a Project, named: &Path) -> Result<&'a Arc<Skill>> {

@@ -42,7 +42,7 @@ pub fn hints(project: &Project, document: &Document, shown: Hints, range: Span) 
             document
                 .file_references(project)
                 .iter()
-                .filter(|to| to.whole.meets(range))
+                .filter(|to| to.whole.meets(range) && is_for_reading(document, to))
                 .filter_map(|to| link(project, document, to)),
         );
     }
@@ -159,6 +159,14 @@ fn sections<'a>(
         label: tokens(project, project.config.tokenizer.count(&text[section])),
         tooltip: "This section, with those below it.",
     })
+}
+
+/// A path into the project's code mostly says where something is, and not that it is to be read.
+fn is_for_reading(document: &Document, to: &FileReference) -> bool {
+    !to.form.is_plain()
+        || document.place.skill_folder.as_ref().is_some_and(|skill| {
+            to.base.starts_with(skill) && to.span.start >= document.body_start()
+        })
 }
 
 fn link(project: &Project, document: &Document, to: &FileReference) -> Option<Hint> {

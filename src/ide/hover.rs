@@ -8,12 +8,13 @@ use super::{hints, show_tokens};
 use crate::agents::fields::{Field, Table};
 use crate::agents::{Environment, Model, Target};
 use crate::cost::Tokens;
-use crate::syntax::Span;
-use crate::syntax::text::{escape_markdown, excerpt, fenced, printable};
+use crate::syntax::text::{escape_markdown, excerpt, fenced, printable, some_of};
+use crate::syntax::{Span, lines};
 use crate::workspace::{Document, Kind, Project};
 
 /// Longer than any description that an agent lists whole and a person would read.
 const SHOWN_CHARACTERS: usize = 2000;
+const SHOWN_LINES: usize = 20;
 
 /// The range that the text is about, and the text in Markdown.
 pub fn hover(project: &Project, document: &Document, offset: usize) -> Option<(Span, String)> {
@@ -35,8 +36,27 @@ pub fn hover(project: &Project, document: &Document, offset: usize) -> Option<(S
     let text = match symbol {
         Symbol::Skill(skill) => summary(project, &skill.path)?,
         Symbol::Subagent(path) => summary(project, &path)?,
-        Symbol::File(path) if span.touches(offset) => summary(project, &path)?,
+        Symbol::File(path) if span.touches(offset) => {
+            summary(project, &path).or_else(|| contents(project, &path))?
+        }
         Symbol::File(_) => return None,
+        Symbol::Task(path, definition) => {
+            let source = project.files.read(&path).ok()?;
+            let shown = lines(source.text().get(definition.range())?).take(SHOWN_LINES);
+            let shown: Vec<_> = shown
+                .map(|line| {
+                    printable(
+                        &line[..line.floor_char_boundary(SHOWN_CHARACTERS)].replace('\t', "    "),
+                    )
+                    .into_owned()
+                })
+                .collect();
+            format!(
+                "**{}**\n\n{}",
+                escape_markdown(&project.show(&path)),
+                fenced(&shown.join("\n"))
+            )
+        }
         Symbol::Heading(path, slug) => {
             let target = project.any_document(&path).ok()?;
             let heading = target.markdown().heading_with_anchor(&slug)?;
@@ -83,6 +103,20 @@ fn summary(project: &Project, path: &Path) -> Option<String> {
         description.unwrap_or_default(),
         hints::whole_file(project, &document).label
     ))
+}
+
+/// A folder's place and its first few entries.
+fn contents(project: &Project, folder: &Path) -> Option<String> {
+    let entries = project.files.entries(folder);
+    let names: Vec<_> =
+        entries.iter().map(|entry| escape_markdown(&entry.name.to_string_lossy())).collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "**{}/**\n\n{}",
+            escape_markdown(&project.show(folder)),
+            some_of(&names, SHOWN_LINES)
+        )
+    })
 }
 
 /// The line that each target gives its model, or why it gives none.

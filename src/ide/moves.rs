@@ -8,8 +8,8 @@ use crate::change::Change;
 use crate::syntax::Edit;
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, relative};
-use crate::workspace::references::FileReference;
-use crate::workspace::{Document, Project};
+use crate::workspace::references::{FileReference, is_history};
+use crate::workspace::{Document, Kind, Project};
 
 /// The edits to make just before each file or folder goes from the first path to the second.
 pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
@@ -17,8 +17,11 @@ pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
         moves.iter().any(|(from, _)| path.starts_with(from) || may_name(text, from))
     };
     let edited = |document: &Document| {
-        let references =
-            document.file_references(project).iter().filter(|to| to.exists && !to.span.is_empty());
+        let is_past = is_history(&document.path) && document.kind() == Kind::Imported;
+        let references = document
+            .file_references(project)
+            .iter()
+            .filter(|to| to.exists && !to.span.is_empty() && !(is_past && to.form.is_plain()));
         let edits: Vec<Edit> = references.filter_map(|to| repaired(document, to, moves)).collect();
         Vec::from_iter(
             (!edits.is_empty()).then(|| (document.path.clone(), document.source.clone(), edits)),
@@ -26,7 +29,17 @@ pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
     };
     let mut change =
         Change::around(project, moves.first().map_or(&project.root, |(from, _)| folder_of(from)));
-    for (path, source, edits) in each_document(project, is_affected, edited) {
+    let settings = project
+        .index
+        .files()
+        .iter()
+        .filter(|file| file.place.kind.is_json() && file.alias_of.is_none());
+    let settings = settings
+        .filter_map(|file| project.document_if(&file.path, |text| is_affected(&file.path, text)));
+    let in_settings: Vec<_> = settings.flat_map(|document| edited(&document)).collect();
+    for (path, source, edits) in
+        each_document(project, is_affected, edited).into_iter().chain(in_settings)
+    {
         // The move goes ahead either way, and `check` reports the links that could not follow.
         _ = change.edit(&project.files, &path, &source, edits);
     }
@@ -43,7 +56,7 @@ pub fn moved(moves: &[(PathBuf, PathBuf)], path: &Path) -> PathBuf {
 
 fn repaired(document: &Document, to: &FileReference, moves: &[(PathBuf, PathBuf)]) -> Option<Edit> {
     let is_from_skill =
-        to.form.starts_from_skill() && document.place.skill_folder.as_ref() == Some(&to.base);
+        to.form.is_plain() && document.place.skill_folder.as_ref() == Some(&to.base);
     let base = if to.base == document.folder() && !is_from_skill {
         folder_of(&moved(moves, &document.path)).to_owned()
     } else {
@@ -51,5 +64,6 @@ fn repaired(document: &Document, to: &FileReference, moves: &[(PathBuf, PathBuf)
     };
     let target = moved(moves, &to.target);
     (relative(&target, &base) != relative(&to.target, &to.base))
-        .then(|| Edit::replace(to.span, to.rewritten(document.text(), &base, &target)))
+        .then(|| to.redirected(document, &base, &target))
+        .filter(|edit| edit.text != document.text()[edit.span])
 }

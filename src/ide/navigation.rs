@@ -18,6 +18,8 @@ pub enum Symbol {
     File(PathBuf),
     /// A file, and the anchor of a heading in it.
     Heading(PathBuf, String),
+    /// A file, and the definition of a script, a target or a recipe in it.
+    Task(PathBuf, Span),
 }
 
 /// What is named or declared at `offset`, and the text that does it.
@@ -43,11 +45,16 @@ pub fn symbol_at(project: &Project, document: &Document, offset: usize) -> Optio
             document.markdown().anchors().find(|(_, heading)| heading.span.touches(offset))?;
         Some((heading.span, Symbol::Heading(document.path.clone(), slug)))
     };
+    let task = || {
+        let to = document.task_references(project).iter().find(|to| to.span.touches(offset))?;
+        Some((to.span, Symbol::Task(to.file.clone(), to.definition?)))
+    };
     let linked = || in_link().map(|to| (to.whole, file(to).1));
     let menu = || menu_line_at(project, document, offset);
     in_path
         .map(file)
         .or_else(linked)
+        .or_else(task)
         .or_else(skill)
         .or_else(menu)
         .or_else(|| subagent_at(project, document, offset))
@@ -104,6 +111,11 @@ pub fn definition(project: &Project, document: &Document, offset: usize) -> Opti
         Symbol::Skill(skill) => named(&skill.path),
         Symbol::Subagent(path) => named(&path),
         Symbol::File(path) if project.files.is_file(&path) => Some(Location::start_of(&path)),
+        Symbol::Task(path, definition) => Some(Location {
+            source: project.files.read(&path).ok()?,
+            span: Span::empty(definition.start),
+            path,
+        }),
         Symbol::File(folder) => named(&folder.join(SKILL_FILE)),
         Symbol::Heading(path, slug) => {
             let target = project.any_document(&path).ok()?;
@@ -121,7 +133,8 @@ pub fn references(
     with_declaration: bool,
 ) -> Vec<Location> {
     let own_skill = || project.index.file(&document.path)?.skill.clone().map(Symbol::Skill);
-    let symbol = symbol_at(project, document, offset).map(|(_, symbol)| symbol).or_else(own_skill);
+    let (symbol_span, symbol) = symbol_at(project, document, offset).unzip();
+    let (symbol_span, symbol) = (symbol_span.unwrap_or_default(), symbol.or_else(own_skill));
     let is_title = |slug: &str| {
         document.markdown().anchors().next().is_some_and(|(first, heading)| {
             first == slug && heading.span.touches(offset) && heading.level == 1
@@ -129,6 +142,9 @@ pub fn references(
     };
     match symbol.unwrap_or_else(|| Symbol::File(document.path.clone())) {
         Symbol::Skill(skill) => of_skill(project, &skill, with_declaration),
+        Symbol::Task(path, definition) => {
+            of_task(project, &document.text()[symbol_span], &path, definition)
+        }
         Symbol::Heading(path, slug) if is_title(&slug) => of_file(project, &path, None),
         Symbol::Subagent(path) | Symbol::File(path) => of_file(project, &path, None),
         Symbol::Heading(path, slug) => {
@@ -185,14 +201,14 @@ fn of_skill(project: &Project, skill: &Skill, with_declaration: bool) -> Vec<Loc
             .map(|line| Span::of(document.text(), line.name))
             .collect();
         let all = names.iter().flat_map(|name| mentions::of_skill(project, document, skill, name));
-        let counts = |mention: Mention| {
-            if mention == Mention::Declaration {
+        let counts = |mention: &Mention| {
+            if *mention == Mention::Declaration {
                 with_declaration
             } else {
                 !matches!(mention, Mention::Uncertain(_))
             }
         };
-        spans.extend(all.filter(|&(_, mention)| counts(mention)).map(|(span, _)| span));
+        spans.extend(all.filter(|(_, mention)| counts(mention)).map(|(span, _)| span));
         spans.sort_unstable();
         spans.dedup();
         spans.into_iter().map(|span| Location::of(document, span)).collect()
@@ -200,9 +216,27 @@ fn of_skill(project: &Project, skill: &Skill, with_declaration: bool) -> Vec<Loc
     each_document(project, |_, text| names.iter().any(|name| text.contains(name)), mentioned)
 }
 
+fn of_task(project: &Project, name: &str, file: &Path, definition: Span) -> Vec<Location> {
+    let mentioned = |document: &Document| {
+        let to_task = document
+            .task_references(project)
+            .iter()
+            .filter(|to| to.file == file && to.definition == Some(definition));
+        to_task.map(|to| Location::of(document, to.span)).collect()
+    };
+    each_document(project, |_, text| text.contains(name), mentioned)
+}
+
 fn of_file(project: &Project, file: &Path, anchor: Option<&str>) -> Vec<Location> {
     let mentioned = |document: &Document| {
-        let to_file = document.file_references(project).iter().filter(|to| to.target == file);
+        // A link's label is part of that link.
+        let is_label = |to: &FileReference| {
+            to.form.is_plain() && document.markdown().label_at(to.span.start).is_some()
+        };
+        let to_file = document
+            .file_references(project)
+            .iter()
+            .filter(|to| to.target == file && !is_label(to));
         let span = |to: &FileReference| match (anchor, &to.anchor) {
             (None, _) => Some(to.span).filter(|span| !span.is_empty() || to.form != Form::Link),
             (Some(wanted), Some(found)) if found.name.to_lowercase() == wanted => {

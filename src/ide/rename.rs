@@ -5,23 +5,26 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mirrors::copies_of;
 use super::{Location, distinct_files, each_document};
 use crate::agents::{Targets, spec};
 use crate::change::{Change, Reason, Rejection};
 use crate::menu::Markers;
-use crate::syntax::{Edit, Entry, Span};
+use crate::syntax::{Edit, Span};
+use crate::vfs::FileKind;
 use crate::vfs::paths::normalize;
-use crate::vfs::paths::{folder_of, has_extension, name_of, relative};
-use crate::workspace::references::mentions::{self, Mention};
+use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, relative};
+use crate::workspace::references::mentions::{self, Doubt, Mention};
 use crate::workspace::{Document, Kind, Place, Project, Skill};
 
 pub struct Renaming {
     pub change: Change,
-    /// The same letters where they may mean something else, and why. They are left alone.
-    pub uncertain: Vec<(Location, &'static str)>,
+    /// The same letters where they may mean something else, and why, likeliest first. They are
+    /// left alone.
+    pub uncertain: Vec<(Location, Doubt)>,
     /// The files and links that name the skill and may not be changed.
     pub left: Vec<Rejection>,
 }
@@ -41,7 +44,7 @@ struct Renamer<'a> {
 struct Mentions {
     document: Document,
     edits: Vec<Edit>,
-    uncertain: Vec<(Span, &'static str)>,
+    uncertain: Vec<(Span, Doubt)>,
 }
 
 /// Stays in the checkout and the project that the path `from` is in.
@@ -76,10 +79,11 @@ pub fn rename(
     };
     let mut files =
         each_document(project, is_wanted, |document| vec![renamer.mentions_in(document.clone())]);
-    let data = distinct_files(project, |path| has_extension(path, &["json", "yaml", "yml"]));
-    files.extend(
-        data.iter()
-            .filter_map(|path| renamer.data_file(path))
+    let others = other_files(project);
+    files.par_extend(
+        others
+            .par_iter()
+            .filter_map(|path| renamer.other_file(path))
             .map(|document| renamer.mentions_in(document)),
     );
     renamer.regenerate_menus(&mut files)?;
@@ -101,7 +105,42 @@ pub fn rename(
             Err(why) => left.push(why),
         }
     }
+    unsure.sort_by_key(|&(_, doubt)| doubt);
     Ok(Renaming { change, uncertain: unsure, left })
+}
+
+/// Data, scripts, and the personal files of agents, which git ignores.
+fn other_files(project: &Project) -> Vec<PathBuf> {
+    const SCRIPTS: [&str; 14] = [
+        "sh", "bash", "zsh", "ps1", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "toml", "txt",
+        "tmpl",
+    ];
+    let walk = project.index.walk();
+    let links: FxHashSet<&Path> = walk.links.iter().map(PathBuf::as_path).collect();
+    let in_folder = |folder: &PathBuf| {
+        let entries = project
+            .files
+            .entries(folder)
+            .into_iter()
+            .filter(|entry| entry.kind == FileKind::File && !entry.is_link);
+        let is_wanted = |path: &PathBuf| {
+            if matches!(
+                name_of(path),
+                "CLAUDE.local.md" | "AGENTS.override.md" | "settings.local.json"
+            ) {
+                return project.is_ignored(path);
+            }
+            (has_extension(path, &SCRIPTS) || path.extension().is_none())
+                && !project.is_ignored(path)
+                && !name_of(path).starts_with(".git")
+        };
+        entries.map(|entry| folder.join(entry.name)).filter(is_wanted).collect::<Vec<_>>()
+    };
+    let folders =
+        walk.folders.iter().filter(|folder| !folder.ancestors().any(|part| links.contains(part)));
+    let mut files = distinct_files(project, |path| has_extension(path, &["json", "yaml", "yml"]));
+    files.extend(folders.flat_map(in_folder));
+    files
 }
 
 /// The `acme:` of `name: acme:review` in the plugin `acme`.
@@ -201,14 +240,37 @@ impl Renamer<'_> {
         self.project.index.walk().links.iter().filter_map(retargeted).collect()
     }
 
-    fn data_file(&self, path: &Path) -> Option<Document> {
-        let source =
-            self.project.files.read(path).ok().filter(|source| {
-                self.old_names().iter().any(|name| source.text().contains(name))
-            })?;
-        let kind =
-            if has_extension(path, &["json"]) { Kind::ClaudeSettings } else { Kind::CodexPolicy };
+    fn other_file(&self, path: &Path) -> Option<Document> {
+        let names_it = |text: &str| {
+            self.old_names().iter().any(|name| text.contains(name)) && !text.contains('\0')
+        };
+        if is_markdown(path) {
+            return self.project.document_if(path, names_it);
+        }
+        let source = self.project.files.read(path).ok().filter(|source| names_it(source.text()))?;
+        // As JSON, a script is a file with neither fields nor prose.
+        let kind = if has_extension(path, &["yaml", "yml"]) {
+            Kind::CodexPolicy
+        } else {
+            Kind::ClaudeSettings
+        };
         Some(Document::new(path, Place::plain(kind, Targets::NONE), source))
+    }
+
+    /// Whether a different skill of this name lies at least as near to the file.
+    fn has_rival(&self, name: &str, file: &Path) -> bool {
+        let nearness = |is_copy: bool| {
+            let skills = self
+                .project
+                .index
+                .skills_named(name)
+                .iter()
+                .filter(|skill| self.is_copy(&skill.path) == is_copy);
+            skills
+                .map(|skill| skill.path.iter().zip(file).take_while(|(a, b)| a == b).count())
+                .max()
+        };
+        nearness(false).is_some_and(|rival| Some(rival) >= nearness(true))
     }
 
     fn mentions_in(&self, document: Document) -> Mentions {
@@ -224,11 +286,7 @@ impl Renamer<'_> {
         edits.extend(declaration.map(|span| Edit::replace(span, declared)));
         let mut taken = BTreeMap::new();
         for name in self.old_names().into_iter().filter(|&name| name != self.new_name) {
-            let means_another = self
-                .project
-                .index
-                .skill_near(name, &document.path)
-                .is_some_and(|nearest| !self.is_copy(&nearest.path));
+            let has_rival = self.has_rival(name, &document.path);
             for (span, mention) in mentions::of_skill(self.project, &document, self.skill, name) {
                 if menus.iter().any(|menu| menu.span.contains(span.start))
                     || declaration.is_some_and(|declaration| declaration.meets(span))
@@ -236,56 +294,30 @@ impl Renamer<'_> {
                 {
                     continue;
                 }
-                let mention = if document.kind().is_markdown() {
-                    mention
-                } else {
-                    self.in_data(&document, span, mention)
+                let is_ours = |folder: &Path| {
+                    let real = |folder: &Path| self.project.files.real_path(folder);
+                    self.copies.iter().any(|copy| real(copy.folder()) == real(folder))
                 };
                 match mention {
                     Mention::Uncertain(why) => uncertain.push((span, why)),
-                    Mention::Declaration => uncertain.push((span, "the name of another skill")),
-                    Mention::Folder if name != self.skill.folder_name() => {}
-                    Mention::Name | Mention::Folder if means_another => {
-                        uncertain.push((span, "nearer to another skill of this name"));
+                    Mention::Folder(_) if name != self.skill.folder_name() => {}
+                    Mention::Folder(Some(folder)) if !is_ours(&folder) => {}
+                    Mention::Declaration => uncertain.push((span, Doubt::OtherSkill)),
+                    Mention::Name | Mention::Folder(None) if has_rival => {
+                        uncertain.push((span, Doubt::OtherSkill));
                     }
-                    Mention::Name | Mention::Folder => {
+                    Mention::Name | Mention::Qualified | Mention::Folder(_) => {
                         taken.insert(span.start, span.end);
                         edits.push(Edit::replace(span, self.new_name));
                     }
                 }
             }
         }
+        // Code is full of words that happen to be a skill's name.
+        if document.fields().is_none() && !document.kind().is_markdown() {
+            uncertain.retain(|&(_, doubt)| doubt <= Doubt::OtherPrefix);
+        }
         Mentions { document, edits, uncertain }
-    }
-
-    /// Manifests and agents' settings name skills. Other data only looks as if it did.
-    fn in_data(&self, document: &Document, span: Span, mention: Mention) -> Mention {
-        let path = &document.path;
-        let is_manifest = name_of(folder_of(path)).ends_with("-plugin")
-            || matches!(
-                name_of(path),
-                "plugin.json" | "marketplace.json" | "gemini-extension.json"
-            );
-        let mut key = "";
-        if let Some(root) = document.fields() {
-            let holds = |entry: &&Entry| entry.value.span.contains(span.start);
-            root.walk(&mut |node| {
-                key = node.entries().iter().find(holds).map_or(key, |entry| &entry.key);
-            });
-        }
-        let is_quoted_whole = document.text()[..span.start].ends_with('"')
-            && document.text()[span.end..].starts_with('"');
-        match key {
-            _ if !is_manifest
-                && self.project.place(path).is_none()
-                && mention != Mention::Folder =>
-            {
-                Mention::Uncertain("in a data file")
-            }
-            "skills" | "skillOverrides" if is_quoted_whole => Mention::Name,
-            "name" => Mention::Uncertain("the name of a plugin"),
-            _ => mention,
-        }
     }
 
     /// A menu is sorted and shortened, so it is written anew rather than patched.

@@ -16,6 +16,19 @@ pub struct Markdown {
     pub html: Vec<Html>,
     /// Runs of ordinary text, broken by any markup.
     pub prose: Vec<Span>,
+    pub passages: Vec<Passage>,
+    /// The text of each link or image, however its destination is given.
+    pub labels: Vec<Span>,
+}
+
+/// A paragraph, a heading, a code block, a table cell or the text of a list item.
+#[derive(Debug, Clone, Copy)]
+pub struct Passage {
+    pub span: Span,
+    /// What introduces it: the passage before its list or code block, or the head of its column.
+    pub lead: Option<Span>,
+    /// Where its list or table starts, or else where it starts itself.
+    pub group: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -45,6 +58,8 @@ pub struct CodeSpan {
 #[derive(Debug, Clone)]
 pub struct CodeBlock {
     pub span: Span,
+    /// Without the fences.
+    pub content: Span,
     /// The first word after the fence, in lower case.
     pub language: String,
 }
@@ -56,16 +71,45 @@ pub struct Html {
     pub top_level: bool,
 }
 
+impl CodeBlock {
+    pub fn is_prose(&self) -> bool {
+        matches!(self.language.as_str(), "" | "md" | "markdown" | "mdx" | "text" | "txt")
+    }
+
+    /// Whether it may hold commands. One without a language may hold anything.
+    pub fn may_be_shell(&self) -> bool {
+        matches!(
+            self.language.as_str(),
+            "" | "!"
+                | "sh"
+                | "bash"
+                | "shell"
+                | "zsh"
+                | "fish"
+                | "console"
+                | "shell-session"
+                | "terminal"
+                | "powershell"
+                | "pwsh"
+                | "ps1"
+                | "cmd"
+        )
+    }
+}
+
 impl Markdown {
     /// Parses `text[start..]`. Ranges are relative to `text`.
     pub fn parse(text: &str, start: usize) -> Markdown {
         let body = with_line_feeds(&text[start..]);
         let mut events = Parser::new_ext(&body, Options::ENABLE_TABLES).into_offset_iter();
         let mut reader = Reader { text, ..Reader::default() };
+        let mut passages = Passages::default();
         for (event, range) in events.by_ref() {
-            reader.take(event, Span::from(range).shifted(start));
+            let span = Span::from(range).shifted(start);
+            passages.take(&event, span);
+            reader.take(event, span);
         }
-        let mut markdown = reader.markdown;
+        let mut markdown = Markdown { passages: passages.found, ..reader.markdown };
         for (label, definition) in events.reference_definitions().iter() {
             let span = Span::from(definition.span.clone()).shifted(start);
             let colon = text[span].find("]:").filter(|_| !label.starts_with(['^', '/']));
@@ -91,6 +135,14 @@ impl Markdown {
 
     pub fn destination_at(&self, offset: usize) -> Option<&Link> {
         find(&self.links, offset, |link| link.destination)
+    }
+
+    pub fn passage_at(&self, offset: usize) -> Option<&Passage> {
+        find(&self.passages, offset, |passage| passage.span)
+    }
+
+    pub fn label_at(&self, offset: usize) -> Option<Span> {
+        find(&self.labels, offset, |label| *label).copied()
     }
 
     pub fn is_code(&self, offset: usize) -> bool {
@@ -190,7 +242,11 @@ impl Reader<'_> {
                     CodeBlockKind::Fenced(info) => info.split_whitespace().next().unwrap_or(""),
                     CodeBlockKind::Indented => "",
                 };
-                markdown.code_blocks.push(CodeBlock { span, language: language.to_lowercase() });
+                markdown.code_blocks.push(CodeBlock {
+                    span,
+                    content: Span::empty(span.start),
+                    language: language.to_lowercase(),
+                });
             }
             Event::End(TagEnd::CodeBlock) => self.in_code_block = false,
             Event::Start(Tag::Item) => self.lists += 1,
@@ -209,6 +265,9 @@ impl Reader<'_> {
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
                 let after_label = Span::new(self.last_end.clamp(span.start, span.end), span.end);
+                if self.open_links.len() == 1 {
+                    markdown.labels.push(Span::new(span.start, after_label.start));
+                }
                 if let Some(Some(url)) = self.open_links.pop()
                     && let Some(at) = self.text[after_label].find("](")
                 {
@@ -216,13 +275,79 @@ impl Reader<'_> {
                 }
             }
             Event::Code(_) => markdown.code_spans.push(CodeSpan { span, in_list: self.lists > 0 }),
-            Event::Text(_) if !self.in_code_block => match markdown.prose.last_mut() {
+            Event::Text(_) if self.in_code_block => {
+                if let Some(CodeBlock { content, .. }) = markdown.code_blocks.last_mut() {
+                    *content = Span::new(
+                        if content.is_empty() { span.start } else { content.start },
+                        span.end,
+                    );
+                }
+            }
+            Event::Text(_) => match markdown.prose.last_mut() {
                 Some(run) if run.end == span.start => run.end = span.end,
                 _ => markdown.prose.push(span),
             },
             _ => {}
         }
         self.last_end = ends_at;
+    }
+}
+
+#[derive(Default)]
+struct Passages {
+    found: Vec<Passage>,
+    is_open: bool,
+    /// Where each open list or table starts, and the passage before it.
+    groups: Vec<(usize, Option<Span>)>,
+    column_heads: Vec<Span>,
+    /// How many cells of a table's body row have begun.
+    cells: Option<usize>,
+}
+
+impl Passages {
+    fn take(&mut self, event: &Event<'_>, span: Span) {
+        let last = self.found.last().map(|passage| passage.span);
+        match event {
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. })
+            | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image)
+            | Event::Text(_)
+            | Event::Code(_)
+            | Event::Html(_)
+            | Event::InlineHtml(_)
+            | Event::SoftBreak
+            | Event::HardBreak => return self.extend(span),
+            Event::Start(Tag::CodeBlock(_)) => {
+                self.found.push(Passage { span, lead: last, group: span.start });
+                self.is_open = true;
+                return;
+            }
+            Event::Start(Tag::List(_) | Tag::Table(_)) => self.groups.push((span.start, last)),
+            Event::End(TagEnd::List(_) | TagEnd::Table) => {
+                self.groups.pop();
+                self.cells = None;
+            }
+            Event::Start(Tag::TableHead) => self.column_heads.clear(),
+            Event::Start(Tag::TableRow) => self.cells = Some(0),
+            Event::Start(Tag::TableCell) => match &mut self.cells {
+                Some(cells) => *cells += 1,
+                None => self.column_heads.push(span),
+            },
+            _ => {}
+        }
+        self.is_open = false;
+    }
+
+    fn extend(&mut self, span: Span) {
+        match self.found.last_mut() {
+            Some(open) if self.is_open => open.span.end = open.span.end.max(span.end),
+            _ => {
+                let (group, lead) = self.groups.last().copied().unwrap_or((span.start, None));
+                let head =
+                    self.cells.and_then(|cells| self.column_heads.get(cells.checked_sub(1)?));
+                self.found.push(Passage { span, lead: head.copied().or(lead), group });
+                self.is_open = true;
+            }
+        }
     }
 }
 

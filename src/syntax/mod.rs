@@ -3,8 +3,11 @@
 
 pub mod frontmatter;
 pub mod json;
+pub mod justfile;
 mod lines;
+pub mod makefile;
 pub mod markdown;
+pub mod shell;
 mod source;
 mod span;
 pub mod text;

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::references::{self, FileReference};
+use super::references::{FileReference, References, TaskReference};
 use super::{Kind, Place, Project};
 use crate::agents::Syntax;
 use crate::agents::claude_code::frontmatter::flag;
@@ -25,8 +25,7 @@ pub struct Document {
     /// The whole of a JSON or YAML file.
     data: Tree,
     markdown: OnceLock<Markdown>,
-    references: OnceLock<Vec<FileReference>>,
-    has_doubtful_references: OnceLock<bool>,
+    references: OnceLock<References>,
     may_have_directives: OnceLock<bool>,
 }
 
@@ -52,7 +51,6 @@ impl Document {
             data,
             markdown: OnceLock::new(),
             references: OnceLock::new(),
-            has_doubtful_references: OnceLock::new(),
             may_have_directives: OnceLock::new(),
         }
     }
@@ -91,15 +89,12 @@ impl Document {
 
     /// The links, paths and imports in the text, in order.
     pub fn file_references(&self, project: &Project) -> &[FileReference] {
-        self.references.get_or_init(|| references::files(project, self))
+        &self.references.get_or_init(|| References::of(project, self)).files
     }
 
-    /// Like `file_references`, but empty if no link or path can be broken. Most files pass that
-    /// test, which spares parsing them.
-    pub fn doubtful_references(&self, project: &Project) -> &[FileReference] {
-        let has_doubt =
-            *self.has_doubtful_references.get_or_init(|| references::has_doubt(project, self));
-        if has_doubt { self.file_references(project) } else { &[] }
+    /// The package scripts, make targets and just recipes that the text runs, in order.
+    pub fn task_references(&self, project: &Project) -> &[TaskReference] {
+        &self.references.get_or_init(|| References::of(project, self)).tasks
     }
 
     /// False for nearly every file, which spares each rule a search of its own.

@@ -165,7 +165,7 @@ fn a_baseline_survives_moved_lines_and_lets_new_findings_through() {
     assert_eq!(sandbox.run(&["check", "--write-baseline"]).code, 0);
     sandbox.write("AGENTS.md", "# Title\r\n\r\nNow [x](gone.md)\r\n");
     assert_eq!(sandbox.run(&["check", "--baseline", "skill-lsp-baseline.json"]).code, 0);
-    sandbox.write("AGENTS.md", "[y](new.md)\n[x](gone.md) [x](gone.md)\n");
+    sandbox.write("AGENTS.md", "[y](new.md)\n[x](gone.md) [x](lost.md)\n");
     assert_eq!(
         items(&sandbox.json(&["check", "--baseline", "skill-lsp-baseline.json"])["findings"]).len(),
         2
@@ -251,7 +251,8 @@ fn colour_follows_the_environment() {
 
 #[test]
 fn many_findings_are_counted_by_rule() {
-    let output = Sandbox::new(&format!("@@ AGENTS.md @@\n{}", "[x](gone.md)\n".repeat(200)))
+    let links: Vec<String> = (0..200).map(|number| format!("[x](gone-{number}.md)")).collect();
+    let output = Sandbox::new(&format!("@@ AGENTS.md @@\n{}", links.join("\n")))
         .run(&["check", "--format", "concise"]);
     assert!(output.stderr.contains("   200  warning  broken-link"), "{}", output.stderr);
 }

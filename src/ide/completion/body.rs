@@ -3,17 +3,18 @@
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashSet;
 
 use super::{Item, ItemKind, skills, subagents, typed};
 use crate::agents::Target;
 use crate::agents::claude_code::body::{SKILL_DIR, VARIABLES, declared_arguments};
-use crate::syntax::text::escape_markdown;
+use crate::syntax::text::{escape_markdown, excerpt, fenced, printable};
 use crate::syntax::{Span, line_at};
-use crate::vfs::FileKind;
-use crate::vfs::FolderEntry;
 use crate::vfs::paths::normalize;
-use crate::workspace::references::SKILL_FOLDER_PREFIXES;
+use crate::vfs::{FileKind, FolderEntry};
 use crate::workspace::references::mentions::is_name_character;
+use crate::workspace::references::tasks::{self, Task};
+use crate::workspace::references::{SKILL_FOLDER_PREFIXES, Setting};
 use crate::workspace::{Document, Kind, Project};
 
 pub(super) fn complete(
@@ -33,6 +34,9 @@ pub(super) fn complete(
             }
             None => Some(entries(project, document, document.folder(), destination, "%20")),
         };
+    }
+    if let Some(tasks) = tasks(project, document, line, offset) {
+        return Some(tasks);
     }
     let word = &text[typed(text, offset, |c| !c.is_whitespace() && !"`(\"'*[".contains(c))];
     let name = typed(text, offset, is_name_character);
@@ -63,17 +67,53 @@ pub(super) fn complete(
             Some((name, skills(project, document).into_iter().chain(subagents(project)).collect()))
         }
         "" if opens_code_span && !in_block => {
-            let files = skill_folder
-                .map(|folder| entries(project, document, folder, word, " ").1)
-                .unwrap_or_default();
+            let files = paths(project, document, word).1;
             Some((name, files.into_iter().chain(skills(project, document)).collect()))
         }
         _ if is_plugin_prefix() => Some((name, skills(project, document))),
         _ if word.contains('/') && !word.starts_with('/') && !word.contains(':') => {
-            Some(entries(project, document, skill_folder?, word, " "))
+            Some(paths(project, document, word)).filter(|(_, items)| !items.is_empty())
         }
         _ => None,
     }
+}
+
+/// The scripts, targets or recipes for the command that `line` ends in.
+fn tasks(
+    project: &Project,
+    document: &Document,
+    line: &str,
+    offset: usize,
+) -> Option<(Span, Vec<Item>)> {
+    let text = document.text();
+    let command = match document.markdown().code_block_at(offset.saturating_sub(1)) {
+        Some(block) => Some(line).filter(|_| block.may_be_shell())?,
+        None => line.rsplit('`').next().filter(|_| line.matches('`').count() % 2 == 1)?,
+    };
+    let item = |task: Task| {
+        let source = project.files.read(&task.file).ok()?;
+        let definition = excerpt(source.text().get(task.definition.range())?, 400);
+        Some(Item::new(task.name, ItemKind::Value).documented(fenced(&printable(&definition))))
+    };
+    let offered = tasks::offered(&Setting::of(project, document), Span::of(text, command))?;
+    Some((
+        typed(text, offset, |c| !c.is_whitespace()),
+        offered.into_iter().filter_map(item).collect(),
+    ))
+}
+
+/// What `path` has reached from each folder that it may start from.
+fn paths(project: &Project, document: &Document, path: &str) -> (Span, Vec<Item>) {
+    let setting = Setting::of(project, document);
+    let bases = setting
+        .bases()
+        .into_iter()
+        .filter(|base| setting.is_about_project || setting.is_in_skill(base));
+    let mut items: Vec<Item> =
+        bases.flat_map(|base| entries(project, document, base, path, " ").1).collect();
+    let mut labels = FxHashSet::default();
+    items.retain(|item| labels.insert(item.label.clone()));
+    (Span::of(document.text(), path.rsplit('/').next().unwrap_or(path)), items)
 }
 
 /// What the folder holds that `path` has reached from `base`. A space is written as `space`.

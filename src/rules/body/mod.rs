@@ -20,6 +20,6 @@ fn is_expanded(checker: &Checker<'_>) -> bool {
 }
 
 /// ` (and 3 more)`.
-fn and_more(count: usize) -> String {
+pub(super) fn and_more(count: usize) -> String {
     if count > 1 { format!(" (and {} more)", thousands(count - 1)) } else { String::new() }
 }

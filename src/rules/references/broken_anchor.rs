@@ -2,10 +2,11 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MOST_SUGGESTIONS, is_template};
+use super::MOST_SUGGESTIONS;
 use crate::rules::prelude::*;
 use crate::syntax::occurrences;
 use crate::vfs::paths::{is_markdown, name_of};
+use crate::workspace::references::is_template;
 
 rule! {
     /// A link leads to a heading that does not exist.
@@ -35,14 +36,14 @@ fn check(checker: &mut Checker<'_>) {
     let mut by_file: FxHashMap<&Path, Option<Anchors>> = FxHashMap::default();
     let mut reported = 0;
     for link in document
-        .doubtful_references(project)
+        .file_references(project)
         .iter()
         .filter(|link| link.exists && is_markdown(&link.target))
     {
         let Some(anchor) = link
             .anchor
             .as_ref()
-            .filter(|anchor| names_a_heading(&anchor.name) && !is_template(document))
+            .filter(|anchor| names_a_heading(&anchor.name) && !is_template(project, document))
         else {
             continue;
         };

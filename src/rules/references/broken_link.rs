@@ -1,7 +1,7 @@
-use super::{is_template, report_missing};
+use super::report_missing;
 use crate::menu::Markers;
 use crate::rules::prelude::*;
-use crate::workspace::references::{FileReference, Form, is_placeholder};
+use crate::workspace::references::Form;
 
 rule! {
     /// A link leads to a file that does not exist.
@@ -22,31 +22,10 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
     let menus = Markers::find(document).blocks;
-    let is_broken = |link: &&FileReference| {
+    let broken = document.file_references(project).iter().filter(|link| {
         link.form == Form::Link
-            && !link.exists
+            && link.is_broken()
             && !menus.iter().any(|menu| menu.span.contains(link.span.start))
-    };
-    let broken = document.doubtful_references(project).iter().filter(is_broken);
-    for (earlier, link) in broken
-        .filter(|link| link.spelling.is_some() || names_a_file(project, document, link))
-        .enumerate()
-    {
-        report_missing(checker, link, earlier);
-    }
-}
-
-fn names_a_file(project: &Project, document: &Document, link: &FileReference) -> bool {
-    let path = &document.text()[link.span];
-    let has_extension = link.target.extension().is_some_and(|extension| extension.len() <= 8);
-    let is_for_another_project = match &document.place.skill_folder {
-        Some(_) => is_template(document),
-        // A published prompt or agent links to files of the project that will install it.
-        None => {
-            document.kind().owner().is_some()
-                && document.place.plugin.is_none()
-                && !project.show(&document.path).split('/').any(|folder| folder.starts_with('.'))
-        }
-    };
-    (has_extension || path.ends_with('/')) && !is_placeholder(path) && !is_for_another_project
+    });
+    report_missing(checker, broken.collect());
 }

@@ -5,21 +5,33 @@ mod broken_link;
 mod inert_import;
 mod missing_bundled_file;
 mod stale_menu;
+mod stale_path;
+mod unknown_script;
 mod unknown_skill;
 mod unpaired_menu_marker;
 mod unpreloadable_skill;
 mod unreferenced_file;
+mod unresolved_path;
 
+use std::ffi::OsStr;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::body::and_more;
 use super::prelude::*;
+use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{folder_of, name_of};
-use crate::workspace::references::FileReference;
+use crate::workspace::references::{FileReference, Setting};
 
 pub(super) static RULES: &[&Rule] = &[
     &broken_link::RULE,
     &broken_anchor::RULE,
     &missing_bundled_file::RULE,
+    &stale_path::RULE,
+    &unresolved_path::RULE,
+    &unknown_script::RULE,
     &unreferenced_file::RULE,
     &unknown_skill::RULE,
     &unpreloadable_skill::RULE,
@@ -32,67 +44,102 @@ pub(super) static RULES: &[&Rule] = &[
 
 /// After this many missing files in one document, none gets a suggestion.
 const MOST_SUGGESTIONS: usize = 50;
+/// A name that more files share than this is no sign of a move.
+const FEW_NAMESAKES: usize = 5;
 
-/// Reports a reference to a file that is not there, with the file that was probably meant.
-fn report_missing(checker: &mut Checker<'_>, reference: &FileReference, earlier: usize) {
+/// The paths outside links that are borne out and missing, and that the skill or plugin should
+/// bundle or else the project should have. A file that a link names too is reported there.
+fn broken_paths<'a>(checker: &Checker<'a>, bundled: bool) -> Vec<&'a FileReference> {
+    let Checker { project, document, .. } = *checker;
+    let broken = document.file_references(project).iter().filter(|to| to.is_broken());
+    let (paths, others): (Vec<_>, Vec<_>) = broken.partition(|to| to.form.is_plain());
+    let linked: FxHashSet<&Path> = others.iter().map(|to| to.target.as_path()).collect();
+    let setting = Setting::of(project, document);
+    let is_wanted = |to: &&FileReference| {
+        setting.is_bundled(to) == bundled && !linked.contains(to.target.as_path())
+    };
+    paths.into_iter().filter(is_wanted).collect()
+}
+
+/// Reports each missing file once, with the file that was probably meant.
+fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
     let text = checker.text();
-    let written = excerpt(&text[reference.span], 80);
-    let rewritten = |target: &Path| reference.rewritten(text, &reference.base, target);
-    let likely = || {
-        (earlier < MOST_SUGGESTIONS).then(|| likely_target(checker, &reference.target)).flatten()
-    };
-    let (message, fix) = if let Some(spelling) = reference.spelling.as_deref().map(rewritten) {
-        (
-            format!(
-                "`{written}` is spelt `{spelling}` on disk, so on Linux the model cannot read it. \
-                 Match the letter case."
-            ),
-            Some(Fix::change_to(reference.span, &spelling)),
-        )
-    } else if let Some(meant) = likely().as_deref().map(rewritten) {
-        (
-            format!(
-                "`{written}` does not exist, so the model cannot read it. Did you mean `{meant}`?"
-            ),
-            Some(Fix::change_to(reference.span, &meant).safe_if(false)),
-        )
-    } else {
-        (
-            format!(
-                "`{written}` does not exist, so the model cannot read it. Add the file, or \
-                 correct the path."
-            ),
-            None,
-        )
-    };
-    checker.report_reference(reference.span, message).fix(fix);
-}
+    for (earlier, mentions) in grouped(references, |to| to.target.as_path()).into_iter().enumerate()
+    {
+        let first = mentions[0];
+        let written = format!("`{}`{}", excerpt(&text[first.span], 80), and_more(mentions.len()));
+        let likely =
+            || (earlier < MOST_SUGGESTIONS).then(|| likely_target(checker, first)).flatten();
+        let meant = first.spelling.clone().or_else(likely);
 
-/// A file of nearly that name beside it, or of just that name elsewhere in the skill.
-fn likely_target(checker: &Checker<'_>, missing: &Path) -> Option<PathBuf> {
-    let (files, name) = (&checker.project.files, name_of(missing));
-    let beside = files.entries(folder_of(missing));
-    if let Some(meant) = near_miss(name, beside.iter().filter_map(|entry| entry.name.to_str())) {
-        return Some(missing.with_file_name(meant));
+        let shown = meant.as_deref().map(|meant| first.rewritten(text, &first.base, meant));
+        let message = match (&shown, &first.spelling) {
+            (Some(shown), Some(_)) => format!(
+                "{written} is spelt `{shown}` on disk, so on Linux the model cannot read it. Match \
+                 the letter case."
+            ),
+            (Some(shown), None) => format!(
+                "{written} does not exist, so the model cannot read it. Did you mean `{shown}`?"
+            ),
+            (None, _) => format!(
+                "{written} does not exist, so the model cannot read it. Add the file, or correct \
+                 the path."
+            ),
+        };
+        let fix = meant.zip(shown).map(|(meant, shown)| {
+            let edits = mentions.iter().map(|to| to.redirected(checker.document, &to.base, &meant));
+            Fix::safe(format!("Change to `{shown}`"), edits.collect::<Vec<_>>())
+                .safe_if(first.spelling.is_some())
+        });
+        checker.report_reference(first.span, message).fix(fix);
     }
-    let skill = checker.document.place.skill_folder.as_deref()?;
-    let folders = files
-        .entries(skill)
-        .into_iter()
-        .map(|entry| skill.join(entry.name))
-        .chain([skill.to_owned()]);
-    folders
-        .map(|folder| folder.join(name))
-        .find(|path| *path != checker.document.path && files.is_file(path))
 }
 
-/// Whether the document is a model for one to be written, so that its paths are examples too.
-fn is_template(document: &Document) -> bool {
-    let below = document
-        .place
-        .skill_folder
-        .as_ref()
-        .and_then(|skill| document.path.strip_prefix(skill).ok());
-    let below = below.map(|path| path.to_string_lossy().to_lowercase()).unwrap_or_default();
-    ["template", "example", "sample", "assets/"].into_iter().any(|word| below.contains(word))
+/// The items that share a key, in the order in which each key first comes.
+fn grouped<'a, T, K: Eq + Hash>(
+    items: impl IntoIterator<Item = &'a T>,
+    key: impl Fn(&'a T) -> K,
+) -> Vec<Vec<&'a T>> {
+    let (mut groups, mut places) = (Vec::<Vec<&T>>::new(), FxHashMap::default());
+    for item in items {
+        let place = *places.entry(key(item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(item);
+    }
+    groups
+}
+
+/// The one file of that name that is most like it in place, or one of nearly that name beside it.
+fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathBuf> {
+    let Checker { project, document, .. } = *checker;
+    let (name, target) = (name_of(&missing.target), &missing.target);
+    let setting = Setting::of(project, document);
+    let within = setting.skill.filter(|_| setting.is_bundled(missing)).unwrap_or(&project.root);
+    let namesakes = project.files_named(name);
+    let shared = |path: &Path| {
+        let alike = |(a, b): &(&OsStr, &OsStr)| a == b;
+        path.iter().zip(target).take_while(alike).count()
+            + path.iter().rev().zip(target.iter().rev()).take_while(alike).count()
+    };
+    let mut ranked: Vec<(usize, &PathBuf)> = namesakes
+        .iter()
+        .filter(|path| path.starts_with(within) && **path != document.path && name != SKILL_FILE)
+        .map(|path| (shared(path), path))
+        .collect();
+    ranked.sort_unstable_by(|a, b| b.cmp(a));
+    let moved = match ranked[..] {
+        [(_, only)] => Some(only.clone()),
+        [(best, path), (next, _), ..] if best > next && ranked.len() <= FEW_NAMESAKES => {
+            Some(path.clone())
+        }
+        _ => None,
+    };
+    moved.or_else(|| {
+        let beside = project.files.entries(folder_of(target));
+        let is_alike = |other: &&str| other.contains('.') == name.contains('.');
+        let names = || beside.iter().filter_map(|entry| entry.name.to_str()).filter(is_alike);
+        let stem = |name| Path::new(name).file_stem();
+        let retyped = || names().find(|&other| stem(other) == stem(name));
+        near_miss(name, names()).or_else(retyped).map(|meant| target.with_file_name(meant))
+    })
 }

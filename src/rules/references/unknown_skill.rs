@@ -1,14 +1,16 @@
+use super::grouped;
 use crate::agents::claude_code::is_builtin;
 use crate::menu::Markers;
+use crate::rules::body::and_more;
 use crate::rules::prelude::*;
-use crate::workspace::references::explicit::{self, Syntax};
+use crate::workspace::references::{Evidence, explicit, is_template};
 
 rule! {
     /// The text refers to a skill of this project that does not exist.
     ///
-    /// It was renamed or removed, and the model is sent to look for it. A name is reported only
-    /// if it has this plugin's prefix or path, or is close to the name of a skill that is here.
-    /// Any other may be someone else's skill.
+    /// It was renamed or removed, and the model is sent to look for it. A name is a warning if it
+    /// has this plugin's prefix or path, is a slip for a skill that is here, or is called a skill
+    /// among others that are here and resembles one. Any other may be someone else's skill.
     ///
     /// ```diff
     /// @@ .claude/skills/release-notes/SKILL.md @@
@@ -24,35 +26,62 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    if !project.is_indexed || !project.index.has_skills() || super::is_template(document) {
+    if !project.is_indexed || !project.index.has_skills() || is_template(project, document) {
         return;
     }
     let menus = Markers::find(document).blocks;
-    for (span, syntax) in explicit::find(project, document) {
-        let name = &text[span];
-        if project.index.has_name(name)
-            || is_builtin(name)
-            || menus.iter().any(|menu| menu.span.contains(span.start))
-        {
+    let (known, mut unknown): (Vec<_>, Vec<_>) = explicit::find(project, document)
+        .into_iter()
+        .partition(|&(span, _)| project.index.has_name(&text[span]));
+    unknown.retain(|&(span, _)| {
+        !is_builtin(&text[span]) && !menus.iter().any(|menu| menu.span.contains(span.start))
+    });
+    let known: Vec<Span> = known.into_iter().map(|(span, _)| span).collect();
+    let weighed: Vec<(Span, Evidence)> = unknown
+        .into_iter()
+        .map(|(span, syntax)| (span, explicit::evidence(project, document, span, syntax, &known)))
+        .filter(|&(_, evidence)| evidence > Evidence::Against)
+        .collect();
+    for mentions in grouped(&weighed, |&(span, _)| &text[span]) {
+        let (first, name) = (mentions[0].0, &text[mentions[0].0]);
+        if is_workflow(project, document, name) {
             continue;
         }
-        let meant = project.index.similar_skill(name, syntax != Syntax::Sigil);
-        let may_be_anyones = meant.is_none() && syntax != Syntax::Own;
-        if may_be_anyones || explicit::is_something_else(document, span, syntax) {
-            continue;
-        }
+        let meant = project.index.similar_skill(name, true);
         let advice = match meant {
             Some(meant) => format!("Did you mean `{meant}`?"),
             None => "Correct the name, or remove the reference.".to_owned(),
         };
-        checker
-            .report_reference(
-                span,
-                format!(
-                    "There is no skill `{name}` in this project, so the model cannot load it. \
-                     {advice}"
-                ),
-            )
-            .fix(meant.map(|meant| Fix::change_to(span, meant).safe_if(false)));
+        let fix = meant.map(|meant| {
+            let edits: Vec<Edit> =
+                mentions.iter().map(|&&(span, _)| Edit::replace(span, meant)).collect();
+            Fix::guess(format!("Change to `{meant}`"), edits)
+        });
+        let message = format!(
+            "There is no skill `{name}`{} in this project, so the model cannot load it. {advice}",
+            and_more(mentions.len())
+        );
+        let finding = checker.report_reference(first, message).fix(fix);
+        if mentions.iter().all(|&&(_, evidence)| evidence == Evidence::Shape) {
+            finding.severity(Severity::Info);
+        }
     }
+}
+
+/// A workflow is started like a skill, under the name that its script declares.
+fn is_workflow(project: &Project, document: &Document, name: &str) -> bool {
+    let working = document.place.working_folder(project, &document.path);
+    let owners = project.plugin_of(document.folder()).into_iter().chain([working.join(".claude")]);
+    owners.map(|owner| owner.join("workflows")).any(|folder| {
+        let scripts = project
+            .files
+            .entries(&folder)
+            .into_iter()
+            .filter_map(|entry| project.files.read(&folder.join(entry.name)).ok());
+        scripts.into_iter().any(|script| {
+            ['"', '\'', '`']
+                .iter()
+                .any(|quote| script.text().contains(&format!("{quote}{name}{quote}")))
+        })
+    })
 }

@@ -1,7 +1,9 @@
 //! The places where a text says that a word is a skill's name, whether or not that skill exists.
 
-use super::is_placeholder;
-use super::mentions::{has_http_method, is_about_urls, is_name_character, preloaded};
+use super::mentions::{is_name_character, preloaded};
+use super::namesakes::is_web_path;
+use super::wording::{Sentence, Stance};
+use super::{Evidence, is_placeholder};
 use crate::agents::{SKILL_FILE, spec};
 use crate::syntax::{Span, line_at, lines, occurrences};
 use crate::workspace::{Document, Project};
@@ -39,17 +41,57 @@ pub fn find(project: &Project, document: &Document) -> Vec<(Span, Syntax)> {
     found
 }
 
-/// Whether a name is a web page's path, or stands in a code block or in a link, which is checked
-/// as one. This is left out of `find` because it means parsing the file.
-pub fn is_something_else(document: &Document, name: Span, syntax: Syntax) -> bool {
-    if syntax == Syntax::Sigil {
-        let (before, after) = name.neighbours(document.text(), CONTEXT);
-        if has_http_method(before) || is_about_urls(before) || is_about_urls(after) {
-            return true;
-        }
+/// Weighs the names that no skill has. `known` are those of the document's that one does have.
+pub fn evidence(
+    project: &Project,
+    document: &Document,
+    name: Span,
+    syntax: Syntax,
+    known: &[Span],
+) -> Evidence {
+    let (text, markdown) = (document.text(), document.markdown());
+    // A link is checked as one.
+    if markdown.code_block_at(name.start).is_some()
+        || markdown.destination_at(name.start).is_some()
+        || syntax == Syntax::Sigil && is_web_path(text, name)
+    {
+        return Evidence::Against;
     }
-    let markdown = document.markdown();
-    markdown.code_block_at(name.start).is_some() || markdown.destination_at(name.start).is_some()
+    let stance = Sentence::around(text, markdown, name).stance();
+    let is_in_body = name.start >= document.body_start();
+    if is_in_body
+        && matches!(
+            stance,
+            Stance::Tests | Stance::Denies | Stance::Elsewhere | Stance::Illustrates
+        )
+    {
+        return Evidence::Against;
+    }
+    let group = |span: &Span| markdown.passage_at(span.start).map(|passage| passage.group);
+    let next = known.partition_point(|other| other.start < name.start);
+    let has_known_neighbour =
+        known[next.saturating_sub(1)..].iter().take(2).any(|other| group(other) == group(&name));
+    let written = &text[name];
+    let is_slip = project.index.similar_skill(written, false).is_some();
+    // A family of skills often gains or loses a prefix.
+    let is_reprefixed = |meant: &str| {
+        let ends = |long: &str, short: &str| {
+            short.contains('-')
+                && long.strip_suffix(short).is_some_and(|prefix| prefix.ends_with('-'))
+        };
+        ends(meant, written) || ends(written, meant)
+    };
+    match (syntax, project.index.similar_skill(written, true)) {
+        (Syntax::Own, _) => Evidence::Proven,
+        (Syntax::Sigil, _) if is_slip => Evidence::Corroborated,
+        (Syntax::Named, Some(meant))
+            if is_slip || stance == Stance::Uses || has_known_neighbour || is_reprefixed(meant) =>
+        {
+            Evidence::Corroborated
+        }
+        (Syntax::Named, Some(_)) => Evidence::Shape,
+        _ => Evidence::Against,
+    }
 }
 
 fn is_name(word: &str) -> bool {

@@ -1,27 +1,73 @@
 //! Where a text names a skill, and how sure one can be that it means the skill.
 
-use std::path::Path;
+use std::cell::OnceCell;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Form;
+use rustc_hash::FxHashMap;
+
+use super::namesakes::{self, is_web_path};
+use super::{Form, is_history};
 use crate::agents::SKILL_FILE;
-use crate::syntax::Span;
+use crate::syntax::markdown::CodeBlock;
+use crate::syntax::{Entry, Span};
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, name_of};
-use crate::workspace::{Document, Kind, Project, Skill};
+use crate::workspace::{Document, Kind, Project, Skill, config};
 
 /// How far around a name its context is read, so that a huge line costs no more than a long one.
 const CONTEXT: usize = 300;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Mention {
     /// The skill's own `name` field.
     Declaration,
+    /// After its own plugin's prefix.
+    Qualified,
     Name,
-    /// The skill's folder, in a path.
-    Folder,
-    /// The same letters, but perhaps another thing. It says where they stand.
-    Uncertain(&'static str),
+    /// A skill's folder in a path, with that folder if the path leads to it.
+    Folder(Option<PathBuf>),
+    /// The same letters, but perhaps another thing.
+    Uncertain(Doubt),
+}
+
+/// In the order of how likely it still is that the skill is meant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    OtherSkill,
+    AlsoSomethingElse,
+    Anchor,
+    Code,
+    OtherPrefix,
+    Data,
+    OneWord,
+    OtherPath,
+    WebPath,
+    OtherFile,
+    Program,
+    Url,
+    History,
+}
+
+struct Judge<'a> {
+    project: &'a Project,
+    document: &'a Document,
+    skill: &'a Skill,
+    /// Whether a package, a program or a field has the name too.
+    is_shared: OnceCell<bool>,
+    is_also_page: OnceCell<bool>,
+}
+
+/// A name with the rest of its line.
+#[derive(Clone, Copy)]
+struct Occurrence<'a> {
+    span: Span,
+    name: &'a str,
+    before: &'a str,
+    after: &'a str,
+    /// The part of its word before it, such as a sigil or a path.
+    lead: &'a str,
 }
 
 /// Each place in `document` where `name` stands as a whole word, judged as a mention of `skill`.
@@ -31,12 +77,8 @@ pub fn of_skill(
     skill: &Skill,
     name: &str,
 ) -> Vec<(Span, Mention)> {
-    let text = document.text();
-    let spans = text.match_indices(name).map(|(at, _)| Span::at(at, name.len()));
-    let whole = spans.filter(|span| {
-        !continues(text[..span.start].chars().rev()) && !continues(text[span.end..].chars())
-    });
-    whole.map(|span| (span, judge(project, document, skill, span))).collect()
+    let judge = Judge::new(project, document, skill);
+    whole_words(document.text(), name).map(|span| (span, judge.mention(span))).collect()
 }
 
 /// The certain mentions, among the words that meet `range`, of any skill in the project.
@@ -47,12 +89,20 @@ pub fn within<'a>(
 ) -> Vec<(Span, &'a Arc<Skill>)> {
     let text = document.text();
     let words = words(text, range.whole_lines(text)).filter(|word| word.meets(range));
+    let mut judges = FxHashMap::default();
     let mentioned = |word: Span| {
         let skill = project.index.skill_near(&text[word], &document.path)?;
-        (!matches!(judge(project, document, skill, word), Mention::Uncertain(_)))
-            .then_some((word, skill))
+        let judge =
+            judges.entry(&text[word]).or_insert_with(|| Judge::new(project, document, skill));
+        (!matches!(judge.mention(word), Mention::Uncertain(_))).then_some((word, skill))
     };
     words.filter_map(mentioned).collect()
+}
+
+pub(super) fn whole_words<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Span> + 'a {
+    crate::syntax::occurrences(text, name).filter(|span| {
+        !continues(text[..span.start].chars().rev()) && !continues(text[span.end..].chars())
+    })
 }
 
 /// The runs of characters in `range` that could be a skill's name.
@@ -88,116 +138,293 @@ fn continues(beside: impl Iterator<Item = char>) -> bool {
     beside.take(3).find(|&c| c != '_').is_some_and(is_name_character)
 }
 
-fn judge(project: &Project, document: &Document, skill: &Skill, span: Span) -> Mention {
-    let text = document.text();
-    let (name, (before, after)) = (&text[span], span.neighbours(text, CONTEXT));
-    let is_distinctive = name.contains('-');
-    let certain_if =
-        |sure: bool, doubt| if sure { Mention::Name } else { Mention::Uncertain(doubt) };
-
-    if document.field("name").is_some_and(|field| field.value.content_span(text) == span) {
-        let is_own = document.kind() == Kind::Skill;
-        return if is_own {
-            Mention::Declaration
-        } else {
-            Mention::Uncertain("the name of another file")
-        };
-    }
-    let token_start =
-        before.trim_end_matches(|c: char| !c.is_whitespace() && !"([\"'`<=*".contains(c)).len();
-    let lead = &before[token_start..];
-    if lead.contains("://")
-        || lead.starts_with("www.")
-        || before.ends_with('=') && before.contains("://")
-    {
-        return Mention::Uncertain("inside a URL");
-    }
-    if lead.ends_with('#') && document.markdown().destination_at(span.start).is_some() {
-        return certain_if(is_distinctive && follows_heading(project, document, span), "an anchor");
-    }
-    if after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
-        || lead.len() > 1 && lead.ends_with(['.', '@'])
-    {
-        return Mention::Uncertain("part of a file name or an address");
-    }
-    let in_link = document.markdown().destination_at(span.start).is_some();
-    if after.starts_with('/') || lead.len() > 1 && lead.ends_with('/') || in_link {
-        return in_path(project, document, skill, lead, name, after);
-    }
-    let in_block = document.markdown().code_block_at(span.start);
-    let is_wrapped = |mark: &str| before.ends_with(mark) && after.starts_with(mark);
-    match lead {
-        "/" => certain_if(
-            is_distinctive && !has_http_method(before)
-                || in_block.is_none() && ![before, name, after].into_iter().any(is_about_urls),
-            "perhaps a URL path",
-        ),
-        "$" => certain_if(is_distinctive || in_block.is_none(), "perhaps a shell variable"),
-        "@" => certain_if(is_distinctive || in_block.is_none(), "perhaps a decorator"),
-        _ if lead.len() > 1 && lead.ends_with(':') => {
-            let prefix = lead.trim_start_matches(['/', '$', '@', '_']).trim_end_matches(':');
-            let plugin =
-                project.plugin_of(skill.folder()).map(|plugin| project.plugin_name(&plugin));
-            certain_if(
-                plugin.map_or(is_distinctive, |plugin| plugin == prefix),
-                "under another prefix",
-            )
-        }
-        _ => {
-            let is_marked = in_block.is_none() && ["`", "**", "__"].into_iter().any(is_wrapped);
-            let is_label = before.ends_with('[')
-                && after
-                    .strip_prefix("](")
-                    .is_some_and(|url| url.contains(name) && !url.contains("://"));
-            let is_listed =
-                span.start < document.body_start() && preloaded(document).contains(&span);
-            certain_if(
-                is_distinctive || is_marked || is_label || is_listed,
-                "a one-word name in prose",
-            )
-        }
+impl fmt::Display for Doubt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Doubt::OtherSkill => "perhaps another skill of this name",
+            Doubt::AlsoSomethingElse => "also the name of a package, a program or a field",
+            Doubt::Anchor => "an anchor",
+            Doubt::Code => "in code",
+            Doubt::OtherPrefix => "under another prefix",
+            Doubt::Data => "in data",
+            Doubt::OneWord => "a one-word name in prose",
+            Doubt::OtherPath => "in a path that leads elsewhere",
+            Doubt::WebPath => "perhaps a URL path",
+            Doubt::OtherFile => "part of a file name or an address",
+            Doubt::Program => "a package or a program",
+            Doubt::Url => "inside a URL",
+            Doubt::History => "in a changelog",
+        })
     }
 }
 
-/// `lead` is the path before the name.
-fn in_path(
-    project: &Project,
-    document: &Document,
-    skill: &Skill,
-    lead: &str,
-    name: &str,
-    after: &str,
-) -> Mention {
-    let path = format!("{}{name}", lead.trim_start_matches('@'));
-    let bases = [document.folder(), &project.root]
-        .into_iter()
-        .chain(document.place.skill_folder.as_deref());
-    let existing: Vec<_> = bases
-        .map(|base| normalize(&base.join(&path)))
-        .filter(|path| project.files.exists(path))
-        .collect();
-    let is_namesake =
-        |folder: &Path| folder == skill.folder() || project.files.is_file(&folder.join(SKILL_FILE));
-    let under_same_parent = Path::new(lead).ends_with(name_of(folder_of(skill.folder())));
-    let names_own_file = after.strip_prefix('/').is_some_and(|rest| {
-        let first =
-            rest.split(|c: char| !is_name_character(c) && c != '.').next().unwrap_or_default();
-        !first.is_empty() && project.files.exists(&skill.folder().join(first.trim_end_matches('.')))
-    });
-    if existing.iter().any(|folder| is_namesake(folder))
-        || existing.is_empty() && (under_same_parent || names_own_file)
-    {
-        Mention::Folder
-    } else if existing.is_empty()
-        && name.contains('-')
-        && !lead.starts_with('/')
-        && !lead.contains('.')
-        && !after.split(' ').next().is_some_and(|rest| rest.trim_end_matches('.').contains('.'))
-    {
+fn certain_if(is_sure: bool, doubt: Doubt) -> Mention {
+    if is_sure { Mention::Name } else { Mention::Uncertain(doubt) }
+}
+
+impl Occurrence<'_> {
+    /// Few things but skills have a name of several words.
+    fn is_distinctive(&self) -> bool {
+        self.name.contains('-')
+    }
+
+    /// "the `x` skill", "skill: x", `Skill(x)` and `--skill x`.
+    fn is_called_skill(&self) -> bool {
+        let is_mark = |c: char| " `*_\"'\\/$]".contains(c);
+        let after = self.after.trim_start_matches(is_mark).to_lowercase();
+        let before =
+            self.before.trim_end_matches(|c| is_mark(c) || ":(=[".contains(c)).to_lowercase();
+        let follows = |word: &str| {
+            after.strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_name_character))
+        };
+        let is_marked = !self.before.ends_with(' ')
+            || self.before.ends_with(": ")
+            || self.before.ends_with("-skill ");
+        let precedes = before.strip_suffix("skill").is_some_and(|rest| {
+            !rest.ends_with(char::is_alphanumeric) && (!rest.ends_with('-') || rest.ends_with("--"))
+        });
+        follows("skill")
+            || after.starts_with("技能")
+            || precedes && (is_marked || self.is_distinctive())
+    }
+}
+
+impl<'a> Judge<'a> {
+    fn new(project: &'a Project, document: &'a Document, skill: &'a Skill) -> Judge<'a> {
+        Judge {
+            project,
+            document,
+            skill,
+            is_shared: OnceCell::new(),
+            is_also_page: OnceCell::new(),
+        }
+    }
+
+    fn mention(&self, span: Span) -> Mention {
+        let Judge { project, document, skill, .. } = *self;
+        let text = document.text();
+        if document.field("name").is_some_and(|field| field.value.content_span(text) == span) {
+            let is_own = document.kind() == Kind::Skill;
+            return if is_own { Mention::Declaration } else { Mention::Uncertain(Doubt::Data) };
+        }
+        let (before, after) = span.neighbours(text, CONTEXT);
+        let start =
+            before.trim_end_matches(|c: char| !c.is_whitespace() && !"([\"'`<=*".contains(c));
+        let lead = &before[start.len()..];
+        let at = Occurrence { span, name: &text[span], before, after, lead };
+        let in_link = document.markdown().destination_at(span.start).is_some();
+        if lead.contains("://")
+            || lead.starts_with("www.")
+            || before.ends_with('=') && before.contains("://")
+        {
+            Mention::Uncertain(Doubt::Url)
+        } else if lead.ends_with('#') && in_link {
+            certain_if(
+                at.is_distinctive() && follows_heading(project, document, span),
+                Doubt::Anchor,
+            )
+        } else if !in_link && is_history(&document.path) && !document.kind().is_invocable() {
+            Mention::Uncertain(Doubt::History)
+        } else if after
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+            || lead.len() > 1 && lead.ends_with(['.', '@'])
+        {
+            Mention::Uncertain(Doubt::OtherFile)
+        } else if after.starts_with('/') || lead.len() > 1 && lead.ends_with('/') || in_link {
+            self.in_path(at)
+        } else if lead.len() > 1 && lead.ends_with(':') {
+            let prefix = lead.trim_start_matches(['/', '$', '@', '_']).trim_end_matches(':');
+            match project.plugin_of(skill.folder()).map(|plugin| project.plugin_name(&plugin)) {
+                Some(plugin) if plugin == prefix => Mention::Qualified,
+                None if at.is_called_skill() || at.is_distinctive() && lead.starts_with('/') => {
+                    Mention::Name
+                }
+                _ => Mention::Uncertain(Doubt::OtherPrefix),
+            }
+        } else if at.is_called_skill() {
+            Mention::Name
+        } else if namesakes::is_program(document, span) {
+            Mention::Uncertain(Doubt::Program)
+        } else if span.start < document.body_start() {
+            self.in_field(at)
+        } else {
+            self.in_text(at)
+        }
+    }
+
+    /// Manifests and agents' settings name skills. Other data only looks as if it did.
+    fn in_field(&self, at: Occurrence<'_>) -> Mention {
+        let Judge { project, document, .. } = *self;
+        let path = &document.path;
+        let is_for_agents = project.place(path).is_some()
+            || name_of(folder_of(path)).ends_with("-plugin")
+            || matches!(
+                name_of(path),
+                "plugin.json" | "marketplace.json" | "gemini-extension.json"
+            );
+        let (mut key, mut node) = ("", document.fields());
+        while let Some(parent) = node {
+            let holds = |entry: &&Entry| entry.value.span.contains(at.span.start);
+            let entry = parent.entries().iter().find(holds);
+            key = entry.map_or(key, |entry| &entry.key);
+            node = entry
+                .map(|entry| &entry.value)
+                .or_else(|| parent.items().iter().find(|item| item.span.contains(at.span.start)));
+        }
+        match key.to_lowercase().as_str() {
+            _ if !is_for_agents
+                && at.lead == "/"
+                && at.is_distinctive()
+                && !is_web_path(document.text(), at.span) =>
+            {
+                Mention::Uncertain(Doubt::Code)
+            }
+            _ if !is_for_agents => Mention::Uncertain(Doubt::Data),
+            key if key.contains("skill") && at.lead.rsplit(',').next() == Some("") => Mention::Name,
+            "description" | "when_to_use" | "default_prompt" | "short_description" | "prompt" => {
+                self.in_text(at)
+            }
+            _ => Mention::Uncertain(Doubt::Data),
+        }
+    }
+
+    fn in_text(&self, at: Occurrence<'_>) -> Mention {
+        let Judge { project, document, skill, .. } = *self;
+        let (text, markdown) = (document.text(), document.markdown());
+        let block = markdown.code_block_at(at.span.start);
+        let is_in_program = block.is_some_and(|block| !block.is_prose());
+        match at.lead {
+            "/" => {
+                let opens_line = at.before.trim_matches([' ', '>', '/']).is_empty()
+                    || at.before.contains("claude ");
+                let is_also_page = || {
+                    *self
+                        .is_also_page
+                        .get_or_init(|| namesakes::has_page(project, document, at.name))
+                };
+                let is_page = is_web_path(text, at.span)
+                    || !at.is_distinctive()
+                        && !namesakes::is_invoked(text, at.span)
+                        && (namesakes::is_among_pages(project, text, at.span) || is_also_page());
+                let is_out_of_place = block
+                    .is_some_and(|block| !(block.is_prose() || block.may_be_shell() && opens_line));
+                certain_if(!is_page && !is_out_of_place, Doubt::WebPath)
+            }
+            "$" | "@" => {
+                certain_if(block.is_none() || at.is_distinctive() && !is_in_program, Doubt::Code)
+            }
+            _ => {
+                let is_wrapped =
+                    |mark: &str| at.before.ends_with(mark) && at.after.starts_with(mark);
+                let is_marked = block.is_none() && ["`", "**", "__"].into_iter().any(is_wrapped);
+                let label = markdown.label_at(at.span.start).map(|label| &text[label.end..]);
+                let url = label.and_then(|rest| {
+                    rest[..rest.floor_char_boundary(CONTEXT)].strip_prefix("](")?.split(')').next()
+                });
+                let is_shared = || {
+                    *self.is_shared.get_or_init(|| {
+                        namesakes::has_other_bearer(project, document, skill, at.name)
+                    })
+                };
+                match url {
+                    Some(url) if url.contains("://") => Mention::Uncertain(Doubt::Url),
+                    Some(url)
+                        if url.contains(at.name)
+                            && !url.starts_with('/')
+                            && (is_marked || at.before.ends_with('[')) =>
+                    {
+                        Mention::Name
+                    }
+                    _ if is_in_program
+                        || !is_marked && markdown.code_span_at(at.span.start).is_some() =>
+                    {
+                        Mention::Uncertain(Doubt::Code)
+                    }
+                    _ if !is_marked && !at.is_distinctive() => Mention::Uncertain(Doubt::OneWord),
+                    _ if namesakes::is_called_otherwise(text, at.span) => {
+                        Mention::Uncertain(Doubt::Program)
+                    }
+                    _ => certain_if(
+                        self.is_among_skills(at) || !is_shared(),
+                        Doubt::AlsoSomethingElse,
+                    ),
+                }
+            }
+        }
+    }
+
+    /// Whether it opens an item of a list or a table of skills.
+    fn is_among_skills(&self, at: Occurrence<'_>) -> bool {
+        let (text, markdown) = (self.document.text(), self.document.markdown());
+        let lead = markdown.passage_at(at.span.start).and_then(|passage| passage.lead);
+        !at.before.contains(char::is_alphabetic)
+            && lead.is_some_and(|lead| {
+                lead.len() < CONTEXT && text[lead].to_lowercase().contains("skill")
+            })
+    }
+
+    fn in_path(&self, at: Occurrence<'_>) -> Mention {
+        let Judge { project, document, skill, .. } = *self;
+        let Occurrence { name, lead, after, .. } = at;
+        let path = format!("{}{name}", lead.trim_start_matches('@'));
+        let bases = [document.folder(), &project.root]
+            .into_iter()
+            .chain(document.place.skill_folder.as_deref());
+        let existing: Vec<_> = bases
+            .map(|base| normalize(&base.join(&path)))
+            .filter(|path| project.files.exists(path))
+            .collect();
+        let is_skill = |folder: &&PathBuf| {
+            *folder == skill.folder() || project.files.is_file(&folder.join(SKILL_FILE))
+        };
+        let under_same_parent =
+            Path::new(lead).ends_with(name_of(folder_of(skill.folder()))) && !lead.starts_with('@');
+        let names_own_file = after.strip_prefix('/').is_some_and(|rest| {
+            let first =
+                rest.split(|c: char| !is_name_character(c) && c != '.').next().unwrap_or_default();
+            !first.is_empty()
+                && project.files.exists(&skill.folder().join(first.trim_end_matches('.')))
+        });
+        let is_our_pattern =
+            name_of(&document.path) == config::FILE_NAME && at.before.ends_with("*/");
         // A folder in a drawn tree, or names joined by a slash.
-        Mention::Name
-    } else {
-        Mention::Uncertain("in a path that leads elsewhere")
+        let is_loose = || {
+            document.kind().is_markdown()
+                && at.is_distinctive()
+                && !lead.starts_with(['/', '@'])
+                && !lead.contains('.')
+                && !after
+                    .split(' ')
+                    .next()
+                    .is_some_and(|rest| rest.trim_end_matches('.').contains('.'))
+                && document.markdown().code_block_at(at.span.start).is_none_or(CodeBlock::is_prose)
+                && (lead.is_empty()
+                    || !project
+                        .index
+                        .skills_named(
+                            lead.trim_end_matches('/').rsplit('/').next().unwrap_or_default(),
+                        )
+                        .is_empty())
+                && (at.before.trim_end().ends_with('─')
+                    || !*self.is_shared.get_or_init(|| {
+                        namesakes::has_other_bearer(project, document, skill, name)
+                    }))
+        };
+        match existing.iter().find(is_skill) {
+            Some(folder) => Mention::Folder(Some(folder.clone())),
+            None if !existing.is_empty() => Mention::Uncertain(Doubt::OtherPath),
+            None if under_same_parent
+                || names_own_file
+                    && (lead.is_empty()
+                        || lead.contains("skills/")
+                        || after.starts_with("/SKILL.md"))
+                || is_our_pattern =>
+            {
+                Mention::Folder(None)
+            }
+            None => certain_if(is_loose(), Doubt::OtherPath),
+        }
     }
 }
 
@@ -215,30 +442,5 @@ fn follows_heading(project: &Project, document: &Document, span: Span) -> bool {
                 slug == anchor.name && heading.title.contains(&document.text()[span])
             })
         })
-    })
-}
-
-pub fn has_http_method(before: &str) -> bool {
-    let before = before.trim_end_matches(['/', ' ', '`']);
-    ["GET", "POST", "PUT", "PATCH", "DELETE"].iter().any(|method| before.ends_with(method))
-}
-
-pub fn is_about_urls(line: &str) -> bool {
-    let mut words = line.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
-    words.any(|word| {
-        matches!(
-            word.trim_end_matches('s'),
-            "url"
-                | "page"
-                | "route"
-                | "endpoint"
-                | "path"
-                | "slug"
-                | "site"
-                | "redirect"
-                | "visit"
-                | "get"
-                | "post"
-        )
     })
 }

@@ -1,0 +1,27 @@
+use super::{broken_paths, report_missing};
+use crate::rules::prelude::*;
+
+rule! {
+    /// The text names a file or a folder of the project that is gone, or differs in letter case.
+    ///
+    /// The code has moved on, and the model is sent to look in the wrong place. Instruction files,
+    /// rules and the project's own skills, commands and subagents are checked. A path may start
+    /// from the file's folder, from any folder above it, or from a package that the text names.
+    /// Git-ignored output, examples, branches, packages and imports without a suffix are left alone.
+    ///
+    /// ```diff
+    /// @@ AGENTS.md @@
+    /// -The routes are in `src/routes.ts`.
+    /// +The routes are in `src/http/routes.ts`.
+    /// @@ src/http/routes.ts @@
+    ///  export {};
+    /// ```
+    "stale-path", Warning, Check::File(Stage::Body, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    if checker.project.is_indexed {
+        let broken = broken_paths(checker, false);
+        report_missing(checker, broken);
+    }
+}

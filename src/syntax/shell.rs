@@ -1,0 +1,131 @@
+//! Splits shell text, as people write it in documents, into commands and words. Nothing is expanded.
+
+use super::{Span, line_at};
+
+#[derive(Debug, Clone, Default)]
+pub struct Command {
+    /// The program and its arguments, without a prompt or the variables set before them. A word
+    /// that is all in quotes is given without them.
+    pub words: Vec<Span>,
+    /// The files that its output is sent to.
+    pub outputs: Vec<Span>,
+    /// Whether another command comes before it on its line.
+    pub is_chained: bool,
+}
+
+/// How long a stand-in such as `<the file>` may be.
+const LONGEST_STAND_IN: usize = 60;
+
+pub fn commands(text: &str, within: Span) -> Vec<Command> {
+    let text = &text[..within.end];
+    let (mut commands, mut command) = (Vec::new(), Command::default());
+    let (mut at, mut is_output, mut terminator) = (within.start, false, None);
+    while let Some(c) = text[at..].chars().next() {
+        let rest = &text[at..];
+        match c {
+            '\\' if rest[1..].starts_with(['\r', '\n']) => {
+                at += if rest[1..].starts_with("\r\n") { 3 } else { 2 };
+            }
+            '&' if rest.starts_with("&>") || text[..at].ends_with('>') => at += 1,
+            '\n' | '\r' | ';' | '&' | '|' | '(' | ')' | '`' => {
+                let ends_line = matches!(c, '\n' | '\r');
+                let is_chained = !ends_line && (command.is_chained || !command.words.is_empty());
+                commands.push(std::mem::replace(
+                    &mut command,
+                    Command { is_chained, ..Command::default() },
+                ));
+                is_output = false;
+                at += 1;
+                if let Some(terminator) = terminator.take_if(|_| ends_line) {
+                    at = after_line(text, at, terminator);
+                }
+            }
+            '#' => at = line_at(text, at).end,
+            '>' => (at, is_output) = (at + 1, true),
+            _ if c.is_whitespace() => at += c.len_utf8(),
+            _ if rest.starts_with("<<") && !rest.starts_with("<<<") => {
+                let name = rest[2..].trim_start_matches(['-', ' ']);
+                let word = word_at(text, text.len() - name.len());
+                terminator = Some(&text[unquoted(text, word)]);
+                at = word.end;
+            }
+            _ => {
+                let word = word_at(text, at);
+                at = word.end.max(at + c.len_utf8());
+                let is_descriptor = matches!(&text[word], "1" | "2") && text[at..].starts_with('>');
+                if std::mem::take(&mut is_output) {
+                    command.outputs.push(unquoted(text, word));
+                } else if !(is_descriptor || command.words.is_empty() && is_preamble(&text[word])) {
+                    command.words.push(unquoted(text, word));
+                }
+            }
+        }
+    }
+    commands.push(command);
+    commands.retain(|command| !command.words.is_empty() || !command.outputs.is_empty());
+    commands
+}
+
+/// Whether a shell would split `word` or read some of it as syntax.
+pub fn needs_quotes(word: &str) -> bool {
+    word.contains(is_special)
+}
+
+pub fn escaped(word: &str) -> String {
+    with_backslashes(word, is_special)
+}
+
+/// `word` as it must be written between double quotes.
+pub fn escaped_in_quotes(word: &str) -> String {
+    with_backslashes(word, |c| "\"\\$`".contains(c))
+}
+
+fn is_special(c: char) -> bool {
+    c.is_whitespace() || "'\"\\$`;&|()<>*?[]#!{}".contains(c)
+}
+
+fn with_backslashes(word: &str, needs_one: fn(char) -> bool) -> String {
+    word.chars().flat_map(|c| needs_one(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// What may stand before a program's name.
+fn is_preamble(word: &str) -> bool {
+    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    matches!(word, "$" | "%" | "!" | "{" | "if" | "then" | "else" | "do" | "time" | "sudo" | "env")
+        || word.split_once('=').is_some_and(|(name, _)| is_name(name))
+}
+
+/// A quote ends with its line at the latest, so that a stray apostrophe hides nothing below it.
+fn word_at(text: &str, start: usize) -> Span {
+    let (mut closer, mut is_escaped) = (None, false);
+    for (at, c) in text[start..].char_indices().map(|(at, c)| (start + at, c)) {
+        let opens_stand_in = || {
+            let rest = &text[at + 1..text.floor_char_boundary(at + 1 + LONGEST_STAND_IN)];
+            !rest.starts_with(' ') && rest.contains('>')
+        };
+        match (c, closer) {
+            ('\n' | '\r', _) => return Span::new(start, at - usize::from(is_escaped)),
+            _ if std::mem::take(&mut is_escaped) => {}
+            ('\\', None | Some('"')) => is_escaped = true,
+            (_, Some(wanted)) => closer = Some(wanted).filter(|&wanted| wanted != c),
+            ('"' | '\'', None) => closer = Some(c),
+            ('<', None) if opens_stand_in() => closer = Some('>'),
+            _ if c.is_whitespace() || ";&|()`>".contains(c) => return Span::new(start, at),
+            _ => {}
+        }
+    }
+    Span::new(start, text.len())
+}
+
+fn unquoted(text: &str, word: Span) -> Span {
+    let inside = |quote: char| {
+        text[word].strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote))
+    };
+    inside('"').or_else(|| inside('\'')).map_or(word, |inner| Span::of(text, inner))
+}
+
+/// The end of the first line from `from` on that holds only `wanted`.
+fn after_line(text: &str, from: usize, wanted: &str) -> usize {
+    let last = super::lines(&text[from..]).find(|line| line.trim() == wanted);
+    last.map_or(text.len(), |line| Span::of(text, line).end)
+}

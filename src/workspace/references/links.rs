@@ -1,0 +1,67 @@
+//! Markdown links to files of the project.
+
+use std::path::Path;
+
+use percent_encoding::percent_decode_str;
+
+use super::{Anchor, FileReference, Form, SKILL_FOLDER_PREFIXES};
+use crate::syntax::Span;
+use crate::syntax::markdown::Link;
+use crate::workspace::{Document, Kind, Project};
+
+pub(super) fn resolve(
+    project: &Project,
+    document: &Document,
+    link: &Link,
+) -> Option<FileReference> {
+    let text = document.text();
+    let written = &text[link.destination];
+    let in_skill = document.place.skill_folder.as_deref();
+    let anchored = SKILL_FOLDER_PREFIXES.iter().find_map(|prefix| written.strip_prefix(prefix));
+    // Cursor writes its links from the project's folder, after a scheme of its own.
+    let from_project = written.strip_prefix("mdc:").filter(|_| document.kind() == Kind::CursorRule);
+    let (written, url) =
+        anchored.or(from_project).map_or((written, link.url.as_str()), |rest| (rest, rest));
+    if written.is_empty() || is_external(url) || url.starts_with('~') {
+        return None;
+    }
+    let before_suffix = |url: &str| url.find(['#', '?']).unwrap_or(url.len());
+    let span = Span::of(text, &written[..before_suffix(written)]);
+    let path = percent_decode_str(&url[..before_suffix(url)]).decode_utf8_lossy();
+    let working = document.place.working_folder(project, &document.path);
+    let mut reference = if path.is_empty() {
+        let target = document.path.clone();
+        FileReference {
+            target,
+            exists: true,
+            ..FileReference::resolve(project, Form::Link, span, "", &[document.folder()])
+        }
+    } else if anchored.is_some() {
+        FileReference::resolve(project, Form::Link, span, &path, &[in_skill?])
+    } else if from_project.is_some() {
+        FileReference::resolve(project, Form::Link, span, &path, &[working, document.folder()])
+    } else if let Some(path) = path.strip_prefix('/') {
+        // More often a web site's path than the repository's, so it counts only if it exists.
+        Some(FileReference::resolve(project, Form::Link, span, path, &[&project.root]))
+            .filter(|found| found.exists)?
+    } else {
+        // A model tries the skill's folder and its working folder too. A library has none yet.
+        let working = Some(working)
+            .filter(|_| document.kind() != Kind::Skill || document.place.installed_in.is_some());
+        let bases: Vec<&Path> =
+            [document.folder()].into_iter().chain(in_skill).chain(working).collect();
+        FileReference::resolve(project, Form::Link, span, &path, &bases)
+    };
+    reference.whole = link.span;
+    reference.anchor = written.split_once('#').map(|(_, anchor)| Anchor {
+        span: Span::of(text, anchor),
+        name: percent_decode_str(anchor).decode_utf8_lossy().into_owned(),
+    });
+    Some(reference)
+}
+
+fn is_external(url: &str) -> bool {
+    url.split(['/', '#']).next().is_some_and(|first| first.contains(':'))
+        || url.starts_with("//")
+        || url.starts_with("www.")
+}

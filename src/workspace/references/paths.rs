@@ -1,0 +1,316 @@
+//! The paths and file names in code spans, commands, prose and fields, and what each leads to.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::commands::{Step, step_at};
+use super::evidence::is_conventional;
+use super::mentions::words;
+use super::{Evidence, FileReference, Form, SKILL_FOLDER_PREFIXES, Setting};
+use crate::agents::SKILL_FILE;
+use crate::syntax::Span;
+use crate::vfs::paths::normalize;
+use crate::vfs::paths::{folder_of, is_within, name_of};
+
+/// Longer than any path that a person writes.
+const LONGEST: usize = 260;
+/// A name that more files share than this says nothing about which is meant.
+const MOST_NAMESAKES: usize = 500;
+
+/// The endings by which a word is a file's name, and not a member, a host or a version.
+const EXTENSIONS: &str = "md mdx mdc txt rst adoc json jsonc jsonl json5 yaml yml toml ini cfg conf xml csv tsv \
+    lock html css scss less svg png jpg jpeg gif webp ico pdf docx pptx xlsx ipynb ttf js mjs cjs jsx ts mts \
+    cts tsx vue svelte astro py pyi rs go rb php java kt kts scala swift cs csproj sln fs c h cc cpp hpp m mm \
+    ex exs erl hs ml clj dart lua zig nix pl r jl sh bash zsh fish ps1 bat cmd sql prisma graphql proto tf \
+    hcl bicep gradle cmake mk tex j2 jinja hbs tmpl tpl template example snap";
+
+struct Finder<'a> {
+    setting: &'a Setting<'a>,
+    steps: &'a [Step],
+    /// The links and imports, in order.
+    explicit: &'a [FileReference],
+    bases: Vec<&'a Path>,
+    /// Every word of the text, once it is needed.
+    vocabulary: Option<FxHashSet<&'a str>>,
+    by_ending: FxHashMap<&'a str, Vec<PathBuf>>,
+}
+
+/// What is found has `Evidence::Shape` until it is weighed, unless it surely leads somewhere.
+pub(super) fn find(
+    setting: &Setting<'_>,
+    steps: &[Step],
+    explicit: &[FileReference],
+) -> Vec<FileReference> {
+    let document = setting.document;
+    let text = document.text();
+    let mut finder = Finder {
+        setting,
+        steps,
+        explicit,
+        bases: setting.bases(),
+        vocabulary: None,
+        by_ending: FxHashMap::default(),
+    };
+    let mut found = Vec::new();
+    let mut covered = 0;
+    for word in path_words(text) {
+        if word.start >= covered && word.len() <= LONGEST {
+            found.extend(finder.reference(word).inspect(|reference| covered = reference.span.end));
+        }
+    }
+    // A field's paths are checked by the rules of that field.
+    found.retain(|to| to.exists || to.span.start >= document.body_start());
+    found
+}
+
+pub(super) fn has_file_extension(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    name.rsplit_once('.').is_some_and(|(stem, extension)| {
+        let is_known =
+            EXTENSIONS.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(extension));
+        let is_bundled = is_conventional(path)
+            && (2..=6).contains(&extension.len())
+            && extension.bytes().all(|byte| byte.is_ascii_lowercase());
+        !stem.is_empty() && (is_known || is_bundled)
+    })
+}
+
+impl<'a> Finder<'a> {
+    fn reference(&mut self, word: Span) -> Option<FileReference> {
+        let Setting { project, document, .. } = *self.setting;
+        let (text, markdown) = (document.text(), document.markdown());
+        let next = self.explicit.partition_point(|to| to.whole.end <= word.start);
+        let enclosing = self.explicit.get(next).filter(|to| to.whole.start < word.end);
+        if markdown.label_at(word.start).is_some() {
+            return self.label(word, enclosing?);
+        }
+        if enclosing.is_some() || markdown.destination_at(word.start).is_some() {
+            return None;
+        }
+        if let Some((base, rest, evidence)) = self.anchored(word) {
+            let rest = self.with_odd_characters(rest, &[base]);
+            let found =
+                FileReference::resolve(project, Form::AnchoredPath, rest, &text[rest], &[base]);
+            let evidence = if found.exists { Evidence::Proven } else { evidence };
+            return (!rest.is_empty()).then_some(FileReference { evidence, ..found });
+        }
+        let step = step_at(self.steps, word.start);
+        let entered = step.and_then(|step| step.folder.path());
+        let bases: Vec<&Path> = entered.into_iter().chain(self.bases.iter().copied()).collect();
+        let word = self.with_odd_characters(word, &bases);
+        let (path, is_bare) = (&text[word], !text[word].contains('/'));
+        let is_foreign_code =
+            markdown.code_block_at(word.start).is_some_and(|block| !block.may_be_shell());
+        if !is_relative(text, word)
+            || is_bare && (is_foreign_code || path == SKILL_FILE)
+            || is_bare
+                && !has_file_extension(path)
+                && !bases.iter().any(|base| project.files.is_file(&base.join(path)))
+        {
+            return None;
+        }
+        let found = FileReference::resolve(project, Form::Path, word, path, &bases);
+        if found.exists {
+            let evidence =
+                if self.is_meant(&found) { Evidence::Corroborated } else { Evidence::Shape };
+            return Some(FileReference { evidence, ..found });
+        }
+        let own = self.setting.skill.filter(|_| {
+            let is_reference = path.trim_start_matches("./").starts_with("reference");
+            !self.setting.is_in_skill(&found.base)
+                && (!self.setting.is_about_project || is_reference && found.spelling.is_none())
+        });
+        let found = own.map_or(found, |skill| {
+            FileReference::resolve(project, Form::Path, word, path, &[skill])
+        });
+        self.by_ending(word).or(Some(FileReference { evidence: Evidence::Shape, ..found }))
+    }
+
+    /// A label that spells out where its link leads.
+    fn label(&self, word: Span, link: &FileReference) -> Option<FileReference> {
+        let text = self.setting.document.text();
+        let form = if text[word] == text[link.span] && text[word].contains('/') {
+            Form::Path
+        } else {
+            link.target.ends_with(&text[word]).then_some(Form::Name)?
+        };
+        let base =
+            if form == Form::Name { self.setting.project.root.clone() } else { link.base.clone() };
+        link.exists.then(|| FileReference {
+            form,
+            span: word,
+            whole: word,
+            anchor: None,
+            base,
+            ..link.clone()
+        })
+    }
+
+    /// The folder that the start of `word`, or the variable before it, stands for, and the rest.
+    fn anchored(&self, word: Span) -> Option<(&'a Path, Span, Evidence)> {
+        let Setting { document, skill, .. } = *self.setting;
+        let text = document.text();
+        let slash = word.start + text[word].find('/')?;
+        let rest = Span::new(slash + 1, word.end);
+        if SKILL_FOLDER_PREFIXES.iter().any(|prefix| text[..rest.start].ends_with(prefix)) {
+            return Some((skill?, rest, Evidence::Proven));
+        }
+        let head = text[..slash].trim_end_matches(['}', '>', '"', '\\']);
+        let name = &head[head
+            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c))
+            .len()..];
+        if head[..head.len() - name.len()].ends_with(['$', '{', '<']) {
+            let lower = name.to_lowercase();
+            let names_folder =
+                ["dir", "root", "path", "folder"].iter().any(|part| lower.contains(part));
+            match name {
+                "CLAUDE_PLUGIN_ROOT" => {
+                    return Some((document.place.plugin.as_deref()?, rest, Evidence::Proven));
+                }
+                "CLAUDE_PROJECT_DIR" if self.setting.is_about_project => {
+                    return Some((self.setting.working.first()?, rest, Evidence::Shape));
+                }
+                _ if lower.contains("skill") && !lower.contains("skills") && names_folder => {
+                    return Some((skill?, rest, Evidence::Shape));
+                }
+                _ => {}
+            }
+        }
+        // The skill names its own folder as it is once installed.
+        let (before, rest) = text[word].split_once("skills/")?;
+        let rest = rest.strip_prefix(name_of(skill?))?.strip_prefix('/')?;
+        let is_installed = before.is_empty() || before.ends_with('/') && !before.starts_with("//");
+        let leads_here = self.bases.iter().any(|base| project_has(self.setting, base, &text[word]));
+        (is_installed && !leads_here)
+            .then(|| (skill.unwrap_or(document.folder()), Span::of(text, rest), Evidence::Shape))
+    }
+
+    /// `word` grown to the end of its code span or quotes, if a file has that longer name.
+    fn with_odd_characters(&self, word: Span, bases: &[&Path]) -> Span {
+        let text = self.setting.document.text();
+        let (_, after) = word.neighbours(text, LONGEST);
+        let grown = after
+            .find(['`', '"', '\''])
+            .filter(|&length| length > 0 && after.starts_with([' ', '[', '(', '$']));
+        let grown = grown.map(|length| Span::new(word.start, word.end + length));
+        grown
+            .filter(|&grown| bases.iter().any(|base| project_has(self.setting, base, &text[grown])))
+            .unwrap_or(word)
+    }
+
+    /// A published skill that says `README.md` does not mean its library's.
+    fn is_meant(&self, found: &FileReference) -> bool {
+        let Setting { project, .. } = *self.setting;
+        let is_in_a_skill = || {
+            let mut folders = found
+                .target
+                .ancestors()
+                .take_while(|folder| is_within(folder, &found.base) && *folder != found.base);
+            folders.any(|folder| project.files.is_file(&folder.join(SKILL_FILE)))
+        };
+        self.setting.is_about_project || self.setting.is_in_skill(&found.base) || is_in_a_skill()
+    }
+
+    /// A path may start from the package that the text is about, and a name from anywhere.
+    fn by_ending(&mut self, word: Span) -> Option<FileReference> {
+        let Setting { project, document, skill, is_about_project, .. } = *self.setting;
+        let text = document.text();
+        let path = text[word].trim_start_matches("./").trim_end_matches('/');
+        let matches = self.by_ending.entry(path).or_insert_with(|| {
+            let namesakes = project.files_named(name_of(Path::new(path)));
+            let in_reach = |found: &&PathBuf| {
+                is_about_project || skill.is_some_and(|skill| is_within(found, skill))
+            };
+            let matches = namesakes.iter().filter(in_reach).filter(|found| found.ends_with(path));
+            matches.take(MOST_NAMESAKES).cloned().collect()
+        });
+        let depth = Path::new(path).components().count();
+        let base_of = |found: &'_ PathBuf| found.ancestors().nth(depth).unwrap_or(found).to_owned();
+        let home = skill
+            .filter(|skill| matches.iter().any(|found| is_within(found, skill)))
+            .unwrap_or(document.folder());
+        let mut near: Vec<&PathBuf> =
+            matches.iter().filter(|found| is_within(found, home)).collect();
+        if near.is_empty() {
+            near = matches.iter().collect();
+        }
+        let is_name = !text[word].trim_end_matches('/').contains('/');
+        if !is_name {
+            // Where its own folder is at hand, a path leads further off only if the text says so.
+            let is_at_hand = self.bases.iter().any(|base| {
+                project_has(self.setting, base, &folder_of(Path::new(path)).to_string_lossy())
+            });
+            let vocabulary = self.vocabulary.get_or_insert_with(|| {
+                words(text, Span::at(0, text.len())).map(|word| &text[word]).collect()
+            });
+            let is_spoken_of = |found: &&PathBuf| {
+                let base = base_of(found);
+                vocabulary.contains(name_of(&base)) || base == home.join("src")
+            };
+            if is_at_hand || near.iter().any(is_spoken_of) {
+                near.retain(is_spoken_of);
+            }
+            // A bundled file that has moved down a level is not found by the model.
+            near.retain(|found| {
+                !skill.is_some_and(|skill| is_within(found, skill))
+                    || base_of(found) != home && !is_at_hand
+            });
+        }
+        let target = (*near.first()?).clone();
+        Some(FileReference {
+            form: if is_name { Form::Name } else { Form::Path },
+            span: word,
+            whole: word,
+            anchor: None,
+            base: base_of(&target),
+            exists: true,
+            spelling: None,
+            evidence: if near.len() == 1 && !text[word].ends_with('/')
+                || near.len() == 1 && !is_name
+            {
+                Evidence::Corroborated
+            } else {
+                Evidence::Shape
+            },
+            target,
+        })
+    }
+}
+
+fn project_has(setting: &Setting<'_>, base: &Path, path: &str) -> bool {
+    setting.project.files.exists(&normalize(&base.join(path)))
+}
+
+/// Whether the word is a whole relative path, and not the tail of an address, a pattern or a variable.
+fn is_relative(text: &str, word: Span) -> bool {
+    let before = &text[..word.start];
+    let is_emphasis = before.ends_with('*') && text[word].starts_with(char::is_alphanumeric);
+    !text[word].starts_with(['/', '-', '@'])
+        && !text[word].contains("//")
+        && text[word].contains(char::is_alphanumeric)
+        && (is_emphasis || !before.ends_with(['$', '~', '\\', '{', '}', '>', ']', '*', '%']))
+        && !before.strip_suffix(':').is_some_and(|scheme| scheme.ends_with(char::is_alphanumeric))
+}
+
+/// Every run of path characters with a slash or an inner dot, less the punctuation of its sentence.
+fn path_words(text: &str) -> impl Iterator<Item = Span> {
+    let is_plain = |c: char| {
+        c.is_ascii_alphanumeric() || "._-/@+".contains(c) || c.is_alphabetic() && c < '\u{2e80}'
+    };
+    let mut end = 0;
+    let runs = std::iter::from_fn(move || {
+        let mark = end + memchr::memchr2(b'/', b'.', &text.as_bytes()[end..])?;
+        let start = end + text[end..mark].trim_end_matches(is_plain).len();
+        let mut in_extension = false;
+        // Scripts without spaces run on after the extension, which is always ASCII.
+        let is_end = |c: char| {
+            in_extension = c == '.' || in_extension && c != '/';
+            !is_plain(c) && (in_extension || !c.is_alphanumeric())
+        };
+        end = text[mark..].find(is_end).map_or(text.len(), |length| mark + length);
+        Some(&text[start..end])
+    });
+    let words = runs.map(|run| if run.ends_with("...") { run } else { run.trim_end_matches('.') });
+    words.filter(|word| word.contains(['/', '.'])).map(|word| Span::of(text, word))
+}

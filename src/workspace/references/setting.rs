@@ -1,0 +1,137 @@
+//! Where a document stands: which folders its paths may start from, and whose code it speaks of.
+
+use std::path::{Path, PathBuf};
+
+use crate::syntax::occurrences;
+use crate::vfs::paths::{dot_folders, is_within, name_of};
+use crate::workspace::{Document, Kind, Project};
+
+use super::evidence::is_conventional;
+use super::mentions::is_name_character;
+use super::{FileReference, Form, folders_present};
+use crate::vfs::paths::normalize;
+
+pub struct Setting<'a> {
+    pub project: &'a Project,
+    pub document: &'a Document,
+    pub skill: Option<&'a Path>,
+    /// The folder that the model works in, then each above it up to the root.
+    pub working: Vec<&'a Path>,
+    /// False for a published skill or prompt, which speaks of the project that will install it.
+    pub is_about_project: bool,
+}
+
+impl<'a> Setting<'a> {
+    pub fn of(project: &'a Project, document: &'a Document) -> Setting<'a> {
+        let place = &document.place;
+        let start = match place.kind {
+            Kind::Instructions | Kind::Imported => document.folder(),
+            _ => place.working_folder(project, &document.path),
+        };
+        let in_project = |folder: &&Path| is_within(folder, &project.root);
+        let working: Vec<&Path> = start.ancestors().take_while(in_project).collect();
+        let is_installed = match place.kind {
+            Kind::Instructions | Kind::Imported => true,
+            Kind::Skill | Kind::Bundled => place.installed_in.is_some(),
+            _ => dot_folders(&document.path)
+                .any(|folder| in_project(&folder) && folder != project.root),
+        };
+        Setting {
+            project,
+            document,
+            skill: place.skill_folder.as_deref(),
+            is_about_project: is_installed
+                && !working.is_empty()
+                && !is_template(project, document),
+            working,
+        }
+    }
+
+    /// The folders that a path in the text is tried from, likeliest first.
+    pub fn bases(&self) -> Vec<&'a Path> {
+        let own = self.skill.into_iter().flat_map(|skill| [skill, self.document.folder()]);
+        let above = self.document.folder().ancestors();
+        let above = above.take_while(|folder| is_within(folder, &self.project.root));
+        let mut bases = Vec::new();
+        for base in
+            own.chain(self.working.iter().copied()).chain(above).chain([self.document.folder()])
+        {
+            if !bases.contains(&base) {
+                bases.push(base);
+            }
+        }
+        bases
+    }
+
+    /// Whether `base` is the skill's folder, or the one in it that the document lies in.
+    pub fn is_in_skill(&self, base: &Path) -> bool {
+        self.skill.is_some_and(|skill| is_within(base, skill))
+    }
+
+    /// Whether the skill or the plugin should bring the file, rather than the project.
+    pub fn is_bundled(&self, to: &FileReference) -> bool {
+        let path = &self.document.text()[to.span];
+        match to.form {
+            Form::AnchoredPath => !self.is_about_project || self.is_in_skill(&to.base),
+            _ if !self.is_about_project => self.skill.is_some(),
+            _ => {
+                self.is_in_skill(&to.base)
+                    && (is_conventional(path)
+                        || to.form == Form::Link
+                        || to.spelling.is_some()
+                        || folders_present(self.project, &to.base, path) > 0)
+            }
+        }
+    }
+
+    /// The folder that `written` leads to from the first of `bases` that has it.
+    pub(super) fn folder(&self, written: &str, bases: &[&Path]) -> Option<PathBuf> {
+        let mut folders = bases.iter().map(|base| normalize(&base.join(written)));
+        folders.find(|folder| {
+            is_within(folder, &self.project.root) && self.project.files.exists(folder)
+        })
+    }
+}
+
+/// Whether the document is a model for one to be written, so that its paths are examples too.
+pub fn is_template(project: &Project, document: &Document) -> bool {
+    let below = |folder: &Path| {
+        let path = document.path.strip_prefix(folder).ok()?;
+        Some(path.to_string_lossy().to_lowercase())
+    };
+    let is_for_copying = |name: &str| {
+        matches!(
+            name.trim_matches(['_', '.']),
+            "template" | "templates" | "skill-template" | "assets"
+        )
+    };
+    match &document.place.skill_folder {
+        Some(skill) => {
+            let below = below(skill).unwrap_or_default();
+            is_for_copying(name_of(skill))
+                || ["template", "example", "sample", "assets/"]
+                    .iter()
+                    .any(|word| below.contains(word))
+        }
+        None => {
+            below(&project.root).is_some_and(|path| path.split(['/', '\\']).any(is_for_copying))
+        }
+    }
+}
+
+/// Whether the file tells how things were, so that old names in it are right.
+pub fn is_history(path: &Path) -> bool {
+    let stem =
+        name_of(path).split('.').next().unwrap_or_default().to_lowercase().replace(['-', '_'], "");
+    stem.starts_with("changelog")
+        || matches!(stem.as_str(), "changes" | "history" | "news" | "releases" | "releasenotes")
+}
+
+/// Whether `name` stands in `text` as a whole word.
+pub(super) fn has_word(text: &str, name: &str) -> bool {
+    !name.is_empty()
+        && occurrences(text, name).any(|at| {
+            !text[..at.start].ends_with(is_name_character)
+                && !text[at.end..].starts_with(is_name_character)
+        })
+}

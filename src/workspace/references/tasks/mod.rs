@@ -1,0 +1,353 @@
+//! The package scripts, make targets and just recipes that a document tells the model to run.
+
+mod files;
+mod invocation;
+mod packages;
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use invocation::Runner;
+
+use super::commands::{Folder, Step};
+use super::setting::has_word;
+use super::wording::{Sentence, Stance};
+use super::{Evidence, FileReference, Setting, is_placeholder};
+use crate::syntax::{Span, lines, shell};
+use crate::vfs::paths::{folder_of, name_of};
+use crate::workspace::Kind;
+use files::{Catalogue, TaskFile};
+use invocation::{Invocation, Scope};
+
+/// How much of a section above a command is read for the package that it is about.
+const REACH: usize = 2000;
+/// Names that are scripts wherever they are run, and no package's program.
+const USUAL: [&str; 14] = [
+    "build",
+    "test",
+    "lint",
+    "dev",
+    "start",
+    "format",
+    "typecheck",
+    "check",
+    "clean",
+    "docs",
+    "e2e",
+    "coverage",
+    "generate",
+    "release",
+];
+
+#[derive(Debug, Clone)]
+pub struct TaskReference {
+    pub runner: Runner,
+    /// The task's name.
+    pub span: Span,
+    /// The file that defines it, or else the one that should.
+    pub file: PathBuf,
+    /// Its definition in `file`.
+    pub definition: Option<Span>,
+    /// For one that is missing, another file that has it.
+    pub elsewhere: Option<PathBuf>,
+    pub evidence: Evidence,
+}
+
+pub struct Task {
+    pub name: String,
+    pub file: PathBuf,
+    pub definition: Span,
+}
+
+struct Resolver<'a> {
+    setting: &'a Setting<'a>,
+    catalogue: Catalogue<'a>,
+}
+
+pub(super) fn find(
+    setting: &Setting<'_>,
+    steps: &[Step],
+    files: &[FileReference],
+) -> Vec<TaskReference> {
+    if !setting.is_about_project {
+        return Vec::new();
+    }
+    let (text, markdown) = (setting.document.text(), setting.document.markdown());
+    let mut resolver = Resolver { setting, catalogue: Catalogue::new(setting.project) };
+    let mut found = Vec::new();
+    for step in steps {
+        let Some(invocation) = Invocation::of(text, &step.words) else { continue };
+        let names = invocation.names.iter().filter(|&&name| is_name(&text[name]));
+        let references: Vec<_> =
+            names.filter_map(|&name| resolver.reference(step, &invocation, name)).collect();
+        // "make sure that" is no command.
+        let is_prose = step.may_be_text
+            && step.words.len() > 2
+            && !invocation.runner.has_packages()
+            && references.iter().all(|to| to.definition.is_none());
+        found.extend(
+            references.into_iter().filter(|_| !is_prose).map(|to| (to, invocation.may_be_program)),
+        );
+    }
+
+    let group =
+        |to: &TaskReference| markdown.passage_at(to.span.start).map(|passage| passage.group);
+    let mut resolved: FxHashMap<Option<usize>, usize> = FxHashMap::default();
+    for (to, _) in found.iter().filter(|(to, _)| to.definition.is_some()) {
+        *resolved.entry(group(to)).or_default() += 1;
+    }
+    // A skill or a rule that was copied in speaks of projects in general.
+    let missing = found.iter().filter(|(to, _)| to.definition.is_none());
+    let missing = missing.map(|(to, _)| &text[to.span]).collect::<FxHashSet<_>>().len();
+    let is_of_project =
+        |to: &&FileReference| !setting.is_in_skill(&to.base) && text[to.span].contains('/');
+    let paths = |exists| {
+        files
+            .iter()
+            .filter(is_of_project)
+            .filter(|to| to.exists == exists && to.evidence > Evidence::Against)
+            .count()
+    };
+    let is_grounded = matches!(setting.document.kind(), Kind::Instructions | Kind::Imported)
+        || resolved.values().sum::<usize>() + paths(true) + 1 >= missing + paths(false);
+    for (to, may_be_program) in found.iter_mut().filter(|(to, _)| to.definition.is_none()) {
+        let name = &text[to.span];
+        let is_script = !*may_be_program
+            || name.contains(':')
+            || USUAL.contains(&name)
+            || to.elsewhere.is_some()
+            || resolved.contains_key(&group(to));
+        if is_placeholder(name) || is_accounted_for(setting, to.span) {
+            to.evidence = Evidence::Against;
+        } else if is_script && is_grounded {
+            to.evidence = Evidence::Corroborated;
+        }
+    }
+    found.into_iter().map(|(to, _)| to).collect()
+}
+
+/// The tasks that may be named at the end of `typed`, the start of a command in the document.
+pub fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
+    if !setting.is_about_project {
+        return None;
+    }
+    let text = setting.document.text();
+    let commands = shell::commands(text, typed);
+    let entered = commands.iter().rev().find_map(|command| match command.words[..] {
+        [cd, to] if &text[cd] == "cd" => setting.folder(&text[to], &setting.working),
+        _ => None,
+    });
+    let mut words = commands.last()?.words.clone();
+    if text[typed].ends_with(' ') {
+        words.push(Span::empty(typed.end));
+    }
+    let invocation = Invocation::of(text, &words)
+        .filter(|invocation| invocation.names.last() == words.last())?;
+    let mut resolver = Resolver { setting, catalogue: Catalogue::new(setting.project) };
+    let files = resolver.files(&entered.map_or(Folder::Unchanged, Folder::Entered), &invocation)?;
+    let tasks = files.first()?.tasks.iter().filter(|task| is_name(&task.name));
+    Some(
+        tasks
+            .map(|task| Task { name: task.name.clone(), file: task.file.clone(), ..*task })
+            .collect(),
+    )
+}
+
+/// The names of the tasks in the file that a reference was looked up in.
+pub fn names_beside(setting: &Setting<'_>, to: &TaskReference) -> Vec<String> {
+    let file = Catalogue::new(setting.project).file(to.runner, &to.file);
+    file.iter()
+        .flat_map(|file| &file.tasks)
+        .map(|task| task.name.clone())
+        .filter(|name| is_name(name))
+        .collect()
+}
+
+impl Resolver<'_> {
+    fn reference(
+        &mut self,
+        step: &Step,
+        invocation: &Invocation,
+        span: Span,
+    ) -> Option<TaskReference> {
+        let Setting { project, document, .. } = *self.setting;
+        let (runner, name) = (invocation.runner, &document.text()[span]);
+        let files = self.files(&step.folder, invocation)?;
+        let found = |task: &Task| TaskReference {
+            runner,
+            span,
+            file: task.file.clone(),
+            definition: Some(task.definition),
+            elsewhere: None,
+            evidence: Evidence::Proven,
+        };
+        if let Some(task) = files.iter().find_map(|file| file.task(name)) {
+            return Some(found(task));
+        }
+        let first = files.first()?;
+        let is_program = invocation.may_be_program
+            && !USUAL.contains(&name)
+            && self.catalogue.has_program(&files, name);
+        if is_program
+            || invocation.is_optional
+            || files.iter().any(|file| file.may_have(project, name))
+        {
+            return None;
+        }
+        let others = self.catalogue.all(runner);
+        let mut owners = others.iter().filter_map(|file| Some((file, file.task(name)?))).peekable();
+        let elsewhere = owners.peek().map(|(file, _)| file.path.clone());
+        if invocation.scope == Scope::Here && !matches!(step.folder, Folder::Entered(_)) {
+            let (near, section) = self.context(span);
+            let lower = near.to_lowercase();
+            let is_at_root = has_word(&lower, "root");
+            let is_for_any = !is_at_root
+                && ["package", "workspace", "directory", "folder"]
+                    .iter()
+                    .any(|word| has_word(&lower, word));
+            // Yarn runs a script with a colon in its name from any workspace.
+            let is_global = runner == Runner::Yarn && name.contains(':');
+            let is_spoken_of = |file: &TaskFile| {
+                let (folder, shown) =
+                    (name_of(folder_of(&file.path)), project.show(folder_of(&file.path)));
+                let path = if shown.contains('/') { shown } else { shown + "/" };
+                !is_at_root
+                    && (folder != name && has_word(&lower, &folder.to_lowercase())
+                        || file
+                            .package
+                            .as_ref()
+                            .is_some_and(|package| has_word(&near, &package.name))
+                        || section.contains(&path))
+            };
+            if let Some((_, task)) = owners.find(|(file, _)| is_spoken_of(file)) {
+                return Some(found(task));
+            }
+            if elsewhere.is_some() && (is_for_any || is_global) {
+                return None;
+            }
+        }
+        Some(TaskReference {
+            runner,
+            span,
+            file: first.path.clone(),
+            definition: None,
+            elsewhere,
+            evidence: Evidence::Shape,
+        })
+    }
+
+    /// The files whose tasks the command may mean, likeliest first. `None` if that cannot be told.
+    fn files(
+        &mut self,
+        folder: &Folder,
+        invocation: &Invocation,
+    ) -> Option<Vec<std::rc::Rc<TaskFile>>> {
+        let (setting, runner) = (self.setting, invocation.runner);
+        let text = setting.document.text();
+        let mut starts: Vec<&Path> = folder.path().into_iter().collect();
+        match folder {
+            Folder::Unknown => return None,
+            Folder::Entered(_) => {}
+            Folder::Unchanged | Folder::MaybeEntered(_) => starts.extend(&setting.working),
+        }
+        let mut files = match invocation.scope {
+            Scope::Here => {
+                starts.iter().filter_map(|start| self.catalogue.nearest(runner, start)).collect()
+            }
+            Scope::Root => Vec::from_iter(
+                setting
+                    .working
+                    .iter()
+                    .rev()
+                    .find_map(|start| self.catalogue.nearest(runner, start)),
+            ),
+            Scope::Folder(written) => {
+                vec![self.catalogue.nearest(runner, &setting.folder(&text[written], &starts)?)?]
+            }
+            Scope::File(written) => {
+                vec![self.catalogue.file(runner, &setting.folder(&text[written], &starts)?)?]
+            }
+            Scope::Everywhere => self.catalogue.all(runner),
+            Scope::Package(written) => {
+                let selector = text[written]
+                    .trim_start_matches("...")
+                    .trim_end_matches("...")
+                    .trim_matches(['^', '{', '}']);
+                let mut named = self.catalogue.all(runner);
+                named.retain(|file| {
+                    file.package.as_ref().is_some_and(|package| package.is_selected_by(selector))
+                });
+                let by_path = setting
+                    .folder(selector, &starts)
+                    .map(|folder| folder.join(runner.file_names()[0]));
+                named.extend(
+                    by_path
+                        .filter(|path| setting.project.files.is_file(path))
+                        .and_then(|path| self.catalogue.file(runner, &path)),
+                );
+                named
+            }
+        };
+        files.dedup_by(|a, b| a.path == b.path);
+        Some(files)
+    }
+
+    /// What is said right around a command, in its headings, its introduction and on its line; and
+    /// the prose that opens its section.
+    fn context(&self, name: Span) -> (String, &str) {
+        let (text, markdown) = (self.setting.document.text(), self.setting.document.markdown());
+        let earliest = text.ceil_char_boundary(name.start.saturating_sub(REACH));
+        let above = markdown.headings.partition_point(|heading| heading.span.start <= name.start);
+        let headings = markdown.headings[..above]
+            .iter()
+            .rev()
+            .take_while(|heading| heading.span.start >= earliest);
+        let headings: Vec<_> = headings
+            .filter(|heading| heading.level > 1 && heading.section.contains(name.start))
+            .collect();
+        let passage = markdown.passage_at(name.start);
+        let lead = passage.and_then(|passage| passage.lead).filter(|lead| lead.start >= earliest);
+        let (before, after) = name.neighbours(text, REACH);
+        let own = match passage {
+            Some(prose) if markdown.code_block_at(name.start).is_none() => Span::new(
+                prose.span.start.max(earliest),
+                prose.span.end.min(text.floor_char_boundary(name.end + REACH)),
+            ),
+            _ => {
+                let line = name.start - before.len();
+                let remark = lines(&text[Span::new(earliest, line)])
+                    .filter(|line| line.trim_start().starts_with("# "))
+                    .last();
+                let remark = remark
+                    .map(|remark| Span::of(text, remark).start)
+                    .filter(|&at| passage.is_some_and(|block| block.span.contains(at)));
+                Span::new(remark.unwrap_or(line), name.end + after.len())
+            }
+        };
+        let parts = headings.iter().map(|heading| heading.span).chain(lead).chain([own]);
+        let start = headings.first().map_or(earliest, |heading| heading.span.start);
+        let end = passage.map_or(name.start, |passage| passage.group);
+        (parts.map(|part| &text[part]).collect::<Vec<_>>().join("\n"), &text[Span::new(start, end)])
+    }
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        && word.ends_with(char::is_alphanumeric)
+        && word.chars().all(|c| c.is_alphanumeric() || ":_-.".contains(c))
+}
+
+/// Whether the text says that the command is an example, is not to be run, or is another project's.
+fn is_accounted_for(setting: &Setting<'_>, name: Span) -> bool {
+    let (text, markdown) = (setting.document.text(), setting.document.markdown());
+    let stance = match markdown.code_block_at(name.start) {
+        Some(_) => {
+            let lead = markdown.passage_at(name.start).and_then(|passage| passage.lead);
+            lead.map(|lead| Sentence::of_lead(text, markdown, lead).stance())
+                .filter(|&stance| stance != Stance::Illustrates)
+        }
+        None => Some(Sentence::around(text, markdown, name).stance()),
+    };
+    stance.is_some_and(|stance| stance.accounts_for_absence() && stance != Stance::Writes)
+}

@@ -1,0 +1,446 @@
+//! What a sentence says of a path or a name in it. Only the words that govern it count: in "If the
+//! build fails, read `x`" that is "read", and the condition is beside the point.
+
+use crate::syntax::markdown::Markdown;
+use crate::syntax::{Span, occurrences};
+
+/// How far a sentence is read on each side, so that a huge one costs no more than a long one.
+const REACH: usize = 240;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stance {
+    /// It is the program of a command, or what an interpreter is given.
+    Runs,
+    /// The model is told to read, run or follow it.
+    Uses,
+    /// It is some other argument of a command.
+    Passes,
+    Neutral,
+    Writes,
+    /// It may or may not be there.
+    Tests,
+    Illustrates,
+    /// It is said to be gone, or not to be used.
+    Denies,
+    /// It lies in another repository or project.
+    Elsewhere,
+}
+
+/// The sentence around a span, in lower case and without what is in code spans.
+pub(super) struct Sentence {
+    /// Nearest first.
+    before: Vec<String>,
+    after: Vec<String>,
+    /// Whether nothing but markup comes before the span in its passage.
+    pub opens_passage: bool,
+}
+
+/// What stands for a code span among the words.
+const CODE: &str = "`";
+
+impl Stance {
+    pub(super) fn accounts_for_absence(self) -> bool {
+        !matches!(self, Stance::Runs | Stance::Uses | Stance::Passes | Stance::Neutral)
+    }
+}
+
+impl Sentence {
+    pub(super) fn around(text: &str, markdown: &Markdown, span: Span) -> Sentence {
+        let span = markdown.code_span_at(span.start).map_or(span, |code| code.span);
+        let passage = match markdown.code_block_at(span.start) {
+            Some(_) => {
+                let (before, after) = span.neighbours(text, REACH);
+                Span::new(span.start - before.len(), span.end + after.len())
+            }
+            None => markdown.passage_at(span.start).map_or(span, |passage| passage.span),
+        };
+        let start = text.ceil_char_boundary(passage.start.max(span.start.saturating_sub(REACH)));
+        let end = text.floor_char_boundary(passage.end.min(span.end + REACH));
+        let mut before = words(text, markdown, Span::new(start, span.start));
+        let opens_passage = before.iter().all(|word| word == CODE || word == ",");
+        before.reverse();
+        let mut after = words(text, markdown, Span::new(span.end, end));
+        for side in [&mut before, &mut after] {
+            side.truncate(side.iter().position(|word| word == ".").unwrap_or(side.len()));
+        }
+        Sentence { before, after, opens_passage }
+    }
+
+    /// The last sentence of a passage that introduces a list, a column or a block.
+    pub(super) fn of_lead(text: &str, markdown: &Markdown, lead: Span) -> Sentence {
+        let start = text.ceil_char_boundary(lead.start.max(lead.end.saturating_sub(REACH)));
+        let all = words(text, markdown, Span::new(start, lead.end));
+        let last = all.into_iter().rev().skip_while(|word| word == ".");
+        let before = last.take_while(|word| word != ".").collect();
+        Sentence { before, after: Vec::new(), opens_passage: false }
+    }
+
+    pub(super) fn has(&self, wanted: &[&str]) -> bool {
+        self.before.iter().chain(&self.after).any(|word| wanted.contains(&word.as_str()))
+    }
+
+    /// "a `x`", which speaks of a kind of file.
+    pub(super) fn is_indefinite(&self) -> bool {
+        self.before.first().is_some_and(|word| is_indefinite(word))
+    }
+
+    /// Whether the span is spoken of as a place, as in "under `x`".
+    pub(super) fn is_locative(&self) -> bool {
+        let nearest =
+            self.before.iter().find(|word| !matches!(word.as_str(), CODE | "," | "and" | "or"));
+        nearest.is_some_and(|word| matches!(word.as_str(), "in" | "under" | "inside"))
+            || self
+                .after
+                .first()
+                .is_some_and(|word| matches!(word.as_str(), "folder" | "directory"))
+    }
+
+    pub(super) fn stance(&self) -> Stance {
+        if self.is_about_another_project() {
+            Stance::Elsewhere
+        } else if self.is_labelled_as_example() {
+            Stance::Illustrates
+        } else if self.doubts_presence() {
+            Stance::Tests
+        } else {
+            self.predicate().or_else(|| self.governor()).unwrap_or(Stance::Neutral)
+        }
+    }
+
+    /// What an introduction says of the things below it.
+    pub(super) fn stance_on_what_follows(&self) -> Stance {
+        match self.stance() {
+            Stance::Neutral | Stance::Uses
+                if self.has(&["example", "examples", "e.g", "bad", "good", "wrong", "示例"]) =>
+            {
+                Stance::Illustrates
+            }
+            stance => stance,
+        }
+    }
+
+    /// "Example: …" and "(e.g. …" cover all that follows them.
+    fn is_labelled_as_example(&self) -> bool {
+        let is_label = |word: &str| matches!(word, "example" | "examples" | "示例" | "例如");
+        let aside = self.before.iter().take_while(|word| *word != ")").position(|word| word == "(");
+        matches!(&self.before[..], [.., colon, label] if colon == ":" && is_label(label))
+            || aside
+                .is_some_and(|at| at > 0 && matches!(self.before[at - 1].as_str(), "e.g" | "eg"))
+    }
+
+    /// The nearest word before the span that says what is done with it.
+    fn governor(&self) -> Option<Stance> {
+        let is_negated = |at: usize| {
+            let mut earlier = self.before[at + 1..].iter().take(3).take_while(|word| *word != ",");
+            earlier.any(|word| matches!(word.as_str(), "not" | "never" | "don't" | "no" | "avoid"))
+        };
+        // The items of an enumeration share their governor, and are all as near to it.
+        let is_joint = |word: &str| matches!(word, CODE | "," | "and" | "or" | "(" | ")" | ":");
+        let nearest =
+            self.before.iter().map(String::as_str).find(|word| !is_joint(word) || *word == ":");
+        let is_destination = matches!(
+            nearest,
+            Some(
+                "to" | "into"
+                    | "in"
+                    | "at"
+                    | "as"
+                    | "under"
+                    | "file"
+                    | "folder"
+                    | "directory"
+                    | ":"
+                    | "到"
+                    | "至"
+            )
+        );
+        let words = self.before.iter().map(String::as_str).enumerate();
+        let mut words = words.filter(|&(_, word)| !is_joint(word)).enumerate();
+        words.find_map(|(distance, (at, word))| {
+            let earlier = self.before.get(at + 1).map_or("", String::as_str);
+            Some(match word {
+                _ if is_indefinite(word) && distance == 0 => Stance::Illustrates,
+                "new" | "named" | "called" if distance <= 1 => Stance::Writes,
+                "not" | "no" | "never" | "old" | "former" | "formerly" | "was" | "previously"
+                | "than" | "legacy" | "removed" | "deleted" | "remove" | "delete" | "replaces"
+                | "without" | "avoid"
+                    if distance <= 1 =>
+                {
+                    Stance::Denies
+                }
+                "of" if earlier == "instead" => Stance::Denies,
+                "from" if matches!(earlier, "renamed" | "moved" | "migrated") => Stance::Denies,
+                "❌" | "✗" | "wrong" | "bad" => Stance::Denies,
+                "as" if earlier == "such" => Stance::Illustrates,
+                "like" | "say" | "如" if distance <= 1 => Stance::Illustrates,
+                "example" | "instance" if earlier == "for" => Stance::Illustrates,
+                "example" | "examples" if at + 1 == self.before.len() => Stance::Illustrates,
+                "e.g" | "eg" | "例如" | "比如" | "示例" | "could" | "might" | "would"
+                | "suppose" | "imagine" => Stance::Illustrates,
+                "add" | "adds" | "adding" if distance == 0 => Stance::Writes,
+                "edit" | "update" if is_negated(at) => Stance::Neutral,
+                "edit" | "update" if earlier == "or" => Stance::Writes,
+                "output" | "outputs" if distance > 1 && !matches!(nearest, Some("to" | "into")) => {
+                    return None;
+                }
+                _ if is_use(word) && is_negated(at) => Stance::Denies,
+                _ if is_use(word) => Stance::Uses,
+                _ if is_write(word) && (distance <= 1 || is_destination && distance <= 9) => {
+                    Stance::Writes
+                }
+                _ => return None,
+            })
+        })
+    }
+
+    /// What the words just after the span say that it is.
+    fn predicate(&self) -> Option<Stance> {
+        let is_link = |word: &&str| {
+            matches!(
+                *word,
+                CODE | ","
+                    | "and"
+                    | "or"
+                    | "("
+                    | ":"
+                    | "file"
+                    | "files"
+                    | "script"
+                    | "folder"
+                    | "directory"
+                    | "is"
+                    | "are"
+                    | "was"
+                    | "were"
+                    | "has"
+                    | "have"
+                    | "been"
+                    | "be"
+                    | "will"
+                    | "gets"
+                    | "does"
+                    | "auto"
+                    | "automatically"
+                    | "now"
+            )
+        };
+        let mut rest = self.after.iter().map(String::as_str).skip_while(is_link);
+        Some(match (rest.next()?, rest.next().unwrap_or_default()) {
+            (
+                "generated" | "created" | "written" | "produced" | "gitignored" | "untracked"
+                | "ignored",
+                _,
+            )
+            | ("git", "ignored") => Stance::Writes,
+            (
+                "removed" | "deleted" | "gone" | "renamed" | "replaced" | "deprecated" | "retired",
+                _,
+            )
+            | ("no", "longer")
+            | ("not" | "doesn't", "exist") => Stance::Denies,
+            ("would" | "could" | "might" | "etc", _) => Stance::Illustrates,
+            _ => return None,
+        })
+    }
+
+    fn doubts_presence(&self) -> bool {
+        let near = |side: &[String], count: usize, wanted: &[&str]| {
+            let words =
+                side.iter().filter(|word| !matches!(word.as_str(), CODE | "," | "or" | "and"));
+            words.take(count).any(|word| wanted.contains(&word.as_str()))
+        };
+        let presence =
+            ["exists", "exist", "present", "available", "installed", "missing", "absent", "存在"];
+        let asks = self.has(&["if", "when", "unless", "whether", "where", "如果", "若"]);
+        asks && (near(&self.after, 6, &presence)
+            || near(&self.before, 5, &presence)
+            || near(&self.before, 2, &["has", "have", "there", "contains"]))
+            || near(&self.before, 2, &["optional", "optionally"])
+            || near(&self.after, 2, &["optional"])
+            || near(&self.before, 1, &["for"])
+                && near(&self.before, 2, &["look", "looks", "check", "checks", "search"])
+    }
+
+    fn is_about_another_project(&self) -> bool {
+        let words: Vec<&str> =
+            self.before.iter().rev().chain(&self.after).map(String::as_str).collect();
+        let is_foreign = |word: &&str| {
+            matches!(
+                *word,
+                "your"
+                    | "their"
+                    | "user's"
+                    | "target"
+                    | "upstream"
+                    | "other"
+                    | "another"
+                    | "that"
+                    | "consumer"
+                    | "consuming"
+                    | "downstream"
+                    | "sibling"
+                    | "separate"
+                    | "external"
+                    | "cloned"
+                    | "generated"
+                    | "new"
+                    | "host"
+                    | "official"
+            )
+        };
+        words.iter().enumerate().any(|(at, &word)| {
+            let (noun, earlier) = (word.trim_end_matches("'s"), &words[at.saturating_sub(2)..at]);
+            let is_named = || matches!(earlier, ["the", name] if !matches!(*name, "current" | "same" | "whole" | "entire" | "main" | "git"));
+            match noun {
+                "repo" | "repository" => earlier.iter().any(is_foreign) || is_named(),
+                "project" | "codebase" | "checkout" => earlier.iter().any(is_foreign),
+                _ => false,
+            }
+        })
+    }
+}
+
+fn is_indefinite(word: &str) -> bool {
+    matches!(word, "a" | "an" | "any" | "your" | "their")
+}
+
+fn is_use(word: &str) -> bool {
+    matches!(
+        word,
+        "read"
+            | "reads"
+            | "see"
+            | "open"
+            | "load"
+            | "loads"
+            | "follow"
+            | "consult"
+            | "refer"
+            | "run"
+            | "runs"
+            | "execute"
+            | "call"
+            | "invoke"
+            | "use"
+            | "uses"
+            | "using"
+            | "with"
+            | "via"
+            | "against"
+            | "following"
+            | "from"
+            | "per"
+            | "by"
+            | "copy"
+            | "import"
+            | "edit"
+            | "update"
+            | "check"
+            | "review"
+            | "bundled"
+            | "defined"
+            | "documented"
+            | "described"
+            | "lives"
+            | "live"
+            | "located"
+            | "参考"
+            | "参见"
+            | "详见"
+            | "读取"
+            | "阅读"
+            | "运行"
+            | "执行"
+            | "使用"
+    )
+}
+
+fn is_write(word: &str) -> bool {
+    matches!(
+        word,
+        "create"
+            | "creates"
+            | "created"
+            | "creating"
+            | "write"
+            | "writes"
+            | "written"
+            | "writing"
+            | "save"
+            | "saves"
+            | "saved"
+            | "generate"
+            | "generates"
+            | "generated"
+            | "output"
+            | "outputs"
+            | "produce"
+            | "produces"
+            | "emit"
+            | "emits"
+            | "store"
+            | "stores"
+            | "record"
+            | "append"
+            | "export"
+            | "download"
+            | "clone"
+            | "cloned"
+            | "move"
+            | "put"
+            | "scaffold"
+            | "scaffolds"
+            | "persist"
+            | "生成"
+            | "保存"
+            | "写入"
+            | "创建"
+            | "输出"
+    )
+}
+
+/// The words of prose in `range`. A full stop is `.`, and a code span or a path is [`CODE`].
+fn words(text: &str, markdown: &Markdown, range: Span) -> Vec<String> {
+    let (mut words, mut at) = (Vec::new(), range.start);
+    while let Some(c) = text[Span::new(at, range.end)].chars().next() {
+        let rest = &text[at..range.end];
+        let is_part = |c: char| {
+            c.is_ascii_alphanumeric() || "'’./_".contains(c) || c.is_alphabetic() && c < '\u{2e80}'
+        };
+        let mut length = c.len_utf8();
+        if let Some(code) = markdown.code_span_at(at) {
+            words.push(CODE.to_owned());
+            length = code.span.end - at;
+        } else if is_part(c) {
+            length = rest.find(|c| !is_part(c)).unwrap_or(rest.len());
+            let run = rest[..length].trim_matches(['_', '\'']).to_lowercase().replace('’', "'");
+            let word = run.trim_end_matches('.');
+            let ends_sentence =
+                word.len() < run.len() && !matches!(word, "e.g" | "i.e" | "eg" | "vs");
+            words.extend(
+                (!word.is_empty()).then(|| if word.contains('/') { CODE } else { word }.to_owned()),
+            );
+            words.extend(ends_sentence.then(|| ".".to_owned()));
+        } else if c.is_alphabetic() {
+            // Without spaces, a word may start at any letter. Those that matter have one or two.
+            let pair: String = rest.chars().take(2).collect();
+            let is_known = is_use(&pair)
+                || is_write(&pair)
+                || occurrences("例如 比如 示例 如果 存在", &pair).next().is_some();
+            length = if is_known { pair.len() } else { length };
+            words.push(rest[..length].to_owned());
+        } else {
+            words.extend(match c {
+                '!' | '?' | ';' | '。' | '；' => Some(".".to_owned()),
+                ',' | '，' | '、' => Some(",".to_owned()),
+                '(' | '（' => Some("(".to_owned()),
+                ')' | '）' => Some(")".to_owned()),
+                ':' | '：' => Some(":".to_owned()),
+                '❌' | '✗' => Some(c.to_string()),
+                _ => None,
+            });
+        }
+        at += length;
+    }
+    words
+}
