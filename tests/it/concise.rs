@@ -15,7 +15,7 @@ fn eight_issues_shrink_as_promised() {
         concise(&issues, &[]),
         concise(&issues, &["--only", "number,title,state,user,labels,body"]),
     );
-    assert!(tokens(&default.stdout) * 100 <= tokens(&issues) * 12);
+    assert!(tokens(&default.stdout) * 10_000 <= tokens(&issues) * 453);
     assert!(tokens(&chosen.stdout) * 1000 <= tokens(&issues) * 45);
     assert!(
         default.stderr.contains("Left out: ")
@@ -25,6 +25,14 @@ fn eight_issues_shrink_as_promised() {
     );
 
     let original: Value = serde_json::from_str(&issues).unwrap();
+    for (short, chosen) in items(&default.json()).iter().zip(items(&chosen.json())) {
+        assert!(chosen.as_object().unwrap().iter().all(|(key, value)| short[key] == *value));
+    }
+    assert!(
+        default
+            .stderr
+            .contains("html_url is https://github.com/example-org/orchard/issues/{number}")
+    );
     for (short, full) in items(&chosen.json()).iter().zip(items(&original)) {
         let labels: Vec<&Value> =
             items(&full["labels"]).iter().map(|label| &label["name"]).collect();
@@ -120,4 +128,31 @@ fn bad_input_is_refused_with_the_cause() {
         let output = concise(input, options);
         assert!(output.code == 2 && output.stderr.contains(expected), "{}", output.stderr);
     }
+}
+
+#[test]
+fn an_item_keeps_what_the_next_call_needs() {
+    let sha = "9f".repeat(20);
+    let cursor = "0f".repeat(100);
+    for (input, expected) in [
+        (
+            json!([{"node_id": "C_k", "sha": sha, "message": "Fix"}]),
+            json!([{"sha": sha, "message": "Fix"}]),
+        ),
+        (json!({"id": 7, "user_id": 8, "body": "Yes"}), json!({"id": 7, "body": "Yes"})),
+        (json!([{"id": 7, "number": 1}]), json!([{"number": 1}])),
+        (
+            json!({"request_id": "r", "runs": [{"id": 7, "name": "CI"}], "next_cursor": cursor}),
+            json!({"runs": [{"id": 7, "name": "CI"}], "next_cursor": cursor}),
+        ),
+    ] {
+        assert_eq!(concise(&input.to_string(), &[]).json(), expected);
+    }
+}
+
+#[test]
+fn json_lines_are_read_as_a_list_and_a_log_keeps_its_times() {
+    let line = json!({"created_at": "2026-01-02T03:04:05Z", "level": "info"});
+    assert_eq!(concise(&format!("{line}\r\n\n").repeat(6), &[]).json(), json!(vec![&line; 6]));
+    assert!(concise(&format!("{line}\n{line}\n{{\"a\": }}\n"), &[]).stderr.contains("line 3"));
 }
