@@ -25,6 +25,7 @@ pub(super) const PROFILE: Profile = Profile {
         files: &[".gemini/settings.json"],
         key: "mcpServers",
         entry: mcp::command_and_args,
+        variables: &[mcp::BRACED, mcp::BARE],
         approval: "Without a terminal it offers the tools only if you add `\"trust\": true`.",
     }),
     ..Profile::named("gemini", "Gemini CLI")

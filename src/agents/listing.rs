@@ -44,6 +44,8 @@ pub struct Listed {
     pub reason: Option<String>,
     /// Whether the listing's budget is what decided the fate.
     pub over_budget: bool,
+    /// Whether a setting lets only the user start it.
+    pub is_for_user: bool,
     pub(super) alias: Option<String>,
 }
 
@@ -100,6 +102,7 @@ impl Listed {
             fate: Fate::Whole,
             reason: None,
             over_budget: false,
+            is_for_user: false,
             alias: None,
         }
     }
@@ -123,6 +126,7 @@ impl Listed {
             fate: if reading.altered.is_some() { Fate::Cut } else { Fate::Whole },
             reason: reading.altered,
             over_budget: false,
+            is_for_user: false,
             alias: reading.alias,
         };
         if let Some(reason) = reading.withheld {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::Target;
 use crate::vfs::Snapshot;
+use crate::vfs::paths::normalize;
 
 pub struct Registry {
     /// The first that exists is used, and otherwise the last.
@@ -15,9 +16,17 @@ pub struct Registry {
     pub key: &'static str,
     /// The entry that starts a program with arguments.
     pub(super) entry: fn(&str, &[String]) -> Value,
+    /// How a server's entry may name a variable of the environment.
+    pub(super) variables: &'static [Notation],
     /// What the user has to do before the agent starts a project's server.
     pub approval: &'static str,
 }
+
+/// What opens and what closes a variable's name.
+pub(super) type Notation = (&'static str, &'static str);
+
+pub(super) const BRACED: Notation = ("${", "}");
+pub(super) const BARE: Notation = ("$", "");
 
 pub fn registries() -> impl Iterator<Item = (Target, &'static Registry)> {
     Target::ALL.into_iter().filter_map(|agent| Some((agent, agent.profile().mcp.as_ref()?)))
@@ -34,6 +43,9 @@ pub struct StdioServer {
     /// The program, then its arguments.
     pub command: Vec<String>,
     pub environment: BTreeMap<String, String>,
+    pub folder: PathBuf,
+    /// The command before any variable, which may hold a secret, was put in.
+    pub written: String,
 }
 
 impl Registry {
@@ -54,7 +66,13 @@ impl Registry {
     }
 
     /// The enabled servers in this file's text that are started as programs.
-    pub fn stdio_servers(&self, text: &str) -> Result<Vec<StdioServer>, String> {
+    pub fn stdio_servers(
+        &self,
+        text: &str,
+        project: &Path,
+        variable: &dyn Fn(&str) -> Option<String>,
+    ) -> Result<Vec<StdioServer>, String> {
+        let expand = |word: &str| self.expand(word, project, variable);
         let root: Value = if self.is_toml() {
             toml::from_str(text).map_err(|error| error.message().to_owned())?
         } else {
@@ -74,14 +92,48 @@ impl Registry {
                 .filter_map(|key| entry[key].as_object())
                 .flatten();
             let environment = variables
-                .filter_map(|(name, value)| Some((name.clone(), value.as_str()?.to_owned())))
+                .filter_map(|(name, value)| Some((name.clone(), expand(value.as_str()?))))
                 .collect();
+            let command = [command, strings(&entry["args"])].concat();
             Some(StdioServer {
                 name: name.clone(),
-                command: [command, strings(&entry["args"])].concat(),
+                command: command.iter().map(|word| expand(word)).collect(),
                 environment,
+                folder: normalize(&project.join(expand(entry["cwd"].as_str().unwrap_or_default()))),
+                written: command.join(" "),
             })
         };
         Ok(root[self.key].as_object().into_iter().flatten().filter_map(server).collect())
+    }
+
+    /// A variable that is not set, and has no `:-default`, stays as it is written.
+    fn expand(
+        &self,
+        word: &str,
+        project: &Path,
+        variable: &dyn Fn(&str) -> Option<String>,
+    ) -> String {
+        let value_at = |rest: &str, &(opener, closer): &Notation| {
+            let inner = rest.strip_prefix(opener)?;
+            let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+            let length = match closer {
+                "" => inner.len() - inner.trim_start_matches(is_in_name).len(),
+                _ => inner.find(closer)?,
+            };
+            let mut parts = inner[..length].splitn(2, ":-");
+            let value = match parts.next().filter(|name| !name.is_empty())? {
+                "CLAUDE_PROJECT_DIR" | "CLAUDE_PLUGIN_ROOT" => project.display().to_string(),
+                name => variable(name).or(parts.next().map(str::to_owned))?,
+            };
+            Some((value, opener.len() + length + closer.len()))
+        };
+        let (mut expanded, mut rest) = (String::new(), word);
+        while let Some(first) = rest.chars().next() {
+            let found = self.variables.iter().find_map(|notation| value_at(rest, notation));
+            let (value, length) = found.unwrap_or((first.into(), first.len_utf8()));
+            expanded += &value;
+            rest = &rest[length..];
+        }
+        expanded
     }
 }

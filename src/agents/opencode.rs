@@ -25,6 +25,7 @@ pub(super) const PROFILE: Profile = Profile {
         files: &["opencode.jsonc", "opencode.json"],
         key: "mcp",
         entry: |program, arguments| json!({"type": "local", "command": ([&[program.to_owned()], arguments].concat())}),
+        variables: &[("{env:", "}")],
         approval: "",
     }),
     ..Profile::named("opencode", "OpenCode")

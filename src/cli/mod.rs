@@ -7,6 +7,7 @@ mod cost;
 mod explain;
 mod git;
 mod init;
+mod mcp;
 mod menu;
 mod move_section;
 mod output;
@@ -61,11 +62,7 @@ enum Command {
     /// Shrink a JSON tool result
     Concise(concise::Args),
     /// Run the MCP server over standard input and output
-    Mcp {
-        /// The folder that has the skills [default: the project]
-        #[arg(long, value_name = "DIR")]
-        skills: Option<PathBuf>,
-    },
+    Mcp(mcp::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
     /// Write a skill-lsp.toml, or set an agent up with the MCP server
@@ -119,10 +116,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Search(args) => search::run(&cwd()?, &args),
         Command::Show(args) => show::run(&cwd()?, &args),
         Command::Concise(args) => concise::run(&args),
-        Command::Mcp { skills } => {
-            crate::mcp::serve(cwd()?, Scope::of_library(&cwd()?, skills.as_deref())?)
-                .map(|()| Status::Fine)
-        }
+        Command::Mcp(args) => mcp::run(cwd()?, &args),
         Command::Explain(args) => explain::run(&args),
         Command::Init(args) => init::run(&cwd()?, &args),
         Command::Completions { shell } => {

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::table::Table;
 use super::{Status, TextOrJson, output};
 use crate::rules;
-use crate::search::rank;
+use crate::search::{manual_only, rank};
 use crate::vfs::paths::relative;
 use crate::workspace::Scope;
 
@@ -19,6 +19,9 @@ pub(super) struct Args {
     /// The folder whose skills are searched
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// The same as PATH, as `show` and `mcp` take it
+    #[arg(long, value_name = "DIR", conflicts_with = "path")]
+    skills: Option<PathBuf>,
     #[arg(long, default_value_t = 5, value_name = "N")]
     limit: usize,
     #[arg(long, value_enum, default_value_t = TextOrJson::Text)]
@@ -26,11 +29,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
-    let scope = Scope::of(cwd, &args.path)?;
+    let scope = Scope::of_library(cwd, Some(args.skills.as_ref().unwrap_or(&args.path)))?;
     let (project, skills) = scope.skills(&rules::NAMES)?;
     if skills.is_empty() {
         bail!("there is no SKILL.md in {}", scope.folder().display());
     }
+    let (_, skills) = manual_only(&project, skills);
     let mut ranked = rank(&project, &skills, &args.query);
     ranked.truncate(args.limit);
     match args.format {

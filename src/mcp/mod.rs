@@ -1,6 +1,8 @@
-//! The MCP server. This is the only module that knows `rmcp`.
+//! The MCP server, the wrapper around another, and the probe. No other module knows `rmcp`.
 
+pub mod probe;
 mod tools;
+pub mod wrap;
 
 use std::path::PathBuf;
 
@@ -26,7 +28,7 @@ struct Server(Library);
 
 /// Serves over standard input and output until the input ends.
 pub fn serve(cwd: PathBuf, skills: Scope) -> anyhow::Result<()> {
-    tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+    block_on(async {
         match Server(Library { cwd, skills }).serve(rmcp::transport::stdio()).await {
             Ok(running) => _ = running.waiting().await?,
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
@@ -34,6 +36,14 @@ pub fn serve(cwd: PathBuf, skills: Scope) -> anyhow::Result<()> {
         }
         Ok(())
     })
+}
+
+fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    // A read of standard input cannot be called off.
+    runtime.shutdown_background();
+    result
 }
 
 impl ServerHandler for Server {

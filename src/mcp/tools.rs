@@ -10,13 +10,13 @@ use serde_json::{Value, json};
 use crate::concise::{Choices, parse, shrink, verbatim};
 use crate::rules::{self, Checked, Finding, Run};
 use crate::search::packet::{DEFAULT_BUDGET, Section, Selection};
-use crate::search::{find, rank};
+use crate::search::{Skills, find, manual_only, rank};
 use crate::syntax::text::{counted, excerpt, thousands};
 use crate::syntax::{ColumnUnit, LineIndex, MAX_FILE_BYTES};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::relative;
-use crate::workspace::{Scope, find_root};
+use crate::workspace::{Project, Scope, find_root};
 
 const MOST_RESULTS: usize = 5;
 const MOST_FINDINGS: usize = 50;
@@ -133,9 +133,16 @@ impl Library {
         })
     }
 
-    fn search(&self, Search { query }: &Search) -> Outcome {
+    /// The skills that the model may start, and those that only the user may.
+    fn skills(&self) -> Result<(Project, Skills, Skills), String> {
         let (project, skills) =
             self.skills.skills(&rules::NAMES).map_err(|error| error.to_string())?;
+        let (manual, offered) = manual_only(&project, skills);
+        Ok((project, offered, manual))
+    }
+
+    fn search(&self, Search { query }: &Search) -> Outcome {
+        let (project, skills, _) = self.skills()?;
         let lines: Vec<String> = rank(&project, &skills, query)
             .iter()
             .take(MOST_RESULTS)
@@ -145,9 +152,13 @@ impl Library {
     }
 
     fn load(&self, load: &Load) -> Outcome {
-        let (project, skills) =
-            self.skills.skills(&rules::NAMES).map_err(|error| error.to_string())?;
-        let skill = find(&project, &skills, &load.skill_name)?;
+        let (project, skills, manual) = self.skills()?;
+        let skill = find(&project, &skills, &load.skill_name).map_err(|unknown| {
+            match find(&project, &manual, &load.skill_name) {
+                Ok(skill) => format!("`{}` is manual-only: the user has to start it", skill.name),
+                Err(_) => unknown,
+            }
+        })?;
         // Some models fill every optional string with an empty one.
         let [file, section] = [&load.file, &load.section]
             .map(|given| given.as_deref().filter(|given| !given.is_empty()));

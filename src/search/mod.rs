@@ -9,10 +9,35 @@ mod terms;
 pub use rank::rank;
 pub use rivals::{Stems, rivals};
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
+use crate::agents::Targets;
 use crate::syntax::text::{excerpt, some_of};
 use crate::workspace::{Project, Skill};
+
+pub type Skills = Vec<Arc<Skill>>;
+
+/// The skills that are kept from the model, and the others. A field, a policy or an agent's setting
+/// may do that, and it holds for each copy of the skill.
+pub fn manual_only(project: &Project, skills: Skills) -> (Skills, Skills) {
+    let listings = Targets::ALL
+        .models()
+        .map(|(agent, model)| model.skills(&project.environment(agent, &project.root)));
+    let listed = listings.flat_map(|listing| listing.skills);
+    let hidden: FxHashSet<PathBuf> = listed
+        .filter(|skill| skill.is_for_user)
+        .filter_map(|skill| Some(project.files.real_path(&skill.path?)))
+        .collect();
+    let identity = |skill: &Skill| (skill.name.clone(), skill.description.clone());
+    let is_kept = |skill: &&Arc<Skill>| {
+        skill.manual_only || hidden.contains(&project.files.real_path(&skill.path))
+    };
+    let kept: FxHashSet<_> = skills.iter().filter(is_kept).map(|skill| identity(skill)).collect();
+    skills.into_iter().partition(|skill| kept.contains(&identity(skill)))
+}
 
 /// The skill of this name, with or without a sigil or a plugin's prefix. The error suggests others.
 pub fn find<'a>(

@@ -82,7 +82,7 @@ impl Project {
         self.config.targets.iter().copied().collect()
     }
 
-    pub(super) fn agents_in_use(&self) -> Targets {
+    pub fn agents_in_use(&self) -> Targets {
         let traced = self.cached((), |project, ()| project.having(|profile| profile.traces));
         traced.and(self.agents_with_manifest())
     }

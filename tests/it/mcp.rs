@@ -253,3 +253,46 @@ fn init_leaves_a_broken_configuration_and_the_menu_alone() {
         (2, before)
     );
 }
+
+#[test]
+fn a_manual_only_skill_is_neither_found_nor_loaded() {
+    let sandbox = Sandbox::new(
+        "@@ .claude/settings.json @@\n{\"skillOverrides\": {\"ship-b\": \"user-invocable-only\"}}\n",
+    );
+    let manual = skill("ship-a", "").replace("\n---", "\ndisable-model-invocation: true\n---");
+    sandbox.write(".claude/skills/ship-a/SKILL.md", manual);
+    for (folder, name) in [("skills", "ship-a"), (".claude/skills", "ship-b"), ("skills", "ship-c")]
+    {
+        sandbox.write(&format!("{folder}/{name}/SKILL.md"), skill(name, ""));
+    }
+    let mut client = Client::start(&sandbox);
+    assert_eq!(
+        client.call("search_skills", &json!({"query": "ship"})).unwrap(),
+        "- ship-c: Handles ship-c."
+    );
+    let mut refusal =
+        |name| client.call("load_skill_on_demand", &json!({"skill_name": name})).unwrap_err();
+    assert!(refusal("ship-a").contains("manual-only") && refusal("ship-b").contains("manual-only"));
+    assert!(refusal("ship").ends_with("the closest are `ship-c`"));
+    assert_eq!(sandbox.run(&["show", "ship-b"]).code, 0);
+    assert_eq!(items(&sandbox.json(&["search", "ship", "--skills", "skills"])["results"]).len(), 2);
+}
+
+#[test]
+fn init_writes_no_menu_that_is_paid_for_twice_or_names_a_tool_that_a_reader_lacks() {
+    for (folder, other, agent, expected) in [
+        (".claude/skills", "README.md", "claude-code", "Ours.\n"),
+        ("skills", "README.md", "claude-code", "read `skills/<name>/SKILL.md`"),
+        ("skills", "opencode.json", "codex", "read `skills/<name>/SKILL.md`"),
+        ("skills", "README.md", "codex", "call `load_skill_on_demand`"),
+    ] {
+        let sandbox = Sandbox::new(&format!("@@ AGENTS.md @@\nOurs.\n@@ {other} @@\n{{}}\n"));
+        sandbox.write(&format!("{folder}/a/SKILL.md"), skill("a", ""));
+        assert_eq!(sandbox.run(&["init", "--mcp", agent]).code, 0);
+        let text = sandbox.read("AGENTS.md");
+        assert!(
+            text == expected || expected.contains('`') && text.contains(expected),
+            "{agent}: {text}"
+        );
+    }
+}

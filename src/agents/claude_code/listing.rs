@@ -33,7 +33,8 @@ pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> 
             Some("name-only") => {
                 skill.demote(Fate::NameOnly, "`skillOverrides` lists its name only");
             }
-            Some("off" | "user-invocable-only") => {
+            Some(choice @ ("off" | "user-invocable-only")) => {
+                skill.is_for_user = choice != "off";
                 skill.demote(Fate::Hidden, "`skillOverrides` hides it");
             }
             _ => {}

@@ -34,6 +34,7 @@ pub(super) const PROFILE: Profile = Profile {
         files: &[".mcp.json"],
         key: "mcpServers",
         entry: mcp::command_and_args,
+        variables: &[mcp::BRACED],
         approval: "It asks once before it starts a project's server.",
     }),
     quirks: &[Quirk::OwnSkillFormat, Quirk::CountsLikeClaude],

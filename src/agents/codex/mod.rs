@@ -31,6 +31,7 @@ pub(super) const PROFILE: Profile = Profile {
         files: &[".codex/config.toml"],
         key: "mcp_servers",
         entry: mcp::command_and_args,
+        variables: &[],
         approval: "It reads this file only in a trusted project.",
     }),
     ..Profile::named("codex", "Codex")

@@ -1,7 +1,6 @@
 //! `skill-lsp cost`.
 
 mod comparison;
-mod probe;
 mod report;
 mod servers;
 

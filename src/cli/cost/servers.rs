@@ -1,16 +1,18 @@
 //! The MCP servers' part of the report.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 
-use super::{Args, Part, probe};
+use super::{Args, Part};
 use crate::agents::mcp::{StdioServer, registries};
 use crate::cli::table::Table;
 use crate::cli::{output, read_input};
 use crate::cost::tools::{ServerCost, ToolCost};
+use crate::mcp::probe;
 use crate::tokens::Tokenizer;
 use crate::workspace::Project;
 
@@ -29,19 +31,11 @@ pub(super) fn price(project: &Project, args: &Args) -> Result<(Vec<ServerCost>, 
         output::note("The project configures no stdio MCP server.");
     }
     for server in &servers {
-        output::note(&format!(
-            "Starting {}: {}",
-            server.name,
-            server.command.join(" ").replace('\n', "\\n")
-        ));
+        output::note(&format!("Starting {}: {}", server.name, server.written.replace('\n', "\\n")));
     }
     let mut has_failure = false;
     for server in &servers {
-        let tools = probe::list_tools(
-            server,
-            &project.root,
-            Duration::from_secs(args.probe_timeout.into()),
-        );
+        let tools = probe::list_tools(server, Duration::from_secs(args.probe_timeout.into()));
         match tools.and_then(|tools| {
             ServerCost::of(tokenizer, &server.name, &tools).map_err(|why| anyhow!(why))
         }) {
@@ -109,15 +103,20 @@ fn saved(tokenizer: &Tokenizer, path: &Path) -> Result<ServerCost> {
 /// A server that several agents are set up to start counts once.
 fn configured(project: &Project) -> Result<Vec<StdioServer>> {
     let mut servers: Vec<StdioServer> = Vec::new();
+    let mut seen = BTreeSet::new();
     for (_, registry) in registries() {
         let path = registry.path(&project.files, &project.root);
+        if !seen.insert(path.clone()) {
+            continue;
+        }
         let Ok(source) = project.files.read(&path) else { continue };
         for server in registry
-            .stdio_servers(source.text())
+            .stdio_servers(source.text(), &project.root, &|name| std::env::var(name).ok())
             .map_err(|why| anyhow!("cannot read {}: {why}", project.show(&path)))?
         {
             if !servers.iter().any(|known| {
-                known.command == server.command && known.environment == server.environment
+                (&known.command, &known.environment, &known.folder)
+                    == (&server.command, &server.environment, &server.folder)
             }) {
                 servers.push(server);
             }

@@ -1,4 +1,6 @@
-//! Adds our MCP server to an agent's configuration, and keeps all else in the file as it is.
+//! Adds skill-lsp to an agent's configuration, and keeps all else in the file as it is.
+
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use jsonc_parser::ParseOptions;
@@ -6,10 +8,42 @@ use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
+use crate::agents::Target;
 use crate::agents::mcp::Registry;
-use crate::syntax::line_ending;
+use crate::change::Change;
+use crate::cli::{output, write};
+use crate::syntax::{Edit, line_ending};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::relative;
 
 const NAME: &str = "skill-lsp";
+
+/// Adds to `change` what `rewrite` makes of the file, which may be absent. False if that is nothing.
+pub(super) fn edit(
+    cwd: &Path,
+    files: &Snapshot,
+    change: &mut Change,
+    path: &Path,
+    rewrite: impl FnOnce(&str) -> Result<Option<String>>,
+) -> Result<bool> {
+    let name = relative(path, cwd);
+    let old = files.exists(path).then(|| files.read(path)).transpose();
+    let old = old.with_context(|| format!("cannot read {name}"))?;
+    let text = old.as_ref().map_or("", |old| old.text());
+    let Some(new) = rewrite(text).with_context(|| format!("cannot change {name}"))? else {
+        return Ok(false);
+    };
+    let added = match &old {
+        Some(old) => change.edit(files, path, old, vec![Edit::between(text, &new)]),
+        None => change.create(files, path, new),
+    };
+    added.map(|()| true).map_err(|rejection| write::refusal(cwd, &rejection))
+}
+
+pub(super) fn report(is_new: bool, agent: Target, file: &str, approval: &str) {
+    let done = if is_new { "Registered" } else { "Already registered:" };
+    output::note(format!("{done} skill-lsp for {agent} in {file}. {approval}").trim_end());
+}
 
 /// The file's new text, or `None` if it has the server already.
 pub(super) fn with_server(
