@@ -94,8 +94,15 @@ def later_files(layout: Layout, session: Session) -> list[Json]:
     files = []
     for path, text in LATER_FILE.findall("\n".join(map(text_of, added))):
         own, *imported = lifted(layout, html.unescape(text))
-        files += [own | {"path": layout.relative(str(layout.repository / path))}, *imported]
+        files += [own | {"path": layout.relative(str(labelled(layout, path, own["text"])))}, *imported]
     return files
+
+
+def labelled(layout: Layout, label: str, text: str) -> Path:
+    """A rule file of the working folder is named from there, and every other from the root."""
+    near = layout.cwd / label
+    is_near = near.is_file() and near.read_text(encoding="utf-8-sig", errors="replace").split() == text.split()
+    return near if is_near else layout.repository / label
 
 
 def lifted(layout: Layout, block: str) -> list[Json]:

@@ -24,6 +24,9 @@ pub struct Search {
     pub hidden_folders: bool,
     pub skipped_folder: Option<&'static str>,
     pub linked_files: bool,
+    pub linked_folders: bool,
+    /// Whether the search goes on below a folder that has a SKILL.md.
+    pub inner_skills: bool,
 }
 
 impl SkillFolder {
@@ -39,6 +42,8 @@ impl Search {
         hidden_folders: true,
         skipped_folder: None,
         linked_files: true,
+        linked_folders: true,
+        inner_skills: true,
     };
 
     /// Why a skill in `folder`, given from the root, is not found.
@@ -94,7 +99,7 @@ impl<'a> Finder<'a> {
         &mut self,
         root: &Path,
         search: Search,
-        wanted: fn(&OsStr) -> bool,
+        wanted: impl Fn(&OsStr) -> bool,
     ) -> Vec<Found> {
         let mut found = Vec::new();
         let mut visited = FxHashSet::default();
@@ -104,6 +109,8 @@ impl<'a> Finder<'a> {
                 continue;
             }
             let mut below = Vec::new();
+            let ends_here =
+                !search.inner_skills && self.files.is_file(&root.join(&folder).join(SKILL_FILE));
             for entry in self.files.entries(&root.join(&folder)) {
                 let relative = folder.join(&entry.name);
                 let real = || match real_folder.join(&entry.name) {
@@ -111,7 +118,11 @@ impl<'a> Finder<'a> {
                     path => path,
                 };
                 if entry.kind == FileKind::Folder {
-                    if depth < search.max_depth && search.enters(&entry.name) {
+                    if depth < search.max_depth
+                        && !ends_here
+                        && search.enters(&entry.name)
+                        && (search.linked_folders || !entry.is_link)
+                    {
                         below.push((relative, real(), depth + 1));
                     }
                 } else if wanted(&entry.name)
@@ -129,8 +140,8 @@ impl<'a> Finder<'a> {
 
     /// The library's skills that no root has yielded already.
     pub(super) fn library(&mut self, environment: &Environment<'_>) -> Vec<Found> {
-        let unseen =
-            environment.library.iter().filter(|path| self.seen.insert(self.files.real_path(path)));
+        let skills = environment.library.iter().filter(|path| path.ends_with(SKILL_FILE));
+        let unseen = skills.filter(|path| self.seen.insert(self.files.real_path(path)));
         let installed = |path: &PathBuf| {
             let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
             Found {

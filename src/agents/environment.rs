@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use ignore::gitignore::GitignoreBuilder;
+
 use super::Overrides;
 use crate::syntax::{Node, json};
 use crate::vfs::Snapshot;
+use crate::vfs::paths::folder_of;
 
 pub struct Environment<'a> {
     pub files: &'a Snapshot,
@@ -17,7 +20,8 @@ pub struct Environment<'a> {
     pub home: Option<&'a Path>,
     pub variables: BTreeMap<String, String>,
     pub overrides: &'a Overrides,
-    /// SKILL.md files to treat as if their folders were copied into the project's skill folder.
+    /// What to treat as installed: the manifests of plugins, marketplaces and extensions, and
+    /// SKILL.md files, whose folders count as copied into the project's skill folder.
     pub library: &'a [PathBuf],
     /// Whether the result must not depend on where the project is checked out.
     pub portable: bool,
@@ -56,6 +60,46 @@ impl<'a> Environment<'a> {
             Some(_) => self.up_to_repository().rev().collect(),
             None => vec![self.cwd],
         }
+    }
+
+    /// The folders below `cwd` on the way to `file`, from the top down.
+    pub(super) fn down_to<'p>(&self, file: &'p Path) -> Vec<&'p Path> {
+        let is_below = |folder: &&Path| *folder != self.cwd && folder.starts_with(self.cwd);
+        let mut folders: Vec<&Path> = folder_of(file).ancestors().take_while(is_below).collect();
+        folders.reverse();
+        folders
+    }
+
+    /// Whether the repository's .gitignore files name this folder or one above it.
+    pub(super) fn is_ignored(&self, folder: &Path) -> bool {
+        let Some(root) = self.repository else { return false };
+        let verdict = |base: &Path| {
+            let source = self.files.read(&base.join(".gitignore")).ok()?;
+            let mut builder = GitignoreBuilder::new(base);
+            source.text().lines().for_each(|line| _ = builder.add_line(None, line));
+            let patterns = builder.build().ok()?;
+            let matched = patterns.matched_path_or_any_parents(folder, true);
+            (!matched.is_none()).then(|| matched.is_ignore())
+        };
+        let mut above = folder.ancestors().skip(1).take_while(|base| base.starts_with(root));
+        above.find_map(verdict).unwrap_or(false)
+    }
+
+    /// Whether a file that an agent found is the user's own, and not the project's.
+    pub(super) fn is_personal(&self, path: &Path) -> bool {
+        let project = self.repository.unwrap_or(self.cwd);
+        let is_nearer_than_home =
+            |folder: &&Path| self.home.is_none_or(|home| !home.starts_with(folder));
+        let owner = crate::vfs::paths::dot_folders(path).last().map_or(folder_of(path), folder_of);
+        let mut above = self.ancestors.iter().copied().filter(is_nearer_than_home);
+        self.home.is_some() && !path.starts_with(project) && !above.any(|folder| folder == owner)
+    }
+
+    /// The folders of the library that have this manifest.
+    pub(super) fn published(&self, manifest: &'static str) -> impl Iterator<Item = &'a Path> {
+        let depth = Path::new(manifest).iter().count();
+        let manifests = self.library.iter().filter(move |path| path.ends_with(manifest));
+        manifests.filter_map(move |path| path.ancestors().nth(depth))
     }
 
     /// An agent's folder under the home folder, unless `variable` moves it.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Environment, Model};
+use super::{Environment, Model, Origin};
 use crate::syntax::{MAX_NESTING, Markdown, Source, Span};
 use crate::vfs::FileKind;
 use crate::vfs::paths::normalize;
@@ -14,6 +14,9 @@ pub struct Instruction {
     pub path: PathBuf,
     /// As it is sent.
     pub text: String,
+    /// What is sent in its place for as long as it is deferred.
+    pub pointer: String,
+    pub source: Origin,
     pub imported_by: Option<PathBuf>,
     /// How many imports lead here.
     pub depth: usize,
@@ -37,18 +40,28 @@ pub enum Cause {
     Setting,
     /// It waits until the model reads a matching file.
     Deferred,
+    /// An earlier file has the very same text.
+    Repeat,
     /// It is imported from outside the working folder.
     Boundary,
     /// It has more than this many bytes.
     Size(usize),
-    /// It is empty, or cannot be read.
+    /// It is empty, cannot be read, or says itself that it is not for this agent.
     Content,
 }
 
 impl Instruction {
     pub(super) fn new(path: &Path, text: impl Into<String>) -> Instruction {
         let (path, text) = (path.to_owned(), text.into());
-        Instruction { path, text, imported_by: None, depth: 0, delivery: Delivery::Whole }
+        Instruction {
+            path,
+            text,
+            pointer: String::new(),
+            source: Origin::Project,
+            imported_by: None,
+            depth: 0,
+            delivery: Delivery::Whole,
+        }
     }
 
     pub(super) fn skipped(path: &Path, cause: Cause, reason: impl Into<String>) -> Instruction {

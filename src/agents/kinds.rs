@@ -1,9 +1,11 @@
 //! The kinds of file that agents read. Each is one entry in this table.
 
-use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, OpenCode};
-use super::claude_code::frontmatter::globs;
+use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode};
+use super::claude_code::plugins::{self, flaws, marketplace};
 use super::fields::{self, Format};
-use super::{Loss, SKILL_FILE};
+use super::gemini::extensions;
+use super::manifests::Packaging;
+use super::{Globs, Loss, SKILL_FILE, claude_code, codex, copilot};
 use crate::syntax::{Node, Source};
 
 macro_rules! kinds {
@@ -31,6 +33,7 @@ kinds! {
         format: Some(&fields::SKILL),
         sending: Sending::Listed,
         homes: &[Home::Named(SKILL_FILE)],
+        globs: Some(&claude_code::paths::GLOBS),
         ..MARKDOWN
     },
     /// Markdown inside a skill's folder.
@@ -51,11 +54,18 @@ kinds! {
     },
     ClaudeSubagent => KindFacts {
         sending: Sending::Listed,
-        homes: &[Home::Folder(".claude/agents", ".md"), Home::PluginFolder("agents")],
+        homes: &[Home::Folder(".claude/agents", ".md")],
         loss: Some(|source| Loss::of_claude_file(source).made_fatal()),
         ..owned(ClaudeCode, &fields::CLAUDE_SUBAGENT)
     },
+    PluginSubagent => KindFacts {
+        sending: Sending::Listed,
+        homes: &[Home::PluginFolder("agents")],
+        loss: Some(Loss::of_claude_file),
+        ..owned(ClaudeCode, &fields::PLUGIN_SUBAGENT)
+    },
     ClaudeRule => KindFacts {
+        globs: Some(&claude_code::paths::GLOBS),
         sending: Sending::AsPlanned,
         homes: &[Home::Folder(".claude/rules", ".md")],
         loss: Some(Loss::of_claude_file),
@@ -65,9 +75,35 @@ kinds! {
         homes: &[
             Home::Named(".claude/settings.json"),
             Home::Named(".claude/settings.local.json"),
-            Home::PluginFile("hooks/hooks.json"),
         ],
         ..settings(ClaudeCode, Syntax::Json, &fields::CLAUDE_SETTINGS)
+    },
+    PluginHooks => KindFacts {
+        homes: &[Home::PluginFile("hooks/hooks.json")],
+        packaging: Some(&flaws::HOOKS),
+        ..settings(ClaudeCode, Syntax::Json, &fields::CLAUDE_SETTINGS)
+    },
+    ClaudePlugin => KindFacts {
+        homes: &[Home::Named(plugins::MANIFEST)],
+        if_invalid: "does not load the plugin",
+        ..manifest(ClaudeCode, &fields::CLAUDE_PLUGIN, &flaws::PLUGIN)
+    },
+    ClaudeMarketplace => KindFacts {
+        homes: &[Home::Named(marketplace::FILE)],
+        if_invalid: "does not add the marketplace",
+        ..manifest(ClaudeCode, &fields::CLAUDE_MARKETPLACE, &flaws::MARKETPLACE)
+    },
+    CodexPlugin => KindFacts {
+        homes: &[Home::Named(codex::plugin::MANIFESTS[0])],
+        if_invalid: "does not install the plugin",
+        refuses_byte_order_mark: true,
+        ..manifest(Codex, &fields::CODEX_PLUGIN, &codex::plugin::PACKAGING)
+    },
+    GeminiExtension => KindFacts {
+        homes: &[Home::Named(extensions::MANIFEST)],
+        if_invalid: "does not load the extension",
+        refuses_byte_order_mark: true,
+        ..manifest(Gemini, &fields::GEMINI_EXTENSION, &extensions::PACKAGING)
     },
     ClaudeMcp => KindFacts {
         homes: &[Home::Named(".mcp.json")],
@@ -75,7 +111,7 @@ kinds! {
     },
     CodexPolicy => KindFacts {
         homes: &[
-            Home::Named(super::codex::POLICY_FILE),
+            Home::Named(codex::POLICY_FILE),
             Home::Misnamed("agents/openai.yml", "openai.yaml"),
         ],
         ..settings(Codex, Syntax::Yaml, &fields::CODEX_POLICY)
@@ -98,7 +134,8 @@ kinds! {
         ..owned(OpenCode, &fields::OPENCODE_COMMAND)
     },
     CopilotInstructions => KindFacts {
-        sending: Sending::AlwaysIf(applies_everywhere),
+        sending: Sending::AsPlanned,
+        globs: Some(&copilot::scope::GLOBS),
         homes: &[
             Home::Folder(".github/instructions", ".instructions.md"),
             Home::Ending(".instructions.md"),
@@ -135,6 +172,12 @@ pub struct KindFacts {
     pub loss: Option<fn(&Source) -> Loss>,
     /// What its owner does about a settings file that does not parse.
     pub if_invalid: &'static str,
+    pub refuses_byte_order_mark: bool,
+    /// Whether it describes a plugin, a marketplace or an extension.
+    pub is_manifest: bool,
+    /// What in it loses a plugin or a part of one.
+    pub packaging: Option<&'static Packaging>,
+    pub globs: Option<&'static Globs>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -186,6 +229,10 @@ const MARKDOWN: KindFacts = KindFacts {
     homes: &[],
     loss: None,
     if_invalid: "ignores the file",
+    refuses_byte_order_mark: false,
+    is_manifest: false,
+    packaging: None,
+    globs: None,
 };
 
 const fn owned(owner: Target, format: &'static Format) -> KindFacts {
@@ -196,10 +243,16 @@ const fn settings(owner: Target, syntax: Syntax, format: &'static Format) -> Kin
     KindFacts { syntax, sending: Sending::Never, ..owned(owner, format) }
 }
 
-fn applies_everywhere(root: &Node) -> bool {
-    let values = ["paths", "applyTo"].into_iter().filter_map(|key| root.get(key));
-    let mut patterns = values.flat_map(Node::one_or_many).filter_map(Node::text).flat_map(globs);
-    patterns.any(|glob| glob == "**")
+const fn manifest(
+    owner: Target,
+    format: &'static Format,
+    packaging: &'static Packaging,
+) -> KindFacts {
+    KindFacts {
+        is_manifest: true,
+        packaging: Some(packaging),
+        ..settings(owner, Syntax::Json, format)
+    }
 }
 
 impl Kind {
@@ -228,8 +281,12 @@ impl Kind {
         matches!(self.facts().sending, Sending::AsPlanned)
     }
 
+    pub fn is_subagent(self) -> bool {
+        matches!(self, Kind::ClaudeSubagent | Kind::PluginSubagent)
+    }
+
     pub fn holds_menus(self) -> bool {
-        self.is_planned() && self.is_markdown()
+        self.is_planned() && self.is_markdown() && self != Kind::CopilotInstructions
     }
 
     /// Whether the user or the model starts it, with arguments.

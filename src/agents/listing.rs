@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::discovery::Found;
-use super::{Figures, Model, Reading, Target};
+use super::{Figures, Model, Origin, Reading, Target};
 use crate::vfs::paths::folder_of;
 use crate::vfs::{Fact, Snapshot};
 
@@ -37,6 +37,7 @@ pub struct Listed {
     pub name: String,
     /// `None` for a built-in skill, of which only the size is known.
     pub path: Option<PathBuf>,
+    pub source: Origin,
     pub description: String,
     /// The whole entry as it is sent.
     pub entry: String,
@@ -46,6 +47,8 @@ pub struct Listed {
     pub over_budget: bool,
     /// Whether a setting lets only the user start it.
     pub is_for_user: bool,
+    /// Whether it is hidden only until a matching file is read.
+    pub(super) is_deferred: bool,
     pub(super) alias: Option<String>,
 }
 
@@ -87,6 +90,7 @@ impl Listed {
         Listed {
             name,
             path: Some(path.to_owned()),
+            source: Origin::Project,
             fate,
             reason: Some(reason),
             ..Listed::builtin("")
@@ -97,12 +101,14 @@ impl Listed {
         Listed {
             name: name.to_owned(),
             path: None,
+            source: Origin::BuiltIn,
             description: String::new(),
             entry: String::new(),
             fate: Fate::Whole,
             reason: None,
             over_budget: false,
             is_for_user: false,
+            is_deferred: false,
             alias: None,
         }
     }
@@ -122,17 +128,29 @@ impl Listed {
             entry: model.entry(&reading.name, &reading.description, path),
             name: reading.name,
             path: Some(path.to_owned()),
+            source: Origin::Project,
             description: reading.description,
             fate: if reading.altered.is_some() { Fate::Cut } else { Fate::Whole },
             reason: reading.altered,
             over_budget: false,
             is_for_user: false,
+            is_deferred: reading.is_deferred,
             alias: reading.alias,
         };
         if let Some(reason) = reading.withheld {
             listed.demote(Fate::Hidden, reason);
         }
         listed
+    }
+
+    /// Marks it as a plugin's, and as dropped if that plugin is refused.
+    pub(super) fn of_plugin(mut self, name: &str, refusal: Option<&str>) -> Listed {
+        self.source = Origin::Plugin(name.to_owned());
+        if let Some(refusal) = refusal {
+            self.fate = Fate::Whole;
+            self.demote(Fate::Dropped, format!("`{name}` does not load: {refusal}"));
+        }
+        self
     }
 
     /// Takes the description away, or the whole entry, unless the skill is unlisted already.
@@ -183,16 +201,22 @@ impl Listing {
 
 /// Gives each name to the first loaded skill that has it. Built-in skills that lose are removed.
 pub(super) fn settle_names(skills: &mut Vec<Listed>) {
+    mark_shadowed(skills);
+    skills.retain(|skill| skill.path.is_some() || skill.fate != Fate::Shadowed);
+}
+
+pub(super) fn mark_shadowed(skills: &mut [Listed]) {
     let mut winners: FxHashMap<String, Option<PathBuf>> = FxHashMap::default();
-    for skill in skills.iter_mut().filter(|skill| skill.fate != Fate::Dropped) {
+    for skill in skills.iter_mut().filter(|skill| skill.fate != Fate::Dropped && !skill.is_deferred)
+    {
         match winners.get(&skill.name) {
             Some(Some(winner)) => {
                 skill.demote(Fate::Shadowed, format!("{} has the same name", winner.display()));
             }
-            _ => _ = winners.insert(skill.name.clone(), skill.path.clone()),
+            Some(None) => skill.demote(Fate::Shadowed, "a built-in one has the same name"),
+            None => _ = winners.insert(skill.name.clone(), skill.path.clone()),
         }
     }
-    skills.retain(|skill| skill.path.is_some() || skill.fate != Fate::Shadowed);
 }
 
 /// Sorts as JavaScript's `localeCompare` does for Latin names: by letter, then accent, then case.

@@ -11,11 +11,14 @@ mod environment;
 pub mod fields;
 mod figures;
 mod gemini;
+mod globs;
 mod instructions;
 mod js_yaml;
 mod kinds;
+mod libyaml;
 mod listing;
 mod loss;
+pub mod manifests;
 pub mod mcp;
 mod naming;
 mod opencode;
@@ -28,14 +31,17 @@ use std::path::Path;
 
 pub use environment::Environment;
 pub use figures::{Figures, Overrides};
+pub use globs::{Defect, Glob, Globs};
 pub use instructions::{Cause, Delivery, Import, ImportFailure, Instruction, resolve_import};
 pub use kinds::{Kind, Sending, Syntax};
 pub use listing::{Budget, Fate, Listed, Listing};
 pub use loss::Loss;
 pub use naming::{Named, instruction_file, is_agent_folder};
-pub use plan::{InvalidSettings, LoadPlan, with_its_imports};
+pub use plan::{Installed, InvalidSettings, Later, LoadPlan, Origin, with_its_imports};
 pub use profile::{Profile, Quirk};
 pub use target::{Target, Targets};
+
+use manifests::{Flaw, PluginLayout};
 
 use crate::syntax::{Markdown, Source, Span};
 use crate::vfs::Snapshot;
@@ -49,12 +55,48 @@ pub trait Model: Sync {
     /// What it makes of a SKILL.md in a folder of this name, or why it drops the skill.
     fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String>;
 
+    /// The fields of a SKILL.md for whose values it drops the skill, with what each has to be.
+    fn refused_fields(&self, _source: &Source) -> Vec<(&'static str, &'static str)> {
+        Vec::new()
+    }
+
     /// A skill's entry in the listing that the model gets.
     fn entry(&self, name: &str, description: &str, path: &Path) -> String;
 
     fn skills(&self, environment: &Environment<'_>) -> Listing;
 
     fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction>;
+
+    fn subagents(&self, _environment: &Environment<'_>) -> Vec<Listed> {
+        Vec::new()
+    }
+
+    /// The plugins or extensions that are switched on, whether or not they load.
+    fn plugins(&self, _environment: &Environment<'_>) -> Vec<Installed> {
+        Vec::new()
+    }
+
+    /// What is added when the model reads `file`. `None` if the agent has no tool for that.
+    fn later(&self, _environment: &Environment<'_>, _file: &Path) -> Option<Later> {
+        None
+    }
+
+    /// What the manifests in the folder at `root` say about the files below it.
+    fn plugin_layout(&self, _files: &Snapshot, _root: &Path) -> PluginLayout {
+        PluginLayout::default()
+    }
+
+    /// Why a skill of the plugin at `root` does not load from where it lies, or keeps others from
+    /// loading. No marketplace is looked for above `top`.
+    fn stray_skill(
+        &self,
+        _files: &Snapshot,
+        _top: &Path,
+        _root: &Path,
+        _skill: &Path,
+    ) -> Option<Flaw> {
+        None
+    }
 
     /// Where a skill's text stops reaching the model once the skill is used.
     fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut>;
@@ -93,6 +135,10 @@ pub trait Model: Sync {
         Vec::new()
     }
 
+    fn follows_imports_in(&self, _path: &Path) -> bool {
+        self.figures().import_depth > 0
+    }
+
     /// Whether it would import a file of this name.
     fn imports_file(&self, _path: &Path) -> bool {
         true
@@ -115,13 +161,23 @@ pub struct Reading {
     pub altered: Option<String>,
     /// Why the skill loads but is not listed.
     pub withheld: Option<&'static str>,
+    /// Whether that lasts only until a matching file is read.
+    pub is_deferred: bool,
     /// A second name that the skill answers to.
     pub alias: Option<String>,
 }
 
 impl Reading {
     fn new(name: String, description: String, header: Header) -> Reading {
-        Reading { name, description, header, altered: None, withheld: None, alias: None }
+        Reading {
+            name,
+            description,
+            header,
+            altered: None,
+            withheld: None,
+            is_deferred: false,
+            alias: None,
+        }
     }
 }
 

@@ -46,7 +46,8 @@ impl Kind {
         if let Some((kind, ending)) =
             in_folder.filter(|(kind, _)| name != SKILL_FILE || kind.is_invocable())
         {
-            let is_readme = name.eq_ignore_ascii_case("README.md") && !kind.is_planned();
+            let is_readme = name.eq_ignore_ascii_case("README.md")
+                && !(kind.is_planned() && name.ends_with(ending));
             let stem = path.file_stem()?.to_str()?;
             let stem =
                 stem.strip_suffix(".instruction").or(stem.strip_suffix(".prompts")).unwrap_or(stem);
@@ -63,7 +64,7 @@ impl Kind {
     }
 
     /// What a file is by its place in the plugin at `plugin`.
-    pub fn in_plugin(plugin: &Path, path: &Path) -> Option<Kind> {
+    pub(super) fn in_plugin(plugin: &Path, path: &Path) -> Option<Kind> {
         let is_home = |home: Home| match home {
             Home::PluginFolder(folder) => is_within(path, &plugin.join(folder)),
             Home::PluginFile(file) => path == plugin.join(file),

@@ -8,6 +8,8 @@ pub struct Profile {
     pub id: &'static str,
     /// The name in a sentence.
     pub name: &'static str,
+    /// The product whose documents describe its own kinds of file, if not the one that was recorded.
+    pub documented_as: &'static str,
     /// For an agent whose behaviour was recorded. The others are known from their documents.
     pub model: Option<&'static dyn Model>,
     /// Whether files that it shares with others are judged for it where nothing shows it is used.
@@ -34,6 +36,10 @@ pub enum Quirk {
     OwnSkillFormat,
     /// Its models count tokens as Claude does.
     CountsLikeClaude,
+    /// It drops a skill for a field of the wrong type, or a description over its limit.
+    StrictFields,
+    /// By its documents, it does not find a skill whose name differs from its folder's.
+    NameMustMatchFolder,
 }
 
 impl Profile {
@@ -42,6 +48,7 @@ impl Profile {
         Profile {
             id,
             name,
+            documented_as: name,
             model: None,
             is_assumed: false,
             folder: None,

@@ -176,6 +176,11 @@ impl Targets {
         self.iter().filter_map(|target| Some((target, target.model()?)))
     }
 
+    /// These targets by the names of the products that their documents are about.
+    pub fn as_documented(self) -> String {
+        listed(self.iter().map(|target| target.profile().documented_as), "and")
+    }
+
     /// `Codex drops` or `Codex and OpenCode drop`, for a regular verb.
     pub fn doing(self, verb: &str) -> String {
         format!("{self} {verb}{}", if self.0.is_power_of_two() { "s" } else { "" })

@@ -146,7 +146,7 @@ fn modelled(name: &str) -> Result<Target, &'static str> {
     name.parse()
         .ok()
         .filter(|&agent| Targets::MODELLED.has(agent))
-        .ok_or("expected claude-code, codex, opencode or gemini")
+        .ok_or("expected claude-code, codex, opencode, gemini or copilot")
 }
 
 /// A file or a pipe. With no path, or `-`, standard input.

@@ -78,7 +78,7 @@ fn region(report: &Report, class: &str, area: Rectangle, tokens: fn(&FileCost) -
 
 fn agents(project: &Project) -> String {
     let mut html = String::new();
-    for (agent, model) in Targets::MODELLED.models() {
+    for (agent, model) in Targets::assumed().and(project.agents()).models() {
         let startup = LoadPlan::of_project(project, agent, model);
         let tokenizer = startup.agent_tokenizer(project);
         let own = || startup.listing.skills.iter().filter(|skill| skill.path.is_some());

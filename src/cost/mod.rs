@@ -2,7 +2,7 @@
 
 mod comparison;
 pub mod html;
-mod startup;
+pub mod startup;
 pub mod tools;
 mod treemap;
 

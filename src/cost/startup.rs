@@ -1,16 +1,14 @@
 //! What a load plan costs, and how it reads.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
 use crate::agents::{
-    Delivery, Environment, Fate, Instruction, InvalidSettings, Listed, LoadPlan, Model, Quirk,
-    Target,
+    Environment, Fate, Instruction, InvalidSettings, Later, Listed, LoadPlan, Model, Quirk, Target,
 };
 use crate::menu::Line;
-use crate::syntax::text::{counted, escape_markdown, fenced, listed, printable, thousands};
+use crate::syntax::text::{listed, some_of, thousands};
 use crate::tokens::Tokenizer;
 use crate::workspace::{Document, Kind, Place, Project};
 
@@ -32,11 +30,15 @@ impl LoadPlan {
         )
     }
 
-    /// The skills under `folder` that lie outside every agent's own folders.
+    /// What `folder` publishes: its manifests, and the skills outside every agent's own folders.
     pub fn library(project: &Project, folder: &Path) -> Vec<PathBuf> {
-        let skills =
-            project.index.of_kind(Kind::Skill).filter(|file| file.place.installed_in.is_none());
-        skills.map(|file| file.path.clone()).filter(|path| path.starts_with(folder)).collect()
+        let published = project.index.files().iter().filter(|file| {
+            let (place, kind) = (&file.place, file.place.kind);
+            (kind == Kind::Skill || kind.facts().is_manifest)
+                && place.installed_in.is_none()
+                && file.alias_of.is_none()
+        });
+        published.map(|file| file.path.clone()).filter(|path| path.starts_with(folder)).collect()
     }
 
     /// Adds the project's skills that the agent never came across, with the reason.
@@ -58,6 +60,9 @@ impl LoadPlan {
                 None if file.place.searched_by().has(self.agent) => {
                     "its folder is not searched from here".to_owned()
                 }
+                None if self.plugins.iter().any(|plugin| file.path.starts_with(&plugin.root)) => {
+                    "its plugin does not load it from there".to_owned()
+                }
                 None => format!("{} looks only in {folders}", self.agent),
             };
             self.listing.skills.push(Listed::unlisted(
@@ -71,21 +76,17 @@ impl LoadPlan {
 
     /// The project's and the user's entries. The agent's own are known only by their size.
     pub fn listing_text(&self) -> String {
-        let entries = self
-            .listing
-            .skills
-            .iter()
-            .map(|skill| skill.entry.as_str())
-            .filter(|entry| !entry.is_empty());
-        entries.collect::<Vec<_>>().join("\n")
+        entries(&self.listing.skills)
     }
 
     pub fn instruction_tokens(&self, tokenizer: &Tokenizer) -> usize {
-        self.instructions.iter().map(|file| tokenizer.count(&file.text)).sum()
+        file_tokens(&self.instructions, tokenizer)
     }
 
     pub fn tokens(&self, tokenizer: &Tokenizer) -> usize {
-        self.instruction_tokens(tokenizer) + tokenizer.count(&self.listing_text())
+        let listings = [self.listing_text(), entries(&self.subagents)];
+        self.instruction_tokens(tokenizer)
+            + listings.iter().map(|text| tokenizer.count(text)).sum::<usize>()
     }
 
     pub fn paid_twice(&self, project: &Project, tokenizer: &Tokenizer) -> Vec<PaidTwice> {
@@ -134,67 +135,20 @@ impl LoadPlan {
         self.invalid_settings.iter().map(remark).collect()
     }
 
-    /// All that is sent and all that is lost, as a page to read in an editor.
-    pub fn to_markdown(&self, project: &Project) -> String {
-        let tokenizer = self.agent_tokenizer(project);
-        let plain = |text: &str| escape_markdown(text);
-        let tokens = |text: &str| tokenizer.show(tokenizer.count(text));
-        let mut page = format!("# What {} {} sees\n\n", self.agent, self.version);
-        _ = writeln!(
-            page,
-            "{} tokens at start-up, counted with {}.",
-            tokenizer.show(self.tokens(&tokenizer)),
-            tokenizer.name()
-        );
-        if !LoadPlan::library(project, &project.root).is_empty() {
-            page.push_str("The project's library is shown as if it were installed.\n");
-        }
-        for remark in self.settings_remarks(|path| project.show(path)) {
-            _ = writeln!(page, "\n{}", plain(&remark));
-        }
-        let listing = self.listing_text();
-        let shown: Vec<_> = listing.lines().map(printable).collect();
-        _ = writeln!(page, "\n## Skill listing: {} tokens\n", tokens(&listing));
-        if let Some(budget) = self.budget_summary() {
-            _ = writeln!(page, "Budget: {budget}.\n");
-        }
-        _ = writeln!(page, "{}", fenced(&shown.join("\n")));
-        let lost: Vec<&Listed> = self
-            .listing
-            .skills
+    /// A sentence on each plugin that does not load, and one on what plugins add uncounted.
+    pub fn plugin_remarks(&self) -> Vec<String> {
+        let refused = self.plugins.iter().filter_map(|plugin| {
+            Some(format!("`{}` does not load: {}.", plugin.name, plugin.refusal.as_ref()?))
+        });
+        let running = self
+            .plugins
             .iter()
-            .filter(|skill| skill.path.is_some() && skill.fate != Fate::Whole)
-            .collect();
-        if !lost.is_empty() {
-            _ = writeln!(page, "\n## {} not listed whole\n", counted(lost.len(), "skill"));
-        }
-        for skill in lost {
-            let reason = printable(skill.reason.as_deref().unwrap_or_default())
-                .replace('<', "&lt;")
-                .replace('[', "\\[");
-            _ = writeln!(page, "- {}: {}, {reason}", plain(&skill.name), skill.fate.label());
-        }
-        for file in &self.instructions {
-            let path = plain(&project.show(&file.path));
-            _ = match &file.delivery {
-                Delivery::Skipped(_, reason) => {
-                    writeln!(page, "\n## {path}: not loaded\n\nNot loaded, because {reason}.")
-                }
-                Delivery::Cut(kept) => writeln!(
-                    page,
-                    "\n## {path}: cut after {}\n\n{}",
-                    counted(*kept, "byte"),
-                    fenced(&file.text)
-                ),
-                Delivery::Whole => writeln!(
-                    page,
-                    "\n## {path}: {} tokens\n\n{}",
-                    tokens(&file.text),
-                    fenced(&file.text)
-                ),
-            };
-        }
-        page
+            .filter(|plugin| plugin.refusal.is_none() && !plugin.not_counted.is_empty());
+        let names: Vec<String> = running.map(|plugin| format!("`{}`", plugin.name)).collect();
+        let uncounted = (!names.is_empty()).then(|| {
+            format!("What the hooks and MCP servers of {} add is not counted.", some_of(&names, 5))
+        });
+        refused.chain(uncounted).collect()
     }
 
     /// The configured tokenizer, except that Claude Code gets Claude's unless one was chosen.
@@ -204,4 +158,20 @@ impl LoadPlan {
             configured => configured.clone(),
         }
     }
+}
+
+impl Later {
+    pub fn tokens(&self, tokenizer: &Tokenizer) -> usize {
+        file_tokens(&self.instructions, tokenizer) + tokenizer.count(&entries(&self.skills))
+    }
+}
+
+/// The lines of a listing.
+pub fn entries(listed: &[Listed]) -> String {
+    let entries = listed.iter().map(|one| one.entry.as_str()).filter(|entry| !entry.is_empty());
+    entries.collect::<Vec<_>>().join("\n")
+}
+
+fn file_tokens(files: &[Instruction], tokenizer: &Tokenizer) -> usize {
+    files.iter().map(|file| tokenizer.count(&file.text) + tokenizer.count(&file.pointer)).sum()
 }

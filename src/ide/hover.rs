@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::navigation::{Symbol, symbol_at};
-use super::{hints, show_tokens};
+use super::{globs, hints, show_tokens};
 use crate::agents::fields::{Field, Table};
 use crate::agents::{Environment, Model, Target};
 use crate::cost::Tokens;
@@ -23,6 +23,9 @@ pub fn hover(project: &Project, document: &Document, offset: usize) -> Option<(S
         tables.iter().flat_map(Table::known).find(|(entry, _)| entry.key_span.touches(offset))
     {
         return Some((entry.key_span, field_help(document, field)));
+    }
+    if let Some(matches) = globs::hover(project, document, offset) {
+        return Some(matches);
     }
     let listed = ["description", "when_to_use"]
         .into_iter()
@@ -74,12 +77,21 @@ pub fn hover(project: &Project, document: &Document, offset: usize) -> Option<(S
 }
 
 pub(super) fn field_help(document: &Document, field: &Field) -> String {
+    // What a manifest's field takes is seldom one type, so its text says it.
+    if document.kind().facts().is_manifest {
+        return format!("**{}**\n\n{}", field.name, field.doc);
+    }
     let mut help = format!("**{}**: {}\n\n{}", field.name, field.shape.expected(), field.doc);
+    if field.is_ignored {
+        return help + "\n\nIt is ignored in this kind of file.";
+    }
     let targets = document.place.targets;
     let honouring =
         field.honoured_by.unwrap_or(targets).without(Target::Spec).without(Target::ClaudeUpload);
     if !honouring.is_empty() {
-        _ = write!(help, "\n\nHonoured by {honouring}.");
+        let is_owned = document.kind().owner().is_some();
+        let names = if is_owned { honouring.as_documented() } else { honouring.to_string() };
+        _ = write!(help, "\n\nHonoured by {names}.");
         let ignoring =
             targets.without(honouring).without(Target::Spec).without(Target::ClaudeUpload);
         if !ignoring.is_empty() {
@@ -151,7 +163,10 @@ fn listed_by(
     if let Some(reason) = document.place.miss(project, agent, &document.path) {
         return (String::new(), format!("not found, because {reason}."));
     }
-    let library = [document.path.clone()];
+    let plugin = document.place.plugin.iter().flat_map(|plugin| project.index.files_under(plugin));
+    let manifests =
+        plugin.filter(|file| file.place.kind.facts().is_manifest).map(|file| file.path.clone());
+    let library: Vec<_> = manifests.chain([document.path.clone()]).collect();
     let folder = document.place.working_folder(project, &document.path);
     let library = if document.kind() == Kind::Skill || document.place.plugin.is_some() {
         &library[..]

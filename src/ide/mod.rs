@@ -2,9 +2,12 @@
 
 pub mod actions;
 pub mod completion;
+pub mod context;
 pub mod extract;
+mod globs;
 pub mod hints;
 pub mod hover;
+mod manifests;
 pub mod mirrors;
 pub mod moves;
 pub mod navigation;

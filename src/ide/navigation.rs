@@ -116,6 +116,9 @@ pub fn definition(project: &Project, document: &Document, offset: usize) -> Opti
             span: Span::empty(definition.start),
             path,
         }),
+        Symbol::File(folder) if document.kind().facts().is_manifest => {
+            named(&super::manifests::main_file(project, document, &folder)?)
+        }
         Symbol::File(folder) => named(&folder.join(SKILL_FILE)),
         Symbol::Heading(path, slug) => {
             let target = project.any_document(&path).ok()?;

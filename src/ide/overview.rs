@@ -28,11 +28,11 @@ pub struct Outcome {
     pub reason: Option<String>,
 }
 
-/// The agents that matter to a project: its modelled targets, or all four if it has none.
+/// The agents that matter to a project: its modelled targets, or the usual ones if it has none.
 pub fn agents(project: &Project) -> Targets {
     Some(project.targets().among(Targets::MODELLED))
         .filter(|agents| !agents.is_empty())
-        .unwrap_or(Targets::MODELLED)
+        .unwrap_or_else(Targets::assumed)
 }
 
 pub fn overview(project: &Project) -> Overview {

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Check, Finding, Rule, Survey, file, suppression};
-use crate::agents::{Length, Loss, Target, Targets};
+use super::{Check, Finding, Fix, Rule, Survey, file, suppression};
+use crate::agents::{Length, Loss, Quirk, Target, Targets};
 use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
 use crate::workspace::config::Level;
@@ -201,6 +201,40 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// Takes back what was said about this text, for a finding that knows more. Gives their fix.
+    pub(super) fn supersede(&mut self, span: Span) -> Option<Fix> {
+        let rule = self.rule.name;
+        let earlier = self.findings.extract_if(.., |finding| {
+            finding.rule.name != rule
+                && span.start <= finding.span.start
+                && finding.span.end <= span.end
+        });
+        earlier.fold(None, |fix, finding| fix.or(finding.fix))
+    }
+
+    /// What to call `agents` in a message that rests on the table of this file's fields.
+    pub(super) fn by_documents(&self, agents: Targets) -> String {
+        if self.document.kind().owner().is_some() {
+            agents.as_documented()
+        } else {
+            agents.to_string()
+        }
+    }
+
+    /// `Codex ignores`, in such a message.
+    pub(super) fn ignoring(&self, agents: Targets) -> String {
+        agents.doing("ignore").replacen(&agents.to_string(), &self.by_documents(agents), 1)
+    }
+
+    /// What `key` has to be, if a target drops this skill for its value.
+    pub(super) fn refusal_of(&self, key: &str) -> Option<&'static str> {
+        let strict = self.targets().with(Quirk::StrictFields);
+        let models =
+            strict.models().filter(|&(agent, _)| self.is_skill() && self.loss().dropped.has(agent));
+        let mut refused = models.flat_map(|(_, model)| model.refused_fields(&self.document.source));
+        refused.find(|&(field, _)| field == key).map(|(_, wanted)| wanted)
+    }
+
     /// Reports a broken reference, which matters less in a document that may never be read.
     pub(super) fn report_reference(&mut self, span: Span, message: String) -> &mut Finding {
         let severity =
@@ -230,6 +264,11 @@ impl<'a> Checker<'a> {
                 self.document.folder_name(),
                 place.targets.and(place.bystanders),
             ),
+            kind if kind.facts().refuses_byte_order_mark
+                && source.encoding == Encoding::Utf8WithBom =>
+            {
+                Loss { judged: place.targets, dropped: place.targets, ..Loss::default() }
+            }
             kind => kind.facts().loss.map(|loss| loss(source)).unwrap_or_default(),
         }
     }
@@ -267,9 +306,10 @@ impl<'a> Checker<'a> {
             agents if !agents.among(targets).is_empty() => {
                 (Severity::Error, format!(", so {effects}"))
             }
-            _ if !unobserved.is_empty() => {
-                (Severity::Warning, format!(", so {unobserved} may not load the {noun}"))
-            }
+            _ if !unobserved.is_empty() => (
+                Severity::Warning,
+                format!(", so {} may not load the {noun}", self.by_documents(unobserved)),
+            ),
             _ if targets.has(Target::Spec) => {
                 (Severity::Warning, ", which the specification does not allow".to_owned())
             }

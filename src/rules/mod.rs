@@ -23,6 +23,7 @@ mod file;
 mod finding;
 mod fixing;
 mod frontmatter;
+mod manifests;
 mod placement;
 mod references;
 mod run;
@@ -67,10 +68,11 @@ enum Check {
     BuiltIn,
 }
 
-pub static GROUPS: [(&str, &[&Rule]); 7] = [
+pub static GROUPS: [(&str, &[&Rule]); 8] = [
     ("Files", file::RULES),
     ("Frontmatter", frontmatter::RULES),
     ("Fields", fields::RULES),
+    ("Manifests", manifests::RULES),
     ("Placement", placement::RULES),
     ("References", references::RULES),
     ("Bodies", body::RULES),

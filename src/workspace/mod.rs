@@ -3,6 +3,7 @@
 
 pub mod config;
 mod document;
+mod globs;
 mod ignores;
 mod index;
 mod loads;

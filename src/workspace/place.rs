@@ -76,7 +76,9 @@ impl Place {
             (Kind::Skill | Kind::Bundled, Some((_, folder, readers))) => {
                 folder_targets(folder, readers).and(readers.among(project.agents_in_use()))
             }
-            (Kind::Skill | Kind::Bundled, None) => place.library_targets(project),
+            (Kind::Skill | Kind::Bundled, None) => {
+                library_targets(project, around.marked.as_deref())
+            }
             (Kind::Instructions, _) => {
                 let readers = instruction_file(name_of(path)).map_or(Targets::NONE, |(_, all)| all);
                 instruction_targets(project, readers.and(configured))
@@ -127,9 +129,13 @@ impl Place {
         let search = folders.find(|folder| root.ends_with(folder.path))?.search;
         let is_refused_link = !search.linked_files && project.files.is_link(path);
         let miss = search.miss(folder_of(path).strip_prefix(root).ok()?);
-        miss.or_else(|| {
-            is_refused_link.then(|| "a SKILL.md that is itself a link is skipped".to_owned())
-        })
+        let mut above = folder_of(path).ancestors().skip(1).take_while(|at| is_within(at, root));
+        let is_hidden =
+            !search.inner_skills && above.any(|at| project.files.is_file(&at.join(SKILL_FILE)));
+        miss.or_else(|| is_hidden.then(|| "a SKILL.md in a folder above hides it".to_owned()))
+            .or_else(|| {
+                is_refused_link.then(|| "a SKILL.md that is itself a link is skipped".to_owned())
+            })
     }
 
     /// The folder that an agent works in when it finds this file.
@@ -170,23 +176,10 @@ impl Place {
             let cause = load.and_then(|load| load.cause());
             if matches!(cause, Some(Cause::OtherFile(_) | Cause::Setting)) {
                 self.targets = self.targets.without(Targets::from(agent).without(configured));
-            } else if self.targets.has(agent) && model.figures().import_depth > 0 {
+            } else if self.targets.has(agent) && model.follows_imports_in(path) {
                 self.add_importer(agent, load.map_or(0, |load| load.depth));
             }
         }
-    }
-
-    /// For a skill outside the agents' own folders. Those say nothing about a library beside them.
-    fn library_targets(&self, project: &Project) -> Targets {
-        let natural = match &self.plugin {
-            Some(plugin) => Targets::ALL.whose(|profile| {
-                profile
-                    .plugin_marker
-                    .is_some_and(|marker| project.files.exists(&plugin.join(marker)))
-            }),
-            None => Targets::assumed().and(Target::Spec),
-        };
-        natural.and(project.agents_with_manifest())
     }
 
     fn classify(&self, project: &Project, path: &Path, named: Option<Named>) -> Option<Named> {
@@ -202,7 +195,10 @@ impl Place {
             Some(named) => return Some(named),
             None => {}
         }
-        let component = self.plugin.as_ref().and_then(|plugin| Kind::in_plugin(plugin, path));
+        let component = self
+            .plugin
+            .as_ref()
+            .and_then(|plugin| project.plugin_layout(plugin).kind_of(plugin, path));
         if let Some(kind) = component.filter(|kind| !kind.is_markdown()) {
             return is(kind);
         }
@@ -231,6 +227,17 @@ impl Place {
             should_be(Kind::Instructions, proper.to_owned()).filter(|_| is_looked_for)
         }
     }
+}
+
+/// For a skill outside the agents' own folders. Those say nothing about a library beside them.
+fn library_targets(project: &Project, marked: Option<&Path>) -> Targets {
+    let natural = match marked {
+        Some(folder) => Targets::ALL.whose(|profile| {
+            profile.plugin_marker.is_some_and(|marker| project.files.exists(&folder.join(marker)))
+        }),
+        None => Targets::assumed().and(Target::Spec),
+    };
+    natural.and(project.agents_with_manifest())
 }
 
 /// Whom the skills in a folder are written for: its owner, or else the agents that share it.

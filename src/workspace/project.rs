@@ -78,6 +78,11 @@ impl Project {
         }
     }
 
+    /// Whether the configuration or a file of the project shows that this agent is used with it.
+    pub fn is_meant_for(&self, agent: Target) -> bool {
+        self.chosen_targets().and(self.agents_in_use()).has(agent)
+    }
+
     pub(super) fn chosen_targets(&self) -> Targets {
         self.config.targets.iter().copied().collect()
     }

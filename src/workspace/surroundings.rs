@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Project;
+use crate::agents::manifests::PluginLayout;
 use crate::agents::{SKILL_FILE, Target, Targets};
 use crate::vfs::paths::is_within;
 
@@ -13,8 +14,24 @@ pub(super) struct Surroundings {
     pub skill_folder: Option<PathBuf>,
     /// The nearest folder that is a plugin, which may lie above the project.
     pub plugin: Option<PathBuf>,
+    /// The nearest folder with a plugin's marker: the plugin itself, or its marketplace.
+    pub marked: Option<PathBuf>,
     /// The instruction files that the agents' settings name.
     configured_names: Vec<(Target, String)>,
+}
+
+impl Project {
+    pub(super) fn plugin_layout(&self, root: &Path) -> Arc<PluginLayout> {
+        self.cached(root.to_owned(), |project, root| {
+            let mut models = Targets::ALL.whose(|profile| profile.plugin_marker.is_some()).models();
+            Arc::new(
+                models
+                    .next()
+                    .map(|(_, model)| model.plugin_layout(&project.files, root))
+                    .unwrap_or_default(),
+            )
+        })
+    }
 }
 
 impl Surroundings {
@@ -27,7 +44,12 @@ impl Surroundings {
             let nodes = project.files.nodes(folder);
             let has = |name: &str| nodes.iter().any(|(entry, _)| entry == name);
             let profiles = Target::ALL.map(|target| (target, target.profile()));
+            let is_offered =
+                |above: &PathBuf| project.plugin_layout(above).offered.contains(folder);
             if profiles.iter().filter_map(|(_, profile)| profile.plugin_marker).any(has) {
+                Arc::make_mut(&mut around).plugin = Some(folder.to_owned());
+                Arc::make_mut(&mut around).marked = Some(folder.to_owned());
+            } else if around.marked.as_ref().is_some_and(is_offered) {
                 Arc::make_mut(&mut around).plugin = Some(folder.to_owned());
             }
             if !is_within(folder, &project.root) {

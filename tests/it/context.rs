@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::support::{Sandbox, items, skill};
+use crate::support::{Sandbox, items, skill, text};
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::new(&format!(
@@ -43,10 +43,10 @@ fn one_agent() {
 fn all_agents_with_the_library_installed() {
     let table = project().run(&["context", "--library"]).stdout;
     expect![[r#"
-        Skill            Claude Code  Codex      OpenCode  Gemini CLI  Path
-        b                not found    name only  dropped   dropped     .agents/skills/b/SKILL.md
-        a                listed       not found  listed    not found   .claude/skills/a/SKILL.md
-        c                listed       name only  listed    listed      skills/c/SKILL.md
+        Skill            Claude Code  Codex      OpenCode  Gemini CLI  Copilot CLI  Path
+        b                not found    name only  dropped   dropped     listed       .agents/skills/b/SKILL.md
+        a                listed       not found  listed    not found   listed       .claude/skills/a/SKILL.md
+        c                listed       name only  listed    listed      listed       skills/c/SKILL.md
     "#]]
     .assert_eq(table.split("Start-up").next().unwrap());
 }
@@ -78,4 +78,88 @@ fn figures_can_be_overridden() {
         "[agents.codex]\nlists-descriptions = true\ndescription-limit = 7\n",
     );
     assert_eq!(description(), "No n...");
+}
+
+fn marketplace() -> Sandbox {
+    Sandbox::new(&format!(
+        r#"@@ .claude-plugin/marketplace.json @@
+{{"name": "shop", "owner": {{"name": "Docs"}}, "plugins": [{{"name": "kit", "source": "./kit"}},
+ {{"name": "ops", "source": "./ops"}}, {{"name": "old", "source": "./old"}}]}}
+@@ kit/.claude-plugin/plugin.json @@
+{{"name": "kit", "mcpServers": {{"a": {{"command": "a"}}}}}}
+@@ kit/agents/picker.md @@
+---
+description: Picks fruit.
+---
+@@ old/.claude-plugin/plugin.json @@
+{{"name": "old", "version": 1}}
+@@ kit/skills/a/SKILL.md @@
+{0}@@ ops/skills/a/SKILL.md @@
+{0}@@ old/skills/a/SKILL.md @@
+{0}"#,
+        skill("a", "")
+    ))
+}
+
+#[test]
+fn a_marketplace_is_shown_as_installed() {
+    let shown = marketplace().run(&["context", "--agent", "claude-code", "--library"]).stdout;
+    expect![[r#"
+        Claude Code 2.1.358 starts with ≈41 tokens (claude)
+
+        No instruction files.
+
+        Skill  Tokens  Fate
+        kit:a     ≈10  listed
+        ops:a     ≈10  listed
+        old:a          dropped  `old` does not load: `version` is a number
+
+        Subagent    Tokens  Fate
+        kit:picker     ≈21  listed
+
+        `old` does not load: `version` is a number.
+        What the hooks and MCP servers of `kit` add is not counted.
+    "#]]
+    .assert_eq(shown.split("Listing budget").next().unwrap());
+}
+
+#[test]
+fn each_entry_says_where_it_comes_from() {
+    let sandbox = marketplace();
+    sandbox.write("../home/.claude/skills/mine/SKILL.md", skill("mine", ""));
+    sandbox.write("kit/.claude/skills/ours/SKILL.md", skill("ours", ""));
+    let report = sandbox.json(&["context", "kit", "--agent", "claude-code", "--library"]);
+    let entries = items(&report["skills"]).iter().chain(items(&report["subagents"]));
+    let sources: Vec<String> = entries
+        .filter(|one| one["listed"] == true && one["source"] != "builtin")
+        .map(|one| format!("{} {}", text(&one["name"]), text(&one["source"])))
+        .collect();
+    assert_eq!(sources, ["mine home", "ours project", "kit:a plugin", "kit:picker plugin"]);
+}
+
+#[test]
+fn reading_a_file_adds_what_lies_on_the_way_to_it() {
+    let sandbox = Sandbox::new(&format!(
+        "@@ api/CLAUDE.md @@\nValidate every input.\n@@ api/src/a.rs @@\n@@ .claude/rules/rust.md \
+         @@\n---\npaths: '*.rs'\n---\nDo not panic.\n@@ api/.claude/skills/a/SKILL.md @@\n{}",
+        skill("a", "")
+    ));
+    let after =
+        |agent| sandbox.run(&["context", "--agent", agent, "--file", "api/src/a.rs"]).stdout;
+    expect![[r#"
+        Reading api/src/a.rs adds ≈45 tokens
+
+        Instructions           Tokens
+        api/CLAUDE.md              ≈7
+        .claude/rules/rust.md      ≈6
+
+        Skill  Tokens  Fate
+        a         ≈32  listed
+    "#]]
+    .assert_eq(after("claude-code").split_once("assumed.\n\n").unwrap().1);
+    assert!(
+        after("codex")
+            .ends_with("Codex reads api/src/a.rs through its shell, which adds nothing.\n")
+    );
+    assert_eq!(sandbox.run(&["context", "--file", "api"]).code, 2);
 }

@@ -22,6 +22,13 @@ fn each_fault_is_found_and_each_sound_file_is_left_alone() {
             assert!(findings.is_empty(), "{name}: {report}");
             continue;
         }
+        if case["expect"] == "quiet" {
+            assert!(
+                findings.iter().all(|finding| finding["severity"] == "info"),
+                "{name}: {report}"
+            );
+            continue;
+        }
         let is_there = |finding: &Value| {
             let has_line = |line| {
                 (finding["line"].as_u64().unwrap()..=finding["end_line"].as_u64().unwrap())

@@ -27,6 +27,11 @@ fn gemini() {
     replay("gemini");
 }
 
+#[test]
+fn copilot() {
+    replay("copilot");
+}
+
 fn replay(agent: &str) {
     let mut replayed = 0;
     for entry in fs::read_dir(checked_in("fixtures/recordings")).unwrap() {
@@ -34,51 +39,56 @@ fn replay(agent: &str) {
         let case: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
         for run in items(&case["runs"]).iter().filter(|run| run["agent"] == agent) {
             let sandbox = Sandbox::without_repository();
-            sandbox.unpack(&case["files"]);
-            sandbox.unpack(&run["files"]);
-            fs::create_dir_all(sandbox.path(text(&case["git"])).join(".git")).unwrap();
-            let variables = run["env"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(name, value)| (name, text(value)));
-            let mut command = sandbox.command(&["context", "--agent", agent, "--format", "json"]);
-            let report = Output::of(
-                command.current_dir(sandbox.path(text(&case["cwd"]))).envs(variables),
-                "",
-            )
-            .json();
-
-            let own = items(&report["skills"])
-                .iter()
-                .filter(|skill| skill["listed"] == true && skill["builtin"] == false);
-            assert_eq!(
-                skills(own, run),
-                skills(items(&run["skills"]).iter(), run),
-                "{}",
-                path.display()
-            );
-            assert_eq!(
-                instructions(agent, &sandbox, &report),
-                instructions(agent, &sandbox, run),
-                "{}",
-                path.display()
-            );
+            let report = context(&sandbox, &case, run);
+            let keys = ["skills", "later_skills"].into_iter();
+            for key in keys.chain(run.get("subagents").map(|_| "subagents")) {
+                let [ours, sent] = [&report, run].map(|side| entries(&sandbox, key, side, run));
+                assert_eq!(ours, sent, "{key} in {}", path.display());
+            }
+            for key in ["instructions", "later"] {
+                let [ours, sent] = [&report, run].map(|side| files(agent, &sandbox, key, side));
+                assert_eq!(ours, sent, "{key} in {}", path.display());
+            }
             replayed += 1;
         }
     }
     assert!(replayed > 0);
 }
 
+fn context(sandbox: &Sandbox, case: &Value, run: &Value) -> Value {
+    sandbox.unpack(&case["files"]);
+    sandbox.unpack(&run["files"]);
+    fs::create_dir_all(sandbox.path(text(&case["git"])).join(".git")).unwrap();
+    let mut command =
+        sandbox.command(&["context", "--agent", text(&run["agent"]), "--format", "json"]);
+    for (name, value) in run["env"].as_object().into_iter().flatten() {
+        command.env(name, sandbox.rooted(text(value)));
+    }
+    if let Some(file) = run["touch"].as_str() {
+        command.arg("--file").arg(sandbox.path(file));
+    }
+    Output::of(command.current_dir(sandbox.path(text(&case["cwd"]))), "").json()
+}
+
 /// The descriptions under each name, less the names whose winner varies between runs.
-fn skills<'a>(
-    listed: impl Iterator<Item = &'a Value>,
+fn entries<'a>(
+    sandbox: &Sandbox,
+    key: &str,
+    side: &'a Value,
     run: &Value,
-) -> BTreeMap<&'a str, Vec<&'a str>> {
+) -> BTreeMap<&'a str, Vec<String>> {
     let unstable = run["unstable"].as_array().cloned().unwrap_or_default();
+    let is_sent = |one: &&Value| {
+        one["listed"] != false && one["builtin"] != true && !unstable.contains(&one["name"])
+    };
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for skill in listed.filter(|skill| !unstable.contains(&skill["name"])) {
-        by_name.entry(text(&skill["name"])).or_default().push(text(&skill["description"]));
+    for one in side[key].as_array().into_iter().flatten().filter(is_sent) {
+        let description = sandbox.rooted(text(&one["description"]));
+        by_name.entry(text(&one["name"])).or_default().push(match key {
+            "subagents" => description.trim().to_owned(),
+            "later_skills" => without_scope_note(&description),
+            _ => description,
+        });
     }
     for descriptions in by_name.values_mut() {
         descriptions.sort_unstable();
@@ -86,20 +96,28 @@ fn skills<'a>(
     by_name
 }
 
-/// What a request shows of the files: Codex names none, and Gemini CLI inlines its imports.
-fn instructions(agent: &str, sandbox: &Sandbox, side: &Value) -> Vec<String> {
+/// A nested skill is recorded without the note that names its folder.
+fn without_scope_note(description: &str) -> String {
+    let note = [" (from ", " (scoped to "].into_iter().find_map(|start| {
+        let (before, rest) = description.split_once(start)?;
+        Some(format!("{before}{}", rest.split_once("/)")?.1))
+    });
+    note.unwrap_or_else(|| description.to_owned())
+}
+
+/// What a request shows of the files: at start-up Codex and Copilot CLI name none, and Gemini CLI
+/// inlines its imports.
+fn files(agent: &str, sandbox: &Sandbox, key: &str, side: &Value) -> Vec<String> {
     let base = format!("{}/", sandbox.base.display());
     let path = |file: &Value| text(&file["path"]).replace(&base, "");
     let words = |file: &Value| {
-        text(&file["text"])
-            .replace("--- project-doc ---", "")
-            .split_whitespace()
-            .collect::<String>()
+        let text = sandbox.rooted(text(&file["text"])).replace("--- project-doc ---", "");
+        text.split_whitespace().collect::<String>()
     };
-    let files = items(&side["instructions"]).iter();
-    let mut shown: Vec<String> = match agent {
-        "codex" => vec![files.map(words).collect()],
-        "gemini" => files.filter(|file| file["imported_by"].is_null()).map(path).collect(),
+    let files = side[key].as_array().into_iter().flatten();
+    let mut shown: Vec<String> = match (agent, key) {
+        ("codex" | "copilot", "instructions") => vec![files.map(words).collect()],
+        ("gemini", _) => files.filter(|file| file["imported_by"].is_null()).map(path).collect(),
         _ => files.map(|file| format!("{}: {}", path(file), words(file))).collect(),
     };
     if agent != "opencode" {

@@ -67,6 +67,38 @@ fn fields() {
 }
 
 #[test]
+fn line_ends_are_named_where_they_defeat_a_repair() {
+    let sandbox = Sandbox::new("");
+    let mut said = Vec::new();
+    for newline in ["\n", "\r\n"] {
+        sandbox.write(
+            ".claude/skills/a/SKILL.md",
+            "---\ndescription: [x] text\n---\n".replace('\n', newline),
+        );
+        let report = sandbox.json(&["check"]);
+        let finding = &report["findings"][0];
+        said.push((finding["severity"] == "error", text(&finding["message"]).contains("CRLF")));
+    }
+    assert_eq!(said, [(false, false), (true, true)]);
+}
+
+#[test]
+fn copilot_cli_drops_a_skill_for_a_long_description() {
+    let description = "😀".repeat(512);
+    assert_case(
+        "long",
+        &format!(
+            "@@ .github/skills/a/SKILL.md @@\n---\nname: a\ndescription: {description}«error description-too-long|lost»\n---\n"
+        ),
+    );
+}
+
+#[test]
+fn manifests() {
+    cases("manifests");
+}
+
+#[test]
 fn placement() {
     cases("placement");
 }

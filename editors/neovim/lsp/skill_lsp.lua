@@ -5,13 +5,15 @@
 --- In its buffers, `:SkillMenu` inserts or regenerates the skill menu, and `:SkillContext [agent]`
 --- shows what an agent sees at start-up.
 
-local agents = { 'claude-code', 'codex', 'opencode', 'gemini' }
+local agents = { 'claude-code', 'codex', 'opencode', 'gemini', 'copilot' }
 
 --- Markdown is left to the server, since only it can tell a skill's reference file from a README.
 local data_files = {
   '/%.claude/settings[%.%l]*%.json$',
   '/%.mcp%.json$',
-  '/hooks/hooks%.json$',
+  '/hooks/[^/]+%.json$',
+  '/%.%l+%-plugin/[^/]+%.json$',
+  '/gemini%-extension%.json$',
   '/agents/openai%.ya?ml$',
   '/skill%-lsp%.toml$',
 }

@@ -1,10 +1,10 @@
 //! The text that Claude Code lists for a skill or a command.
 
-use super::MAX_ALIAS_LENGTH;
 use super::frontmatter::{self, flag, stringify};
+use super::{MAX_ALIAS_LENGTH, MAX_SKILL_FILE_BYTES};
 use crate::agents::{Figures, Length, Reading};
 use crate::syntax::text::thousands;
-use crate::syntax::{Source, Span, Type};
+use crate::syntax::{Source, Span};
 
 const FALLBACK_LIMIT: usize = 100;
 
@@ -14,34 +14,65 @@ pub(super) enum Invocable {
     Command,
 }
 
+/// Where a skill or a command is listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place<'a> {
+    StartUp,
+    /// After a file was read, with a note that follows the description.
+    Later {
+        note: &'a str,
+    },
+    /// The manifest may give a command its description.
+    Plugin {
+        description: Option<&'a str>,
+    },
+}
+
 /// Bad content never drops a skill: it is listed with the first line of its body.
-pub(super) fn read(source: &Source, name: &str, kind: Invocable, figures: &Figures) -> Reading {
+pub(super) fn read(
+    source: &Source,
+    name: &str,
+    kind: Invocable,
+    place: Place<'_>,
+    figures: &Figures,
+) -> Result<Reading, String> {
+    if kind == Invocable::Skill && source.bytes().len() > MAX_SKILL_FILE_BYTES {
+        return Err(format!("it is over {} bytes", thousands(MAX_SKILL_FILE_BYTES)));
+    }
     let text = source.as_utf8();
     let parsed = frontmatter::parse(&text);
-    let scalar = |key| {
-        parsed.get(key).filter(|value| !matches!(value.ty(), Type::List | Type::Map)).map(stringify)
+    let own = match place {
+        Place::Plugin { description: Some(given) } => Some(given.to_owned()),
+        _ => parsed.scalar("description"),
     };
-    let own = scalar("description").filter(|description| !description.trim().is_empty());
+    let when_to_use = parsed.get("when_to_use").map(stringify);
+    let is_described = own.is_some() || when_to_use.as_ref().is_some_and(|text| !text.is_empty());
     let mut altered = own
         .is_none()
         .then(|| "it has no usable description, so its first line is listed".to_owned());
-    let description = own.unwrap_or_else(|| fallback(&text[parsed.body_start..], kind));
-    let when_to_use = parsed.get("when_to_use").map(stringify);
+    let mut description = own.unwrap_or_else(|| fallback(&text[parsed.body_start..], kind));
+    if let Place::Later { note } = place {
+        description = format!("{}{note}", description.trim());
+    }
     let limit = figures.description_limit.unwrap_or(usize::MAX);
     let (description, length) = listed_text(&description, when_to_use.as_deref(), limit);
     if length.lost_from.is_some() {
         altered = Some(format!("the text is cut at {} characters", thousands(limit)));
     }
+    let is_deferred =
+        kind == Invocable::Skill && place == Place::StartUp && parsed.scope().is_some();
     let withheld = if parsed.get("disable-model-invocation").and_then(flag) == Some(true) {
         Some("`disable-model-invocation` is set")
-    } else if kind == Invocable::Skill && parsed.is_deferred() {
-        Some("`paths` hides it until a matching file is read")
+    } else if matches!(place, Place::Plugin { .. }) && !is_described {
+        Some("in a plugin it is listed only with a description")
     } else {
-        None
+        is_deferred.then_some("`paths` hides it until a matching file is read")
     };
-    let alias = scalar("name")
+    let alias = parsed
+        .scalar("name")
         .filter(|alias| kind == Invocable::Skill && alias != name && is_usable_alias(alias));
-    Reading { name: name.to_owned(), description, header: parsed.header, altered, withheld, alias }
+    let (name, header) = (name.to_owned(), parsed.header);
+    Ok(Reading { name, description, header, altered, withheld, is_deferred, alias })
 }
 
 /// Joins, cleans and caps the two fields. The length is in UTF-16 units, after escaping.
@@ -94,7 +125,7 @@ fn clean(text: &str, mut emit: impl FnMut(usize, &str)) {
     }
 }
 
-fn is_invisible(c: char) -> bool {
+pub(super) fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c,
             '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'

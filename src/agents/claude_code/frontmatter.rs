@@ -14,11 +14,15 @@ impl Parsed {
         self.root.as_ref()?.get(key)
     }
 
-    /// Whether `paths` keeps the file from loading until a matching file is read.
-    pub fn is_deferred(&self) -> bool {
-        let strings =
-            self.get("paths").into_iter().flat_map(Node::one_or_many).filter_map(Node::text);
-        strings.flat_map(globs).any(|glob| !matches!(glob.trim_end_matches("/**"), "**" | ""))
+    /// A value that is no list or map, as a string that is not blank.
+    pub(super) fn scalar(&self, key: &str) -> Option<String> {
+        let value = self.get(key).filter(|value| !matches!(value.ty(), Type::List | Type::Map))?;
+        Some(stringify(value)).filter(|text| !text.trim().is_empty())
+    }
+
+    /// The globs that keep the file from loading until one matches a file that is read.
+    pub fn scope(&self) -> Option<Vec<&str>> {
+        super::paths::scope(self.get("paths")?)
     }
 }
 
@@ -36,7 +40,7 @@ pub fn parse(text: &str) -> Parsed {
     let body_start = text.len() - text[block.end + 3..].trim_start().len();
     let first = parse_yaml(&text[block]);
     let header = if first.is_ok() { Header::Intact } else { Header::Repaired };
-    match first.or_else(|()| parse_yaml(&repair(&text[block]))) {
+    match first.or_else(|()| repaired(&text[block])) {
         Ok(root) if root.as_ref().is_none_or(|root| root.ty() == Type::Map) => {
             Parsed { root, header, body_start }
         }
@@ -51,16 +55,6 @@ pub fn flag(value: &Node) -> Option<bool> {
         "false" | "no" | "off" | "0" => Some(false),
         _ => None,
     }
-}
-
-/// The globs in one string of `paths`, split at commas outside braces.
-pub fn globs(text: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0_usize;
-    let separates = move |c: char| {
-        depth = depth.saturating_add_signed(isize::from(c == '{') - isize::from(c == '}'));
-        c == ',' && depth == 0
-    };
-    text.split(separates).map(str::trim).filter(|glob| !glob.is_empty())
 }
 
 /// A value as JavaScript would turn it into a string.
@@ -108,20 +102,49 @@ fn parse_yaml(block: &str) -> Result<Option<Node>, ()> {
     })
 }
 
-/// The second attempt: quote every top-level value that looks special, and turn tabs into spaces.
+/// The second attempt leaves lines that end in CRLF unquoted. The third takes them too, but is
+/// not made if quotes might change what one of them means.
+fn repaired(block: &str) -> Result<Option<Node>, ()> {
+    parse_yaml(&repair(block)).or_else(|()| {
+        let is_safe =
+            || !lines(block).filter_map(special_field).any(|(_, value)| is_ambiguous(value));
+        if block.contains("\r\n") && is_safe() {
+            parse_yaml(&repair(&block.replace("\r\n", "\n")))
+        } else {
+            Err(())
+        }
+    })
+}
+
+/// Quotes every top-level value that looks special, and turns tabs into spaces.
 fn repair(block: &str) -> String {
-    let quoted = |line: &str| {
-        let (key, value) = line.split_once(':')?;
-        let is_key =
-            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
-        (is_key && value.starts_with(char::is_whitespace) && needs_quotes(value.trim()))
-            .then(|| format!("{key}: {}\n", yaml::quote(value.trim())))
+    let repaired = |line: &str| match special_field(line).filter(|_| !line.contains('\r')) {
+        Some((key, value)) => format!("{key}: {}\n", yaml::quote(value)),
+        None => {
+            let rest = line.trim_start_matches('\t');
+            format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
+        }
     };
-    let untabbed = |line: &str| {
-        let rest = line.trim_start_matches('\t');
-        format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
-    };
-    lines(block).map(|line| quoted(line).unwrap_or_else(|| untabbed(line))).collect()
+    block.split_terminator('\n').map(repaired).collect()
+}
+
+fn special_field(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let is_key =
+        !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
+    (is_key && value.starts_with(char::is_whitespace) && needs_quotes(value.trim()))
+        .then(|| (key, value.trim()))
+}
+
+/// Whether a value could be YAML's own syntax: a comment, an alias, a block or a collection.
+fn is_ambiguous(value: &str) -> bool {
+    let is_word = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    value.starts_with(['|', '>', '!', '&', '#', '"', '\''])
+        || value.contains(" #")
+        || value.contains("\t#")
+        || value.strip_prefix('*').is_some_and(|name| !name.is_empty() && is_word(name))
+        || value.starts_with('[') && !value.ends_with(']')
+        || value.starts_with('{') && (!value.contains('}') || parse_yaml(value).is_ok())
 }
 
 fn needs_quotes(value: &str) -> bool {

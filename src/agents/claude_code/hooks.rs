@@ -1,6 +1,9 @@
 //! Hooks, from the documentation of August 2026: event → list of `{matcher, hooks: [handler]}`.
 
-use crate::syntax::{Entry, Node};
+use crate::agents::fields::GUARDS;
+use crate::agents::manifests::Flaw;
+use crate::agents::manifests::schema::{self, opening, quoted};
+use crate::syntax::{Entry, Node, Type};
 
 /// The list grows, so an unknown event is wrong only when it is close to a known one.
 const EVENTS: &str = "ConfigChange DirectoryAdded Elicitation ElicitationResult FileChanged \
@@ -11,6 +14,9 @@ const EVENTS: &str = "ConfigChange DirectoryAdded Elicitation ElicitationResult 
 const EVENTS_WITHOUT_MATCHER: &str = "CwdChanged MessageDisplay PostToolBatch Stop TaskCompleted \
                                       TaskCreated TeammateIdle UserPromptSubmit WorktreeCreate \
                                       WorktreeRemove";
+
+/// These can refuse a tool call, so Claude Code loads nothing that has a malformed one.
+const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 
 pub fn events() -> impl Iterator<Item = &'static str> {
     EVENTS.split(' ').chain(EVENTS_WITHOUT_MATCHER.split(' '))
@@ -35,4 +41,38 @@ pub fn commands(hooks: &Node) -> impl Iterator<Item = &Entry> {
     let groups = hooks.entries().iter().flat_map(|event| event.value.items());
     let handlers = groups.filter_map(|group| group.get("hooks")).flat_map(Node::items);
     handlers.filter_map(|handler| handler.entry("command"))
+}
+
+/// What is malformed in the guards of a `hooks` map.
+pub(super) fn broken_guards(hooks: &Node) -> Vec<Flaw> {
+    let of_event = |event: &Entry| {
+        let mut flaws = schema::of_value(&quoted(&event.key), GUARDS, &event.value);
+        let handlers =
+            event.value.items().iter().filter_map(|group| group.get("hooks")).flat_map(Node::items);
+        let lacks_command = |handler: &&Node| {
+            handler.get("type").and_then(Node::text) == Some("command")
+                && handler.get("command").is_none()
+        };
+        let commandless = handlers.filter(lacks_command);
+        flaws
+            .extend(commandless.map(|handler| {
+                Flaw::new(handler.span, "This handler has no `command`", "Add it.")
+            }));
+        let is_handler =
+            |group: &&Node| group.get("hooks").is_none() && group.get("type").is_some();
+        for group in event.value.items().iter().filter(is_handler) {
+            flaws.retain(|flaw| flaw.span != opening(group));
+            let cause = format!("This handler is directly under `{}`", event.key);
+            flaws.push(Flaw::new(group.span, cause, "Put it in a `hooks` list."));
+        }
+        flaws
+    };
+    guards(hooks).flat_map(of_event).collect()
+}
+
+pub(super) fn guards(hooks: &Node) -> impl Iterator<Item = &Entry> {
+    GUARD_EVENTS
+        .into_iter()
+        .filter_map(|event| hooks.entry(event))
+        .filter(|event| event.value.ty() != Type::Null)
 }

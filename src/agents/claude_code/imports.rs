@@ -39,7 +39,7 @@ fn in_run(text: &str, run: Span) -> impl Iterator<Item = Import> {
         let opens = if at == 0 {
             !text[..start].ends_with('\\')
         } else {
-            text[..start].ends_with(char::is_whitespace)
+            text[..start].ends_with(|c: char| c.is_whitespace() || c == '\u{feff}')
         };
         let written = written_path(opens.then(|| &text[start + 1..run.end])?);
         let is_path = written

@@ -1,16 +1,19 @@
 //! Which skills and commands Claude Code finds, and how it fits them into its budget.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
-use super::description::{self, Invocable};
+use super::description::{self, Invocable, Place};
+use super::plugins::{self, Part, Plugin};
 use super::settings::Settings;
-use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, is_builtin};
+use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, commands, is_builtin, workflows};
 use crate::agents::discovery::{Finder, Found, Search, is_markdown};
 use crate::agents::listing::{locale_key, settle_names};
-use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE, Target};
+use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, Origin, Target};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::folder_of;
 
 pub(super) fn entry(label: &str, text: &str) -> String {
     if text.is_empty() { format!("- {label}") } else { format!("- {label}: {text}") }
@@ -27,8 +30,16 @@ pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> 
         Listed { description: "?".repeat(width), ..Listed::builtin(name) }
     }));
     settle_names(&mut skills);
-    settle_aliases(&mut skills);
-    for skill in &mut skills {
+    let budget = fit(&mut skills, settings, &figures);
+    let assumption =
+        "Over budget, Claude Code favours the skills you used most. No usage history is assumed.";
+    Listing { budget: Some(budget), assumption: Some(assumption), ..Listing::new(skills) }
+}
+
+/// Makes one listing of these skills.
+pub(super) fn fit(skills: &mut [Listed], settings: &Settings<'_>, figures: &Figures) -> Budget {
+    settle_aliases(skills);
+    for skill in skills.iter_mut().filter(|skill| !matches!(skill.source, Origin::Plugin(_))) {
         match settings.skill_override(&skill.name) {
             Some("name-only") => {
                 skill.demote(Fate::NameOnly, "`skillOverrides` lists its name only");
@@ -40,10 +51,12 @@ pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> 
             _ => {}
         }
     }
-    let budget = apply_budget(&mut skills, figures.listing_budget.unwrap_or(usize::MAX));
-    let assumption =
-        "Over budget, Claude Code favours the skills you used most. No usage history is assumed.";
-    Listing { budget: Some(budget), assumption: Some(assumption), ..Listing::new(skills) }
+    apply_budget(skills, figures.listing_budget.unwrap_or(usize::MAX))
+}
+
+pub(super) fn sorted_skills(mut found: Vec<Found>) -> Vec<Found> {
+    found.sort_by_cached_key(|found| locale_key(&found.folder_name()));
+    found
 }
 
 /// In listing order, which is also the order in which a name is won.
@@ -52,53 +65,76 @@ fn discover(
     settings: &Settings<'_>,
     figures: &Figures,
 ) -> Vec<Listed> {
-    let project = environment.up_to_repository().map(|folder| folder.join(".claude"));
-    let bases: Vec<PathBuf> = settings.home.iter().cloned().chain(project).collect();
-    let mut finder = Finder::new(environment.files);
+    let files = environment.files;
+    let project: Vec<PathBuf> =
+        environment.up_to_repository().map(|folder| folder.join(".claude")).collect();
+    let bases = || settings.home.iter().chain(&project);
+    let plugins = plugins::all(environment, settings);
+    let roots: FxHashSet<_> = plugins.iter().map(|plugin| plugin.root.as_path()).collect();
+    let mut finder = Finder::new(files);
     let mut skills = Vec::new();
-    for base in &bases {
+    for base in bases() {
         let mut found = finder.skills(&base.join("skills"), SKILLS.search);
         if base.parent() == Some(environment.cwd) {
-            found.extend(finder.library(environment));
+            let is_loose =
+                |skill: &Found| !skill.path.ancestors().any(|above| roots.contains(above));
+            found.extend(finder.library(environment).into_iter().filter(is_loose));
         }
-        found.sort_by_cached_key(|found| locale_key(&found.folder_name()));
-        skills.extend(
-            found
-                .iter()
-                .map(|found| Listed::read(Target::ClaudeCode, environment.files, found, figures)),
-        );
-    }
-    let mut commands = Vec::new();
-    for base in &bases {
-        let found = finder.files_named(&base.join("commands"), Search::EVERYWHERE, is_markdown);
-        commands.extend(named_commands(&found).filter_map(|(name, path)| {
-            let source = environment.files.read(path).ok()?;
-            Some(Listed::new(
-                &ClaudeCode,
-                path,
-                description::read(&source, &name, Invocable::Command, figures),
-            ))
+        skills.extend(sorted_skills(found).iter().map(|found| {
+            let mut skill = Listed::read(Target::ClaudeCode, files, found, figures);
+            if plugins::is_switched_off(files, settings, folder_of(&found.path)) {
+                skill.demote(
+                    Fate::Hidden,
+                    "it is a plugin too, which `enabledPlugins` switches off",
+                );
+            }
+            skill
         }));
     }
-    commands.sort_by_cached_key(|command| locale_key(&command.name));
-    skills.extend(commands);
+    skills.extend(own_commands(files, &mut finder, bases(), figures));
+    let own_files: FxHashSet<PathBuf> =
+        skills.iter().filter_map(|skill| skill.path.clone()).collect();
+    let mut seen = FxHashSet::default();
+    let mut of_plugins = |part| -> Vec<Listed> {
+        let of_plugin = |plugin: &Plugin| {
+            let mut entries = plugin.entries(files, part, figures);
+            // Commands that are written in a manifest all have its path.
+            entries.retain(|entry| {
+                entry.fate == Fate::Dropped
+                    || entry.path.as_ref().is_some_and(|path| {
+                        path.ends_with(plugins::MANIFEST)
+                            || !own_files.contains(path) && seen.insert(files.real_path(path))
+                    })
+            });
+            entries
+        };
+        plugins.iter().flat_map(of_plugin).collect()
+    };
+    skills.extend(of_plugins(Part::Workflows));
+    skills.extend(workflows::own(files, project.iter().chain(&settings.home)));
+    skills.extend(of_plugins(Part::Commands));
+    skills.extend(of_plugins(Part::Skills));
     skills
 }
 
-/// `a/b/c.md` is `a:b:c`. A folder with a SKILL.md is one command, and hides its other files.
-fn named_commands(found: &[Found]) -> impl Iterator<Item = (String, &Path)> {
-    let is_skill = |found: &Found| found.relative.ends_with(SKILL_FILE);
-    let folders: FxHashSet<_> =
-        found.iter().filter(|found| is_skill(found)).map(|found| found.relative.parent()).collect();
-    found.iter().filter_map(move |found| {
-        let stem = match found.relative.parent() {
-            Some(folder) if is_skill(found) => folder.to_owned(),
-            folder if folders.contains(&folder) => return None,
-            _ => found.relative.with_extension(""),
-        };
-        let parts: Vec<_> = stem.iter().map(|part| part.to_string_lossy()).collect();
-        Some((parts.join(":"), found.path.as_path()))
-    })
+fn own_commands<'a>(
+    files: &Snapshot,
+    finder: &mut Finder<'_>,
+    bases: impl Iterator<Item = &'a PathBuf>,
+    figures: &Figures,
+) -> Vec<Listed> {
+    let mut all = Vec::new();
+    for base in bases {
+        let found = finder.files_named(&base.join("commands"), Search::EVERYWHERE, is_markdown);
+        all.extend(commands::named(&found).filter_map(|(name, path)| {
+            let source = files.read(path).ok()?;
+            let reading =
+                description::read(&source, &name, Invocable::Command, Place::StartUp, figures);
+            Some(Listed::new(&ClaudeCode, path, reading.ok()?))
+        }));
+    }
+    all.sort_by_cached_key(|command| locale_key(&command.name));
+    all
 }
 
 /// A `name` unlike the folder is shown only if no command and no earlier skill has it.

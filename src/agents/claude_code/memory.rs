@@ -1,74 +1,188 @@
-//! The instruction files that Claude Code loads at start-up.
+//! The instruction files that Claude Code loads, at start-up and when the model reads a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
+use super::paths::Matcher;
 use super::settings::Settings;
 use super::{ClaudeCode, frontmatter};
 use crate::agents::discovery::{Finder, Search, is_markdown};
 use crate::agents::instructions::Loader;
-use crate::agents::{Cause, Environment, Instruction};
-use crate::syntax::{Edit, Markdown, Source, Span, apply_edits};
+use crate::agents::{Cause, Delivery, Environment, Instruction};
+use crate::syntax::{Edit, Encoding, Markdown, Source, Span, apply_edits};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const AGENTS_FILES: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
 
 pub(super) fn loader<'a>(environment: &'a Environment<'a>) -> Loader<'a> {
     Loader::new(&ClaudeCode, environment, prepare)
 }
 
-pub(super) fn instructions(
+pub(super) fn at_start(environment: &Environment<'_>, settings: &Settings<'_>) -> Vec<Instruction> {
+    let mut loaded = Memory::at_start(environment, settings).loader.loaded;
+    for file in &mut loaded {
+        if let Some(text) = file.text.strip_prefix(BYTE_ORDER_MARK) {
+            file.text = text.trim_start().to_owned();
+        }
+    }
+    loaded
+}
+
+/// Nothing comes twice, which goes by path: a link to a file that was sent does come.
+pub(super) fn after_reading(
     environment: &Environment<'_>,
     settings: &Settings<'_>,
+    file: &Path,
 ) -> Vec<Instruction> {
-    let mode = settings.instruction_files();
-    if mode == Some("managed-only") {
+    if !file.starts_with(environment.cwd) || settings.instruction_files() == Some("managed-only") {
         return Vec::new();
     }
-    let mut memory = Memory { environment, settings, loader: loader(environment) };
+    let start = Memory::at_start(environment, settings);
+    let mut memory = Memory::new(environment, settings, Some(file));
     if let Some(home) = &settings.home {
-        memory.load(&home.join("CLAUDE.md"), None);
-        memory.load_rules(&home.join("rules"), None);
+        memory.load_rules(&home.join("rules"), environment.cwd, None);
     }
-    // A project's files import only from the working folder, short of a one-time approval.
-    let boundary = Some(environment.cwd);
-    let mut claude_files = Vec::new();
-    for &folder in environment.ancestors.iter().rev() {
-        let mut load = |memory: &mut Memory<'_>, name: &str| {
-            let path = folder.join(name);
-            claude_files.extend(memory.load(&path, boundary).then_some((folder, path)));
-        };
-        load(&mut memory, "CLAUDE.md");
-        if settings.home.as_deref() != Some(&folder.join(".claude")) {
-            load(&mut memory, ".claude/CLAUDE.md");
-        }
-        memory.load_rules(&folder.join(".claude/rules"), boundary);
-        load(&mut memory, "CLAUDE.local.md");
+    let below = environment.down_to(file);
+    for folder in &below {
+        memory.load_folder(folder);
     }
-    for &folder in environment.ancestors.iter().rev() {
-        let beside = claude_files.iter().find(|(own, _)| *own == folder);
-        for path in [folder.join("AGENTS.md"), folder.join(".claude/AGENTS.md")] {
-            match (mode, beside.or(claude_files.first())) {
-                (Some("claude-md"), _) => {
-                    let reason = "the settings ask for CLAUDE.md only";
-                    memory.loader.skip(&path, Cause::Setting, reason);
-                }
-                (Some("claude-md-and-agents-md"), _) | (_, None) => {
-                    _ = memory.load(&path, boundary)
-                }
-                (_, Some((_, hider))) => {
-                    let cause = Cause::OtherFile(hider.clone());
-                    memory.loader.skip(&path, cause, "a CLAUDE file hides it");
-                }
-            }
-        }
+    for folder in environment.ancestors.iter().rev() {
+        memory.load_rules(&folder.join(".claude/rules"), folder, Some(environment.cwd));
     }
-    memory.loader.loaded
+    for folder in below.iter().filter(|_| environment.files.is_file(file)) {
+        let hider = memory.claude_file_in(folder).or(start.first_claude_file());
+        memory.load_agents_files(folder, hider.as_deref());
+    }
+    let sent = start.loader.loaded.iter().filter(|earlier| earlier.is_sent());
+    let known: FxHashSet<&Path> = sent.map(|earlier| &*earlier.path).chain([file]).collect();
+    let is_news = |new: &Instruction| {
+        !known.contains(&*new.path)
+            && !matches!(new.delivery, Delivery::Skipped(Cause::Deferred, _))
+    };
+    memory.loader.loaded.into_iter().filter(is_news).collect()
 }
 
 struct Memory<'a> {
     environment: &'a Environment<'a>,
     settings: &'a Settings<'a>,
+    /// The file that the model has read.
+    read: Option<&'a Path>,
     loader: Loader<'a>,
+    /// The CLAUDE files that gave any text, each with its folder.
+    claude_files: Vec<(&'a Path, PathBuf)>,
 }
 
-impl Memory<'_> {
+impl<'a> Memory<'a> {
+    fn new(
+        environment: &'a Environment<'a>,
+        settings: &'a Settings<'a>,
+        read: Option<&'a Path>,
+    ) -> Self {
+        Memory {
+            environment,
+            settings,
+            read,
+            loader: loader(environment),
+            claude_files: Vec::new(),
+        }
+    }
+
+    fn at_start(environment: &'a Environment<'a>, settings: &'a Settings<'a>) -> Self {
+        let mut memory = Memory::new(environment, settings, None);
+        if settings.instruction_files() == Some("managed-only") {
+            return memory;
+        }
+        if let Some(home) = &settings.home {
+            memory.load(&home.join("CLAUDE.md"), None);
+            memory.load_rules(&home.join("rules"), environment.cwd, None);
+        }
+        for folder in environment.ancestors.iter().rev() {
+            memory.load_folder(folder);
+        }
+        for folder in environment.ancestors.iter().rev() {
+            let hider = memory.claude_file_in(folder).or(memory.first_claude_file());
+            memory.load_agents_files(folder, hider.as_deref());
+        }
+        memory
+    }
+
+    /// A project's files import only from the working folder, short of a one-time approval.
+    fn load_folder(&mut self, folder: &'a Path) {
+        let boundary = Some(self.environment.cwd);
+        let load = |memory: &mut Memory<'a>, name: &str| {
+            let path = folder.join(name);
+            if memory.load(&path, boundary) {
+                memory.claude_files.push((folder, path));
+            }
+        };
+        let load_rules = |memory: &mut Memory<'a>| {
+            memory.load_rules(&folder.join(".claude/rules"), folder, boundary)
+        };
+        load(self, "CLAUDE.md");
+        if self.settings.home.as_deref() != Some(&folder.join(".claude")) {
+            load(self, ".claude/CLAUDE.md");
+        }
+        if self.read.is_none() {
+            load_rules(self);
+        }
+        load(self, "CLAUDE.local.md");
+        if self.read.is_some() {
+            load_rules(self);
+        }
+    }
+
+    fn load_agents_files(&mut self, folder: &Path, hider: Option<&Path>) {
+        for path in AGENTS_FILES.map(|name| folder.join(name)) {
+            match (self.settings.instruction_files(), hider) {
+                (Some("claude-md"), _) => {
+                    self.loader.skip(&path, Cause::Setting, "the settings ask for CLAUDE.md only");
+                }
+                (Some("claude-md-and-agents-md"), _) | (_, None) => {
+                    self.load(&path, Some(self.environment.cwd));
+                }
+                (_, Some(hider)) => {
+                    self.loader.skip(
+                        &path,
+                        Cause::OtherFile(hider.to_owned()),
+                        "a CLAUDE file hides it",
+                    );
+                }
+            }
+        }
+    }
+
+    /// A rule and its imports are judged one by one, each by its own `paths`, which start at `base`.
+    fn load_rules(&mut self, folder: &Path, base: &Path, boundary: Option<&Path>) {
+        let files = self.environment.files;
+        let read = self.read.and_then(|file| file.strip_prefix(base).ok());
+        let waits = |path: &Path| {
+            let parsed = files.read(path).ok().map(|source| frontmatter::parse(&source.as_utf8()));
+            let scope = parsed.as_ref().and_then(frontmatter::Parsed::scope);
+            scope.is_some_and(|globs| !read.is_some_and(|file| Matcher::new(globs).matches(file)))
+        };
+        let earlier: FxHashSet<PathBuf> = self
+            .loader
+            .loaded
+            .iter()
+            .filter(|file| file.is_sent())
+            .map(|file| file.path.clone())
+            .collect();
+        for rule in Finder::new(files).files_named(folder, Search::EVERYWHERE, is_markdown) {
+            self.load(&rule.path, boundary);
+        }
+        let new = self
+            .loader
+            .loaded
+            .iter_mut()
+            .filter(|file| file.is_sent() && !earlier.contains(&file.path));
+        for file in new.filter(|file| waits(&file.path)) {
+            let reason = "`paths` holds it back until a matching file is read";
+            file.delivery = Delivery::Skipped(Cause::Deferred, reason.to_owned());
+            file.text.clear();
+        }
+    }
+
     fn load(&mut self, path: &Path, boundary: Option<&Path>) -> bool {
         if self.settings.excludes(path) {
             self.loader.skip(path, Cause::Setting, "`claudeMdExcludes` names it");
@@ -77,17 +191,12 @@ impl Memory<'_> {
         self.loader.load(path, boundary)
     }
 
-    fn load_rules(&mut self, folder: &Path, boundary: Option<&Path>) {
-        let files = self.environment.files;
-        for rule in Finder::new(files).files_named(folder, Search::EVERYWHERE, is_markdown) {
-            let is_deferred = |source: &Source| frontmatter::parse(source.text()).is_deferred();
-            if files.read(&rule.path).is_ok_and(|source| is_deferred(&source)) {
-                let reason = "`paths` holds it back until a matching file is read";
-                self.loader.skip(&rule.path, Cause::Deferred, reason);
-            } else {
-                self.load(&rule.path, boundary);
-            }
-        }
+    fn claude_file_in(&self, folder: &Path) -> Option<PathBuf> {
+        self.claude_files.iter().find(|(own, _)| *own == folder).map(|(_, path)| path.clone())
+    }
+
+    fn first_claude_file(&self) -> Option<PathBuf> {
+        self.claude_files.first().map(|(_, path)| path.clone())
     }
 }
 
@@ -95,6 +204,12 @@ impl Memory<'_> {
 fn prepare(source: &Source) -> String {
     let text = source.as_utf8();
     let body = &text[frontmatter::parse(&text).body_start..];
+    // Without frontmatter the mark stays, and keeps the first line from opening a block.
+    let marked = (source.encoding == Encoding::Utf8WithBom
+        && body.len() == text.len()
+        && !body.trim().is_empty())
+    .then(|| format!("{BYTE_ORDER_MARK}{body}"));
+    let body = marked.as_deref().unwrap_or(body);
     if !body.contains("<!--") {
         return body.trim().to_owned();
     }

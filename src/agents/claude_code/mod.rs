@@ -1,24 +1,33 @@
 //! Claude Code.
 
 pub mod body;
+mod commands;
 mod description;
 pub mod frontmatter;
 pub mod hooks;
 mod imports;
+mod later;
 mod listing;
 mod memory;
+pub(super) mod paths;
+pub(super) mod plugins;
 mod settings;
+mod subagents;
 pub mod tools;
+mod workflows;
 
 use std::path::Path;
 
 use super::discovery::{Search, SkillFolder};
+use super::manifests::{Flaw, PluginLayout};
 use super::{
-    BodyCut, Environment, Figures, Import, Instruction, InvalidSettings, Length, Listing, Model,
-    Profile, Quirk, Reading, SkillText, mcp,
+    BodyCut, Environment, Figures, Import, Installed, Instruction, InvalidSettings, Later, Length,
+    Listed, Listing, Model, Profile, Quirk, Reading, SkillText, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Markdown, Source};
+use crate::vfs::Snapshot;
+use description::{Invocable, Place};
 use settings::Settings;
 
 pub(super) const PROFILE: Profile = Profile {
@@ -99,6 +108,9 @@ pub fn is_builtin(name: &str) -> bool {
         || COMMANDS.split(' ').any(|command| command == name)
 }
 
+/// What it does with a plugin's subagent that has no description.
+pub const UNDESCRIBED_SUBAGENT: &str = "lists it as a subagent with a text that says nothing";
+
 /// What it does with a skill that has no description, to follow its name in a sentence.
 pub fn without_description(in_plugin: bool) -> &'static str {
     if in_plugin {
@@ -116,10 +128,7 @@ impl Model for ClaudeCode {
     }
 
     fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
-        if source.bytes().len() > MAX_SKILL_FILE_BYTES {
-            return Err(format!("it is over {} bytes", thousands(MAX_SKILL_FILE_BYTES)));
-        }
-        Ok(description::read(source, folder, description::Invocable::Skill, figures))
+        description::read(source, folder, Invocable::Skill, Place::StartUp, figures)
     }
 
     fn entry(&self, name: &str, description: &str, _: &Path) -> String {
@@ -131,7 +140,32 @@ impl Model for ClaudeCode {
     }
 
     fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction> {
-        memory::instructions(environment, &Settings::load(environment))
+        memory::at_start(environment, &Settings::load(environment))
+    }
+
+    fn subagents(&self, environment: &Environment<'_>) -> Vec<Listed> {
+        subagents::list(environment, &Settings::load(environment))
+    }
+
+    fn plugins(&self, environment: &Environment<'_>) -> Vec<Installed> {
+        let plugins = plugins::all(environment, &Settings::load(environment));
+        plugins.iter().map(|plugin| plugin.summary(environment.files)).collect()
+    }
+
+    fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {
+        let settings = Settings::load(environment);
+        Some(Later {
+            instructions: memory::after_reading(environment, &settings, file),
+            skills: later::skills(environment, &settings, file),
+        })
+    }
+
+    fn plugin_layout(&self, files: &Snapshot, root: &Path) -> PluginLayout {
+        plugins::layout(files, root)
+    }
+
+    fn stray_skill(&self, files: &Snapshot, top: &Path, root: &Path, skill: &Path) -> Option<Flaw> {
+        plugins::strays::of_skill(files, top, root, skill)
     }
 
     fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {

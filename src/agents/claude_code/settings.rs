@@ -2,10 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::frontmatter::flag;
 use super::{BUDGET_FRACTION, FIGURES};
 use crate::agents::{Environment, Figures, InvalidSettings, Kind};
-use crate::syntax::{Node, json};
+use crate::syntax::{Node, Type, json};
+use crate::vfs::paths::with_slashes;
+
+const PLUGINS: &str = "enabledPlugins";
 
 pub(super) struct Settings<'a> {
     environment: &'a Environment<'a>,
@@ -22,19 +27,71 @@ impl<'a> Settings<'a> {
         let mut invalid = Vec::new();
         let mut read = |path: PathBuf| {
             let tree = json::parse(environment.files.read(&path).ok()?.text());
-            invalid.extend(tree.error.map(|error| InvalidSettings {
-                path,
-                problem: error.message,
-                effect: Kind::ClaudeSettings.facts().if_invalid,
-            }));
-            tree.root
+            let problem =
+                tree.error.map(|error| error.message).or_else(|| refusal(tree.root.as_ref()?));
+            let Some(problem) = problem else { return tree.root };
+            let effect = Kind::ClaudeSettings.facts().if_invalid;
+            invalid.push(InvalidSettings { path, problem, effect });
+            None
         };
         let user = home.as_ref().and_then(|home| read(home.join("settings.json")));
-        let project = ["settings.local.json", "settings.json"]
-            .iter()
-            .filter_map(|name| read(environment.cwd.join(".claude").join(name)))
-            .collect();
+        // From a subfolder, the root's local settings count and its shared ones do not.
+        let root = environment.repository.filter(|&root| root != environment.cwd);
+        let local = root
+            .into_iter()
+            .chain([environment.cwd])
+            .map(|base| base.join(".claude/settings.local.json"));
+        let project =
+            local.chain([environment.cwd.join(".claude/settings.json")]).filter_map(read).collect();
         Settings { environment, home, user, project, invalid }
+    }
+
+    /// The ids that are switched on, in the order in which the settings first name them.
+    pub(super) fn enabled_plugins(&self) -> Vec<&str> {
+        let maps = self.layers().rev().filter_map(|layer| layer.get(PLUGINS));
+        let (ids, mut seen) =
+            (maps.flat_map(Node::entries).map(|entry| &*entry.key), FxHashSet::default());
+        ids.filter(|&id| seen.insert(id) && self.plugin_switch(id) == Some(true)).collect()
+    }
+
+    pub(super) fn names_plugins(&self) -> bool {
+        self.get(&[PLUGINS]).is_some()
+    }
+
+    pub(super) fn plugin_switch(&self, id: &str) -> Option<bool> {
+        self.get(&[PLUGINS, id])?.text()?.parse().ok()
+    }
+
+    /// A project's settings declare a marketplace only once its folder is trusted.
+    pub(super) fn declared_marketplace(&self, name: &str) -> Option<&Node> {
+        let keys = ["extraKnownMarketplaces", name];
+        let project = self.project.iter().find_map(|layer| descend(layer, &keys));
+        project.filter(|_| self.is_trusted()).or_else(|| descend(self.user.as_ref()?, &keys))
+    }
+
+    pub(super) fn is_trusted(&self) -> bool {
+        let state = self.environment.user_folder("CLAUDE_CONFIG_DIR", "");
+        let Some(state) =
+            state.and_then(|folder| self.environment.json(&folder.join(".claude.json")))
+        else {
+            return false;
+        };
+        self.environment.cwd.ancestors().any(|folder| {
+            let keys = ["projects", &with_slashes(folder), "hasTrustDialogAccepted"];
+            descend(&state, &keys).and_then(Node::text) == Some("true")
+        })
+    }
+
+    pub(super) fn home_file(&self, name: &str) -> Option<Node> {
+        json::parse(self.environment.files.read(&self.home.as_ref()?.join(name)).ok()?.text()).root
+    }
+
+    pub(super) fn denies_subagent(&self, name: &str) -> bool {
+        let lists = self.layers().filter_map(|layer| descend(layer, &["permissions", "deny"]));
+        lists.flat_map(Node::items).filter_map(Node::text).any(|rule| {
+            let rest = rule.strip_prefix("Agent").or(rule.strip_prefix("Task"));
+            rest.is_some_and(|rest| rest.is_empty() || rest == format!("({name})"))
+        })
     }
 
     pub(super) fn figures(&self) -> Figures {
@@ -108,9 +165,18 @@ impl<'a> Settings<'a> {
         self.layers().find_map(|layer| descend(layer, keys))
     }
 
-    fn layers(&self) -> impl Iterator<Item = &Node> {
+    fn layers(&self) -> impl DoubleEndedIterator<Item = &Node> {
         self.project.iter().chain(&self.user)
     }
+}
+
+/// Why a file that is valid JSON is ignored as a whole.
+fn refusal(settings: &Node) -> Option<String> {
+    let plugins = settings.get(PLUGINS)?;
+    let is_switch = |value: &Node| matches!(value.ty(), Type::Bool | Type::List);
+    let is_sound =
+        plugins.ty() == Type::Map && plugins.entries().iter().all(|one| is_switch(&one.value));
+    (!is_sound).then(|| format!("`{PLUGINS}` does not map ids to `true` or `false`"))
 }
 
 fn descend<'a>(node: &'a Node, keys: &[&str]) -> Option<&'a Node> {

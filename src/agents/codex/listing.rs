@@ -114,9 +114,9 @@ fn plugin_name(environment: &Environment<'_>, skill: &Path) -> Option<String> {
         !environment.portable || environment.repository.is_some_and(|root| folder.starts_with(root))
     };
     skill.ancestors().skip(1).take_while(may_read).find_map(|folder| {
-        let manifests = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
-        let manifest =
-            manifests.iter().find_map(|manifest| environment.json(&folder.join(manifest)))?;
+        let manifest = super::plugin::MANIFESTS
+            .iter()
+            .find_map(|manifest| environment.json(&folder.join(manifest)))?;
         let name = manifest
             .get("name")
             .and_then(|name| name.text())

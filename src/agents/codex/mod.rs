@@ -4,6 +4,7 @@ mod budget;
 mod config;
 mod listing;
 mod parse;
+pub(super) mod plugin;
 
 use std::path::Path;
 

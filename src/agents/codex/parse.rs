@@ -1,12 +1,13 @@
 //! How Codex reads SKILL.md and agents/openai.yaml.
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 
 use super::NAME_LIMIT;
+use crate::agents::libyaml::deserialize;
 use crate::agents::{Figures, Header, Length, Reading};
 use crate::syntax::text::{one_line, thousands};
-use crate::syntax::{Encoding, MAX_FRONTMATTER_BYTES, MAX_NESTING, Source, Span, yaml};
+use crate::syntax::{Encoding, Source, Span, yaml};
 
 const ELLIPSIS: &str = "...";
 
@@ -101,19 +102,6 @@ pub fn unlisted_by_policy(source: &Source) -> Option<&'static str> {
 }
 
 /// Runs the parser that Codex runs, on input that it handles in good time.
-fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    let brackets = text.bytes().scan(0, |depth: &mut usize, byte| {
-        *depth = depth.saturating_add_signed(
-            isize::from(b"[{".contains(&byte)) - isize::from(b"]}".contains(&byte)),
-        );
-        Some(*depth)
-    });
-    if text.len() > MAX_FRONTMATTER_BYTES || brackets.max() > Some(4 * MAX_NESTING) {
-        return Err("it is past the limits of skill-lsp".to_owned());
-    }
-    serde_yaml::from_str(text).map_err(|error| error.to_string())
-}
-
 /// The block lies between two lines that hold only `---`, at any indentation.
 pub fn frontmatter_end(text: &str) -> Option<usize> {
     let mut lines = text.lines().map(str::trim);

@@ -5,6 +5,21 @@ use super::{Field, Shape, field};
 /// Events, each with its list of groups.
 pub(super) const EVENTS: Shape = Shape::MapOf(&Shape::ListOf(&Shape::Fields(GROUP)));
 
+/// The groups of an event in which Claude Code lets no wrong value pass.
+pub(in crate::agents) const GUARDS: Shape = Shape::ListOf(&Shape::Fields(&[
+    GROUP[0],
+    Field {
+        shape: Shape::ListOf(&Shape::Fields(&[
+            HANDLER[0].fatal(),
+            HANDLER[1].fatal(),
+            TIMEOUT.fatal(),
+        ])),
+        ..GROUP[1].required().fatal()
+    },
+]));
+
+const TIMEOUT: Field = field("timeout", Shape::Number, "Seconds before the handler is stopped.");
+
 const GROUP: &[Field] = &[
     field(
         "matcher",
@@ -25,7 +40,7 @@ const HANDLER: &[Field] = &[
     field("command", Shape::Text, "The shell command. It runs in the working folder."),
     field("args", Shape::List, "The command's arguments."),
     field("if", Shape::Text, "A tool rule, such as `Bash(git *)`, that the call must match."),
-    field("timeout", Shape::Number, "Seconds before the handler is stopped."),
+    TIMEOUT,
     field("statusMessage", Shape::Text, "Shown while the handler runs."),
     field("once", Shape::Flag, "Runs the handler once in a session. Only in skills."),
     field("async", Shape::Flag, "Runs the command in the background."),

@@ -10,6 +10,7 @@ pub struct Table<'a> {
     pub fields: &'static [Field],
     /// `None` below the top level.
     pub format: Option<&'static Format>,
+    pub is_in_hooks: bool,
 }
 
 impl Format {
@@ -63,9 +64,14 @@ impl Shape {
 }
 
 fn collect<'a>(shape: Shape, node: &'a Node, tables: &mut Vec<Table<'a>>) {
-    match shape.expanded() {
+    match shape {
+        Shape::Hooks => {
+            let first = tables.len();
+            collect(hooks::EVENTS, node, tables);
+            tables[first..].iter_mut().for_each(|table| table.is_in_hooks = true);
+        }
         Shape::Fields(fields) => {
-            let table = Table { map: node, fields, format: None };
+            let table = Table { map: node, fields, format: None, is_in_hooks: false };
             let known = table.known();
             tables.push(table);
             known.for_each(|(entry, field)| collect(field.shape, &entry.value, tables));

@@ -2,10 +2,13 @@
 
 mod hooks;
 mod keys;
+mod manifests;
 mod others;
 mod skill;
 
+pub(super) use hooks::GUARDS;
 pub use keys::Table;
+pub use manifests::*;
 pub use others::*;
 pub use skill::{CLAUDE_COMMAND, SKILL};
 
@@ -31,8 +34,10 @@ pub struct Field {
     /// `None` where the format belongs to one agent.
     pub honoured_by: Option<Targets>,
     pub required: bool,
-    /// A wrong value here stops the agent from starting.
+    /// A wrong value here costs more than the field: the file, the plugin or the agent's start.
     pub fatal: bool,
+    /// The field is known, and has no effect in this kind of file.
+    pub is_ignored: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -41,6 +46,8 @@ pub enum Shape {
     Text,
     /// `true` or `false`, unquoted.
     Bool,
+    /// A plugin's state in the settings: a boolean, or a list that does nothing.
+    Switch,
     /// A boolean in any of Claude Code's spellings.
     Flag,
     Number,
@@ -71,7 +78,7 @@ impl Shape {
     /// The values to offer.
     pub fn values(self) -> &'static [&'static str] {
         match self {
-            Shape::Bool | Shape::Flag => &["true", "false"],
+            Shape::Bool | Shape::Switch | Shape::Flag => &["true", "false"],
             Shape::OneOf(values)
             | Shape::Level(values)
             | Shape::Colour(values)
@@ -87,7 +94,7 @@ impl Shape {
         match self {
             Shape::Any => "any value".to_owned(),
             Shape::Text | Shape::Suggested(_) | Shape::Subagent => "a string".to_owned(),
-            Shape::Bool | Shape::Flag | Shape::OneOf(_) => or(None),
+            Shape::Bool | Shape::Switch | Shape::Flag | Shape::OneOf(_) => or(None),
             Shape::Level(_) => or(Some("a whole number")),
             Shape::Colour(_) => or(Some("a quoted `\"#RRGGBB\"`")),
             Shape::Number => "a number".to_owned(),
@@ -106,7 +113,7 @@ pub fn find(fields: &'static [Field], name: &str) -> Option<&'static Field> {
 }
 
 const fn field(name: &'static str, shape: Shape, doc: &'static str) -> Field {
-    Field { name, shape, doc, honoured_by: None, required: false, fatal: false }
+    Field { name, shape, doc, honoured_by: None, required: false, fatal: false, is_ignored: false }
 }
 
 impl Field {
@@ -120,6 +127,10 @@ impl Field {
 
     const fn fatal(self) -> Field {
         Field { fatal: true, ..self }
+    }
+
+    const fn ignored(self) -> Field {
+        Field { is_ignored: true, ..self }
     }
 
     /// Which of a file's targets act on this field.

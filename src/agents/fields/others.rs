@@ -90,6 +90,29 @@ pub const CLAUDE_SUBAGENT: Format = Format {
     )
 };
 
+/// In a plugin the file's name stands in for `name`, and what would widen its rights is ignored.
+pub const PLUGIN_SUBAGENT: Format = Format {
+    fields: &{
+        let mut fields = [CLAUDE_SUBAGENT.fields[0]; CLAUDE_SUBAGENT.fields.len()];
+        let mut at = 0;
+        while at < fields.len() {
+            let field = CLAUDE_SUBAGENT.fields[at];
+            fields[at] = match field.name.as_bytes() {
+                b"name" => Field {
+                    required: false,
+                    doc: "Its name after the plugin's prefix, in place of the file's.",
+                    ..field
+                },
+                b"permissionMode" | b"mcpServers" | b"hooks" => field.ignored(),
+                _ => field,
+            };
+            at += 1;
+        }
+        fields
+    },
+    ..CLAUDE_SUBAGENT
+};
+
 pub const CLAUDE_RULE: Format = Format {
     open: true,
     mix_ups: &[("globs", "paths"), ("glob", "paths"), ("path", "paths"), ("applyTo", "paths")],
@@ -136,6 +159,12 @@ pub const CLAUDE_SETTINGS: Format = Format {
                 Shape::MapOf(&Shape::OneOf(&["on", "name-only", "user-invocable-only", "off"])),
                 "How each named skill is listed.",
             ),
+            field(
+                "enabledPlugins",
+                Shape::MapOf(&Shape::Switch),
+                "`true` or `false` for each plugin, as `name@marketplace`.",
+            )
+            .fatal(),
             field(
                 "disableBundledSkills",
                 Shape::Bool,
@@ -316,7 +345,8 @@ pub const COPILOT_INSTRUCTIONS: Format = Format {
             field(
                 "applyTo",
                 Shape::Strings,
-                "Comma-separated globs. Without it the file is not applied by path.",
+                "Comma-separated globs. Without it Copilot CLI sends the file on every turn, and VS \
+                 Code does not apply it by path.",
             ),
             field(
                 "excludeAgent",

@@ -52,7 +52,7 @@ pub(super) fn complete(
     };
     let needs_quotes = document.kind().is_json()
         && before.matches('"').count().is_multiple_of(2)
-        && !matches!(shape, Shape::Bool | Shape::Flag);
+        && !matches!(shape, Shape::Bool | Shape::Switch | Shape::Flag);
     for item in &mut items {
         if needs_quotes {
             item.text = yaml::quote(&item.text);
@@ -76,8 +76,9 @@ fn keys(document: &Document, cursor: &Cursor<'_>, fields: &'static [Field]) -> V
                 .field(field.name)
                 .is_some_and(|entry| !entry.key_span.touches(cursor.offset))
     };
-    let offered =
-        fields.iter().filter(|field| !field.readers(targets).is_empty() && !is_set(field));
+    let offered = fields
+        .iter()
+        .filter(|field| !field.readers(targets).is_empty() && !field.is_ignored && !is_set(field));
     offered
         .map(|field| {
             key(document, cursor, field.name, field.shape).documented(field_help(document, field))

@@ -3,6 +3,7 @@
 mod body;
 mod cursor;
 mod fields;
+mod manifests;
 
 use crate::agents::claude_code::BUILTIN_SUBAGENTS;
 use crate::agents::spec;
@@ -47,7 +48,8 @@ pub fn complete(project: &Project, document: &Document, offset: usize) -> Option
         _ if document.kind() == Kind::Skill && is_blank(document.text()) => {
             (Span::at(0, offset), vec![skeleton(document)])
         }
-        Some(cursor) => fields::complete(project, document, &cursor)?,
+        Some(cursor) => manifests::complete(project, document, &cursor)
+            .or_else(|| fields::complete(project, document, &cursor))?,
         None if offset >= document.body_start() && document.kind().is_markdown() => {
             body::complete(project, document, offset)?
         }

@@ -8,8 +8,8 @@ use crate::syntax::text::some_of;
 rule! {
     /// The installed skills do not all fit an agent's listing.
     ///
-    /// Over its budget Claude Code lists some skills by name only, and Codex trims every
-    /// description and then drops skills. The model cannot pick a skill by a description that it
+    /// Over its budget Claude Code and Copilot CLI list some skills by name only, and Codex trims
+    /// every description and then drops skills. The model cannot pick a skill by a description that it
     /// never sees. A library outside the agents' folders is not judged by this.
     "listing-over-budget", Warning, Check::Project(check)
 }

@@ -22,7 +22,7 @@ fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
     let top_level = document
         .fields()
-        .filter(|_| document.kind() == Kind::ClaudeSettings)
+        .filter(|_| matches!(document.kind(), Kind::ClaudeSettings | Kind::PluginHooks))
         .map_or(&[][..], Node::entries);
     for stray in top_level.iter().filter(|entry| hooks::events().any(|event| event == entry.key)) {
         checker.report(

@@ -1,11 +1,11 @@
-use crate::agents::Length;
+use crate::agents::{Length, Quirk};
 use crate::rules::prelude::*;
 
 rule! {
     /// The description is over 1,024 characters.
     ///
-    /// That is the specification's limit. Codex cuts the description there, and the claude.ai
-    /// upload rejects it. The end, which often says when to use the skill, is what goes.
+    /// That is the specification's limit. Codex cuts the description there, Copilot CLI drops the
+    /// skill, and the claude.ai upload rejects it. The end, which often says when to use the skill, is what goes.
     "description-too-long", Warning, Check::File(Stage::Fields, check)
 }
 
@@ -17,6 +17,15 @@ fn check(checker: &mut Checker<'_>) {
             .find(|(target, length)| *target == wanted && length.lost_from.is_some())
             .map(|&(_, length)| length)
     };
+    let strict = checker.targets().with(Quirk::StrictFields);
+    if let Some(length) = strict.iter().find_map(over).filter(|_| checker.is_skill())
+        && let Some(span) = lost_text(document, length)
+    {
+        let [count, limit] = [length.length, length.limit].map(thousands);
+        let cause = format!("The description has {count} characters, over the limit of {limit}");
+        checker.report_loss(span, &cause, "Shorten it.");
+        return;
+    }
     let (codex, claude) = (over(Target::Codex), over(Target::ClaudeCode).filter(cuts_description));
     let Some(length) = codex.or(over(Target::Spec)) else { return };
     let Some(span) = lost_text(document, length) else { return };

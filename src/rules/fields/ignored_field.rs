@@ -22,16 +22,21 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
-    let Some(table) =
-        document.tables().into_iter().next().filter(|_| document.kind().is_invocable())
-    else {
-        return;
-    };
-    for (entry, field) in table.known() {
+    let Some(table) = document.tables().into_iter().next() else { return };
+    for (entry, field) in
+        table.known().filter(|(_, field)| field.is_ignored || document.kind().is_invocable())
+    {
         let (span, readers) = (bare_key(document.text(), entry), field.readers(checker.targets()));
         let is_standard = field.honoured_by.is_some_and(|agents| agents.has(Target::Spec));
         match field.name {
             _ if is_standard || checker.is_for(Target::ClaudeUpload) => {}
+            name if field.is_ignored => {
+                let message = format!(
+                    "{} `{name}` in a plugin's subagent, by its documentation. Remove it, or ship the file for `.claude/agents`.",
+                    readers.doing("ignore")
+                );
+                checker.report(span, message);
+            }
             "disable-model-invocation" => still_fires(checker, span, field),
             "paths" if document.kind() == Kind::ClaudeCommand => {
                 checker.report(

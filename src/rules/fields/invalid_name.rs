@@ -6,7 +6,8 @@ rule! {
     /// The name is not 1 to 64 small letters, digits and single hyphens.
     ///
     /// Codex drops a skill with a longer name and cannot invoke one with a space or a dot.
-    /// Copilot and the specification's validator reject it. For Claude Code alone, which lists a
+    /// Copilot CLI drops one with a letter outside ASCII or a `/`, and Copilot in VS Code and the
+    /// specification's validator reject them all. For Claude Code alone, which lists a
     /// skill under its folder's name, this is info.
     ///
     /// ```diff
@@ -53,6 +54,8 @@ fn check(checker: &mut Checker<'_>) {
     let finding = if name.chars().count() > spec::NAME_LIMIT && !checker.loss().agents().is_empty()
     {
         checker.report_loss(entry.value.span, &cause, "Shorten it.")
+    } else if checker.refusal_of("name").is_some() && !checker.loss_is_explained {
+        checker.report_loss(entry.value.span, &cause, advice)
     } else if checker.targets() == Target::ClaudeCode.into() {
         checker
             .report(

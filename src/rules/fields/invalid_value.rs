@@ -1,4 +1,4 @@
-use super::is_literal;
+use super::{is_literal, judged_tables};
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::{Field, Shape};
 use crate::agents::spec::COMPATIBILITY_LIMIT;
@@ -24,9 +24,11 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    for table in checker.document.tables() {
-        for (entry, field) in
-            table.known().filter(|(entry, _)| entry.value.style() != Some(Style::Recovered))
+    for table in judged_tables(checker.document) {
+        for (entry, field) in table
+            .known()
+            .filter(|(entry, _)| entry.value.style() != Some(Style::Recovered))
+            .filter(|(_, field)| !field.is_ignored)
         {
             if table.format.is_some() && checker.is_skill() && makes_agents_drop(checker, entry) {
                 continue;
@@ -72,7 +74,12 @@ fn makes_agents_drop(checker: &mut Checker<'_>, entry: &Entry) -> bool {
         ("metadata", ty, _) if !matches!(ty, Type::Map | Type::Null) => {
             ("metadata", value, "a map")
         }
-        _ => return false,
+        ("name" | "description", ..) => return false,
+        (key, ..) => {
+            return checker
+                .refusal_of(key)
+                .is_some_and(|wanted| is_refused(checker, entry, wanted));
+        }
     };
     if checker.loss_is_explained || checker.loss().agents().is_empty() {
         return false;
@@ -83,6 +90,24 @@ fn makes_agents_drop(checker: &mut Checker<'_>, entry: &Entry) -> bool {
     let found = if is_date { "a date" } else { node.ty().noun() };
     let advice = if fix.is_some() { "Quote it.".to_owned() } else { format!("Make it {wanted}.") };
     checker.report_loss(node.span, &format!("`{key}` is {found}, not {wanted}"), &advice).fix(fix);
+    true
+}
+
+/// Reports a value that is fine with other agents, or merely ignored by them.
+fn is_refused(checker: &mut Checker<'_>, entry: &Entry, wanted: &str) -> bool {
+    let (text, value) = (checker.text(), &entry.value);
+    let fix = match flag(value) {
+        Some(meant) if wanted.contains("`true`") => {
+            Some(Fix::change_to(value.span, &meant.to_string()))
+        }
+        _ if wanted == "a string" => quoted(text, &entry.key, value),
+        _ => None,
+    };
+    let cause = format!("`{}` is not {wanted}", entry.key);
+    let advice = if wanted == "a string" { "Quote it." } else { "Write it so, or remove it." };
+    checker
+        .report_loss(entry.visible_span(), &cause, advice)
+        .fix(fix.filter(|_| is_literal(text, entry)));
     true
 }
 
@@ -102,6 +127,7 @@ pub(super) fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
                     .is_none_or(|meant| meant.eq_ignore_ascii_case(text))
         }
         Shape::Bool => ty == Type::Bool,
+        Shape::Switch => matches!(ty, Type::Bool | Type::List),
         Shape::Number => ty == Type::Number,
         Shape::PositiveInteger => text.parse::<u64>().is_ok_and(|number| number > 0),
         Shape::OneOf(_) => is_listed,
@@ -154,13 +180,10 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
         _ if agents.is_empty() => {
             (Severity::Info, "the specification's validator may reject it".to_owned())
         }
-        _ if field.name == "argument-hint" && agents.has(Target::Copilot) => {
-            (RULE.severity, "Copilot may refuse the file".to_owned())
-        }
         _ if matches!(shape, Shape::Flag) => {
             (RULE.severity, format!("{} it as `false`", agents.doing("read")))
         }
-        _ => (RULE.severity, format!("{agents} cannot use it")),
+        _ => (RULE.severity, format!("{} cannot use it", checker.by_documents(agents))),
     };
     let found = match node.text() {
         Some(value) if node.style() == Some(Style::Quoted) => {
@@ -194,7 +217,7 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
 
 fn respelt(text: &str, node: &Node, shape: Shape, meant: &str) -> Option<Fix> {
     let content = node.content_span(text);
-    let span = if matches!(shape, Shape::Bool) { node.span } else { content };
+    let span = if matches!(shape, Shape::Bool | Shape::Switch) { node.span } else { content };
     let written =
         node.text().filter(|&written| written == &text[content] && !written.contains('\n'))?;
     Some(Fix::change_to(span, meant).safe_if_slip(written, meant))

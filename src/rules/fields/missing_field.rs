@@ -1,4 +1,4 @@
-use super::set_value;
+use super::{judged_tables, set_value};
 use crate::agents::fields::Table;
 use crate::agents::{claude_code, spec};
 use crate::rules::prelude::*;
@@ -24,7 +24,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
-    for table in document.tables().iter().filter(|table| table.map.ty() == Type::Map) {
+    for table in judged_tables(document).iter().filter(|table| table.map.ty() == Type::Map) {
         if checker.is_skill() && table.format.is_some() {
             check_skill(checker, table);
             continue;
@@ -35,7 +35,10 @@ fn check(checker: &mut Checker<'_>) {
             .filter(|field| field.required && lacks(table, field.name))
             .map(|field| field.name)
             .collect();
-        let Some(&first) = missing.first() else { continue };
+        let is_described = document.kind() == Kind::PluginSubagent
+            && table.format.is_some()
+            && document.field_text("when_to_use").is_some();
+        let Some(&first) = missing.first().filter(|_| !is_described) else { continue };
         let names = listed(missing.iter().map(|name| format!("`{name}`")), "or");
         let (agents, span) = (checker.targets().agents(), span_for(document, table, first));
         match table.format {
@@ -43,12 +46,19 @@ fn check(checker: &mut Checker<'_>) {
                 span,
                 format!("There is no {names}, so Claude Code drops the subagent. Add it."),
             ),
+            Some(_) if document.kind() == Kind::PluginSubagent => {
+                let message = format!(
+                    "There is no {names}, so {agents} {}. Say when to use it.",
+                    claude_code::UNDESCRIBED_SUBAGENT
+                );
+                checker.report(span, message).severity(Severity::Warning)
+            }
             Some(format) => checker
                 .report(
                     span,
                     format!(
-                        "There is no {names}, which {} for this {}. Add it.",
-                        agents.doing("require"),
+                        "There is no {names}, which {} requires for this {}. Add it.",
+                        checker.by_documents(agents),
                         format.noun
                     ),
                 )

@@ -55,14 +55,13 @@ fn check(checker: &mut Checker<'_>) {
                     .filter(|readers| !readers.without(Target::Spec).is_empty())
                     .unwrap_or(checker.targets())
                     .agents();
-                let effect = if meant == "tools" && checker.document.kind() == Kind::ClaudeSubagent
-                {
+                let effect = if meant == "tools" && checker.document.kind().is_subagent() {
                     ", so the subagent gets every tool"
                 } else {
                     ""
                 };
                 checker
-                    .report(span, format!("{} `{key}`{effect}. {advice}", agents.doing("ignore")))
+                    .report(span, format!("{} `{key}`{effect}. {advice}", checker.ignoring(agents)))
                     .agents(agents)
             };
             if is_free {

@@ -2,6 +2,7 @@ mod broken_hook;
 mod description_too_long;
 mod hook_script_not_found;
 mod ignored_field;
+mod ineffective_negation;
 mod invalid_name;
 mod invalid_tool_rule;
 mod invalid_value;
@@ -14,6 +15,7 @@ mod skill_dropped;
 mod skipped_mcp_server;
 mod unknown_field;
 mod unmatchable_glob;
+mod unmatched_glob;
 mod upload_rejected;
 
 use super::prelude::*;
@@ -32,6 +34,8 @@ pub(super) static RULES: &[&Rule] = &[
     &never_loaded::RULE,
     &invalid_tool_rule::RULE,
     &unmatchable_glob::RULE,
+    &ineffective_negation::RULE,
+    &unmatched_glob::RULE,
     &broken_hook::RULE,
     &hook_script_not_found::RULE,
     &skipped_mcp_server::RULE,
@@ -45,6 +49,13 @@ fn claude_fields<'a>(checker: &Checker<'a>, is_wanted: fn(Shape) -> bool) -> Vec
         if checker.is_for(Target::ClaudeCode) { checker.document.tables() } else { Vec::new() };
     let known = tables.iter().flat_map(Table::known);
     known.filter(|(_, field)| is_wanted(field.shape)).map(|(entry, _)| entry).collect()
+}
+
+/// The maps whose values the field rules judge. A manifest's own are for the manifest rules.
+fn judged_tables(document: &Document) -> Vec<Table<'_>> {
+    let mut tables = document.tables();
+    tables.retain(|table| table.is_in_hooks || !document.kind().facts().is_manifest);
+    tables
 }
 
 /// A key without its quotes.

@@ -1,12 +1,12 @@
 use super::{is_literal, set_value};
-use crate::agents::{SKILL_FILE, spec};
+use crate::agents::{Quirk, SKILL_FILE, spec};
 use crate::rules::prelude::*;
 
 rule! {
     /// The name differs from the skill's folder.
     ///
     /// Claude Code lists the folder's name and other agents the field, so the skill has two
-    /// names. VS Code does not find it at all.
+    /// names. Copilot CLI loads it, and Copilot in VS Code does not find it at all.
     ///
     /// ```diff
     /// @@ skills/notes/SKILL.md @@
@@ -36,6 +36,8 @@ fn check(checker: &mut Checker<'_>) {
     {
         return;
     }
+    let blind = checker.targets().with(Quirk::NameMustMatchFolder);
+    let unfound = format!("{} does not find the skill", blind.as_documented());
     let (severity, effect) = match checker.targets() {
         targets if targets == Target::ClaudeCode.into() => {
             (Severity::Info, "Claude Code lists the skill under both")
@@ -44,9 +46,7 @@ fn check(checker: &mut Checker<'_>) {
             Severity::Info,
             "the specification would reject it outside the skill that it is part of",
         ),
-        targets if targets.has(Target::Copilot) => {
-            (RULE.severity, "Copilot does not find the skill")
-        }
+        _ if !blind.is_empty() => (RULE.severity, &*unfound),
         _ => (
             RULE.severity,
             "the specification rejects the skill and agents call it by different names",

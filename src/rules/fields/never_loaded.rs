@@ -4,9 +4,9 @@ use crate::rules::prelude::*;
 rule! {
     /// The fields leave no way for this file to be loaded by itself.
     ///
-    /// A skill that neither the model nor the user may start is dead. Copilot instructions and
-    /// Cursor rules with no pattern and no description apply only when attached by hand, which is
-    /// info.
+    /// A skill that neither the model nor the user may start is dead. Instructions for Copilot in
+    /// VS Code and Cursor rules with no pattern and no description apply only when attached by
+    /// hand, which is info. Copilot CLI sends such a file on every turn.
     ///
     /// ```diff
     /// @@ .claude/skills/deploy/SKILL.md @@
@@ -32,8 +32,8 @@ fn check(checker: &mut Checker<'_>) {
     };
     let by_hand = match document.kind() {
         Kind::CopilotInstructions if !has("applyTo") && !has("description") => {
-            "With no `applyTo` and no `description`, Copilot uses this file only when it is \
-             attached by hand. Add `applyTo`."
+            "With no `applyTo` and no `description`, Copilot CLI sends this file on every turn, \
+             and Copilot in VS Code only when it is attached by hand. Add `applyTo`."
         }
         Kind::CursorRule if document.frontmatter.is_none() => {
             "With no frontmatter, Cursor uses this rule only when it is attached by hand. Add \

@@ -40,7 +40,7 @@ fn check(checker: &mut Checker<'_>) {
             "`{}` is not a known {} field, so {} it. {advice}, or list it in `allow-fields`.",
             excerpt(&entry.key, 60),
             format.noun,
-            agents.doing("ignore")
+            checker.ignoring(agents)
         );
         checker
             .report(bare_key(document.text(), entry), message)

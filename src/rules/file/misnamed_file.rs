@@ -30,13 +30,16 @@ fn check(checker: &mut Checker<'_>) {
     let is_free =
         !project.files.entries(document.folder()).iter().any(|entry| entry.name == *wanted);
     let is_free = is_free && (name.eq_ignore_ascii_case(&wanted) || !project.files.exists(proper));
-    // What Cursor and Copilot read is known from their documents only.
-    let severity =
-        if agents.among(Targets::MODELLED).is_empty() { Severity::Warning } else { RULE.severity };
+    // Only the files that load plans list were seen in a real agent.
+    let is_recorded = Kind::of_path(proper)
+        .is_none_or(|named| named.kind.owner().is_none() || named.kind.is_planned());
+    let who = if is_recorded { agents.to_string() } else { agents.as_documented() };
+    let is_certain = !agents.among(Targets::MODELLED).is_empty() && who == agents.to_string();
+    let severity = if is_certain { RULE.severity } else { Severity::Warning };
     checker
         .report(
             document.first_line(),
-            format!("{agents} will not find `{name}`{effect}. Name it `{wanted}`."),
+            format!("{who} will not find `{name}`{effect}. Name it `{wanted}`."),
         )
         .severity(severity)
         .fix(

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 rule! {
     /// A key appears twice.
     ///
-    /// Codex and OpenCode may drop the skill. Other agents keep the last value without a word.
+    /// Copilot CLI drops the skill, and Codex and OpenCode may. Other agents keep the last value without a word.
     ///
     /// ```diff
     /// @@ skills/notes/SKILL.md @@

@@ -3,6 +3,7 @@ use super::{is_field, is_prose};
 use crate::agents::Syntax;
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::split_key;
+use crate::syntax::{Encoding, Source};
 
 rule! {
     /// The frontmatter is not valid YAML, or a settings file is not valid JSON or TOML.
@@ -47,6 +48,7 @@ fn check(checker: &mut Checker<'_>) {
     });
     let mut diagnoses: Vec<Diagnosis> =
         fields.iter().take(MAX_REPORTED).map(|&field| diagnose(document, field)).collect();
+    diagnoses.extend(trailing_comma(document, error.offset));
     if diagnoses.is_empty() {
         let language = match document.kind().syntax() {
             Syntax::Json => "JSON",
@@ -60,7 +62,14 @@ fn check(checker: &mut Checker<'_>) {
             "Correct the syntax.",
         ));
     }
+    let with_line_feeds = Source::new(text.replace("\r\n", "\n"), Encoding::Utf8);
+    let by_line_ends = checker.loss().clone().beyond(&checker.loss_of(&with_line_feeds)).agents();
     for Diagnosis { span, cause, advice, fix } in diagnoses {
+        let cause = if by_line_ends.is_empty() {
+            cause
+        } else {
+            format!("{cause} and is not repaired in a file with CRLF line ends")
+        };
         checker.report_loss(span, &cause, advice).fix(fix);
     }
 }
@@ -73,6 +82,16 @@ impl Diagnosis {
     fn fix(self, fix: impl Into<Option<Fix>>) -> Diagnosis {
         Diagnosis { fix: fix.into(), ..self }
     }
+}
+
+fn trailing_comma(document: &Document, offset: usize) -> Option<Diagnosis> {
+    let after =
+        document.text()[offset..].strip_prefix(',').filter(|_| document.kind().is_json())?;
+    let comma = Span::at(offset, 1);
+    after.trim_start().starts_with(['}', ']']).then(|| {
+        Diagnosis::new(comma, "JSON allows no comma after the last item", "Remove it.")
+            .fix(Fix::safe("Remove the comma", Edit::delete(comma)))
+    })
 }
 
 fn diagnose(document: &Document, field: Span) -> Diagnosis {

@@ -23,9 +23,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
-    if document.frontmatter.is_some()
-        || !matches!(document.kind(), Kind::Skill | Kind::ClaudeSubagent)
-    {
+    if document.frontmatter.is_some() || !checker.is_skill() && !document.kind().is_subagent() {
         return;
     }
     let (text, first) = (document.text(), document.first_line());
@@ -58,6 +56,12 @@ fn check(checker: &mut Checker<'_>) {
         let effect = claude_code::without_description(document.place.plugin.is_some());
         checker
             .report(first, format!("{cause}, so Claude Code {effect}. {advice}"))
+            .severity(Severity::Warning)
+    } else if document.kind() == Kind::PluginSubagent {
+        let (agents, effect) = (checker.targets(), claude_code::UNDESCRIBED_SUBAGENT);
+        let advice = "Give it a `description`, or move it out of the plugin's subagents.";
+        checker
+            .report(first, format!("{cause}, so {agents} {effect}. {advice}"))
             .severity(Severity::Warning)
     } else {
         checker.report_loss(first, cause, advice)

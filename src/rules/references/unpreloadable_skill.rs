@@ -24,8 +24,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    for span in preloaded(document).into_iter().filter(|_| document.kind() == Kind::ClaudeSubagent)
-    {
+    for span in preloaded(document).into_iter().filter(|_| document.kind().is_subagent()) {
         let name = text[span].rsplit(':').next().unwrap_or_default();
         let Some(skill) =
             project.index.skill_near(name, &document.path).filter(|skill| skill.manual_only)

@@ -162,7 +162,11 @@ impl Contents {
         self.by_name = by_name;
         let named =
             |file: &AgentFile| Some((subagent_name(project, &file.path)?, file.path.clone()));
-        self.subagents = self.of_kind(Kind::ClaudeSubagent).filter_map(named).collect();
+        let subagents = self
+            .files
+            .iter()
+            .filter(|file| file.place.kind.is_subagent() && file.alias_of.is_none());
+        self.subagents = subagents.filter_map(named).collect();
         let others = self.files.iter().filter(|file| file.place.kind.owner().is_some());
         let stems = others.filter_map(|file| name_of(&file.path).split('.').next());
         self.other_names = stems

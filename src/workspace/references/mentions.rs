@@ -122,7 +122,7 @@ pub fn preloaded(document: &Document) -> Vec<Span> {
     let text = document.text();
     let field = document
         .field("skills")
-        .filter(|_| matches!(document.kind(), Kind::ClaudeSubagent | Kind::CopilotAgent));
+        .filter(|_| document.kind().is_subagent() || document.kind() == Kind::CopilotAgent);
     let items = field
         .into_iter()
         .flat_map(|field| field.value.one_or_many())

@@ -5,6 +5,7 @@ mod commands;
 mod evidence;
 pub mod explicit;
 mod links;
+mod manifests;
 pub mod mentions;
 mod namesakes;
 mod paths;
@@ -119,6 +120,8 @@ impl References {
         files.sort_by_key(|reference| reference.span);
         evidence::weigh(&setting, &steps, &mut files);
         let tasks = tasks::find(&setting, &steps, &files);
+        files.extend(manifests::find(project, document));
+        files.sort_by_key(|reference| reference.span);
         References { files, tasks }
     }
 }

@@ -5,5 +5,6 @@ pub mod client;
 mod completion;
 mod diagnostics;
 mod hints;
+mod manifests;
 mod navigation;
 mod protocol;

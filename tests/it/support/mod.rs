@@ -75,8 +75,8 @@ impl Sandbox {
         for (name, content) in files.as_object().into_iter().flatten() {
             let path = format!("../{name}");
             match (content.as_str(), content["link"].as_str()) {
-                (Some(text), _) => self.write(&path, text),
-                (_, Some(target)) => self.link(&path, target),
+                (Some(text), _) => self.write(&path, self.rooted(text)),
+                (_, Some(target)) => self.link(&path, &self.rooted(target)),
                 _ => self.write(
                     &path,
                     base64::prelude::BASE64_STANDARD
@@ -85,6 +85,10 @@ impl Sandbox {
                 ),
             }
         }
+    }
+
+    pub fn rooted(&self, text: &str) -> String {
+        text.replace("$ROOT", &self.base.to_string_lossy())
     }
 
     pub fn path(&self, path: &str) -> PathBuf {

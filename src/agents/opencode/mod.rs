@@ -1,5 +1,7 @@
 //! OpenCode.
 
+mod instructions;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -7,8 +9,8 @@ use serde_json::json;
 use super::discovery::{Finder, Search, SkillFolder};
 use super::listing::{locale_key, settle_names, xml_entry};
 use super::{
-    BodyCut, Environment, Fate, Figures, Header, Instruction, Listed, Listing, Model, Profile,
-    Reading, SkillText, Target, js_yaml, mcp,
+    BodyCut, Environment, Fate, Figures, Header, Instruction, Later, Listed, Listing, Model,
+    Profile, Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Node, Source, line_at, line_start, lines};
@@ -103,24 +105,14 @@ impl Model for OpenCode {
     }
 
     fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction> {
-        let files = environment.files;
-        let read = |path: &Path| Some(Instruction::new(path, files.read(path).ok()?.as_utf8()));
-        let global = [
-            config_folder(environment).map(|folder| folder.join("AGENTS.md")),
-            environment.home.map(|home| home.join(".claude/CLAUDE.md")),
-        ];
-        let mut loaded = Vec::from_iter(global.iter().flatten().find_map(|path| read(path)));
-        let mut chosen = None;
-        for name in INSTRUCTION_NAMES {
-            let paths = environment.up_to_repository().map(|folder| folder.join(name));
-            for path in paths.filter(|path| files.is_file(path)) {
-                match chosen.get_or_insert_with(|| path.clone()) {
-                    chosen if chosen.ends_with(name) => loaded.extend(read(&path)),
-                    chosen => loaded.push(Instruction::replaced(&path, chosen)),
-                }
-            }
-        }
-        loaded
+        instructions::at_start(environment)
+    }
+
+    fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {
+        Some(Later {
+            instructions: instructions::after_reading(environment, file),
+            skills: Vec::new(),
+        })
     }
 
     fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
@@ -163,20 +155,26 @@ fn config_folder(environment: &Environment<'_>) -> Option<PathBuf> {
     Some(environment.user_folder("XDG_CONFIG_HOME", ".config")?.join("opencode"))
 }
 
+/// From the weakest to the strongest: the user's, the project's from the top down, and then
+/// those in its `.opencode` folders.
+fn configurations(environment: &Environment<'_>) -> Vec<Node> {
+    let project = || environment.up_to_repository().rev();
+    let folders = config_folder(environment).into_iter().chain(project().map(Path::to_owned));
+    folders
+        .chain(project().map(|base| base.join(".opencode")))
+        .flat_map(|base| ["opencode.json", "opencode.jsonc"].map(|name| base.join(name)))
+        .filter_map(|path| environment.json(&path))
+        .collect()
+}
+
 /// The skill folders in the user's configuration folder, and those under `skills.paths`.
 fn other_roots(environment: &Environment<'_>) -> Vec<PathBuf> {
     let user = config_folder(environment);
     let mut roots: Vec<PathBuf> =
         user.iter().flat_map(|user| [user.join("skills"), user.join("skill")]).collect();
-    let project =
-        environment.up_to_repository().flat_map(|base| [base.to_owned(), base.join(".opencode")]);
-    let files = project
-        .chain(user)
-        .flat_map(|base| ["opencode.jsonc", "opencode.json"].map(|name| base.join(name)));
-    let paths = files
-        .filter_map(|path| environment.json(&path))
-        .find_map(|config| config.get("skills")?.get("paths").cloned());
-    for path in paths.iter().flat_map(Node::items).filter_map(Node::text) {
+    let configurations = configurations(environment);
+    let paths = configurations.iter().rev().find_map(|config| config.get("skills")?.get("paths"));
+    for path in paths.into_iter().flat_map(Node::items).filter_map(Node::text) {
         roots.extend(match path.strip_prefix("~/") {
             Some(rest) => environment.home.map(|home| home.join(rest)),
             None => Some(normalize(&environment.cwd.join(path))),

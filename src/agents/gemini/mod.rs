@@ -1,13 +1,17 @@
 //! Gemini CLI.
 
-use std::path::Path;
+pub(super) mod extensions;
 
-use super::discovery::{Finder, Search, SkillFolder};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::discovery::{Finder, Found, Search, SkillFolder};
 use super::instructions::Loader;
 use super::listing::{settle_names, xml_entry};
 use super::{
-    BodyCut, Cause, Environment, Fate, Figures, Header, Import, Instruction, Listed, Listing,
-    Model, Profile, Reading, SkillText, Target, js_yaml, mcp,
+    BodyCut, Cause, Environment, Fate, Figures, Header, Import, Installed, Instruction, Later,
+    Listed, Listing, Model, Origin, Profile, Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::text::thousands;
@@ -18,7 +22,7 @@ pub(super) const PROFILE: Profile = Profile {
     is_assumed: true,
     folder: Some(".gemini"),
     traces: &[".gemini"],
-    manifests: &["gemini-extension.json"],
+    manifests: &[extensions::MANIFEST],
     skill_folders: &FOLDERS,
     instruction_files: &[INSTRUCTION_NAME],
     mcp: Some(mcp::Registry {
@@ -64,7 +68,8 @@ impl Model for Gemini {
 
     fn read(&self, source: &Source, _folder: &str, _: &Figures) -> Result<Reading, String> {
         let block = block(source.text()).ok_or("it does not start with closed frontmatter")?;
-        let parsed = js_yaml::parse(block).and_then(|root| {
+        // Unlike OpenCode, it takes a tab as indentation for an error.
+        let parsed = js_yaml::parse(block).filter(|_| !block.contains("\n\t")).and_then(|root| {
             let field = |key| Some(js_yaml::string(root.get(key)?)?.to_owned());
             Some((field("name")?, field("description")?, Header::Intact))
         });
@@ -82,19 +87,26 @@ impl Model for Gemini {
     }
 
     fn skills(&self, environment: &Environment<'_>) -> Listing {
-        let mut finder = Finder::new(environment.files);
-        let mut found = Vec::new();
-        for base in [environment.cwd].into_iter().chain(environment.home) {
+        let files = environment.files;
+        let read = |found: Found| Listed::read(Target::Gemini, files, &found, &FIGURES);
+        let mut finder = Finder::new(files);
+        let mut skills = Vec::new();
+        for base in [environment.cwd.to_owned()].into_iter().chain(home(environment)) {
             for folder in FOLDERS {
-                found.extend(finder.skills(&base.join(folder.path), folder.search));
+                skills.extend(
+                    finder.skills(&base.join(folder.path), folder.search).into_iter().map(read),
+                );
             }
-            found.extend(finder.library(environment));
         }
-        let read = |found| Listed::read(Target::Gemini, environment.files, found, &FIGURES);
-        let mut skills: Vec<Listed> =
-            found.iter().map(read).chain(BUILTIN.map(Listed::builtin)).collect();
+        let mut packaged = Vec::new();
+        for Installed { name, root, refusal, .. } in self.plugins(environment) {
+            let found = finder.skills(&root.join("skills"), SEARCH).into_iter();
+            packaged.extend(found.map(|found| read(found).of_plugin(&name, refusal.as_deref())));
+        }
+        skills.extend(finder.library(environment).into_iter().map(read));
+        skills.extend(packaged.into_iter().chain(BUILTIN.map(Listed::builtin)));
         settle_names(&mut skills);
-        let disabled = setting(environment, "skills", "disabled");
+        let disabled: Vec<String> = settings(environment, "skills", "disabled").flatten().collect();
         for skill in &mut skills {
             if disabled.iter().any(|name| name.eq_ignore_ascii_case(&skill.name)) {
                 skill.demote(Fate::Hidden, "`skills.disabled` names it");
@@ -106,21 +118,44 @@ impl Model for Gemini {
     }
 
     fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction> {
-        let mut names = self.configured_names(environment);
-        names.push(INSTRUCTION_NAME.to_owned());
-        let mut loader = Loader::new(self, environment, prepare);
-        let user = environment.home.map(|home| home.join(".gemini"));
-        let project = environment.down_from_repository();
-        let boundary = project.first().copied();
-        let folders = user.iter().map(|user| (user.as_path(), Some(user.as_path())));
-        for (folder, boundary) in folders.chain(project.iter().map(|&folder| (folder, boundary))) {
-            for name in &names {
-                loader.load(&folder.join(name), boundary);
+        let mut context = Context::new(environment);
+        if let Some(user) = user_folder(environment) {
+            context.load_folder(&user, &user);
+        }
+        for extension in extensions::enabled(environment) {
+            let Installed { name, root, refusal, .. } = &extension.installed;
+            let first = context.loaded.len();
+            for path in extension.context_files.iter().filter(|_| refusal.is_none()) {
+                context.load(path, root);
+            }
+            for file in &mut context.loaded[first..] {
+                file.source = Origin::Plugin(name.clone());
             }
         }
-        let reason = "`context.fileName` does not name it";
-        loader.skip(&environment.cwd.join("AGENTS.md"), Cause::Setting, reason);
-        loader.loaded
+        let project = environment.down_from_repository();
+        for folder in &project {
+            context.load_folder(folder, project[0]);
+        }
+        let unread = environment.cwd.join("AGENTS.md");
+        let files = environment.files;
+        let is_sent = |file: &Instruction| files.real_path(&file.path) == files.real_path(&unread);
+        if files.is_file(&unread) && !context.loaded.iter().any(is_sent) {
+            let reason = "`context.fileName` does not name it";
+            context.loaded.push(Instruction::skipped(&unread, Cause::Setting, reason));
+        }
+        context.loaded
+    }
+
+    fn plugins(&self, environment: &Environment<'_>) -> Vec<Installed> {
+        extensions::enabled(environment).into_iter().map(|extension| extension.installed).collect()
+    }
+
+    fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {
+        let mut context = Context::new(environment);
+        for folder in environment.down_to(file) {
+            context.load_folder(folder, environment.repository.unwrap_or(environment.cwd));
+        }
+        Some(Later { instructions: context.loaded, skills: Vec::new() })
     }
 
     fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
@@ -132,7 +167,7 @@ impl Model for Gemini {
     }
 
     fn configured_names(&self, environment: &Environment<'_>) -> Vec<String> {
-        setting(environment, "context", "fileName")
+        settings(environment, "context", "fileName").next().unwrap_or_default()
     }
 
     fn imports(&self, text: &str, markdown: &Markdown) -> Vec<Import> {
@@ -157,14 +192,57 @@ fn prepare(source: &Source) -> String {
     source.text().trim().to_owned()
 }
 
-/// A string or list setting. The project's value replaces the user's.
-fn setting(environment: &Environment<'_>, group: &str, key: &str) -> Vec<String> {
-    let value = |base: &Path| {
-        let settings = environment.json(&base.join(".gemini/settings.json"))?;
+/// Context files as they are sent: each once, and each with its own copy of what it imports.
+struct Context<'a> {
+    environment: &'a Environment<'a>,
+    names: Vec<String>,
+    seen: FxHashSet<PathBuf>,
+    loaded: Vec<Instruction>,
+}
+
+impl<'a> Context<'a> {
+    fn new(environment: &'a Environment<'a>) -> Context<'a> {
+        let mut names = Gemini.configured_names(environment);
+        names.push(INSTRUCTION_NAME.to_owned());
+        Context { environment, names, seen: FxHashSet::default(), loaded: Vec::new() }
+    }
+
+    fn load_folder(&mut self, folder: &Path, boundary: &Path) {
+        for name in self.names.clone() {
+            self.load(&folder.join(name), boundary);
+        }
+    }
+
+    fn load(&mut self, path: &Path, boundary: &Path) {
+        if self.seen.insert(self.environment.files.real_path(path)) {
+            let mut loader = Loader::new(&Gemini, self.environment, prepare);
+            loader.load(path, Some(boundary));
+            self.loaded.extend(loader.loaded);
+        }
+    }
+}
+
+/// The folder that it takes for the user's home.
+fn home(environment: &Environment<'_>) -> Option<PathBuf> {
+    environment.user_folder("GEMINI_CLI_HOME", "")
+}
+
+fn user_folder(environment: &Environment<'_>) -> Option<PathBuf> {
+    Some(home(environment)?.join(".gemini"))
+}
+
+/// The project's and then the user's value of a setting that is a string or a list.
+fn settings(
+    environment: &Environment<'_>,
+    group: &str,
+    key: &str,
+) -> impl Iterator<Item = Vec<String>> {
+    let value = move |folder: PathBuf| {
+        let settings = environment.json(&folder.join("settings.json"))?;
         let values = settings.get(group)?.get(key)?.one_or_many().iter();
         Some(values.filter_map(Node::text).map(str::to_owned).collect())
     };
-    [environment.cwd].into_iter().chain(environment.home).find_map(value).unwrap_or_default()
+    [environment.cwd.join(".gemini")].into_iter().chain(user_folder(environment)).filter_map(value)
 }
 
 /// The lines between two that hold only `---`.
@@ -191,7 +269,12 @@ fn scan(block: &str, key: &str) -> Option<String> {
         !words.is_empty() && !words.starts_with('#') && !is_field
     };
     let rest = lines[start + 1..].iter().take_while(continues).map(|line| line.trim());
-    let parts: Vec<&str> = value_of(lines[start], key).into_iter().chain(rest).collect();
+    let parts: Vec<&str> = match value_of(lines[start], key)? {
+        // A name has no continuation.
+        name if key == "name" => vec![name],
+        ">" | ">-" | ">+" | "|" | "|-" | "|+" => rest.collect(),
+        first => [first].into_iter().chain(rest).collect(),
+    };
     let value = parts.join(" ");
     let value = value.trim();
     let unquoted =

@@ -1,0 +1,93 @@
+//! What Codex refuses or ignores in a plugin's manifest.
+
+use std::path::Path;
+
+use crate::agents::Target;
+use crate::agents::fields::CODEX_PLUGIN;
+use crate::agents::manifests::paths::{not_found, without_dot_slash};
+use crate::agents::manifests::schema::{self, quoted, wrong_type};
+use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, Packaging};
+use crate::syntax::{Node, Type, json};
+use crate::vfs::paths::normalize;
+use crate::vfs::{FileKind, Snapshot};
+
+/// The first that exists is read.
+pub(in crate::agents) const MANIFESTS: [&str; 2] =
+    [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
+const REFUSES: &str = "does not install the plugin";
+
+pub(in crate::agents) const PACKAGING: Packaging = Packaging {
+    depth: 2,
+    flaws,
+    paths: |root, manifest| {
+        let named = |node| NamedPath {
+            node,
+            base: root.to_owned(),
+            prefix: "./",
+            suffix: None,
+            takes_folders: true,
+        };
+        manifest.get("skills").into_iter().flat_map(Node::one_or_many).map(named).collect()
+    },
+};
+
+fn flaws(&Manifest { files, root, definition: manifest, .. }: &Manifest<'_>) -> Vec<Flaw> {
+    if manifest.ty() != Type::Map {
+        return vec![wrong_type("The manifest", manifest, "Write an object.").fatal(REFUSES)];
+    }
+    let mut refusals = schema::of_fields(CODEX_PLUGIN.fields, manifest);
+    let is_odd = |c: char| !c.is_ascii_alphanumeric() && !".+_-".contains(c);
+    if let Some(node) = manifest.get("version").filter(|version| version.ty() == Type::Text)
+        && let Some(version) = node.text().filter(|version| version.contains(is_odd))
+    {
+        let cause = format!("{} cannot name a folder", quoted(version));
+        refusals.push(Flaw::new(node.span, cause, "Use only ASCII letters, digits and `.+_-`."));
+    }
+    let skills = manifest.get("skills").into_iter().flat_map(Node::one_or_many);
+    let unresolved = skills.filter_map(|node| of_skills(files, root, node));
+    refusals.into_iter().map(|flaw| flaw.fatal(REFUSES)).chain(unresolved).collect()
+}
+
+/// Codex installs from Claude Code's marketplaces too, but only under the plugin's own name.
+pub(in crate::agents) fn other_name(files: &Snapshot, root: &Path, offered: &Node) -> Option<Flaw> {
+    let path =
+        MANIFESTS.into_iter().map(|name| root.join(name)).find(|path| files.is_file(path))?;
+    let manifest = json::parse(files.read(&path).ok()?.text()).root?;
+    let own = manifest.get("name")?.text().filter(|&own| Some(own) != offered.text())?;
+    let cause = format!("The plugin's own plugin.json calls it {}", quoted(own));
+    let flaw = Flaw::new(offered.span, cause, "Make the names the same.").partial(REFUSES);
+    let flaw = Flaw { agent: Some(Target::Codex), ..flaw };
+    Some(
+        flaw.of_kind(FlawKind::Disagreement)
+            .corrected(Correction::to(offered.span, own))
+            .related(path),
+    )
+}
+
+fn of_skills(files: &Snapshot, root: &Path, node: &Node) -> Option<Flaw> {
+    let written = node.text().filter(|_| node.ty() == Type::Text)?;
+    let path = normalize(&root.join(written));
+    let flaw = if written.starts_with("./") && path.starts_with(root) {
+        match files.kind(&path) {
+            Some(FileKind::Folder) => return None,
+            Some(FileKind::File) => Flaw::new(
+                node.span,
+                format!("{} is a file", quoted(written)),
+                "Name the skill's folder.",
+            ),
+            None => not_found(files, root, &path, node),
+        }
+    } else if path == root.join("skills") {
+        // It falls back on this very folder.
+        return None;
+    } else if path.starts_with(root) {
+        without_dot_slash(node)
+    } else {
+        Flaw::new(
+            node.span,
+            format!("{} leaves the plugin's folder", quoted(written)),
+            "Move it in there.",
+        )
+    };
+    Some(flaw.partial("loads no skill from it").of_kind(FlawKind::Unresolved))
+}

@@ -1,0 +1,126 @@
+//! GitHub Copilot. The model is of its CLI; what VS Code does is known from documents only.
+
+mod imports;
+mod instructions;
+mod parse;
+pub(super) mod scope;
+mod skills;
+
+use std::path::{Path, PathBuf};
+
+use super::discovery::{Search, SkillFolder};
+use super::{
+    BodyCut, Environment, Figures, Import, Instruction, Later, Length, Listing, Model, Profile,
+    Quirk, Reading, SkillText,
+};
+use crate::syntax::text::thousands;
+use crate::syntax::{Markdown, Source};
+
+pub(super) const PROFILE: Profile = Profile {
+    documented_as: "Copilot in VS Code",
+    model: Some(&Copilot),
+    folder: Some(".github"),
+    traces: &[
+        ".github/copilot-instructions.md",
+        ".github/skills",
+        ".github/instructions",
+        ".github/prompts",
+        ".github/agents",
+    ],
+    skill_folders: &FOLDERS,
+    instruction_files: &["copilot-instructions.md", "AGENTS.md"],
+    quirks: &[Quirk::StrictFields, Quirk::NameMustMatchFolder],
+    ..Profile::named("copilot", "Copilot CLI")
+};
+
+const FIGURES: Figures = Figures {
+    version: "1.0.102",
+    lists_descriptions: true,
+    description_limit: Some(DESCRIPTION_LIMIT),
+    listing_budget: Some(15_000),
+    instruction_bytes: None,
+    skill_bytes: None,
+    import_depth: 8,
+};
+const DESCRIPTION_LIMIT: usize = 1024;
+const NAME_LIMIT: usize = 64;
+const HOME_VARIABLE: &str = "COPILOT_HOME";
+/// The built-in skills, with the length of their escaped descriptions.
+const BUILTIN: [(&str, usize); 2] = [("customize-cloud-agent", 329), ("github-pr-media", 216)];
+
+const SEARCH: Search = Search { hidden_folders: false, inner_skills: false, ..Search::EVERYWHERE };
+/// The earlier one wins a name.
+const FOLDERS: [SkillFolder; 3] = [
+    SkillFolder { path: ".github/skills", search: SEARCH },
+    SkillFolder { path: ".agents/skills", search: SEARCH },
+    SkillFolder { path: ".claude/skills", search: SEARCH },
+];
+const COMMANDS: &str = ".claude/commands";
+
+struct Copilot;
+
+impl Model for Copilot {
+    fn figures(&self) -> Figures {
+        FIGURES
+    }
+
+    fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
+        parse::skill(source, folder, figures)
+    }
+
+    fn refused_fields(&self, source: &Source) -> Vec<(&'static str, &'static str)> {
+        parse::refused_fields(source)
+    }
+
+    fn entry(&self, name: &str, description: &str, _: &Path) -> String {
+        skills::entry(name, description, "project")
+    }
+
+    fn skills(&self, environment: &Environment<'_>) -> Listing {
+        skills::list(environment)
+    }
+
+    fn instructions(&self, environment: &Environment<'_>) -> Vec<Instruction> {
+        instructions::at_start(environment)
+    }
+
+    fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {
+        Some(Later {
+            instructions: instructions::after_viewing(environment, file),
+            skills: Vec::new(),
+        })
+    }
+
+    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
+        let limit = figures.skill_bytes?;
+        let effect = format!("sends only the first {} bytes", thousands(limit));
+        Some(BodyCut { offset: skill.past_bytes("", limit)?, effect, after_compaction: false })
+    }
+
+    fn measure(&self, description: &str, _: Option<&str>, figures: &Figures) -> Option<Length> {
+        Some(parse::measure(description, figures.description_limit?))
+    }
+
+    fn configured(&self, environment: &Environment<'_>) -> Figures {
+        let budget =
+            environment.variables.get("SKILL_CHAR_BUDGET").and_then(|text| text.parse().ok());
+        let listing_budget = budget.filter(|&budget| budget > 0).or(FIGURES.listing_budget);
+        Figures { listing_budget, ..FIGURES }.with(environment.overrides)
+    }
+
+    fn imports(&self, text: &str, _: &Markdown) -> Vec<Import> {
+        imports::find(text)
+    }
+
+    fn follows_imports_in(&self, path: &Path) -> bool {
+        instructions::may_import(path)
+    }
+
+    fn with_imports(&self, environment: &Environment<'_>, path: &Path) -> Vec<Instruction> {
+        instructions::with_imports(environment, path, instructions::root(environment))
+    }
+}
+
+fn user_folder(environment: &Environment<'_>) -> Option<PathBuf> {
+    environment.user_folder(HOME_VARIABLE, ".copilot")
+}

@@ -1,0 +1,119 @@
+//! How Copilot CLI reads a skill or a command: one attempt, and any wrong type drops it.
+
+use serde_yaml::Value;
+
+use super::{DESCRIPTION_LIMIT, NAME_LIMIT};
+use crate::agents::{Figures, Header, Length, Reading, libyaml};
+use crate::syntax::text::thousands;
+use crate::syntax::{Source, Span};
+
+const MAX_FILE_BYTES: usize = 1 << 20;
+const UNDELIMITED: &str = "it does not start with closed frontmatter";
+const NAME: &str = "up to 64 ASCII letters, digits and `-_.:`, led by a letter or a digit";
+const FALLBACK_LINES: usize = 3;
+
+type Test = fn(&Value) -> bool;
+
+/// The fields that it reads, with what each has to be.
+const CHECKED_FIELDS: [(&str, &str, Test); 6] = [
+    ("name", NAME, |value| value.as_str().and_then(listed_name).is_some()),
+    ("description", "a string", Value::is_string),
+    ("disable-model-invocation", "`true` or `false`", Value::is_bool),
+    ("user-invocable", "`true` or `false`", Value::is_bool),
+    ("argument-hint", "a string", |value| value.is_string() || value.is_null()),
+    ("allowed-tools", "a string or a list of strings", |value| {
+        value.is_string() || value.as_sequence().is_some_and(|all| all.iter().all(Value::is_string))
+    }),
+];
+
+pub(super) fn skill(source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
+    if split(&source.as_utf8()).is_none() {
+        return Err(UNDELIMITED.to_owned());
+    }
+    command(source, folder, figures)
+}
+
+pub(super) fn command(source: &Source, stem: &str, figures: &Figures) -> Result<Reading, String> {
+    if source.bytes().len() > MAX_FILE_BYTES {
+        return Err(format!("it is over {} bytes", thousands(MAX_FILE_BYTES)));
+    }
+    let text = source.as_utf8();
+    let (block, body) = match split(&text) {
+        Some(parts) => parts,
+        None if text.trim_start().starts_with("---") => return Err(UNDELIMITED.to_owned()),
+        None => ("", &*text),
+    };
+    let fields: Value = libyaml::deserialize(block)
+        .map_err(|error| format!("its frontmatter does not parse: {error}"))?;
+    if let Some((key, wanted)) = refused(&fields).next() {
+        return Err(format!("its `{key}` is not {wanted}"));
+    }
+    let string = |key: &str| fields.get(key).and_then(Value::as_str);
+    let name =
+        listed_name(string("name").unwrap_or(stem)).ok_or(format!("its name is not {NAME}"))?;
+    let limit = figures.description_limit.unwrap_or(usize::MAX);
+    let mut reading = match string("description") {
+        Some(text) if measure(text, limit).lost_from.is_some() => {
+            return Err(format!("its description is over {} characters", thousands(limit)));
+        }
+        Some(text) => Reading::new(name, text.to_owned(), Header::Intact),
+        None => Reading {
+            altered: Some("it has no description, so its first lines are listed".to_owned()),
+            ..Reading::new(name, fallback(body), Header::Intact)
+        },
+    };
+    if fields.get("disable-model-invocation").and_then(Value::as_bool) == Some(true) {
+        reading.withheld = Some("`disable-model-invocation` is set");
+    }
+    Ok(reading)
+}
+
+/// Counts UTF-16 units, before escaping.
+pub(super) fn measure(description: &str, limit: usize) -> Length {
+    let (mut length, mut lost_from) = (0, None);
+    for (offset, c) in description.char_indices() {
+        length += c.len_utf16();
+        if length > limit {
+            lost_from.get_or_insert(("description", offset));
+        }
+    }
+    Length { length, limit, lost_from }
+}
+
+/// The block between two unindented `---` lines, without its last line end, and the body.
+pub(super) fn split(text: &str) -> Option<(&str, &str)> {
+    let is_fence = |line: &&str| line.trim_end_matches([' ', '\t', '\r', '\n']) == "---";
+    let mut lines = text.split_inclusive('\n');
+    let opener = lines.next().filter(is_fence)?;
+    let closer = Span::of(text, lines.find(is_fence)?);
+    let block = &text[opener.len()..closer.start];
+    let block = block.strip_suffix("\r\n").or(block.strip_suffix('\n')).unwrap_or(block);
+    Some((block, &text[closer.end..]))
+}
+
+pub(super) fn refused_fields(source: &Source) -> Vec<(&'static str, &'static str)> {
+    let fields = split(&source.as_utf8()).and_then(|(block, _)| libyaml::deserialize(block).ok());
+    fields.iter().flat_map(refused).collect()
+}
+
+fn refused(fields: &Value) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let is_wrong = |(key, _, is_right): &(&str, &str, Test)| {
+        fields.get(key).is_some_and(|value| !is_right(value))
+    };
+    CHECKED_FIELDS.into_iter().filter(is_wrong).map(|(key, wanted, _)| (key, wanted))
+}
+
+fn listed_name(written: &str) -> Option<String> {
+    let name = written.trim();
+    let is_valid = name.len() <= NAME_LIMIT
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || " -_.:".contains(c));
+    is_valid.then(|| name.split_whitespace().collect::<Vec<_>>().join("-"))
+}
+
+fn fallback(body: &str) -> String {
+    let lines =
+        body.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let text = lines.take(FALLBACK_LINES).collect::<Vec<_>>().join(" ");
+    String::from_utf16_lossy(&text.encode_utf16().take(DESCRIPTION_LIMIT).collect::<Vec<_>>())
+}

@@ -1,0 +1,63 @@
+//! The patterns that hold a file back until the model reads a file that they match.
+
+use std::path::Path;
+
+use super::Target;
+use crate::syntax::{Node, Span, Type};
+
+/// Takes a path from the folder that the patterns start in.
+pub type Matcher = Box<dyn Fn(&Path) -> bool + Send + Sync>;
+
+/// How one agent reads the patterns in one kind of file.
+pub struct Globs {
+    pub agent: Target,
+    pub key: &'static str,
+    /// Whether they start at the repository's root, not beside the agent's own folder.
+    pub start_at_repository: bool,
+    pub compile: fn(&[&str]) -> Matcher,
+    /// Which of them can match no file in any project.
+    pub defects: fn(&[&str]) -> Vec<(usize, Defect)>,
+    /// Which of them exclude nothing, though they are written to, and why.
+    pub idle_negations: fn(&[&str]) -> Vec<(usize, &'static str)>,
+}
+
+pub struct Defect {
+    /// To follow the pattern in a sentence.
+    pub cause: &'static str,
+    pub advice: &'static str,
+    /// The pattern that was plainly meant.
+    pub better: Option<String>,
+}
+
+pub struct Glob<'a> {
+    pub pattern: &'a str,
+    pub span: Span,
+}
+
+impl Globs {
+    /// The patterns in the `fields` of the file with this `text`.
+    pub fn written<'a>(&self, text: &str, fields: &'a Node) -> Vec<Glob<'a>> {
+        let items = fields.get(self.key).into_iter().flat_map(Node::one_or_many);
+        let of_item = |item: &'a Node| {
+            let whole = item.text().unwrap_or_default();
+            let glob =
+                move |pattern| Glob { pattern, span: item.span_of(text, Span::of(whole, pattern)) };
+            split(whole).map(glob)
+        };
+        items.filter(|item| item.ty() == Type::Text).flat_map(of_item).collect()
+    }
+}
+
+/// The globs in one string, split at commas outside braces.
+pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
+    choices(text).filter(|glob| !glob.is_empty())
+}
+
+pub(super) fn choices(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    let separates = move |c: char| {
+        depth = depth.saturating_add_signed(isize::from(c == '{') - isize::from(c == '}'));
+        c == ',' && depth == 0
+    };
+    text.split(separates).map(str::trim)
+}

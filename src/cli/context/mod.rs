@@ -1,0 +1,133 @@
+//! `skill-lsp context`.
+
+mod json;
+mod text;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::{Status, TextOrJson, modelled, open_project, output};
+use crate::agents::{Environment, LoadPlan, Target, Targets};
+use crate::tokens::Tokenizer;
+use crate::vfs::paths::{normalize, relative, with_slashes};
+use crate::workspace::Project;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The folder in which the agent is started
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// claude-code, codex, opencode, gemini or copilot [default: a table of all five]
+    #[arg(long, value_name = "NAME", value_parser = modelled)]
+    agent: Option<Target>,
+    /// Also show what is added when the model reads this file
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t = TextOrJson::Text)]
+    format: TextOrJson,
+    /// Leave out your home folder
+    #[arg(long)]
+    no_home: bool,
+    /// Treat the project's plugins, and the skills outside the agents' own folders, as installed
+    #[arg(long)]
+    library: bool,
+    /// o200k, cl100k, claude, claude-4.6, or the path of a tokenizer.json
+    #[arg(long, value_name = "NAME")]
+    tokenizer: Option<String>,
+}
+
+pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
+    let folder = dunce::canonicalize(cwd.join(&args.dir))
+        .with_context(|| format!("cannot read {}", args.dir.display()))?;
+    if !folder.is_dir() {
+        bail!("{} is not a folder", args.dir.display());
+    }
+    let (_, project) = open_project(cwd, &folder)?;
+    let chosen = args
+        .tokenizer
+        .as_ref()
+        .map(|name| Tokenizer::load(name, cwd))
+        .transpose()
+        .map_err(anyhow::Error::msg)?;
+    let tokenizer =
+        |startup: &LoadPlan| chosen.clone().unwrap_or_else(|| startup.agent_tokenizer(&project));
+    let file = args.file.as_ref().map(|file| normalize(&cwd.join(file)));
+    if let Some(file) = &file {
+        if project.files.is_folder(file) {
+            bail!("--file takes a file, and {} is a folder", shown(&project, cwd, file));
+        } else if !project.files.exists(file) {
+            output::warning(&format!("{} does not exist", shown(&project, cwd, file)));
+        }
+    }
+    let startups = startups(&project, &folder, file.as_deref(), args);
+    match (args.format, &startups[..]) {
+        (TextOrJson::Json, [startup]) => output::json(&json::plan(startup))?,
+        (TextOrJson::Json, all) => {
+            let agents: Vec<_> = all.iter().map(json::plan).collect();
+            output::json(&serde_json::json!({"version": 1, "agents": agents}))?;
+        }
+        (TextOrJson::Text, [startup]) => {
+            let tokenizer = tokenizer(startup);
+            output::styled(&text::one_agent(&project, &folder, startup, &tokenizer))?;
+            if let Some(file) = &file {
+                output::styled(&text::later(&project, &folder, startup, file, &tokenizer))?;
+            }
+        }
+        (TextOrJson::Text, all) => {
+            output::styled(&text::all_agents(&project, &folder, all, file.as_deref(), &tokenizer))?;
+        }
+    }
+    for plan in &startups {
+        for remark in plan.settings_remarks(|path| shown(&project, &folder, path)) {
+            output::warning(&remark);
+        }
+    }
+    if !args.library
+        && matches!(args.format, TextOrJson::Text)
+        && !LoadPlan::library(&project, &folder).is_empty()
+    {
+        output::note(
+            "Some skills or plugins lie outside the agents' own folders. --library shows them as if \
+             installed.",
+        );
+    }
+    Ok(Status::Fine)
+}
+
+fn startups(project: &Project, folder: &Path, file: Option<&Path>, args: &Args) -> Vec<LoadPlan> {
+    let home = std::env::home_dir().map(|home| project.files.real_path(&home));
+    let library = if args.library { LoadPlan::library(project, folder) } else { Vec::new() };
+    let variables = std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    let variables: BTreeMap<String, String> = variables.collect();
+    let is_readable = |ancestor: &&Path| {
+        !args.no_home || *ancestor == folder || Some(*ancestor) != home.as_deref()
+    };
+    let startup = |(agent, model)| {
+        let environment = Environment {
+            ancestors: folder.ancestors().filter(is_readable).collect(),
+            repository: folder
+                .ancestors()
+                .find(|ancestor| project.files.exists(&ancestor.join(".git"))),
+            home: home.as_deref().filter(|_| !args.no_home),
+            variables: variables.clone(),
+            library: &library,
+            portable: false,
+            ..project.environment(agent, folder)
+        };
+        let mut startup = LoadPlan::new(agent, model, &environment);
+        startup.add_unfound(project);
+        match file {
+            Some(file) => startup.after_reading(&environment, file),
+            None => startup,
+        }
+    };
+    args.agent.map_or(Targets::MODELLED, Targets::from).models().map(startup).collect()
+}
+
+/// From the working folder inside the project, and absolute outside it.
+fn shown(project: &Project, folder: &Path, path: &Path) -> String {
+    if path.starts_with(&project.root) { relative(path, folder) } else { with_slashes(path) }
+}

@@ -1,0 +1,54 @@
+use rustc_hash::FxHashSet;
+
+use crate::agents::Import;
+use crate::rules::prelude::*;
+use crate::vfs::paths::normalize;
+
+rule! {
+    /// An import makes an agent send one file twice on every turn.
+    ///
+    /// Copilot CLI reads AGENTS.md by itself, and again inside a CLAUDE.md that says `@AGENTS.md`.
+    /// A CLAUDE.md that is a symbolic link to it is sent once. The same holds for a file that two
+    /// instruction files import.
+    ///
+    /// ```diff
+    /// @@ .github/copilot-instructions.md @@
+    /// -@../AGENTS.md
+    /// +Keep pull requests small.
+    /// @@ AGENTS.md @@
+    ///  Run the tests.
+    /// ```
+    "sent-twice", Info, Check::File(Stage::Body, check)
+}
+
+fn check(checker: &mut Checker<'_>) {
+    let Checker { project, document, .. } = *checker;
+    let cwd = document.place.working_folder(project, &document.path);
+    for (agent, model) in
+        document.place.loaded_by.models().filter(|_| document.text().contains('@'))
+    {
+        let loads = project.loads(agent, cwd);
+        let sent = || loads.all().iter().filter(|load| load.is_sent);
+        let Some(own) = sent().position(|load| load.path == document.path && load.depth == 0)
+        else {
+            continue;
+        };
+        // A file that the agent reads by itself is not the copy, wherever it comes.
+        let elsewhere = sent().enumerate().filter(|&(at, load)| at < own || load.depth == 0);
+        let elsewhere: FxHashSet<_> = elsewhere.map(|(_, load)| &load.real_path).collect();
+        let imported = sent().skip(own + 1).take_while(|load| load.depth > 0);
+        let imports = model.imports(document.text(), document.markdown());
+        for copy in imported.filter(|load| load.depth == 1 && elsewhere.contains(&load.real_path)) {
+            let leads_there =
+                |import: &&Import| normalize(&document.folder().join(&import.path)) == copy.path;
+            let Some(import) = imports.iter().find(leads_there) else { continue };
+            let tokens =
+                project.config.tokenizer.show(project.tokens_of(&copy.path).unwrap_or_default());
+            let message = format!(
+                "{agent} has {} already, so this import sends its {tokens} tokens twice on every turn. Remove it, or make this file a link to that one.",
+                project.show(&copy.path)
+            );
+            checker.report(import.span, message).agents(agent).related = Some(copy.path.clone());
+        }
+    }
+}

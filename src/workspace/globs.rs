@@ -1,0 +1,105 @@
+//! The patterns that hold a file back, and the project's files that they match.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::ignores::Ignores;
+use super::{Document, Project, Walk, config};
+use crate::agents::{Glob, Globs, Kind};
+use crate::vfs::Node;
+use crate::vfs::paths::{is_markdown, is_within};
+
+/// How many of the files that match are kept by name.
+const KEPT: usize = 8;
+
+pub struct Patterns<'a> {
+    pub syntax: &'static Globs,
+    pub globs: Vec<Glob<'a>>,
+    /// The folder that they start in. `None` in a library, whose files are for other projects.
+    pub base: Option<&'a Path>,
+    kind: Kind,
+}
+
+#[derive(Default, PartialEq)]
+pub struct Matches {
+    pub count: usize,
+    pub first: Vec<PathBuf>,
+}
+
+impl Document {
+    /// `None` unless a target of this file acts on its patterns.
+    pub fn patterns<'a>(&'a self, project: &'a Project) -> Option<Patterns<'a>> {
+        let (kind, place) = (self.kind(), &self.place);
+        let syntax = kind.facts().globs.filter(|syntax| place.targets.has(syntax.agent))?;
+        let globs = syntax.written(self.text(), self.fields()?);
+        let folder = place.working_folder(project, &self.path);
+        let is_installed = syntax
+            .agent
+            .profile()
+            .folder
+            .is_some_and(|own| is_within(&self.path, &folder.join(own)));
+        let base = if syntax.start_at_repository { project.root.as_path() } else { folder };
+        let base = (is_installed && !project.origin.is_loose).then_some(base);
+        (!globs.is_empty()).then_some(Patterns { syntax, globs, base, kind })
+    }
+}
+
+impl Patterns<'_> {
+    pub fn all(&self) -> Vec<&str> {
+        self.globs.iter().map(|glob| glob.pattern).collect()
+    }
+
+    /// The files that these of the patterns match together, less those that git ignores.
+    pub fn matches(&self, project: &Project, patterns: &[&str]) -> Option<Arc<Matches>> {
+        let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
+        project.cached(
+            (self.kind, self.base?.to_owned(), patterns),
+            |project, (kind, base, patterns)| {
+                let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
+                let is_match = (kind.facts().globs?.compile)(&patterns);
+                let mut matches = Matches::default();
+                for path in files(project).iter() {
+                    if path.strip_prefix(base).is_ok_and(&is_match) {
+                        matches.count += 1;
+                        matches.first.extend((matches.count <= KEPT).then(|| path.clone()));
+                    }
+                }
+                Some(Arc::new(matches))
+            },
+        )
+    }
+}
+
+impl Project {
+    /// Whether it holds more than agent files and documents, as a collection of rules does not.
+    pub fn has_code(&self) -> bool {
+        self.cached((), |project, ()| {
+            let is_hidden =
+                |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            let is_code = |path: &Path| {
+                path.extension().is_some()
+                    && !is_markdown(path)
+                    && !is_hidden(path)
+                    && !path.ends_with(config::FILE_NAME)
+            };
+            files(project).iter().any(|path| path.strip_prefix(&project.root).is_ok_and(is_code))
+        })
+    }
+}
+
+/// Every file of the project, of whatever type.
+fn files(project: &Project) -> Arc<[PathBuf]> {
+    project.cached((), |project, ()| {
+        let walk = Walk::below(project, &project.root);
+        let in_folder = |folder: &PathBuf| {
+            let nodes = project.files.nodes(folder);
+            let files = nodes.iter().filter(|(_, node)| *node != Node::Folder);
+            let ignores = Ignores::inside(project, folder).unwrap_or_default();
+            files
+                .map(|(name, _)| folder.join(name))
+                .filter(|path| !ignores.hide(path, false))
+                .collect::<Vec<_>>()
+        };
+        walk.folders.iter().flat_map(in_folder).collect()
+    })
+}
