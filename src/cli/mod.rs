@@ -125,7 +125,7 @@ fn run(command: Command) -> Result<Status> {
             output::plain(&String::from_utf8_lossy(&script))?;
             Ok(Status::Fine)
         }
-        Command::Serve { .. } => Ok(Status::failed_if(!crate::lsp::serve())),
+        Command::Serve { .. } => Ok(Status::failed_if(!crate::lsp::serve()?)),
     }
 }
 

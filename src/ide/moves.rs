@@ -27,8 +27,7 @@ pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
             (!edits.is_empty()).then(|| (document.path.clone(), document.source.clone(), edits)),
         )
     };
-    let mut change =
-        Change::around(project, moves.first().map_or(&project.root, |(from, _)| folder_of(from)));
+    let mut change = Change::around(project, &project.root);
     let settings = project
         .index
         .files()

@@ -1,128 +1,89 @@
-//! What the client can do, and the messages sent to it. Any thread may send.
+//! Messages to the client. Any thread may send, and none has to wait.
 
-use std::io::{self, Write};
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::future::ready;
 
-use gen_lsp_types::{MessageType, ShowMessageNotification, ShowMessageParams};
-use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use futures_channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use futures_channel::oneshot;
+use futures_util::stream::{self, BoxStream, StreamExt};
+use gen_lsp_types as lsp;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
+use tokio::runtime::Handle;
+use tokio::task::JoinHandle;
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Request};
+use tower_lsp_server::{ClientSocket, Loopback};
 
-use crate::syntax::ColumnUnit;
-
-#[derive(Clone, Copy)]
-pub(super) struct Abilities {
-    pub unit: ColumnUnit,
-    pub document_changes: bool,
-    pub creates_files: bool,
-    /// Neovim and Helix hold the text of a file that is not on disk, but do not make its folder.
-    pub edits_absent_files: bool,
-    pub renames_files: bool,
-    /// Helix 25.07 leaves a buffer at its old path when the folder around it is renamed.
-    pub strands_buffers: bool,
-    /// VS Code can undo a rename from the moved file only if that is edited after the move.
-    pub moves_first: bool,
-    pub snippets: bool,
-    pub nested_symbols: bool,
-    pub progress: bool,
-    pub refreshes_hints: bool,
-    /// Our own clients ask to be told when a project has changed.
-    pub wants_changes: bool,
+#[derive(Clone)]
+pub(super) struct Client {
+    requests: tower_lsp_server::Client,
+    notifications: UnboundedSender<Outgoing>,
+    runtime: Handle,
 }
 
-/// Why a request gets an error.
-pub(super) struct Refusal(pub ErrorCode, pub String);
+pub(super) enum Outgoing {
+    Notification(Request),
+    /// Told when all before it has been written.
+    Mark(oneshot::Sender<()>),
+}
 
-impl Abilities {
-    /// Reads loosely: clients send all sorts in the parts that do not matter here.
-    pub(super) fn of(initialize: &Value) -> Abilities {
-        let capabilities = &initialize["capabilities"];
-        let is_on = |pointer: &str| capabilities.pointer(pointer) == Some(&Value::Bool(true));
-        let lists = |pointer: &str, item: &str| {
-            capabilities
-                .pointer(pointer)
-                .and_then(Value::as_array)
-                .is_some_and(|items| items.contains(&item.into()))
-        };
-        Abilities {
-            unit: if lists("/general/positionEncodings", "utf-8") {
-                ColumnUnit::Byte
-            } else {
-                ColumnUnit::Utf16
-            },
-            document_changes: is_on("/workspace/workspaceEdit/documentChanges"),
-            creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
-            edits_absent_files: matches!(
-                initialize["clientInfo"]["name"].as_str(),
-                Some("Neovim" | "helix")
-            ),
-            renames_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
-            strands_buffers: initialize["clientInfo"]["name"] == "helix",
-            moves_first: initialize["initializationOptions"]["movesFirst"] == true,
-            snippets: is_on("/textDocument/completion/completionItem/snippetSupport"),
-            nested_symbols: is_on("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
-            progress: is_on("/window/workDoneProgress"),
-            refreshes_hints: is_on("/workspace/inlayHint/refreshSupport"),
-            wants_changes: initialize["initializationOptions"]["notifyChanges"] == true,
-        }
+/// tower-lsp's own channel to the client, and ours for notifications, which keeps their order.
+pub(super) struct Wire(pub ClientSocket, pub UnboundedReceiver<Outgoing>);
+
+impl Client {
+    pub(super) fn new(
+        requests: tower_lsp_server::Client,
+        notifications: mpsc::UnboundedSender<Outgoing>,
+    ) -> Client {
+        Client { requests, notifications, runtime: Handle::current() }
+    }
+
+    pub(super) fn notify(&self, method: &'static str, params: impl Serialize) {
+        let notification = Request::build(method).params(json!(params)).finish();
+        _ = self.notifications.unbounded_send(Outgoing::Notification(notification));
+    }
+
+    pub(super) fn show(&self, kind: lsp::MessageType, message: String) {
+        self.notify("window/showMessage", lsp::ShowMessageParams { kind, message });
+    }
+
+    /// Sent from a task of its own, since a handler that awaited the client could deadlock.
+    /// That task ends with whether the client agreed.
+    pub(super) fn request<R>(&self, params: R::Params) -> JoinHandle<bool>
+    where
+        R: lsp::Request + 'static,
+        R::Params: Send,
+    {
+        let requests = self.requests.clone();
+        self.runtime.spawn(async move { requests.send_request::<R>(params).await.is_ok() })
+    }
+
+    /// Waits until the notifications so far are written, so that a reply cannot overtake them.
+    pub(super) async fn flush(&self) {
+        let (mark, reached) = oneshot::channel();
+        _ = self.notifications.unbounded_send(Outgoing::Mark(mark));
+        _ = reached.await;
     }
 }
 
-impl Refusal {
-    pub(super) fn failed(message: impl Into<String>) -> Refusal {
-        Refusal(ErrorCode::RequestFailed, message.into())
+impl Loopback for Wire {
+    type RequestStream = BoxStream<'static, Request>;
+    type ResponseSink = <ClientSocket as Loopback>::ResponseSink;
+
+    fn split(self) -> (Self::RequestStream, Self::ResponseSink) {
+        let (requests, responses) = Loopback::split(self.0);
+        let notifications = self.1.filter_map(|outgoing| {
+            ready(match outgoing {
+                Outgoing::Notification(notification) => Some(notification),
+                Outgoing::Mark(mark) => mark.send(()).ok().and(None),
+            })
+        });
+        (stream::select(requests, notifications).boxed(), responses)
     }
 }
 
-pub(super) fn respond(id: RequestId, result: Result<Value, Refusal>) {
-    send(&Message::Response(match result {
-        Ok(value) => Response { id, response_result: Ok(value) },
-        Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
-    }));
-}
-
-pub(super) fn notify<N: gen_lsp_types::Notification>(params: N::Params) {
-    notify_raw(N::METHOD.as_str(), params);
-}
-
-pub(super) fn notify_raw(method: &str, params: impl Serialize) {
-    send(&Message::Notification(Notification::new(method.to_owned(), params)));
-}
-
-/// Nothing waits for the answer.
-pub(super) fn request(method: &str, params: impl Serialize) {
-    static NEXT_ID: AtomicI32 = AtomicI32::new(1);
-    let id = format!("skill-lsp/{}", NEXT_ID.fetch_add(1, Ordering::Relaxed));
-    send(&Message::Request(Request::new(id.into(), method.to_owned(), params)));
-}
-
-pub(super) fn show(kind: MessageType, message: String) {
-    notify::<ShowMessageNotification>(ShowMessageParams { kind, message });
-}
-
-/// The reply to a frame without a readable id, which `Response` cannot express.
-pub(super) fn report_malformed() {
-    let error = json!({
-        "jsonrpc": "2.0",
-        "id": null,
-        "error": {
-            "code": ErrorCode::ParseError as i32,
-            "message": "this is not a JSON-RPC message",
-        },
-    })
-    .to_string();
-    write(format!("Content-Length: {}\r\n\r\n{error}", error.len()).as_bytes());
-}
-
-fn send(message: &Message) {
-    let mut frame = Vec::new();
-    if message.write(&mut frame).is_ok() {
-        write(&frame);
-    }
-}
-
-/// If the client is gone, the end of input follows, so a failure here needs no handling.
-fn write(frame: &[u8]) {
-    let mut output = io::stdout().lock();
-    _ = output.write_all(frame).and_then(|()| output.flush());
+/// The error for a request that was understood and cannot be done.
+pub(super) fn refusal(message: impl Into<String>) -> Error {
+    const REQUEST_FAILED: i64 = -32803;
+    let message = message.into().into();
+    Error { code: ErrorCode::ServerError(REQUEST_FAILED), message, data: None }
 }

@@ -1,15 +1,13 @@
 //! `workspace/executeCommand`. Each command takes a URI in the project as its last argument.
 
-use std::sync::Arc;
-
 use gen_lsp_types as lsp;
-use lsp_server::{ErrorCode, RequestId};
 use serde_json::{Value, json};
+use tower_lsp_server::jsonrpc::{Error, Result};
 
-use super::client::{self, Refusal};
-use super::dispatch::guarded;
-use super::server::Server;
+use super::capabilities::Abilities;
+use super::client::refusal;
 use super::to_proto;
+use super::view::View;
 use crate::agents::LoadPlan;
 use crate::agents::Target;
 use crate::cost::{Report, html};
@@ -21,65 +19,59 @@ const UPDATE_MENU: &str = "skill-lsp.updateMenu";
 const OVERVIEW: &str = "skill-lsp.overview";
 const CONTEXT: &str = "skill-lsp.context";
 const COST_PAGE: &str = "skill-lsp.costPage";
-pub(super) const NAMES: [&str; 4] = [UPDATE_MENU, OVERVIEW, CONTEXT, COST_PAGE];
+/// Stands for a code action in a client that takes only commands. Its argument is the edit.
+pub(super) const APPLY: &str = "skill-lsp.apply";
 
-impl Server {
-    pub(super) fn execute_command(&self, id: RequestId, params: Value) {
-        let Ok(lsp::ExecuteCommandParams { command, arguments, .. }) =
-            serde_json::from_value(params)
-        else {
-            return client::respond(
-                id,
-                Err(Refusal(
-                    ErrorCode::InvalidParams,
-                    "expected a command and its arguments".to_owned(),
-                )),
-            );
-        };
-        let arguments: Vec<String> = arguments
-            .into_iter()
-            .flatten()
-            .filter_map(|argument| argument.as_str().map(str::to_owned))
-            .collect();
-        let named = arguments.last().and_then(|uri| to_proto::path(&uri.parse().ok()?));
-        let tracked = named
-            .iter()
-            .chain(&self.folders)
-            .find_map(|path| self.project_of(path))
-            .or(self.projects.values().next());
-        let Some(project) = tracked.map(|tracked| Arc::clone(&tracked.project)) else {
-            return client::respond(id, Err(Refusal::failed("no project is open")));
-        };
-        if command == UPDATE_MENU {
-            return client::respond(id, guarded(|| self.update_menu(&project)).flatten());
-        }
-        // These read every skill, and must not hold up typing.
-        std::thread::spawn(move || {
-            client::respond(id, guarded(|| report(&project, &command, &arguments)).flatten());
-        });
-    }
+pub(super) fn names(abilities: Abilities) -> Vec<&'static str> {
+    let apply = (!abilities.action_literals).then_some(APPLY);
+    [UPDATE_MENU, OVERVIEW, CONTEXT, COST_PAGE].into_iter().chain(apply).collect()
+}
 
-    fn update_menu(&self, project: &Project) -> Result<Value, Refusal> {
-        let plan = Plan::for_folder(project, &project.root, &Options::default())
-            .map_err(|error| Refusal::failed(error.to_string()))?;
-        if plan.change.is_empty() {
-            client::show(lsp::MessageType::Info, "The skill menu is up to date.".to_owned());
-        } else {
-            let edit = self.converter().workspace_edit(&plan.change)?;
-            client::request(
-                "workspace/applyEdit",
-                lsp::ApplyWorkspaceEditParams {
-                    label: Some("Skill menu".to_owned()),
-                    edit,
-                    metadata: None,
-                },
-            );
+pub(super) fn execute(view: &View, params: &lsp::ExecuteCommandParams) -> Result<Value> {
+    let arguments = params.arguments.as_deref().unwrap_or_default();
+    let words: Vec<&str> = arguments.iter().filter_map(Value::as_str).collect();
+    let project = || {
+        let named = arguments.last().and_then(to_proto::path_in);
+        let mut paths = named.iter().chain(&view.editor.folders);
+        let root = paths.find_map(|path| view.analysis.owner_of(path));
+        let found = view.projects().find(|project| root.is_none_or(|root| project.root == *root));
+        found.ok_or_else(|| refusal("no project is open"))
+    };
+    match params.command.as_str() {
+        APPLY => {
+            let edit = serde_json::from_value(arguments.first().cloned().unwrap_or_default());
+            apply(view, edit.map_err(|error| Error::invalid_params(error.to_string()))?, None)
         }
-        Ok(Value::Null)
+        UPDATE_MENU => update_menu(view, &project()?),
+        command => view.session.search(|| report(&project()?, command, &words)),
     }
 }
 
-fn report(project: &Project, command: &str, arguments: &[String]) -> Result<Value, Refusal> {
+fn update_menu(view: &View, project: &Project) -> Result<Value> {
+    let plan = Plan::for_folder(project, &project.root, &Options::default())
+        .map_err(|error| refusal(error.to_string()))?;
+    if plan.change.is_empty() {
+        view.session
+            .client
+            .show(lsp::MessageType::Info, "The skill menu is up to date.".to_owned());
+        return Ok(Value::Null);
+    }
+    apply(view, view.converter().workspace_edit(&[&plan.change])?, Some("Skill menu"))
+}
+
+fn apply(view: &View, edit: lsp::WorkspaceEdit, label: Option<&str>) -> Result<Value> {
+    if !view.session.abilities.applies_edits {
+        return Err(refusal(
+            "this editor does not let a server change files; use the `skill-lsp` command",
+        ));
+    }
+    let params =
+        lsp::ApplyWorkspaceEditParams { label: label.map(str::to_owned), edit, metadata: None };
+    view.session.client.request::<lsp::ApplyWorkspaceEditRequest>(params);
+    Ok(Value::Null)
+}
+
+fn report(project: &Project, command: &str, arguments: &[&str]) -> Result<Value> {
     match command {
         OVERVIEW => Ok(overview(project)),
         COST_PAGE => Ok(html::page(project, &Report::new(project, &project.root)).into()),
@@ -88,19 +80,16 @@ fn report(project: &Project, command: &str, arguments: &[String]) -> Result<Valu
                 .first()
                 .filter(|argument| !argument.contains(':'))
                 .map(|name| name.parse::<Target>());
-            let agent = named
-                .transpose()
-                .map_err(Refusal::failed)?
-                .or(overview::agents(project).iter().next());
-            let (agent, model) =
-                agent.and_then(|agent| Some((agent, agent.model()?))).ok_or_else(|| {
-                    Refusal::failed("expected claude-code, codex, opencode or gemini")
-                })?;
+            let agent =
+                named.transpose().map_err(refusal)?.or(overview::agents(project).iter().next());
+            let (agent, model) = agent
+                .and_then(|agent| Some((agent, agent.model()?)))
+                .ok_or_else(|| refusal("expected claude-code, codex, opencode or gemini"))?;
             let mut startup = LoadPlan::of_project(project, agent, model);
             startup.add_unfound(project);
             Ok(startup.to_markdown(project).into())
         }
-        _ => Err(Refusal(ErrorCode::InvalidParams, format!("there is no command `{command}`"))),
+        _ => Err(Error::invalid_params(format!("there is no command `{command}`"))),
     }
 }
 

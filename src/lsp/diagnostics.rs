@@ -1,150 +1,220 @@
-//! Publishing findings.
+//! Checks a file again when, and only when, something that its last check read has changed.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use gen_lsp_types::{
-    Diagnostic, MessageType, PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri,
-};
+use gen_lsp_types::{Diagnostic, MessageType};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::analysis::{Analysis, Tracked};
 use super::buffer::Buffer;
-use super::client;
-use super::dispatch::guarded;
-use super::server::Server;
-use super::to_proto;
-use crate::rules::{self, Audience};
-use crate::vfs::paths::name_of;
-use crate::workspace::Severity;
-use crate::workspace::config::{self, ConfigError};
+use super::capabilities::Abilities;
+use super::client::Client;
+use super::editor::Editor;
+use super::published::{Published, Tab};
+use super::to_proto::{self, Converter};
+use crate::rules::{self, Audience, Survey};
+use crate::vfs::paths::{OwnedKey, key};
+use crate::workspace::{Project, Reads, Severity};
 
-/// What the client shows now, for the files that have anything.
-#[derive(Default)]
-pub(super) struct Published(BTreeMap<PathBuf, (Uri, Vec<Diagnostic>)>);
+/// The workspace is checked in batches, so that a new change never waits long for its turn.
+const BATCH: usize = 128;
 
-impl Published {
-    /// Publishes, unless the client has just this already.
-    pub(super) fn update(
-        &mut self,
-        path: &Path,
-        buffer: Option<&Buffer>,
-        diagnostics: Vec<Diagnostic>,
-    ) {
-        if self.0.get(path).map_or(&[][..], |(_, shown)| shown) != diagnostics {
-            self.send(path, buffer, diagnostics);
-        }
-    }
-
-    pub(super) fn withdraw(&mut self, path: &Path, uri: Option<&Uri>) {
-        if let Some(uri) = self.0.remove(path).map(|(uri, _)| uri).or(uri.cloned()) {
-            client::notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
-                uri,
-                version: None,
-                diagnostics: Vec::new(),
-            });
-        }
-    }
-
-    pub(super) fn paths_under(&self, root: &Path) -> Vec<PathBuf> {
-        self.0.keys().filter(|path| path.starts_with(root)).cloned().collect()
-    }
-
-    fn send(&mut self, path: &Path, buffer: Option<&Buffer>, diagnostics: Vec<Diagnostic>) {
-        let earlier = self.0.remove(path).map(|(uri, _)| uri);
-        let Some(uri) = buffer
-            .map(|buffer| buffer.uri.clone())
-            .or(earlier)
-            .or_else(|| to_proto::file_uri(path))
-        else {
-            return;
-        };
-        if !diagnostics.is_empty() {
-            self.0.insert(path.to_owned(), (uri.clone(), diagnostics.clone()));
-        }
-        client::notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
-            uri,
-            version: buffer.map(|buffer| buffer.version),
-            diagnostics,
-        });
-    }
+pub(super) struct Diagnostics {
+    client: Client,
+    abilities: Abilities,
+    published: Mutex<Published>,
+    tabs: Mutex<BTreeMap<PathBuf, (Arc<Buffer>, Check)>>,
+    workspace: Mutex<Workspace>,
 }
 
-impl Server {
-    /// Checks the edited buffers at once, against the last snapshot.
-    pub(super) fn check_buffers(&mut self) {
-        while let Some(path) = self.unchecked.pop_first() {
-            if let Some(diagnostics) = self.diagnostics_of(&path) {
-                self.published.send(&path, self.buffers.get(&path), diagnostics);
-            }
-            _ = guarded(|| {
-                let document =
-                    self.project_of(&path).and_then(|tracked| tracked.project.document(&path));
-                self.on_edit(&path, document.as_ref());
+#[derive(Default)]
+struct Workspace {
+    checks: FxHashMap<OwnedKey, Check>,
+    broken_configurations: Vec<PathBuf>,
+}
+
+/// What one file's diagnostics came from.
+struct Check {
+    reads: Reads,
+    survey: Arc<Survey>,
+    audience: Audience,
+}
+
+pub(super) struct Outcome {
+    pub is_complete: bool,
+    /// The projects in which some file was checked again.
+    pub changed: Vec<PathBuf>,
+}
+
+impl Diagnostics {
+    pub(super) fn new(client: Client, abilities: Abilities) -> Diagnostics {
+        let published = Mutex::new(Published::new(client.clone()));
+        Diagnostics {
+            client,
+            abilities,
+            published,
+            tabs: Mutex::default(),
+            workspace: Mutex::default(),
+        }
+    }
+
+    /// Checks the open files at once, with the index that there is. `latest` is asked only when no
+    /// other thread is at this, so that old diagnostics never replace new ones.
+    pub(super) fn check_tabs(&self, latest: impl FnOnce() -> (Arc<Editor>, Arc<Analysis>)) {
+        let mut tabs = lock(&self.tabs);
+        let (editor, analysis) = latest();
+        for (path, _) in tabs.extract_if(.., |path, _| !editor.buffers.contains_key(path)) {
+            lock(&self.published).set_tab(&path, None);
+        }
+        let mut buffers: Vec<_> = editor.buffers.iter().collect();
+        buffers.sort_by_key(|(_, buffer)| std::cmp::Reverse(buffer.changed_at));
+        for (path, buffer) in buffers {
+            let Tracked { project, survey, .. } = analysis.project_of(&editor, path);
+            let project = project.with_files(editor.files.clone());
+            let is_current = tabs.get_mut(path).is_some_and(|(checked, check)| {
+                Arc::ptr_eq(checked, buffer)
+                    && check.holds(&project, &survey, path, Audience::Editor)
             });
+            if !is_current {
+                let (diagnostics, check) =
+                    self.check(&editor, &project, &survey, path, Audience::Editor);
+                let tab = Tab { uri: buffer.uri.clone(), version: buffer.version, diagnostics };
+                lock(&self.published).set_tab(path, Some(tab));
+                tabs.insert(path.clone(), (Arc::clone(buffer), check));
+            }
         }
     }
 
-    pub(super) fn recheck_buffers_under(&mut self, root: &Path) {
-        let is_settled = |path: &&PathBuf| {
-            path.starts_with(root)
-                && !self.unchecked.contains(*path)
-                && name_of(path) != config::FILE_NAME
-        };
-        for (path, buffer) in self.buffers.iter().filter(|(path, _)| is_settled(path)) {
-            let diagnostics = self.diagnostics_of(path).unwrap_or_default();
-            self.published.update(path, Some(buffer), diagnostics);
+    /// Checks the files in the workspace folders, until all are done or `should_yield`.
+    pub(super) fn check_workspace(
+        &self,
+        analysis: &Analysis,
+        should_yield: impl Fn() -> bool,
+    ) -> Outcome {
+        let (editor, mut workspace) = (&analysis.editor, lock(&self.workspace));
+        self.show_configurations(analysis, &mut workspace.broken_configurations);
+        let (checks, mut changed) = (&mut workspace.checks, Vec::new());
+        let (mut stale, mut wanted) = (Vec::new(), FxHashSet::default());
+        for (root, tracked @ Tracked { project, survey, .. }) in &analysis.projects {
+            // Hints are for the skills that are being worked on.
+            let open = editor.buffers.keys().filter_map(|path| project.index.file(path));
+            let skills: Vec<&PathBuf> =
+                open.filter_map(|file| file.place.skill_folder.as_ref()).collect();
+            for file in project.index.files() {
+                let (path, skill) = (&file.path, file.place.skill_folder.as_ref());
+                if !editor.is_in_workspace(path)
+                    || analysis.owner_of(path).is_some_and(|it| it != root)
+                {
+                    continue;
+                }
+                let is_near =
+                    skill.is_some_and(|own| skills.iter().any(|open| key(open) == key(own)));
+                let audience = if is_near { Audience::Editor } else { Audience::Report };
+                let check = checks.get_mut(key(path));
+                if wanted.insert(key(path))
+                    && !check.is_some_and(|it| it.holds(project, survey, path, audience))
+                {
+                    stale.push((tracked, path, audience));
+                    changed.push(root);
+                }
+            }
         }
+        for (path, _) in checks.extract_if(|path, _| !wanted.contains(&**path)) {
+            lock(&self.published).set_listed(Path::new(&path), Vec::new());
+            changed.extend(analysis.owner_of(Path::new(&path)));
+        }
+        let mut batches = stale.chunks(BATCH);
+        for batch in batches.by_ref() {
+            let check = |&(tracked, path, audience): &(&Tracked, &PathBuf, Audience)| {
+                self.check(editor, &tracked.project, &tracked.survey, path, audience)
+            };
+            let results: Vec<_> = batch.par_iter().map(check).collect();
+            for ((_, path, _), (diagnostics, check)) in batch.iter().zip(results) {
+                lock(&self.published).set_listed(path, diagnostics.unwrap_or_default());
+                checks.insert(key(path).to_owned(), check);
+            }
+            if should_yield() {
+                break;
+            }
+        }
+        changed.sort_unstable();
+        changed.dedup();
+        Outcome { is_complete: batches.len() == 0, changed: changed.into_iter().cloned().collect() }
     }
 
-    /// Clears the files that are neither open nor in a workspace folder.
-    pub(super) fn withdraw_unwanted(&mut self) {
-        let is_wanted = |path: &PathBuf| {
-            self.buffers.contains_key(path)
-                || self.is_in_workspace(path)
-                || name_of(path) == config::FILE_NAME && self.project_of(path).is_some()
-        };
-        for path in
-            self.published.0.keys().filter(|path| !is_wanted(path)).cloned().collect::<Vec<_>>()
-        {
-            self.published.withdraw(&path, None);
-        }
+    /// The diagnostics are `None` for a file that no agent reads, and after a panic.
+    fn check(
+        &self,
+        editor: &Editor,
+        project: &Project,
+        survey: &Arc<Survey>,
+        path: &Path,
+        audience: Audience,
+    ) -> (Option<Vec<Diagnostic>>, Check) {
+        let (checked, reads) = project.record(|project| {
+            catch_unwind(AssertUnwindSafe(|| rules::check(project, survey, path, audience))).ok()?
+        });
+        let diagnostics = checked.map(|rules::Checked { source, findings }| {
+            let converter = Converter { abilities: self.abilities, editor };
+            let lines = std::cell::LazyCell::new(|| converter.lines(path, source.text()));
+            findings.iter().map(|finding| lines.diagnostic(finding)).collect()
+        });
+        (diagnostics, Check { reads, survey: Arc::clone(survey), audience })
     }
 
-    pub(super) fn publish_config_error(&mut self, path: &Path, error: Option<&ConfigError>) {
-        let source = self.files.read(path).unwrap_or_default();
-        let lines = self.converter().lines(path, source.text());
-        let diagnostic = error.map(|error| {
-            to_proto::diagnostic(
-                lines.range(error.span),
+    fn show_configurations(
+        &self,
+        Analysis { editor, projects }: &Analysis,
+        broken: &mut Vec<PathBuf>,
+    ) {
+        let errors = || projects.values().filter_map(|tracked| tracked.config_error.as_ref());
+        let earlier = std::mem::replace(broken, errors().map(|error| error.path.clone()).collect());
+        for path in earlier.iter().filter(|path| !broken.contains(path)) {
+            lock(&self.published).set_listed(path, Vec::new());
+        }
+        for error in errors() {
+            // Few editors show the diagnostics of a file that is not open.
+            if !earlier.contains(&error.path) && !editor.buffers.contains_key(&error.path) {
+                let message = format!("skill-lsp cannot use its configuration: {error}");
+                self.client.show(MessageType::Error, message);
+            }
+            let source = editor.files.read(&error.path).unwrap_or_default();
+            let converter = Converter { abilities: self.abilities, editor };
+            let range = converter.lines(&error.path, source.text()).range(error.span);
+            let diagnostic = to_proto::diagnostic(
+                range,
                 Severity::Error,
                 "invalid-configuration",
                 error.message.clone(),
-            )
-        });
-        // Few editors show the diagnostics of a file that is not open.
-        if let Some(error) = error
-            .filter(|_| !self.published.0.contains_key(path) && !self.buffers.contains_key(path))
-        {
-            client::show(
-                MessageType::Error,
-                format!("skill-lsp cannot use its configuration: {error}"),
             );
+            lock(&self.published).set_listed(&error.path, vec![diagnostic]);
         }
-        self.published.update(path, self.buffers.get(path), Vec::from_iter(diagnostic));
     }
+}
 
-    /// `None` for a file that no agent reads.
-    fn diagnostics_of(&self, path: &Path) -> Option<Vec<Diagnostic>> {
-        let tracked = self.project_of(path)?;
-        let checked =
-            guarded(|| rules::check(&tracked.project, &tracked.survey, path, Audience::Editor))
-                .ok()??;
-        let lines = (!checked.findings.is_empty())
-            .then(|| self.converter().lines(path, checked.source.text()));
-        Some(
-            lines
-                .iter()
-                .flat_map(|lines| checked.findings.iter().map(|finding| lines.diagnostic(finding)))
-                .collect(),
-        )
+impl Check {
+    fn holds(
+        &mut self,
+        project: &Project,
+        survey: &Arc<Survey>,
+        path: &Path,
+        audience: Audience,
+    ) -> bool {
+        let holds = self.audience == audience
+            && self.survey.agrees_on(survey, path)
+            && self.reads.hold_in(project);
+        if holds {
+            // The old one can be let go.
+            self.survey = Arc::clone(survey);
+        }
+        holds
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

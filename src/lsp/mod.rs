@@ -1,56 +1,40 @@
-//! The language server. One thread owns all state and handles messages in order. Indexing, and
-//! checking the files that are not open, happen on another, a job at a time.
+//! The language server, on tower-lsp.
+//!
+//! Notifications and the watcher change the [`editor::Editor`] at once and in order. The
+//! [`worker`] follows with an [`analysis::Analysis`] of it. A request is a function of a
+//! [`view::View`] of the two, and runs on a thread of its own.
 
-mod background;
+mod analysis;
 mod buffer;
+mod capabilities;
 mod client;
 mod commands;
 mod diagnostics;
-mod dispatch;
-mod handshake;
+mod editor;
 mod notifications;
-mod projects;
+mod published;
 mod requests;
-mod server;
+mod roots;
+mod routes;
+mod session;
 mod to_proto;
+mod transport;
+mod view;
 mod watcher;
+mod worker;
+mod workspace_edit;
 
-use std::io::{self, ErrorKind};
-use std::path::PathBuf;
-use std::sync::mpsc::{self, Sender};
-
-use lsp_server::Message;
-
-enum Event {
-    Message(Message),
-    /// A frame that is not JSON-RPC.
-    Malformed,
-    EndOfInput,
-    Disk(Vec<(PathBuf, watcher::Touch)>),
-    JobDone(Box<background::Outcome>),
-}
+use std::io;
 
 /// Serves until the client says `exit` or goes away. Returns whether it shut down first.
-pub fn serve() -> bool {
-    // One core stays free for the file that is being edited.
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    _ = rayon::ThreadPoolBuilder::new().num_threads(cores.saturating_sub(1).max(1)).build_global();
-    let (sender, events) = mpsc::channel();
-    let input = sender.clone();
-    std::thread::spawn(move || read_messages(&input));
-    handshake::initialize(&events)
-        .is_some_and(|setup| server::Server::new(setup, sender).run(&events))
-}
-
-fn read_messages(events: &Sender<Event>) {
-    let mut input = io::stdin().lock();
-    loop {
-        let event = match Message::read(&mut input) {
-            Ok(Some(message)) => Event::Message(message),
-            Err(error) if error.kind() == ErrorKind::InvalidData => Event::Malformed,
-            Ok(None) | Err(_) => break,
-        };
-        _ = events.send(event);
-    }
-    _ = events.send(Event::EndOfInput);
+pub fn serve() -> io::Result<bool> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let (input, lifecycle) = transport::input();
+    let (service, wire) = routes::service(lifecycle.clone());
+    // A notification must never queue behind requests that wait for it.
+    let server =
+        tower_lsp_server::Server::new(input, transport::Output, wire).concurrency_level(usize::MAX);
+    runtime.block_on(server.serve(service));
+    runtime.shutdown_background();
+    Ok(lifecycle.is_shut_down())
 }

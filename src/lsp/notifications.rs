@@ -1,133 +1,116 @@
 //! What the client tells the server.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use gen_lsp_types as lsp;
-use lsp_server::Notification;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::buffer::Buffer;
-use super::client;
-use super::server::Server;
+use super::editor::Editor;
+use super::session::Session;
 use super::to_proto;
-use super::watcher::Touch;
+use crate::vfs::Touch;
+use crate::vfs::paths::folder_of;
 
-impl Server {
-    pub(super) fn on_notification(&mut self, Notification { method, params }: Notification) {
-        match method.as_str() {
-            "initialized" => self.track_folders(),
-            "textDocument/didOpen" => self.with(params, Server::did_open),
-            "textDocument/didChange" => self.with(params, Server::did_change),
-            "textDocument/didSave" => self.with(params, Server::did_save),
-            "textDocument/didClose" => self.with(params, Server::did_close),
-            "workspace/didChangeWatchedFiles" => self.with(params, Server::did_change_files),
-            "workspace/didChangeWorkspaceFolders" => self.with(params, Server::did_change_folders),
-            "workspace/didChangeConfiguration" => {
-                self.take_settings(&params["settings"]);
-                self.refresh_hints();
-            }
-            _ => {}
+pub(super) fn did_open(session: &Arc<Session>, params: lsp::DidOpenTextDocumentParams) {
+    let Some(path) = to_proto::path(&params.text_document.uri) else { return };
+    session.change(|editor| {
+        if !session.disk.is_complete() {
+            editor.touch(None);
         }
-    }
+        editor.open(path, params.text_document);
+    });
+    session.check_tabs_soon();
+}
 
-    /// Settings may come bare, or under the server's name.
-    pub(super) fn take_settings(&mut self, settings: &Value) {
-        let Some(hints) = [&settings["skill-lsp"], &settings["skill_lsp"], settings]
-            .into_iter()
-            .find_map(|section| section.get("hints"))
-        else {
-            return;
+pub(super) fn did_change(session: &Arc<Session>, params: lsp::DidChangeTextDocumentParams) {
+    let lsp::DidChangeTextDocumentParams { text_document: document, content_changes } = params;
+    let Some(path) = to_proto::path(&document.text_document_identifier.uri) else { return };
+    let unit = session.abilities.unit;
+    session.change(|editor| editor.edit(path, document.version, content_changes, unit));
+    session.check_tabs_soon();
+}
+
+pub(super) fn did_close(session: &Arc<Session>, params: lsp::DidCloseTextDocumentParams) {
+    let uri = params.text_document.uri;
+    let Some(path) = to_proto::path(&uri) else { return };
+    session.change(|editor| editor.close(path));
+    session.check_tabs_soon();
+}
+
+pub(super) fn did_save(session: &Arc<Session>, params: lsp::DidSaveTextDocumentParams) {
+    let uri = params.text_document.uri;
+    session.change(|editor| {
+        let saved = to_proto::path(&uri).map(|path| (editor.files.real_path(&path), Touch::Entry));
+        // Without a watcher, anything may have changed since the last save.
+        editor.touch(Some(saved.as_slice()).filter(|_| session.disk.is_complete()));
+    });
+}
+
+pub(super) fn did_change_files(session: &Arc<Session>, params: lsp::DidChangeWatchedFilesParams) {
+    let paths = params.changes.into_iter().filter_map(|event| to_proto::path(&event.uri));
+    session.change(|editor| {
+        // Neovim reports a new file as changed, so the kind of event says nothing.
+        let touch = |path: PathBuf| {
+            Some((editor.files.real_path(folder_of(&path)).join(path.file_name()?), Touch::Entry))
         };
-        // Lua cannot tell an empty map from an empty list, and the struct takes both.
-        match serde_json::from_value(hints.clone()) {
-            Ok(hints) => self.hints = hints,
-            Err(error) => client::show(
-                lsp::MessageType::Warning,
-                format!("The `hints` setting of skill-lsp is ignored: {error}."),
-            ),
-        }
-    }
+        let touches: Vec<_> = paths.filter_map(touch).collect();
+        editor.touch(Some(&touches));
+    });
+}
 
-    pub(super) fn refresh_hints(&self) {
-        if self.abilities.refreshes_hints && !self.buffers.is_empty() {
-            client::request("workspace/inlayHint/refresh", ());
-        }
-    }
+pub(super) fn did_change_folders(
+    session: &Arc<Session>,
+    params: lsp::DidChangeWorkspaceFoldersParams,
+) {
+    let [added, removed] = [params.event.added, params.event.removed]
+        .map(|folders| folders.iter().filter_map(|it| to_proto::path(&it.uri)).collect::<Vec<_>>());
+    session.change(|editor| {
+        editor.folders.retain(|folder| !removed.contains(folder));
+        add_folders(session, editor, added);
+    });
+}
 
-    fn with<P: DeserializeOwned>(&mut self, params: Value, handler: impl FnOnce(&mut Server, P)) {
-        match serde_json::from_value(params) {
-            Ok(params) => handler(self, params),
-            Err(error) => client::notify::<lsp::LogMessageNotification>(lsp::LogMessageParams {
-                kind: lsp::MessageType::Error,
-                message: format!("a notification is ignored: {error}"),
-            }),
-        }
+pub(super) fn did_change_settings(
+    session: &Arc<Session>,
+    params: lsp::DidChangeConfigurationParams,
+) {
+    let settings = params.settings;
+    take_settings(session, &settings);
+    if session.abilities.refreshes_hints && !session.editor().buffers.is_empty() {
+        session.client.request::<lsp::InlayHintRefreshRequest>(());
     }
+}
 
-    fn did_open(&mut self, params: lsp::DidOpenTextDocumentParams) {
-        let Some(path) = to_proto::path(&params.text_document.uri) else { return };
-        let mut buffer = Buffer::new(params.text_document);
-        self.set_buffer(&path, Some(buffer.reload(&path)));
-        self.buffers.insert(path.clone(), buffer);
-        self.track_file(&path);
-        self.on_open(&path);
-        self.unchecked.insert(path);
-    }
+/// From the parameters of `initialize`.
+pub(super) fn take_folders(session: &Session, params: &Value) {
+    let listed = params["workspaceFolders"].as_array().filter(|folders| !folders.is_empty());
+    let uris: Vec<&Value> = listed.map_or_else(
+        || vec![&params["rootUri"]],
+        |folders| folders.iter().map(|folder| &folder["uri"]).collect(),
+    );
+    let folders = uris.into_iter().filter_map(to_proto::path_in).collect();
+    session.change(|editor| add_folders(session, editor, folders));
+}
 
-    fn did_change(&mut self, params: lsp::DidChangeTextDocumentParams) {
-        let Some(path) = to_proto::path(&params.text_document.text_document_identifier.uri) else {
-            return;
-        };
-        let Some(buffer) = self.buffers.get_mut(&path) else { return };
-        buffer.version = params.text_document.version;
-        for change in params.content_changes {
-            buffer.apply(change, self.abilities.unit);
-        }
-        let source = buffer.source();
-        self.set_buffer(&path, Some(source));
-        self.drop_requests_about(&path);
-        self.unchecked.insert(path);
+/// Settings may come bare, or under the server's name.
+pub(super) fn take_settings(session: &Session, settings: &Value) {
+    let sections = [&settings["skill-lsp"], &settings["skill_lsp"], settings];
+    let Some(hints) = sections.into_iter().find_map(|section| section.get("hints")) else { return };
+    // Lua cannot tell an empty map from an empty list, and the struct takes both.
+    match serde_json::from_value(hints.clone()) {
+        Ok(hints) => session.change(|editor| editor.hints = hints),
+        Err(error) => session.client.show(
+            lsp::MessageType::Warning,
+            format!("The `hints` setting of skill-lsp is ignored: {error}."),
+        ),
     }
+}
 
-    fn did_save(&mut self, params: lsp::DidSaveTextDocumentParams) {
-        let uri = params.text_document.uri;
-        self.did_touch(&uri, Touch::Saved);
+fn add_folders(session: &Session, editor: &mut Editor, folders: Vec<PathBuf>) {
+    for folder in &folders {
+        session.disk.cover(&editor.files.real_path(folder));
     }
-
-    fn did_change_files(&mut self, params: lsp::DidChangeWatchedFilesParams) {
-        for event in params.changes {
-            // Neovim reports a new file as changed, so the kind of event says nothing.
-            self.did_touch(&event.uri, Touch::Structure);
-        }
-    }
-
-    fn did_close(&mut self, params: lsp::DidCloseTextDocumentParams) {
-        let uri = params.text_document.uri;
-        let Some((path, buffer)) =
-            to_proto::path(&uri).and_then(|path| self.buffers.remove_entry(&path))
-        else {
-            return;
-        };
-        self.set_buffer(&path, None);
-        self.unchecked.remove(&path);
-        self.drop_requests_about(&path);
-        self.on_close(&path, &buffer);
-    }
-
-    fn did_touch(&mut self, uri: &lsp::Uri, touch: Touch) {
-        if let Some(path) = to_proto::path(uri) {
-            self.on_disk_change(&path, touch);
-        }
-    }
-
-    fn did_change_folders(&mut self, params: lsp::DidChangeWorkspaceFoldersParams) {
-        let event = params.event;
-        let paths = |folders: &[lsp::WorkspaceFolder]| {
-            folders.iter().filter_map(|folder| to_proto::path(&folder.uri)).collect::<Vec<_>>()
-        };
-        let removed = paths(&event.removed);
-        self.folders.retain(|folder| !removed.contains(folder));
-        self.folders.extend(paths(&event.added));
-        self.forget_unused_projects();
-        self.track_folders();
-    }
+    editor.folders.extend(folders);
+    editor.rearranged_at = editor.number;
 }

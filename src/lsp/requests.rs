@@ -1,64 +1,61 @@
 //! One function for each request: convert, ask `ide`, convert back.
 
 use std::path::PathBuf;
+use std::sync::{Arc, PoisonError};
 
 use gen_lsp_types as lsp;
+use serde_json::json;
+use tower_lsp_server::jsonrpc::Result;
 
-use super::buffer::Buffer;
-use super::client::{self, Refusal};
-use super::projects::Tracked;
-use super::server::Server;
-use super::to_proto::{self, Lines, markdown, symbol_kind};
+use super::analysis::Tracked;
+use super::client::refusal;
+use super::commands;
+use super::to_proto::{self, Lines, markup, symbol_kind};
+use super::view::View;
 use crate::ide::actions::{ActionKind, CodeAction, actions};
 use crate::ide::symbols::{self, Outline};
 use crate::ide::{self, navigation};
+use crate::rules::Survey;
 use crate::syntax::text::{counted, some_of};
-use crate::workspace::{Document, Project};
+use crate::workspace::{Document, Kind, Project};
 
 /// A document that some agent reads. Other Markdown gets no answers.
 struct Subject<'a> {
-    server: &'a Server,
-    tracked: &'a Tracked,
-    project: &'a Project,
+    view: &'a View,
+    project: Project,
+    survey: Arc<Survey>,
     document: Document,
 }
 
 impl<'a> Subject<'a> {
-    fn of(server: &'a Server, identifier: &lsp::TextDocumentIdentifier) -> Option<Subject<'a>> {
+    fn of(view: &'a View, identifier: &lsp::TextDocumentIdentifier) -> Option<Subject<'a>> {
         let path = to_proto::path(&identifier.uri)?;
-        let tracked = server.project_of(&path)?;
-        Some(Subject {
-            server,
-            tracked,
-            project: &tracked.project,
-            document: tracked.project.document(&path)?,
-        })
+        let Tracked { project, survey, .. } = view.project_of(&path);
+        let document = project.document(&path).filter(|it| it.kind() != Kind::ImportedText)?;
+        Some(Subject { view, project, survey, document })
     }
 
-    fn at(
-        server: &'a Server,
-        place: &lsp::TextDocumentPositionParams,
-    ) -> Option<(Subject<'a>, usize)> {
-        let subject = Subject::of(server, &place.text_document)?;
+    fn at(view: &'a View, place: &lsp::TextDocumentPositionParams) -> Option<(Subject<'a>, usize)> {
+        let subject = Subject::of(view, &place.text_document)?;
         let offset = subject.lines().offset(place.position);
         Some((subject, offset))
     }
 
     fn lines(&self) -> Lines<'_> {
-        self.server.converter().lines(&self.document.path, self.document.text())
+        self.view.converter().lines(&self.document.path, self.document.text())
     }
 }
 
 pub(super) fn inlay_hints(
-    server: &Server,
+    view: &View,
     params: &lsp::InlayHintParams,
 ) -> Option<Vec<lsp::InlayHint>> {
-    let subject = Subject::of(server, &params.text_document)?;
+    let subject = Subject::of(view, &params.text_document)?;
     let lines = subject.lines();
     let hints = ide::hints::hints(
-        subject.project,
+        &subject.project,
         &subject.document,
-        server.hints.or(subject.project.config.hints),
+        view.editor.hints.or(subject.project.config.hints),
         lines.span(params.range),
     );
     let convert = |hint: ide::hints::Hint| lsp::InlayHint {
@@ -74,27 +71,31 @@ pub(super) fn inlay_hints(
     Some(hints.into_iter().map(convert).collect())
 }
 
-pub(super) fn hover(server: &Server, params: &lsp::HoverParams) -> Option<lsp::Hover> {
-    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
-    let (span, text) = ide::hover::hover(subject.project, &subject.document, offset)?;
+pub(super) fn hover(view: &View, params: &lsp::HoverParams) -> Option<lsp::Hover> {
+    let (subject, offset) = Subject::at(view, &params.text_document_position_params)?;
+    let (span, text) = ide::hover::hover(&subject.project, &subject.document, offset)?;
     Some(lsp::Hover {
-        contents: lsp::Contents::MarkupContent(markdown(text)),
+        contents: lsp::Contents::MarkupContent(markup(
+            text,
+            view.session.abilities.markdown_hovers,
+        )),
         range: Some(subject.lines().range(span)),
     })
 }
 
 pub(super) fn completion(
-    server: &Server,
+    view: &View,
     params: &lsp::CompletionParams,
 ) -> Option<lsp::CompletionResponse> {
-    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
-    let found = ide::completion::complete(subject.project, &subject.document, offset)?;
-    let range = subject.lines().range(found.span);
+    let (subject, offset) = Subject::at(view, &params.text_document_position_params)?;
+    let found = ide::completion::complete(&subject.project, &subject.document, offset)?;
+    let lines = subject.lines();
+    let (range, cursor) = (lines.range(found.span), lines.position(offset));
     let items = found
         .items
         .into_iter()
         .enumerate()
-        .map(|(rank, item)| server.converter().completion(item, range, rank))
+        .map(|(rank, item)| view.converter().completion(item, range, cursor, rank))
         .collect();
     Some(lsp::CompletionResponse::CompletionList(lsp::CompletionList {
         is_incomplete: found.is_partial,
@@ -105,10 +106,10 @@ pub(super) fn completion(
 }
 
 pub(super) fn code_actions(
-    server: &Server,
+    view: &View,
     params: &lsp::CodeActionParams,
 ) -> Option<Vec<lsp::CodeActionResponse>> {
-    let subject = Subject::of(server, &params.text_document)?;
+    let subject = Subject::of(view, &params.text_document)?;
     let lines = subject.lines();
     let kind_of = |kind| match kind {
         ActionKind::Fix => lsp::CodeActionKind::QuickFix,
@@ -126,8 +127,19 @@ pub(super) fn code_actions(
         let edit = if action.drops_byte_order_mark {
             without_bom(&subject, &lines)?
         } else {
-            server.converter().workspace_edit(&action.change).ok()?
+            view.converter().workspace_edit(&[&action.change]).ok()?
         };
+        if !view.session.abilities.action_literals {
+            return view.session.abilities.applies_edits.then(|| {
+                let (command, arguments) = (commands::APPLY.to_owned(), Some(vec![json!(edit)]));
+                lsp::CodeActionResponse::Command(lsp::Command {
+                    title: action.title,
+                    tooltip: None,
+                    command,
+                    arguments,
+                })
+            });
+        }
         Some(lsp::CodeActionResponse::CodeAction(lsp::CodeAction {
             title: action.title,
             kind: Some(kind_of(action.kind)),
@@ -138,8 +150,8 @@ pub(super) fn code_actions(
         }))
     };
     let found = actions(
-        subject.project,
-        &subject.tracked.survey,
+        &subject.project,
+        &subject.survey,
         &subject.document,
         lines.span(params.range),
         &is_wanted,
@@ -149,8 +161,8 @@ pub(super) fn code_actions(
 
 /// Only a client that keeps the mark in its text can be told to delete it.
 fn without_bom(subject: &Subject<'_>, lines: &Lines<'_>) -> Option<lsp::WorkspaceEdit> {
-    let Buffer { uri, .. } =
-        subject.server.buffers.get(&subject.document.path).filter(|buffer| buffer.has_bom())?;
+    let buffer = subject.view.editor.buffers.get(&subject.document.path);
+    let uri = &buffer.filter(|buffer| buffer.has_bom())?.uri;
     let edit = lsp::TextEdit {
         range: lsp::Range { start: lsp::Position::default(), end: lines.position(0) },
         new_text: String::new(),
@@ -162,47 +174,41 @@ fn without_bom(subject: &Subject<'_>, lines: &Lines<'_>) -> Option<lsp::Workspac
 }
 
 pub(super) fn definition(
-    server: &Server,
+    view: &View,
     params: &lsp::DefinitionParams,
 ) -> Option<lsp::DefinitionResponse> {
-    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
-    let location = navigation::definition(subject.project, &subject.document, offset)?;
+    let (subject, offset) = Subject::at(view, &params.text_document_position_params)?;
+    let location = navigation::definition(&subject.project, &subject.document, offset)?;
     Some(lsp::DefinitionResponse::Definition(lsp::Definition::LocationList(
-        server.converter().locations(&[location]),
+        view.converter().locations(&[location]),
     )))
 }
 
-pub(super) fn references(
-    server: &Server,
-    params: &lsp::ReferenceParams,
-) -> Option<Vec<lsp::Location>> {
-    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
-    Some(server.converter().locations(&navigation::references(
-        subject.project,
-        &subject.document,
-        offset,
-        params.context.include_declaration,
-    )))
+pub(super) fn references(view: &View, params: &lsp::ReferenceParams) -> Option<Vec<lsp::Location>> {
+    let (subject, offset) = Subject::at(view, &params.text_document_position_params)?;
+    let (document, with_declaration) = (&subject.document, params.context.include_declaration);
+    let search = || navigation::references(&subject.project, document, offset, with_declaration);
+    Some(view.converter().locations(&view.session.search(search)))
 }
 
 pub(super) fn document_links(
-    server: &Server,
+    view: &View,
     params: &lsp::DocumentLinkParams,
 ) -> Option<Vec<lsp::DocumentLink>> {
-    let subject = Subject::of(server, &params.text_document)?;
+    let subject = Subject::of(view, &params.text_document)?;
     let lines = subject.lines();
     let convert = |(span, path): (_, PathBuf)| lsp::DocumentLink {
         range: lines.range(span),
-        target: server.converter().uri(&path),
+        target: view.converter().uri(&path),
         tooltip: None,
         data: None,
     };
-    Some(navigation::links(subject.project, &subject.document).into_iter().map(convert).collect())
+    Some(navigation::links(&subject.project, &subject.document).into_iter().map(convert).collect())
 }
 
 #[expect(deprecated, reason = "the struct cannot be built without its deprecated field")]
 pub(super) fn document_symbols(
-    server: &Server,
+    view: &View,
     params: &lsp::DocumentSymbolParams,
 ) -> Option<lsp::DocumentSymbolResponse> {
     fn nested(lines: &Lines<'_>, outline: Vec<Outline>) -> Vec<lsp::DocumentSymbol> {
@@ -230,9 +236,9 @@ pub(super) fn document_symbols(
         };
         nested.into_iter().flat_map(convert).collect()
     }
-    let subject = Subject::of(server, &params.text_document)?;
-    let outline = nested(&subject.lines(), symbols::outline(subject.project, &subject.document));
-    Some(if server.abilities.nested_symbols {
+    let subject = Subject::of(view, &params.text_document)?;
+    let outline = nested(&subject.lines(), symbols::outline(&subject.project, &subject.document));
+    Some(if view.session.abilities.nested_symbols {
         lsp::DocumentSymbolResponse::DocumentSymbolList(outline)
     } else {
         lsp::DocumentSymbolResponse::SymbolInformationList(flat(&params.text_document.uri, outline))
@@ -241,18 +247,18 @@ pub(super) fn document_symbols(
 
 #[expect(clippy::unnecessary_wraps, reason = "the protocol's result type")]
 pub(super) fn workspace_symbols(
-    server: &Server,
+    view: &View,
     params: &lsp::WorkspaceSymbolParams,
 ) -> Option<lsp::WorkspaceSymbolResponse> {
     let mut all = Vec::new();
-    for (root, Tracked { project, .. }) in &server.projects {
-        let own = symbols::search(project, &params.query)
+    for project in view.projects() {
+        let own = symbols::search(&project, &params.query)
             .into_iter()
-            .filter(|found| server.root_of(&found.path) == Some(root));
+            .filter(|found| view.analysis.owner_of(&found.path) == Some(&project.root));
         all.extend(own.filter_map(|found| {
             let start = lsp::Position { line: found.line.try_into().ok()?, character: 0 };
             let location = lsp::Location {
-                uri: server.converter().uri(&found.path)?,
+                uri: view.converter().uri(&found.path)?,
                 range: lsp::Range { start, end: start },
             };
             Some(information(
@@ -286,11 +292,11 @@ fn information(
 }
 
 pub(super) fn prepare_rename(
-    server: &Server,
+    view: &View,
     params: &lsp::PrepareRenameParams,
 ) -> Option<lsp::PrepareRenameResult> {
-    let (subject, offset) = Subject::at(server, &params.text_document_position_params)?;
-    let (span, _) = navigation::skill_at(subject.project, &subject.document, offset)?;
+    let (subject, offset) = Subject::at(view, &params.text_document_position_params)?;
+    let (span, _) = navigation::skill_at(&subject.project, &subject.document, offset)?;
     let placeholder = subject.document.text()[span].to_owned();
     Some(lsp::PrepareRenameResult::PrepareRenamePlaceholder(lsp::PrepareRenamePlaceholder {
         range: subject.lines().range(span),
@@ -299,33 +305,34 @@ pub(super) fn prepare_rename(
 }
 
 pub(super) fn rename(
-    server: &Server,
+    view: &View,
     params: &lsp::RenameParams,
-) -> Result<Option<lsp::WorkspaceEdit>, Refusal> {
-    let Some((subject, offset)) = Subject::at(server, &params.text_document_position_params) else {
+) -> Result<Option<lsp::WorkspaceEdit>> {
+    let Some((subject, offset)) = Subject::at(view, &params.text_document_position_params) else {
         return Ok(None);
     };
-    let (_, skill) = navigation::skill_at(subject.project, &subject.document, offset)
-        .ok_or_else(|| Refusal::failed("only a skill's name can be renamed"))?;
-    let renaming = ide::rename::rename(
-        subject.project,
-        &subject.document.path,
-        &skill,
-        params.new_name.trim(),
-    )
-    .map_err(Refusal::failed)?;
-    let edit = server.converter().workspace_edit(&renaming.change)?;
-    if server.abilities.moves_first {
-        server.own_moves.replace(renaming.change.moves().to_vec());
+    let (_, skill) = navigation::skill_at(&subject.project, &subject.document, offset)
+        .ok_or_else(|| refusal("only a skill's name can be renamed"))?;
+    let (from, new_name) = (&subject.document.path, params.new_name.trim());
+    let renaming = view
+        .session
+        .search(|| ide::rename::rename(&subject.project, from, &skill, new_name))
+        .map_err(refusal)?;
+    let edit = view.converter().workspace_edit(&[&renaming.change])?;
+    if view.session.abilities.moves_first {
+        *view.session.own_moves.lock().unwrap_or_else(PoisonError::into_inner) =
+            renaming.change.moves().to_vec();
     }
     if !renaming.left.is_empty() {
         let left: Vec<String> =
             renaming.left.iter().map(|why| why.describe(&subject.project.root)).collect();
-        client::show(lsp::MessageType::Warning, format!("Left alone: {}.", some_of(&left, 10)));
+        view.session
+            .client
+            .show(lsp::MessageType::Warning, format!("Left alone: {}.", some_of(&left, 10)));
     }
     if !renaming.uncertain.is_empty() {
         let (locations, _): (Vec<_>, Vec<_>) = renaming.uncertain.into_iter().unzip();
-        let converted = server.converter().locations(&locations);
+        let converted = view.converter().locations(&locations);
         let places: Vec<String> = locations
             .iter()
             .zip(converted)
@@ -333,7 +340,7 @@ pub(super) fn rename(
                 format!("{}:{}", subject.project.show(&at.path), converted.range.start.line + 1)
             })
             .collect();
-        client::show(
+        view.session.client.show(
             lsp::MessageType::Info,
             format!(
                 "Left alone {} of `{}`: {}.",
@@ -347,22 +354,20 @@ pub(super) fn rename(
 }
 
 pub(super) fn will_rename_files(
-    server: &Server,
+    view: &View,
     params: &lsp::RenameFilesParams,
-) -> Result<Option<lsp::WorkspaceEdit>, Refusal> {
-    let mut own = server.own_moves.borrow_mut();
+) -> Result<Option<lsp::WorkspaceEdit>> {
+    let mut own = view.session.own_moves.lock().unwrap_or_else(PoisonError::into_inner);
     let moves: Vec<_> = params
         .files
         .iter()
         .filter_map(|file| to_proto::path(&file.old_uri).zip(to_proto::path(&file.new_uri)))
         .filter(|asked| own.extract_if(.., |own| own == asked).count() == 0)
         .collect();
-    let change = moves
-        .first()
-        .and_then(|(from, _)| server.project_of(from))
-        .map(|tracked| ide::moves::follow(&tracked.project, &moves));
-    change
-        .filter(|change| !change.is_empty())
-        .map(|change| server.converter().workspace_edit(&change))
-        .transpose()
+    drop(own);
+    let follow = |project: Project| ide::moves::follow(&project, &moves);
+    let projects = view.projects().filter(|_| !moves.is_empty());
+    let changes: Vec<_> = projects.map(|project| view.session.search(|| follow(project))).collect();
+    let changes: Vec<_> = changes.iter().filter(|change| !change.is_empty()).collect();
+    (!changes.is_empty()).then(|| view.converter().workspace_edit(&changes)).transpose()
 }

@@ -1,20 +1,19 @@
 //! Between our structs, with their byte ranges and paths, and the protocol's.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types as lsp;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use serde_json::Value;
 
 use super::buffer::{BOM, Buffer};
-use super::client::{Abilities, Refusal};
-use crate::change::{Change, Rewrite};
+use super::capabilities::Abilities;
+use super::editor::Editor;
+use crate::ide::Location;
 use crate::ide::completion::{Item, ItemKind};
 use crate::ide::symbols::SymbolKind;
-use crate::ide::{Location, moves};
 use crate::rules::Finding;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Span};
-use crate::vfs::Snapshot;
-use crate::vfs::paths::folder_of;
 use crate::vfs::paths::normalize;
 use crate::workspace::Severity;
 
@@ -29,8 +28,7 @@ pub(super) struct Lines<'a> {
 /// What conversions need to know about the client.
 pub(super) struct Converter<'a> {
     pub abilities: Abilities,
-    pub buffers: &'a BTreeMap<PathBuf, Buffer>,
-    pub files: &'a Snapshot,
+    pub editor: &'a Editor,
 }
 
 /// `None` for anything but a file: the path of `git:/a/SKILL.md` is not that file's.
@@ -39,12 +37,16 @@ pub(super) fn path(uri: &lsp::Uri) -> Option<PathBuf> {
     Some(normalize(&path))
 }
 
+pub(super) fn path_in(uri: &Value) -> Option<PathBuf> {
+    path(&uri.as_str()?.parse().ok()?)
+}
+
 pub(super) fn file_uri(path: &Path) -> Option<lsp::Uri> {
     lsp::Uri::from_file_path(path).ok()
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(text: &'a str, unit: ColumnUnit, client_has_bom: bool) -> Lines<'a> {
+    fn new(text: &'a str, unit: ColumnUnit, client_has_bom: bool) -> Lines<'a> {
         let bom = if unit == ColumnUnit::Byte { BOM.len_utf8() } else { 1 };
         Lines {
             index: LineIndex::new(text),
@@ -123,19 +125,17 @@ pub(super) fn diagnostic(
 
 impl Converter<'_> {
     /// The buffer that shows a file, perhaps through a link.
-    fn buffer(&self, path: &Path) -> Option<&Buffer> {
+    pub(super) fn buffer(&self, path: &Path) -> Option<&Buffer> {
+        let Editor { buffers, files, .. } = self.editor;
         let linked = || {
-            let real = self.files.real_path(path);
-            self.buffers
-                .iter()
-                .find(|(open, _)| self.files.real_path(open) == real)
-                .map(|(_, buffer)| buffer)
+            let real = files.real_path(path);
+            buffers.values().find(|buffer| buffer.real_path == real)
         };
-        self.buffers.get(path).or_else(linked)
+        buffers.get(path).or_else(linked).map(AsRef::as_ref)
     }
 
     pub(super) fn uri(&self, path: &Path) -> Option<lsp::Uri> {
-        self.buffers.get(path).map(|buffer| buffer.uri.clone()).or_else(|| file_uri(path))
+        self.editor.buffers.get(path).map(|buffer| buffer.uri.clone()).or_else(|| file_uri(path))
     }
 
     pub(super) fn lines<'t>(&self, path: &Path, text: &'t str) -> Lines<'t> {
@@ -161,117 +161,26 @@ impl Converter<'_> {
         locations.chunk_by(|a, b| a.path == b.path).filter_map(in_file).flatten().collect()
     }
 
-    pub(super) fn workspace_edit(&self, change: &Change) -> Result<lsp::WorkspaceEdit, Refusal> {
-        if !change.links().is_empty() {
-            return Err(Refusal::failed(
-                "symbolic links lead to this skill, and an editor cannot change those; run \
-                 `skill-lsp rename`",
-            ));
-        }
-        if !change.moves().is_empty() && !self.abilities.renames_files {
-            return Err(Refusal::failed(
-                "this editor cannot rename folders; run `skill-lsp rename`",
-            ));
-        }
-        let uri = |path: &Path| {
-            self.uri(path).ok_or_else(|| Refusal::failed(format!("{} has no URI", path.display())))
-        };
-        let mut texts = Vec::new();
-        for rewrite @ Rewrite { path, .. } in change.rewrites() {
-            let source = self.files.read(path).map_err(|error| {
-                Refusal::failed(format!("cannot read {}: {error}", path.display()))
-            })?;
-            let lines = self.lines(path, source.text());
-            let edits = rewrite.edits_for(&source).map_err(|stale| {
-                Refusal::failed(format!("{} {}", path.display(), stale.reason.predicate()))
-            })?;
-            let edits = edits.iter().map(|edit| lsp::TextEdit {
-                range: lines.range(edit.span),
-                new_text: edit.text.clone(),
-            });
-            let earlier_moves = if self.abilities.moves_first { change.moves() } else { &[] };
-            let path = moves::moved(earlier_moves, path);
-            let buffer = self.buffer(&path);
-            texts.push((
-                buffer.map_or_else(|| uri(&path), |buffer| Ok(buffer.uri.clone()))?,
-                buffer.map(|buffer| buffer.version),
-                edits.collect::<Vec<_>>(),
-            ));
-        }
-        let mut steps = Vec::new();
-        for (path, text) in change.new_files() {
-            texts.push((
-                uri(path)?,
-                None,
-                vec![lsp::TextEdit { range: lsp::Range::default(), new_text: text.to_owned() }],
-            ));
-            steps.extend(self.creation(path, uri(path)?));
-        }
-        if !self.abilities.document_changes && steps.is_empty() && change.moves().is_empty() {
-            let changes: HashMap<_, _> =
-                texts.into_iter().map(|(uri, _, edits)| (uri, edits)).collect();
-            return Ok(lsp::WorkspaceEdit {
-                changes: Some(changes),
-                ..lsp::WorkspaceEdit::default()
-            });
-        }
-        steps.extend(texts.into_iter().map(|(uri, version, edits)| {
-            let text_document = lsp::OptionalVersionedTextDocumentIdentifier {
-                version,
-                text_document_identifier: lsp::TextDocumentIdentifier { uri },
-            };
-            lsp::DocumentChange::TextDocumentEdit(lsp::TextDocumentEdit {
-                text_document,
-                edits: edits.into_iter().map(lsp::Edit::TextEdit).collect(),
-            })
-        }));
-        let edit_count = steps.len();
-        for (from, to) in change.moves().iter().chain(&self.stranded_buffers(change)) {
-            steps.push(lsp::DocumentChange::RenameFile(lsp::RenameFile {
-                old_uri: uri(from)?,
-                new_uri: uri(to)?,
-                options: None,
-                annotation_id: None,
-            }));
-        }
-        if self.abilities.moves_first {
-            steps.rotate_left(edit_count);
-        }
-        Ok(lsp::WorkspaceEdit { document_changes: Some(steps), ..lsp::WorkspaceEdit::default() })
-    }
-
-    /// What must come before the text of a new file. That text stays unsaved, so an empty file on
-    /// disk is avoided where the editor can do without one.
-    fn creation(&self, path: &Path, uri: lsp::Uri) -> Vec<lsp::DocumentChange> {
-        let create = lsp::CreateFile { uri: uri.clone(), options: None, annotation_id: None };
-        let delete = lsp::DeleteFile { uri, options: None, annotation_id: None };
-        let (create, delete) =
-            (lsp::DocumentChange::CreateFile(create), lsp::DocumentChange::DeleteFile(delete));
-        match self.abilities {
-            Abilities { creates_files: false, .. } => Vec::new(),
-            Abilities { edits_absent_files: false, .. } => vec![create],
-            _ if self.files.exists(folder_of(path)) => Vec::new(),
-            // The protocol has no other way to make a folder.
-            _ => vec![create, delete],
-        }
-    }
-
-    /// Renames of files that have moved already, which only take their buffers along.
-    fn stranded_buffers(&self, change: &Change) -> BTreeSet<(PathBuf, PathBuf)> {
-        let open = self.buffers.keys().chain(change.rewrites().map(|rewrite| &rewrite.path));
-        let inside = open.filter(|path| {
-            self.abilities.strands_buffers
-                && change.moves().iter().any(|(from, _)| path.starts_with(from) && *path != from)
-        });
-        inside.map(|path| (path.clone(), moves::moved(change.moves(), path))).collect()
-    }
-
     pub(super) fn completion(
         &self,
         item: Item,
-        range: lsp::Range,
+        replaced: lsp::Range,
+        cursor: lsp::Position,
         rank: usize,
     ) -> lsp::CompletionItem {
+        // The protocol wants the main edit on the cursor's line, so the rest is deleted apart.
+        let line = lsp::Position { line: cursor.line, character: 0 };
+        let start = if replaced.start.line < cursor.line { line } else { replaced.start };
+        let end = if replaced.end.line > cursor.line { cursor } else { replaced.end };
+        let (range, others) =
+            (lsp::Range { start, end }, [(replaced.start, start), (end, replaced.end)]);
+        let deletion = |(start, end)| lsp::TextEdit {
+            range: lsp::Range { start, end },
+            new_text: String::new(),
+        };
+        let others: Vec<_> =
+            others.into_iter().filter(|(start, end)| start != end).map(deletion).collect();
+        let documentation = markup(item.documentation, self.abilities.markdown_completions);
         let snippet = item.snippet.filter(|_| self.abilities.snippets);
         lsp::CompletionItem {
             label: item.label,
@@ -285,8 +194,9 @@ impl Converter<'_> {
                 ItemKind::Variable => lsp::CompletionItemKind::Variable,
                 ItemKind::Template => lsp::CompletionItemKind::Snippet,
             }),
-            documentation: (!item.documentation.is_empty())
-                .then(|| lsp::Documentation::MarkupContent(markdown(item.documentation))),
+            documentation: (!documentation.value.is_empty())
+                .then_some(lsp::Documentation::MarkupContent(documentation)),
+            additional_text_edits: (!others.is_empty()).then_some(others),
             sort_text: Some(format!("{rank:04}")),
             insert_text_format: snippet.is_some().then_some(lsp::InsertTextFormat::Snippet),
             text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit {
@@ -298,8 +208,25 @@ impl Converter<'_> {
     }
 }
 
-pub(super) fn markdown(value: String) -> lsp::MarkupContent {
-    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+pub(super) fn markup(markdown: String, is_understood: bool) -> lsp::MarkupContent {
+    if is_understood {
+        return lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: markdown };
+    }
+    let mut plain = String::new();
+    for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
+        plain += match &event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                text
+            }
+            Event::Start(Tag::Item) => "- ",
+            Event::End(TagEnd::TableCell) => "\t",
+            Event::End(TagEnd::Paragraph | TagEnd::Heading(_)) => "\n\n",
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => "",
+            Event::End(_) | Event::SoftBreak | Event::HardBreak => "\n",
+            _ => "",
+        };
+    }
+    lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: plain.trim_end().to_owned() }
 }
 
 pub(super) fn symbol_kind(kind: SymbolKind) -> lsp::SymbolKind {

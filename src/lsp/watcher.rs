@@ -1,103 +1,142 @@
-//! Notices what other programs do on disk, since Neovim and Helix do not report it.
+//! Notices what other programs do on disk, since Neovim and Helix do not report it. A folder is
+//! watched just before it is first listed, so nothing that was looked up can change unseen.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::io;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use notify::event::ModifyKind;
-use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
-use rustc_hash::FxHashSet;
+use notify::{ErrorKind, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::Event;
-use crate::workspace::Walk;
+use crate::syntax::Source;
+use crate::vfs::paths::folder_of;
+use crate::vfs::{Disk, LocalDisk, Node, Touch};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Touch {
-    Content,
-    /// By the editor.
-    Saved,
-    /// Something may have appeared, gone or moved.
-    Structure,
-}
+pub(super) type Events = Receiver<notify::Result<notify::Event>>;
 
-pub(super) struct Watcher {
-    events: Sender<Event>,
-    /// Started by the first job, so that it does not delay the first diagnostics.
-    inner: Mutex<Option<RecommendedWatcher>>,
+/// This machine's disk, watched.
+pub(super) struct WatchedDisk {
+    watches: Mutex<Watches>,
     has_failed: AtomicBool,
 }
 
-impl Watcher {
-    pub(super) fn new(events: Sender<Event>) -> Watcher {
-        Watcher { events, inner: Mutex::new(None), has_failed: AtomicBool::new(false) }
+struct Watches {
+    watcher: Option<RecommendedWatcher>,
+    listed: BTreeSet<PathBuf>,
+    /// The folders that are watched with all that is below them.
+    covered: Vec<PathBuf>,
+}
+
+impl WatchedDisk {
+    pub(super) fn new() -> (WatchedDisk, Events) {
+        let (sender, events) = mpsc::channel();
+        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        let watcher = RecommendedWatcher::new(sender, config).ok();
+        let has_failed = AtomicBool::new(watcher.is_none());
+        let watches = Watches { watcher, listed: BTreeSet::new(), covered: Vec::new() };
+        (WatchedDisk { watches: Mutex::new(watches), has_failed }, events)
     }
 
-    /// False once the system has refused a watch. Opening or saving a file then rereads the project.
+    /// False once the system has refused a watch. Opening or saving a file then rereads everything.
     pub(super) fn is_complete(&self) -> bool {
         !self.has_failed.load(Ordering::Relaxed)
     }
 
-    /// Watches the folders that `walk` has and `old` had not, or that were `replaced`. Returns
-    /// whether there were any.
-    pub(super) fn follow(
-        &self,
-        root: &Path,
-        old: &Walk,
-        walk: &Walk,
-        replaced: &BTreeSet<PathBuf>,
-    ) -> bool {
-        let known: FxHashSet<&PathBuf> = old.folders.iter().collect();
-        let is_new = |folder: &&PathBuf| {
-            !known.contains(folder)
-                || folder
-                    .ancestors()
-                    .take_while(|above| *above != root)
-                    .any(|above| replaced.contains(above))
-        };
-        let mut inner = self.inner.lock().unwrap_or_else(PoisonError::into_inner);
-        if inner.is_none() {
-            *inner = self.start(root);
+    /// Says that most of what is below a folder will be looked at. Linux needs a watch for each
+    /// folder anyway, and other systems do much better with one for all.
+    pub(super) fn cover(&self, folder: &Path) {
+        let mut watches = self.lock();
+        if !cfg!(target_os = "linux") && !watches.covers(folder) {
+            self.watch(&mut watches, folder, RecursiveMode::Recursive);
+            watches.covered.push(folder.to_owned());
         }
-        // Linux needs a watch for each folder anyway, and this way ignored ones cost none.
-        let (folders, mode): (Vec<&PathBuf>, _) = if cfg!(target_os = "linux") {
-            (walk.folders.iter().filter(is_new).collect(), RecursiveMode::NonRecursive)
-        } else {
-            (
-                walk.roots.iter().filter(|root| root.is_dir() && !known.contains(root)).collect(),
-                RecursiveMode::Recursive,
-            )
-        };
-        let is_watched = inner.as_mut().is_some_and(|inner| {
-            folders.iter().all(|folder| inner.watch(folder, mode).is_ok() || !folder.exists())
-        });
-        self.has_failed.fetch_or(!is_watched, Ordering::Relaxed);
-        !folders.is_empty()
     }
 
-    fn start(&self, root: &Path) -> Option<RecommendedWatcher> {
-        let (events, root) = (self.events.clone(), root.to_owned());
-        let forward = move |event: notify::Result<notify::Event>| {
-            let Ok(mut event) = event else { return };
-            if event.need_rescan() {
-                event.paths.push(root.clone());
+    /// What events say of the folders that were listed. `None` if some were lost.
+    pub(super) fn touches(
+        &self,
+        events: impl Iterator<Item = notify::Result<notify::Event>>,
+    ) -> Option<Vec<(PathBuf, Touch)>> {
+        let events: Vec<notify::Event> = events.flatten().collect();
+        let listed = &mut self.lock().listed;
+        if events.iter().any(notify::Event::need_rescan) {
+            listed.clear();
+            return None;
+        }
+        let mut touches = BTreeSet::new();
+        for notify::Event { kind, paths, .. } in events {
+            for path in paths.into_iter().filter(|path| listed.contains(folder_of(path))) {
+                let touch = match kind {
+                    EventKind::Access(_) => continue,
+                    // A folder may have become readable.
+                    EventKind::Modify(ModifyKind::Metadata(_)) if listed.contains(&path) => {
+                        Touch::Entry
+                    }
+                    EventKind::Modify(ModifyKind::Name(_)) => Touch::Entry,
+                    EventKind::Modify(_) => Touch::Content,
+                    _ => Touch::Entry,
+                };
+                touches.insert((path, touch));
             }
-            let touch = match event.kind {
-                EventKind::Access(_) => return,
-                EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Metadata(_)) => Touch::Content,
-                _ => Touch::Structure,
-            };
-            let paths = event
-                .paths
-                .into_iter()
-                .filter(|path| !path.iter().any(|part| part == ".git" || part == "node_modules"));
-            _ = events.send(Event::Disk(paths.map(|path| (path, touch)).collect()));
-        };
-        RecommendedWatcher::new(
-            forward,
-            notify::Config::default().with_event_kinds(EventKindMask::CORE),
-        )
-        .ok()
+        }
+        // A folder of the same name may be another one now.
+        for (path, _) in touches.iter().filter(|(_, touch)| *touch == Touch::Entry) {
+            let from = listed.range::<PathBuf, _>((Bound::Included(path), Bound::Unbounded));
+            let below: Vec<PathBuf> = from.take_while(|at| at.starts_with(path)).cloned().collect();
+            for folder in &below {
+                listed.remove(folder);
+            }
+        }
+        Some(touches.into_iter().collect())
+    }
+
+    fn watch(&self, watches: &mut Watches, folder: &Path, mode: RecursiveMode) {
+        let result = watches.watcher.as_mut().map(|watcher| watcher.watch(folder, mode));
+        // A folder that is gone or unreadable is seen to change from the one above it.
+        if let Some(Err(notify::Error { kind: ErrorKind::MaxFilesWatch, .. })) = result {
+            self.has_failed.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Watches> {
+        self.watches.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Watches {
+    fn covers(&self, folder: &Path) -> bool {
+        self.covered.iter().any(|top| folder.starts_with(top))
+    }
+}
+
+impl Disk for WatchedDisk {
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Node)>> {
+        let mut watches = self.lock();
+        if watches.listed.insert(folder.to_owned()) && !watches.covers(folder) {
+            self.watch(&mut watches, folder, RecursiveMode::NonRecursive);
+        }
+        drop(watches);
+        LocalDisk.list(folder)
+    }
+
+    fn node(&self, path: &Path) -> Option<Node> {
+        LocalDisk.node(path)
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Source> {
+        LocalDisk.read(path)
+    }
+
+    fn size(&self, path: &Path) -> io::Result<u64> {
+        LocalDisk.size(path)
+    }
+
+    fn link_target(&self, path: &Path) -> io::Result<PathBuf> {
+        LocalDisk.link_target(path)
     }
 }

@@ -40,7 +40,7 @@ impl Run {
                 }
             })?;
             let project = project.indexed(&scope.with_root());
-            let nested = project.index.walk().nested_projects(&scope.root);
+            let nested = project.index.nested_projects();
             let is_nested = |path: &Path| nested.iter().any(|folder| path.starts_with(folder));
             let outermost = nested
                 .iter()

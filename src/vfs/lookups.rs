@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, Hash};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxBuildHasher;
@@ -33,6 +34,33 @@ impl Key {
 
     fn of(value: impl Hash) -> Key {
         Key(FxBuildHasher.hash_one(value))
+    }
+}
+
+/// Every key that was ever looked up, and a few others.
+pub(super) struct Sieve(Box<[AtomicU64]>);
+
+impl Sieve {
+    const WORDS: u64 = 1 << 17;
+
+    pub(super) fn new() -> Sieve {
+        Sieve((0..Sieve::WORDS).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    pub(super) fn add(&self, key: Key) {
+        let (word, bit) = self.place(key);
+        if word.load(Ordering::Relaxed) & bit == 0 {
+            word.fetch_or(bit, Ordering::Relaxed);
+        }
+    }
+
+    pub(super) fn may_have(&self, key: Key) -> bool {
+        let (word, bit) = self.place(key);
+        word.load(Ordering::Relaxed) & bit != 0
+    }
+
+    fn place(&self, Key(hash): Key) -> (&AtomicU64, u64) {
+        (&self.0[(hash / 64 % Sieve::WORDS) as usize], 1 << (hash % 64))
     }
 }
 

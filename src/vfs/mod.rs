@@ -3,6 +3,7 @@
 //! A [`Snapshot`] can record what is looked up in it, misses included. A later snapshot tells from
 //! those [`Lookups`] whether a result still holds, so nothing else has to know what a change affects.
 
+mod cancellation;
 mod disk;
 mod facts;
 mod lookups;
@@ -10,7 +11,8 @@ pub mod paths;
 mod snapshot;
 mod tree;
 
+pub use cancellation::Cancellation;
 pub use disk::{Disk, LocalDisk, Node, within_limit};
 pub use facts::Fact;
 pub use lookups::Lookups;
-pub use snapshot::{FileKind, FolderEntry, Snapshot};
+pub use snapshot::{FileKind, FolderEntry, Snapshot, Touch};

@@ -8,13 +8,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
+use super::cancellation::Flag;
 use super::facts::Facts;
-use super::lookups::{Key, Log};
+use super::lookups::{Key, Log, Sieve};
 use super::paths::folder_of;
-use super::{Disk, Fact, LocalDisk, Lookups, Node, within_limit};
+use super::{Cancellation, Disk, Fact, LocalDisk, Lookups, Node, within_limit};
 use crate::syntax::Source;
 
-/// Past this many changes it is cheaper to look at everything again than to carry them along.
+/// Past this many changes everything is looked at again, which also lets go of the answers to
+/// questions that nobody asks any more.
 const MOST_CHANGES: usize = 1 << 16;
 
 /// Names one snapshot. A later one has a higher number.
@@ -26,17 +28,22 @@ pub(super) type Revision = u64;
 pub struct Snapshot {
     state: Arc<State>,
     log: Option<Arc<Log>>,
+    cancelled: Option<Flag>,
 }
 
 #[derive(Clone)]
 struct State {
     disk: Arc<dyn Disk>,
     facts: Arc<Facts>,
+    /// Kept only where the disk is watched.
+    asked: Option<Arc<Sieve>>,
     /// By real path, so that a link sees the unsaved text of its target.
     buffers: BTreeMap<PathBuf, Arc<Source>>,
     revision: Revision,
     /// The snapshot that knew nothing yet.
     first: Revision,
+    /// How many snapshots have followed that one.
+    age: usize,
     changes: FxHashMap<Key, Revision>,
 }
 
@@ -107,6 +114,11 @@ impl Snapshot {
         self.locate(path).node == Some(Node::Link)
     }
 
+    /// Whether a folder has anything of this name.
+    pub fn has_entry(&self, folder: &Path, name: &str) -> bool {
+        self.entry(self.folder(folder), name.as_ref()).node.is_some()
+    }
+
     /// What a link says, whether or not that exists.
     pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
         let spot = Some(self.locate(path)).filter(|spot| spot.node == Some(Node::Link))?;
@@ -157,12 +169,16 @@ impl Snapshot {
     /// Runs `work` on this snapshot, and returns what it looked up. The caller's own record is not told.
     pub fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
         let log = Arc::<Log>::default();
-        let result =
-            work(&Snapshot { state: Arc::clone(&self.state), log: Some(Arc::clone(&log)) });
+        let result = work(&Snapshot { log: Some(Arc::clone(&log)), ..self.clone() });
         (result, log.finish(self))
     }
 
+    pub fn cancellable(&self, cancellation: &Cancellation) -> Snapshot {
+        Snapshot { cancelled: Some(cancellation.0.clone()), ..self.clone() }
+    }
+
     fn content(&self, path: &Path) -> io::Result<PathBuf> {
+        self.cancelled.iter().for_each(Flag::unwind_if_set);
         let spot = self.resolve(path);
         self.note(spot.key().text());
         match spot.node {
@@ -175,7 +191,12 @@ impl Snapshot {
 /// Making the next one.
 impl Snapshot {
     pub fn of(disk: Arc<dyn Disk>) -> Snapshot {
-        Snapshot::knowing_nothing(disk, BTreeMap::new())
+        Snapshot::knowing_nothing(disk, BTreeMap::new(), None)
+    }
+
+    /// One that can tell the changes that matter to nobody from the rest.
+    pub fn watched(disk: Arc<dyn Disk>) -> Snapshot {
+        Snapshot::knowing_nothing(disk, BTreeMap::new(), Some(Sieve::new()))
     }
 
     /// These files with unsaved texts laid over them, or taken off again.
@@ -197,7 +218,7 @@ impl Snapshot {
                 unsaved.for_each(|path| next.mark(path, Touch::Entry));
             }
         }
-        Snapshot { state: Arc::new(next), log: None }
+        Snapshot::at(next)
     }
 
     /// These files after changes on disk. No path leads through a link, though it may end in one.
@@ -206,29 +227,55 @@ impl Snapshot {
         for (path, touch) in touches {
             next.mark(&path, touch);
         }
-        if next.changes.len() > MOST_CHANGES {
-            return self.reloaded();
-        }
-        Snapshot { state: Arc::new(next), log: None }
+        Snapshot::at(next)
     }
 
     /// These files after any change at all on disk.
     pub fn reloaded(&self) -> Snapshot {
-        Snapshot::knowing_nothing(Arc::clone(&self.state.disk), self.state.buffers.clone())
+        let State { disk, buffers, asked, .. } = &*self.state;
+        Snapshot::knowing_nothing(
+            Arc::clone(disk),
+            buffers.clone(),
+            asked.as_ref().map(|_| Sieve::new()),
+        )
     }
 
-    pub fn revision(&self) -> u64 {
-        self.state.revision
+    /// Whether anything that was ever looked up may have changed since `earlier`.
+    pub fn differs_from(&self, earlier: &Snapshot) -> bool {
+        let State { asked, first, changes, .. } = &*self.state;
+        let matters = |(&key, &at): (&Key, &Revision)| {
+            at > earlier.revision() && asked.as_ref().is_none_or(|asked| asked.may_have(key))
+        };
+        *first != earlier.state.first || changes.iter().any(matters)
     }
 
-    fn knowing_nothing(disk: Arc<dyn Disk>, buffers: BTreeMap<PathBuf, Arc<Source>>) -> Snapshot {
+    fn at(state: State) -> Snapshot {
+        let is_worn = state.changes.len().max(state.age) > MOST_CHANGES;
+        let snapshot = Snapshot { state: Arc::new(state), log: None, cancelled: None };
+        if is_worn { snapshot.reloaded() } else { snapshot }
+    }
+
+    fn knowing_nothing(
+        disk: Arc<dyn Disk>,
+        buffers: BTreeMap<PathBuf, Arc<Source>>,
+        asked: Option<Sieve>,
+    ) -> Snapshot {
         let (revision, facts, changes) = (new_revision(), Arc::default(), FxHashMap::default());
-        let state = State { disk, facts, buffers, revision, first: revision, changes };
-        Snapshot { state: Arc::new(state), log: None }
+        let state = State {
+            disk,
+            facts,
+            asked: asked.map(Arc::new),
+            buffers,
+            revision,
+            first: revision,
+            age: 0,
+            changes,
+        };
+        Snapshot::at(state)
     }
 
     fn next(&self) -> State {
-        State { revision: new_revision(), ..State::clone(&self.state) }
+        State { revision: new_revision(), age: self.state.age + 1, ..State::clone(&self.state) }
     }
 }
 
@@ -246,7 +293,14 @@ impl Snapshot {
         self.log.as_deref()
     }
 
+    pub(super) fn revision(&self) -> Revision {
+        self.state.revision
+    }
+
     pub(super) fn note(&self, key: Key) {
+        if let Some(asked) = &self.state.asked {
+            asked.add(key);
+        }
         if let Some(log) = self.log() {
             log.note_key(key);
         }

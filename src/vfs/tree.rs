@@ -146,7 +146,7 @@ impl Snapshot {
         }
     }
 
-    fn entry(&self, folder: Arc<Folder>, name: &OsStr) -> Spot {
+    pub(super) fn entry(&self, folder: Arc<Folder>, name: &OsStr) -> Spot {
         self.note(folder.key.entry(name));
         let listing = self.listing(&folder);
         let node = match listing.entries.binary_search_by(|(entry, _)| (**entry).cmp(name)) {

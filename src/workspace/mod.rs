@@ -23,7 +23,7 @@ pub use loads::Load;
 pub use place::Place;
 pub use project::Project;
 pub use reads::Reads;
-pub use scope::{Scope, find_root};
+pub use scope::{Scope, find_root, find_root_by};
 pub use skill::Skill;
 pub use walk::Walk;
 

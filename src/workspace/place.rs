@@ -170,13 +170,14 @@ impl Place {
             };
             let loads = project.loads(agent, &cwd);
             let load = loads.find(&real);
-            if load.is_some_and(|load| load.is_sent) {
+            let is_sent = load.is_some_and(|load| load.is_sent);
+            if is_sent {
                 self.loaded_by = self.loaded_by.and(agent);
             }
             let cause = load.and_then(|load| load.cause());
             if matches!(cause, Some(Cause::OtherFile(_) | Cause::Setting)) {
                 self.targets = self.targets.without(Targets::from(agent).without(configured));
-            } else if self.targets.has(agent) && model.follows_imports_in(path) {
+            } else if (is_sent || self.targets.has(agent)) && model.follows_imports_in(path) {
                 self.add_importer(agent, load.map_or(0, |load| load.depth));
             }
         }

@@ -19,7 +19,11 @@ pub struct Scope {
 
 /// The nearest folder at or above `start` with a configuration, else the repository's root.
 pub fn find_root(start: &Path) -> Option<&Path> {
-    let nearest = |marker: &str| start.ancestors().find(|folder| folder.join(marker).exists());
+    find_root_by(start, Path::exists)
+}
+
+pub fn find_root_by(start: &Path, exists: impl Fn(&Path) -> bool) -> Option<&Path> {
+    let nearest = |marker: &str| start.ancestors().find(|folder| exists(&folder.join(marker)));
     nearest(config::FILE_NAME).or_else(|| nearest(".git"))
 }
 

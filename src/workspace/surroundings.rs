@@ -41,8 +41,7 @@ impl Surroundings {
             let above = folder.parent().filter(|_| Some(folder) != project.repository());
             let mut around =
                 above.map(|above| Surroundings::of(project, above)).unwrap_or_default();
-            let nodes = project.files.nodes(folder);
-            let has = |name: &str| nodes.iter().any(|(entry, _)| entry == name);
+            let has = |name: &str| project.files.has_entry(folder, name);
             let profiles = Target::ALL.map(|target| (target, target.profile()));
             let is_offered =
                 |above: &PathBuf| project.plugin_layout(above).offered.contains(folder);

@@ -86,8 +86,7 @@ impl Walk {
         has(&self.files, path)
     }
 
-    /// The folders below the root that have a configuration of their own.
-    pub fn nested_projects(&self, root: &Path) -> Vec<PathBuf> {
+    pub(super) fn nested_projects(&self, root: &Path) -> Vec<PathBuf> {
         let configurations = self.files.iter().filter(|path| name_of(path) == config::FILE_NAME);
         configurations
             .map(|path| folder_of(path).to_owned())
@@ -197,13 +196,18 @@ impl Visit {
 struct Occurrences(Vec<(u64, usize)>);
 
 impl Project {
+    pub fn walk(&self, paths: &[PathBuf]) -> Arc<Walk> {
+        Walk::of(self, paths)
+    }
+
     /// The files and folders of any kind that have this name and are not ignored, sorted.
     pub fn files_named(&self, name: &str) -> Vec<PathBuf> {
         if self.origin.is_loose {
             return Vec::new();
         }
         self.cached(name.to_owned(), |project, name| {
-            let (walk, Occurrences(all)) = &*project.cached((), Occurrences::of);
+            let (walk, Occurrences(all)) =
+                &*project.cached((), |project, ()| Occurrences::of(project));
             let hash = FxBuildHasher.hash_one(OsStr::new(name));
             let found = all[all.partition_point(|&(other, _)| other < hash)..].iter();
             let paths = found
@@ -215,7 +219,7 @@ impl Project {
 }
 
 impl Occurrences {
-    fn of(project: &Project, (): &()) -> Arc<(Arc<Walk>, Occurrences)> {
+    fn of(project: &Project) -> Arc<(Arc<Walk>, Occurrences)> {
         let walk = Walk::below(project, &project.root);
         let mut all = Vec::new();
         for (number, folder) in walk.folders.iter().enumerate() {

@@ -118,7 +118,7 @@ impl Model for Codex {
                 }
                 Ok(source) => loaded.push(spend(&path, &source, &mut left)),
                 Err(error) => {
-                    loaded.push(Instruction::skipped(&path, Cause::Content, error.to_string()))
+                    loaded.push(Instruction::skipped(&path, Cause::Content, error.to_string()));
                 }
             }
             let others = present.filter(|other| *other != path);

@@ -39,6 +39,7 @@ impl Contents {
             number: BUILDS.fetch_add(1, Ordering::Relaxed),
             by_path: numbered.map(|(index, file)| (key(&file.path).to_owned(), index)).collect(),
             walked: files.len(),
+            nested_projects: walk.nested_projects(&project.root),
             walk,
             files,
             ..Contents::default()

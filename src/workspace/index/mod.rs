@@ -45,6 +45,7 @@ struct Contents {
     by_path: FxHashMap<OwnedKey, usize>,
     /// Skills under their name, and under their folder's name if that differs.
     by_name: FxHashMap<String, Vec<Arc<Skill>>>,
+    nested_projects: Vec<PathBuf>,
     subagents: Vec<(String, PathBuf)>,
     /// What commands and subagents are called, which a reference to a skill looks just like.
     other_names: FxHashSet<String>,
@@ -66,6 +67,11 @@ impl Index {
 
     pub fn walk(&self) -> &Walk {
         &self.ask(|| Question::Everything).walk
+    }
+
+    /// The folders below the root that have a configuration of their own.
+    pub fn nested_projects(&self) -> &[PathBuf] {
+        &self.ask(|| Question::Everything).nested_projects
     }
 
     pub fn files(&self) -> &[AgentFile] {

@@ -55,7 +55,10 @@ fn fix_all_takes_the_safe_fixes_and_plain_clients_get_plain_changes() {
     let sandbox = Sandbox::new(
         "@@ a/SKILL.md @@\n---\nname: A\ndescription: One: two\nefort: low\nversion: 1\n---\n",
     );
-    let mut client = Client::start_with(&sandbox, &json!({"capabilities": {}}));
+    let mut client = Client::start_with(
+        &sandbox,
+        &json!({"capabilities": {"textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}}),
+    );
     client.open("a/SKILL.md");
     let offered = client.at(
         "codeAction",

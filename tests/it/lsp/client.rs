@@ -1,7 +1,7 @@
 //! A small editor: it keeps buffers, applies edits and answers the server's requests.
 
-use std::collections::BTreeMap;
-use std::io::{BufReader, Write};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -21,6 +21,7 @@ pub struct Client<'a> {
     /// The server's notifications and requests so far.
     pub received: Vec<Value>,
     pub buffers: BTreeMap<String, String>,
+    pub answers_requests: bool,
     counter: u64,
 }
 
@@ -63,10 +64,16 @@ pub fn capabilities() -> Value {
     json!({
         "workspace": {
             "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]},
+            "applyEdit": true,
             "inlayHint": {"refreshSupport": true},
         },
         "textDocument": {
-            "completion": {"completionItem": {"snippetSupport": true}},
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+            "completion": {
+                "completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]},
+            },
+            "hover": {"contentFormat": ["markdown"]},
+            "rename": {"prepareSupport": true},
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
         },
         "window": {"workDoneProgress": true},
@@ -84,17 +91,15 @@ impl<'a> Client<'a> {
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, incoming) = channel();
         std::thread::spawn(move || {
-            loop {
-                match lsp_server::Message::read(&mut output) {
-                    Ok(None) => break,
-                    // The library has no type for the reply to a frame without an id.
-                    message => {
-                        _ = sender.send(message.map_or_else(
-                            |error| json!({"method": "unreadable", "params": error.to_string()}),
-                            |message| json!(message),
-                        ));
-                    }
+            let mut header = String::new();
+            while output.read_line(&mut header).is_ok_and(|read| read > 0) {
+                let length =
+                    header.trim().strip_prefix("Content-Length: ").unwrap().parse::<usize>();
+                let mut frame = vec![0; 2 + length.unwrap()];
+                if output.read_exact(&mut frame).is_ok() {
+                    _ = sender.send(serde_json::from_slice(&frame).unwrap());
                 }
+                header.clear();
             }
         });
         Client {
@@ -103,6 +108,7 @@ impl<'a> Client<'a> {
             incoming,
             received: Vec::new(),
             buffers: BTreeMap::new(),
+            answers_requests: true,
             counter: 0,
         }
     }
@@ -152,7 +158,8 @@ impl<'a> Client<'a> {
         self.send(&[json!({"method": method, "params": params})]);
     }
 
-    pub fn reply_to(&mut self, id: u64) -> Value {
+    pub fn reply_to(&mut self, id: impl Into<Value>) -> Value {
+        let id = id.into();
         loop {
             if let Some(reply) = self.receive().filter(|reply| reply["id"] == id) {
                 return reply;
@@ -311,7 +318,7 @@ impl<'a> Client<'a> {
         }
     }
 
-    fn shown(&self, path: &str) -> Vec<Value> {
+    pub fn shown(&self, path: &str) -> Vec<Value> {
         let is_it = |message: &&Value| {
             message["method"] == "textDocument/publishDiagnostics"
                 && self.path(&message["params"]["uri"]) == path
@@ -323,9 +330,37 @@ impl<'a> Client<'a> {
             .unwrap_or_default()
     }
 
-    fn await_state(&mut self, is_reached: impl Fn(&Client<'_>) -> bool) {
+    pub fn await_state(&mut self, is_reached: impl Fn(&Client<'_>) -> bool) {
         while !is_reached(self) {
             self.receive();
+        }
+    }
+
+    /// Waits until the errors, warnings and infos of all files are `wanted`, and returns them.
+    pub fn await_findings(&mut self, wanted: &BTreeSet<String>) -> BTreeSet<String> {
+        loop {
+            let mut latest = BTreeMap::new();
+            for message in self.received.iter().filter(|it| it["params"]["diagnostics"].is_array())
+            {
+                latest.insert(
+                    self.path(&message["params"]["uri"]),
+                    &message["params"]["diagnostics"],
+                );
+            }
+            let mut shown = BTreeSet::new();
+            for (path, diagnostics) in latest {
+                for found in items(diagnostics).iter().filter(|found| found["severity"] != 4) {
+                    let line = found["range"]["start"]["line"].as_u64().unwrap() + 1;
+                    shown.insert(format!("{path}:{line}: {} {}", found["code"], found["message"]));
+                }
+            }
+            if shown == *wanted {
+                return shown;
+            }
+            match self.incoming.recv_timeout(PATIENCE) {
+                Ok(message) => self.received.push(message),
+                Err(_) => return shown,
+            }
         }
     }
 
@@ -340,7 +375,7 @@ impl<'a> Client<'a> {
         if message["method"].is_null() {
             return Some(message);
         }
-        if !message["id"].is_null() {
+        if !message["id"].is_null() && self.answers_requests {
             self.send(&[json!({"id": message["id"], "result": null})]);
         }
         self.received.push(message);

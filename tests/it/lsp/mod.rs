@@ -1,10 +1,14 @@
 //! The language server over stdio. In a fixture, `▮` is the cursor.
 
 mod actions;
+mod capabilities;
 pub mod client;
 mod completion;
 mod diagnostics;
+mod following;
 mod hints;
 mod manifests;
 mod navigation;
 mod protocol;
+mod random_changes;
+mod robustness;

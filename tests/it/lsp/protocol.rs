@@ -41,7 +41,7 @@ fn bad_messages_get_errors_and_the_server_goes_on() {
     assert_eq!(client.try_request("shutdown", &Value::Null).unwrap_err()["code"], -32002);
     client.request("initialize", &json!({"capabilities": {}}));
     client.server.stdin.as_ref().unwrap().write_all(b"Content-Length: 3\r\n\r\n{x}").unwrap();
-    assert!(client.await_message("unreadable").to_string().contains("-32700"));
+    assert_eq!(client.reply_to(Value::Null)["error"]["code"], -32700);
     client.notify("textDocument/didOpen", &json!({"textDocument": 1}));
     assert_eq!(client.try_request("no/such", &json!({})).unwrap_err()["code"], -32601);
     assert_eq!(client.try_request("textDocument/hover", &json!({})).unwrap_err()["code"], -32602);

@@ -1,0 +1,112 @@
+//! What the threads of a running server share.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use tokio::sync::watch;
+
+use super::analysis::Analysis;
+use super::capabilities::Abilities;
+use super::client::Client;
+use super::diagnostics::Diagnostics;
+use super::editor::Editor;
+use super::watcher::{Events, WatchedDisk};
+use crate::vfs::Snapshot;
+
+pub(super) struct Session {
+    pub client: Client,
+    pub abilities: Abilities,
+    pub disk: Arc<WatchedDisk>,
+    pub diagnostics: Diagnostics,
+    pub editor: watch::Sender<Arc<Editor>>,
+    pub analysis: watch::Sender<Arc<Analysis>>,
+    /// The number of the last state that the open files' diagnostics are complete for.
+    pub settled: watch::Sender<u64>,
+    /// The number of the last state that a request has waited for.
+    pub awaited: watch::Sender<u64>,
+    /// The moves in our last rename, whose references that rename edits itself.
+    pub own_moves: Mutex<Vec<(PathBuf, PathBuf)>>,
+    /// Long requests have threads of their own, so that no short one queues behind them.
+    searches: Option<ThreadPool>,
+    is_check_due: AtomicBool,
+}
+
+impl Session {
+    pub(super) fn start(client: Client, abilities: Abilities) -> Arc<Session> {
+        let (disk, events) = WatchedDisk::new();
+        let disk = Arc::new(disk);
+        let editor = Editor::new(Snapshot::watched(Arc::clone(&disk) as _));
+        let session = Arc::new(Session {
+            diagnostics: Diagnostics::new(client.clone(), abilities),
+            client,
+            abilities,
+            disk,
+            analysis: watch::Sender::new(Arc::new(Analysis::none(&editor))),
+            editor: watch::Sender::new(Arc::new(editor)),
+            settled: watch::Sender::new(0),
+            awaited: watch::Sender::new(0),
+            own_moves: Mutex::default(),
+            searches: ThreadPoolBuilder::new().build().ok(),
+            is_check_due: AtomicBool::new(false),
+        });
+        let watching = Arc::clone(&session);
+        std::thread::spawn(move || watching.follow_disk(&events));
+        session
+    }
+
+    pub(super) fn editor(&self) -> Arc<Editor> {
+        Arc::clone(&self.editor.borrow())
+    }
+
+    pub(super) fn analysis(&self) -> Arc<Analysis> {
+        Arc::clone(&self.analysis.borrow())
+    }
+
+    pub(super) fn change(&self, change: impl FnOnce(&mut Editor)) {
+        self.editor.send_modify(|editor| {
+            let editor = Arc::make_mut(editor);
+            editor.number += 1;
+            change(editor);
+        });
+    }
+
+    pub(super) fn check_tabs(&self) {
+        self.diagnostics.check_tabs(|| {
+            self.is_check_due.store(false, Ordering::SeqCst);
+            (self.editor(), self.analysis())
+        });
+    }
+
+    /// A burst of edits is checked once.
+    pub(super) fn check_tabs_soon(self: &Arc<Session>) {
+        if !self.is_check_due.swap(true, Ordering::SeqCst) {
+            let session = Arc::clone(self);
+            tokio::task::spawn_blocking(move || session.check_tabs());
+        }
+    }
+
+    /// Waits until the state of this number has been analysed, and has that start now.
+    pub(super) async fn settle(&self, number: u64) {
+        self.awaited
+            .send_if_modified(|awaited| std::mem::replace(awaited, number.max(*awaited)) < number);
+        _ = self.settled.subscribe().wait_for(|&settled| settled >= number).await;
+    }
+
+    pub(super) fn search<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.searches {
+            Some(threads) => threads.install(work),
+            None => work(),
+        }
+    }
+
+    fn follow_disk(&self, events: &Events) {
+        while let Ok(first) = events.recv() {
+            let touches = self.disk.touches([first].into_iter().chain(events.try_iter()));
+            if touches.as_ref().is_none_or(|touches| !touches.is_empty()) {
+                self.change(|editor| editor.touch(touches.as_deref()));
+            }
+        }
+    }
+}
