@@ -3,6 +3,7 @@
 #
 # Usage: editors/test.sh [neovim] [helix] [vscode]
 # Needs cargo, npm and micromamba. It installs Chromium, tmux and ip with apt if they are missing.
+# SUITES picks from the files in editors/vscode/test, as in SUITES="views undo".
 # Screenshots go to target/editors/screenshots.
 set -eu
 
@@ -42,7 +43,7 @@ for editor; do
       "$repository/editors/vscode/package.sh" "$SKILL_LSP"
       # With no server on PATH, the one inside the .vsix is the one that is proven.
       search=$cache/env/bin
-      isolated node "$repository/editors/vscode/test/run.mjs" "$scratch/home" "$scratch/orchard" "$repository/editors/vscode/skill-lsp.vsix" "$cache/screenshots"
+      isolated node "$repository/editors/vscode/test/run.mjs" "$scratch/home" "$scratch/orchard" "$repository/editors/vscode/skill-lsp.vsix" "$cache/screenshots" ${SUITES:-}
       ;;
     *) echo "unknown editor: $editor" >&2 && exit 2 ;;
   esac

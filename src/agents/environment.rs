@@ -10,6 +10,7 @@ use crate::syntax::{Node, json};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::folder_of;
 
+#[derive(Clone)]
 pub struct Environment<'a> {
     pub files: &'a Snapshot,
     /// The folder in which the agent is started.

@@ -281,6 +281,14 @@ impl Kind {
         matches!(self.facts().sending, Sending::AsPlanned)
     }
 
+    /// The agent's folder for files of this kind, with the ending that their names need.
+    pub fn home_folder(self) -> Option<(&'static str, &'static str)> {
+        self.facts().homes.iter().find_map(|home| match *home {
+            Home::Folder(folder, ending) => Some((folder, ending)),
+            _ => None,
+        })
+    }
+
     pub fn is_subagent(self) -> bool {
         matches!(self, Kind::ClaudeSubagent | Kind::PluginSubagent)
     }

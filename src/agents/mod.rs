@@ -24,6 +24,7 @@ mod naming;
 mod opencode;
 mod plan;
 mod profile;
+mod remedies;
 pub mod spec;
 mod target;
 
@@ -37,8 +38,9 @@ pub use kinds::{Kind, Sending, Syntax};
 pub use listing::{Budget, Fate, Listed, Listing};
 pub use loss::Loss;
 pub use naming::{Named, instruction_file, is_agent_folder};
-pub use plan::{Installed, InvalidSettings, Later, LoadPlan, Origin, with_its_imports};
+pub use plan::{Installed, InvalidSettings, Later, LoadPlan, Offering, Origin, with_its_imports};
 pub use profile::{Profile, Quirk};
+pub use remedies::{Remedies, Setting};
 pub use target::{Target, Targets};
 
 use manifests::{Flaw, PluginLayout};
@@ -74,6 +76,21 @@ pub trait Model: Sync {
     /// The plugins or extensions that are switched on, whether or not they load.
     fn plugins(&self, _environment: &Environment<'_>) -> Vec<Installed> {
         Vec::new()
+    }
+
+    /// What each plugin of the library adds for a user who installs it and no other.
+    fn offerings(&self, _environment: &Environment<'_>) -> Vec<Offering> {
+        Vec::new()
+    }
+
+    /// The setting that gives the listing a budget of `wanted`, if there is one.
+    fn larger_budget(&self, _environment: &Environment<'_>, _wanted: usize) -> Option<Setting> {
+        None
+    }
+
+    /// The least that this part of a description takes of the listing's budget.
+    fn listing_size(&self, text: &str) -> usize {
+        text.encode_utf16().count()
     }
 
     /// What is added when the model reads `file`. `None` if the agent has no tool for that.

@@ -40,6 +40,14 @@ pub struct Installed {
     pub not_counted: Vec<&'static str>,
 }
 
+/// What one plugin adds to start-up.
+pub struct Offering {
+    pub plugin: Installed,
+    pub skills: Vec<Listed>,
+    pub subagents: Vec<Listed>,
+    pub instructions: Vec<Instruction>,
+}
+
 /// What is added to a conversation when the model reads one file.
 #[derive(Debug, Clone, Default)]
 pub struct Later {

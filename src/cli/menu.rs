@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Status, no_agent_files, open_project, output, write};
-use crate::agents::{Delivery, Target};
+use crate::agents::{Delivery, Target, Targets};
 use crate::menu::{self, Loader, Options, Plan};
 use crate::syntax::text::thousands;
 use crate::vfs::paths::normalize;
@@ -32,6 +32,9 @@ pub(super) struct Args {
     /// How the menu tells the model to load a skill
     #[arg(long, value_parser = ["files", "mcp"])]
     loader: Option<String>,
+    /// List only the skills that this agent does not describe by itself; `none` lists all again
+    #[arg(long, value_name = "AGENT", value_parser = Options::agents)]
+    undescribed_by: Option<Targets>,
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
@@ -40,6 +43,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     let options = Options {
         skills: args.skills.as_ref().map(|skills| as_stored(cwd, folder, skills)),
         max_tokens: args.max_tokens,
+        undescribed_by: args.undescribed_by,
         loader: args
             .loader
             .as_ref()
@@ -57,6 +61,10 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     let plan = match Plan::for_folder(&project, folder, &options) {
         Err(menu::MenuError::Unpaired(problem)) if args.check => {
             output::error(&problem);
+            return Ok(Status::Failed);
+        }
+        Err(error @ menu::MenuError::NoSkills(_)) if args.check => {
+            output::error(&error.to_string());
             return Ok(Status::Failed);
         }
         plan => plan?,

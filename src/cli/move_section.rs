@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Status, open_project, output, write};
 use crate::agents::SKILL_FILE;
-use crate::ide::extract::extract;
+use crate::ide::extract;
 use crate::syntax::markdown::{Heading, slug};
 use crate::syntax::text::some_of;
 use crate::vfs::paths::relative;
@@ -14,13 +14,25 @@ use crate::workspace::{Document, Kind};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A SKILL.md, or its folder
+    /// A SKILL.md or its folder, or an instruction file
     file: PathBuf,
     /// The section's title or anchor
     heading: String,
+    /// What a section of an instruction file becomes [default: a rule with --paths, else a skill]
+    #[arg(long, value_enum)]
+    to: Option<To>,
+    /// The files that the rule is for [default: the folders that the section names]
+    #[arg(long, value_name = "GLOB")]
+    paths: Vec<String>,
     /// Print the change as a diff and write nothing
     #[arg(long)]
     diff: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum To {
+    Skill,
+    Rule,
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
@@ -29,12 +41,19 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     let path = if named.is_dir() { named.join(SKILL_FILE) } else { named.clone() };
     let name = relative(&path, cwd);
     let document = project.any_document(&path).with_context(|| format!("cannot read {name}"))?;
-    if document.kind() != Kind::Skill {
-        bail!("{name} is not a {SKILL_FILE}, and only a skill has bundled files");
+    let is_skill = document.kind() == Kind::Skill;
+    if !is_skill && !document.kind().is_planned() {
+        bail!("{name} is not a {SKILL_FILE} or an instruction file");
     }
     let heading = find(&document, &args.heading)?;
-    let moved = extract(&project, &document, heading)
-        .map_err(|why| anyhow!("cannot move `{}`: {why}", heading.title))?;
+    let moved = match (args.to, &args.paths[..]) {
+        (None, []) if is_skill => extract::to_reference(&project, &document, heading),
+        _ if is_skill => bail!("--to and --paths are for a section of an instruction file"),
+        (None | Some(To::Skill), []) => extract::to_skill(&project, &document, heading),
+        (Some(To::Skill), _) => bail!("--paths is for a rule, not a skill"),
+        (_, paths) => extract::to_rule(&project, &document, heading, paths),
+    };
+    let moved = moved.map_err(|why| anyhow!("cannot move `{}`: {why}", heading.title))?;
     if args.diff {
         output::diff(&write::diff(cwd, &moved.change)?)?;
     } else {
@@ -45,7 +64,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         "{} `{}` to {}, which saves {} tokens.",
         if args.diff { "Would move" } else { "Moved" },
         heading.title,
-        relative(&moved.path, cwd),
+        moved.describe(cwd),
         project.config.tokenizer.show(moved.saved_tokens)
     ));
     Ok(Status::Fine)

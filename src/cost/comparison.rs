@@ -1,9 +1,12 @@
 //! What a change adds to, or takes from, the cost of a project.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::ops::Add;
+use std::path::{Path, PathBuf};
 
-use super::Report;
+use super::folders::folders_of;
+use super::{Report, Startups};
+use crate::agents::Target;
 use crate::vfs::paths::relative;
 
 /// A count before and after.
@@ -13,6 +16,14 @@ pub struct Difference {
     pub after: usize,
 }
 
+/// The three times at which a file is paid for.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Parts {
+    pub always: Difference,
+    pub invocation: Difference,
+    pub bundled: Difference,
+}
+
 #[derive(Debug, Default)]
 pub struct Row {
     pub name: String,
@@ -20,22 +31,48 @@ pub struct Row {
     pub path: String,
     pub existed: bool,
     pub exists: bool,
-    pub always: Difference,
-    /// The file and the bundled text that it refers to.
-    pub on_demand: Difference,
+    pub parts: Parts,
+}
+
+pub struct StartupChange {
+    pub agent: Target,
+    /// `None` for the top folder with its library installed.
+    pub folder: Option<PathBuf>,
+    pub tokens: Difference,
 }
 
 pub struct Comparison {
-    /// The files whose cost changed, the largest change to every turn first.
+    /// The top folder, and those below it that changed by another amount than their parent.
+    pub startups: Vec<StartupChange>,
+    /// The plugins whose start-up changed, by name.
+    pub plugins: Vec<(String, Difference)>,
+    /// The files whose cost changed, the largest change to start-up first.
     pub rows: Vec<Row>,
-    pub always: Difference,
-    pub on_demand: Difference,
+    pub total: Parts,
     pub menu: Difference,
 }
 
 impl Difference {
     pub fn size(self) -> usize {
         self.before.abs_diff(self.after)
+    }
+
+    fn is_as_large_as(self, other: Difference) -> bool {
+        self.after + other.before == other.after + self.before
+    }
+}
+
+impl Add for Difference {
+    type Output = Difference;
+
+    fn add(self, other: Difference) -> Difference {
+        Difference { before: self.before + other.before, after: self.after + other.after }
+    }
+}
+
+impl Parts {
+    pub fn all(self) -> [Difference; 3] {
+        [self.always, self.invocation, self.bundled]
     }
 }
 
@@ -50,38 +87,69 @@ impl Row {
 }
 
 impl Comparison {
-    /// Each report comes with the root that its paths are under.
-    pub fn new(
-        (before, old_root): (&Report, &Path),
-        (after, root): (&Report, &Path),
-    ) -> Comparison {
-        let mut by_path: BTreeMap<String, Row> = BTreeMap::new();
-        for file in before.files() {
-            let row = by_path.entry(relative(&file.path, old_root)).or_default();
-            (row.name, row.existed) = (file.name.clone(), true);
-            (row.always.before, row.on_demand.before) =
-                (file.always.count, file.on_demand.count + file.resources);
-        }
-        for file in after.files() {
-            let row = by_path.entry(relative(&file.path, root)).or_default();
-            (row.name, row.exists) = (file.name.clone(), true);
-            (row.always.after, row.on_demand.after) =
-                (file.always.count, file.on_demand.count + file.resources);
-        }
-        let total = |part: fn(&Row) -> Difference| Difference {
-            before: by_path.values().map(|row| part(row).before).sum(),
-            after: by_path.values().map(|row| part(row).after).sum(),
-        };
-        let (always, on_demand) = (total(|row| row.always), total(|row| row.on_demand));
-        let mut rows: Vec<Row> =
-            by_path.into_iter().map(|(path, row)| Row { path, ..row }).collect();
-        rows.retain(|row| row.always.size() + row.on_demand.size() > 0);
-        rows.sort_by_key(|row| std::cmp::Reverse((row.always.size(), row.on_demand.size())));
+    /// Both reports are for the same agents.
+    pub fn new(root: &Path, before: &Report, after: &Report) -> Comparison {
+        let mut rows = rows(root, before, after);
+        let total = rows.iter().fold(Parts::default(), |total, Row { parts, .. }| Parts {
+            always: total.always + parts.always,
+            invocation: total.invocation + parts.invocation,
+            bundled: total.bundled + parts.bundled,
+        });
+        let sizes = |row: &Row| row.parts.all().map(Difference::size);
+        rows.retain(|row| sizes(row) != [0; 3]);
+        rows.sort_by_key(|row| std::cmp::Reverse(sizes(row)));
+        let pairs = before.startups.iter().zip(&after.startups);
         Comparison {
+            startups: pairs.flat_map(|(old, new)| startups(&after.folder, old, new)).collect(),
+            plugins: plugins(before, after),
             rows,
-            always,
-            on_demand,
+            total,
             menu: Difference { before: before.menu.count, after: after.menu.count },
         }
     }
+}
+
+fn rows(root: &Path, before: &Report, after: &Report) -> Vec<Row> {
+    let mut by_path: BTreeMap<&Path, Row> = BTreeMap::new();
+    for file in before.files() {
+        let Row { name, existed, parts, .. } = by_path.entry(&file.path).or_default();
+        (*name, *existed) = (file.name.clone(), true);
+        (parts.always.before, parts.invocation.before, parts.bundled.before) =
+            (file.always.count, file.on_demand.count, file.resources);
+    }
+    for file in after.files() {
+        let Row { name, exists, parts, .. } = by_path.entry(&file.path).or_default();
+        (*name, *exists) = (file.name.clone(), true);
+        (parts.always.after, parts.invocation.after, parts.bundled.after) =
+            (file.always.count, file.on_demand.count, file.resources);
+    }
+    by_path.into_iter().map(|(path, row)| Row { path: relative(path, root), ..row }).collect()
+}
+
+fn startups(top: &Path, old: &Startups, new: &Startups) -> Vec<StartupChange> {
+    let at = |folder: &Path| Some(Difference { before: old.at(folder)?, after: new.at(folder)? });
+    let in_folder = |folder: &Path| {
+        let (tokens, above) = (at(folder)?, folder.parent().and_then(at));
+        let is_news = above.is_none_or(|above| !tokens.is_as_large_as(above));
+        is_news.then(|| StartupChange { agent: new.agent, folder: Some(folder.to_owned()), tokens })
+    };
+    let has_library = old.with_library.or(new.with_library).is_some();
+    let installed = at(top).filter(|_| has_library).map(|bare| {
+        let before = old.with_library.unwrap_or(bare.before);
+        let tokens = Difference { before, after: new.with_library.unwrap_or(bare.after) };
+        StartupChange { agent: new.agent, folder: None, tokens }
+    });
+    folders_of([old, new]).into_iter().filter_map(in_folder).chain(installed).collect()
+}
+
+fn plugins(before: &Report, after: &Report) -> Vec<(String, Difference)> {
+    let mut by_name: BTreeMap<&str, Difference> = BTreeMap::new();
+    for cost in &before.plugins {
+        by_name.entry(&cost.plugin.name).or_default().before += cost.startup.count;
+    }
+    for cost in &after.plugins {
+        by_name.entry(&cost.plugin.name).or_default().after += cost.startup.count;
+    }
+    let changed = by_name.into_iter().filter(|(_, tokens)| tokens.size() > 0);
+    changed.map(|(name, tokens)| (name.to_owned(), tokens)).collect()
 }

@@ -1,10 +1,13 @@
 //! What files cost in tokens, on every turn and on demand.
 
+mod advice;
 mod comparison;
-pub mod html;
+mod folders;
+mod page;
+mod plugins;
 pub mod startup;
 pub mod tools;
-mod treemap;
+mod viewpoint;
 
 use std::iter::Sum;
 use std::ops::Add;
@@ -13,12 +16,17 @@ use std::path::{Path, PathBuf};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-pub use comparison::{Comparison, Difference};
+pub use comparison::{Comparison, Difference, Parts, StartupChange};
+pub use folders::Startups;
+pub use page::page;
+pub use plugins::PluginCost;
+pub use viewpoint::{Machine, Viewpoint};
 
-use crate::agents::{Quirk, Sending};
+use crate::agents::{Quirk, Sending, Target, Targets, is_agent_folder};
 use crate::menu::{self, Options};
 use crate::syntax::text::{one_line, thousands};
 use crate::tokens::Tokenizer;
+use crate::vfs::paths::{folder_of, name_of, relative};
 use crate::workspace::references::Form;
 use crate::workspace::{AgentFile, Document, Kind, Place, Project, Skill};
 
@@ -46,6 +54,10 @@ pub struct Report {
     pub tokenizer: Tokenizer,
     /// Whether Claude Code is a target and the tokenizer is not Claude's already.
     pub shows_claude: bool,
+    /// The topmost folder that agents are started in.
+    pub folder: PathBuf,
+    pub startups: Vec<Startups>,
+    pub plugins: Vec<PluginCost>,
     /// The most expensive first.
     pub skills: Vec<FileCost>,
     /// Instruction files, rules, commands and subagents.
@@ -121,7 +133,7 @@ impl FileCost {
 
 impl Report {
     /// The cost of the indexed files. The menu is the one that a file in `folder` would get.
-    pub fn new(project: &Project, folder: &Path) -> Report {
+    pub fn new(project: &Project, folder: &Path, agents: Targets) -> Report {
         let measure = |file: &AgentFile| {
             let document = match project.any_document(&file.path) {
                 Ok(document) => document,
@@ -148,7 +160,11 @@ impl Report {
         let stored =
             is_whole_folder.then(|| menu::preview(project, folder, &Options::default()).ok());
         let block = stored.flatten().or_else(plain).unwrap_or_default();
+        let top = working_folder(folder);
         Report {
+            folder: top.to_owned(),
+            startups: Startups::of_each(project, top, agents),
+            plugins: PluginCost::all(project, top, agents),
             shows_claude: project.targets().any_with(Quirk::CountsLikeClaude)
                 && tokenizer.is_exact(),
             unreadable,
@@ -157,6 +173,27 @@ impl Report {
             skills,
             others,
         }
+    }
+
+    /// This report with the start-up of a user who installs the whole library.
+    pub fn with_library(mut self, project: &Project) -> Report {
+        Startups::install_library(&mut self.startups, project, &self.folder);
+        self
+    }
+
+    /// Each folder by its way from `from`, with each agent's start-up there.
+    pub fn folder_rows(&self, from: &Path) -> Vec<(String, Vec<usize>)> {
+        let each = |tokens: &dyn Fn(&Startups) -> Option<usize>| {
+            self.startups.iter().map(|startups| tokens(startups).unwrap_or(0)).collect()
+        };
+        let folders = folders::folders_of(&self.startups).into_iter();
+        let rows = folders.map(|at| (relative(at, from), each(&|startups| startups.at(at))));
+        let installed = self.startups.iter().any(|startups| startups.with_library.is_some());
+        let installed = installed.then(|| {
+            let tokens = each(&|startups| startups.with_library.or(startups.at(&self.folder)));
+            ("With the whole library installed".to_owned(), tokens)
+        });
+        rows.chain(installed).collect()
     }
 
     /// Every SKILL.md, loaded up front.
@@ -185,6 +222,21 @@ impl Report {
     pub fn show(&self, tokens: Tokens) -> String {
         tokens.show(&self.tokenizer, self.shows_claude)
     }
+}
+
+/// The agents that matter to a project: its modelled targets, or the usual ones if it has none.
+pub fn agents(project: &Project) -> Targets {
+    Some(project.targets().among(Targets::MODELLED))
+        .filter(|agents| !agents.is_empty())
+        .unwrap_or_else(Targets::assumed)
+}
+
+/// Nobody starts an agent inside its own folder, such as `.claude/skills`.
+pub fn working_folder(folder: &Path) -> &Path {
+    let skill_folders = || Targets::ALL.iter().flat_map(Target::skill_folders);
+    let skills = folder.ancestors().find(|at| skill_folders().any(|own| at.ends_with(own)));
+    let own = skills.map(folder_of).or(is_agent_folder(name_of(folder)).then_some(folder));
+    own.map_or(folder, folder_of)
 }
 
 /// `part` as a percentage of `whole`.

@@ -1,5 +1,6 @@
 //! What a load plan costs, and how it reads.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -10,6 +11,7 @@ use crate::agents::{
 use crate::menu::Line;
 use crate::syntax::text::{listed, some_of, thousands};
 use crate::tokens::Tokenizer;
+use crate::vfs::paths::is_within;
 use crate::workspace::{Document, Kind, Place, Project};
 
 /// A menu that repeats descriptions which the agent lists by itself.
@@ -20,14 +22,18 @@ pub struct PaidTwice {
 }
 
 impl LoadPlan {
-    /// In the project's root, with its library as if installed, and nothing from this machine.
-    pub fn of_project(project: &Project, agent: Target, model: &dyn Model) -> LoadPlan {
-        let library = LoadPlan::library(project, &project.root);
-        LoadPlan::new(
-            agent,
-            model,
-            &Environment { library: &library, ..project.environment(agent, &project.root) },
-        )
+    /// With `library` as if installed. It is the same wherever the project is checked out.
+    pub fn in_folder(
+        project: &Project,
+        agent: Target,
+        model: &dyn Model,
+        folder: &Path,
+        library: &[PathBuf],
+    ) -> LoadPlan {
+        let environment = Environment { library, ..project.environment(agent, folder) };
+        let mut plan = LoadPlan::new(agent, model, &environment);
+        hide_location(project, &mut plan.listing.skills);
+        plan
     }
 
     /// What `folder` publishes: its manifests, and the skills outside every agent's own folders.
@@ -41,8 +47,8 @@ impl LoadPlan {
         published.map(|file| file.path.clone()).filter(|path| path.starts_with(folder)).collect()
     }
 
-    /// Adds the project's skills that the agent never came across, with the reason.
-    pub fn add_unfound(&mut self, project: &Project) {
+    /// Adds the skills under `folder` that the agent never came across, with the reason.
+    pub fn add_unfound(&mut self, project: &Project, folder: &Path) {
         let real = |path: &Path| project.files.real_path(path);
         let seen: FxHashSet<PathBuf> = self
             .listing
@@ -51,9 +57,9 @@ impl LoadPlan {
             .filter_map(|skill| skill.path.as_deref().map(real))
             .collect();
         let folders = listed(self.agent.skill_folders(), "and");
-        for file in
-            project.index.of_kind(Kind::Skill).filter(|file| !seen.contains(&real(&file.path)))
-        {
+        let inside =
+            project.index.of_kind(Kind::Skill).filter(|file| is_within(&file.path, folder));
+        for file in inside.filter(|file| !seen.contains(&real(&file.path))) {
             let Some(skill) = &file.skill else { continue };
             let reason = match file.place.miss(project, self.agent, &file.path) {
                 Some(miss) => miss,
@@ -74,19 +80,15 @@ impl LoadPlan {
         }
     }
 
-    /// The project's and the user's entries. The agent's own are known only by their size.
-    pub fn listing_text(&self) -> String {
-        entries(&self.listing.skills)
-    }
-
-    pub fn instruction_tokens(&self, tokenizer: &Tokenizer) -> usize {
-        file_tokens(&self.instructions, tokenizer)
+    /// All that is paid for on every turn.
+    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let files = self.instructions.iter().flat_map(|file| [&file.text, &file.pointer]);
+        let listings = [entries(&self.listing.skills), entries(&self.subagents)];
+        files.map(Cow::from).chain(listings.map(Cow::from))
     }
 
     pub fn tokens(&self, tokenizer: &Tokenizer) -> usize {
-        let listings = [self.listing_text(), entries(&self.subagents)];
-        self.instruction_tokens(tokenizer)
-            + listings.iter().map(|text| tokenizer.count(text)).sum::<usize>()
+        self.texts().map(|text| tokenizer.count(&text)).sum()
     }
 
     pub fn paid_twice(&self, project: &Project, tokenizer: &Tokenizer) -> Vec<PaidTwice> {
@@ -166,7 +168,15 @@ impl Later {
     }
 }
 
-/// The lines of a listing.
+/// Some agents list each skill's absolute path, whose tokens would differ from machine to machine.
+pub(super) fn hide_location(project: &Project, skills: &mut [Listed]) {
+    let root = format!("{}{}", project.root.display(), std::path::MAIN_SEPARATOR);
+    for skill in skills.iter_mut().filter(|skill| skill.entry.contains(&root)) {
+        skill.entry = skill.entry.replace(&root, "/project/");
+    }
+}
+
+/// The lines of a listing. The agent's own entries are known only by their size.
 pub fn entries(listed: &[Listed]) -> String {
     let entries = listed.iter().map(|one| one.entry.as_str()).filter(|entry| !entry.is_empty());
     entries.collect::<Vec<_>>().join("\n")

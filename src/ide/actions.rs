@@ -1,8 +1,10 @@
 //! Code actions: fixes, suppressions, the menu, and moving a section.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
-use super::extract::extract;
+use super::extract::{self, Moved};
 use crate::change::Change;
 use crate::menu::{Markers, Options, Plan};
 use crate::rules::suppression::{self, Reach};
@@ -10,7 +12,6 @@ use crate::rules::{self, Action, Audience, Finding, Safety, Survey};
 use crate::syntax::markdown::Heading;
 use crate::syntax::text::some_of;
 use crate::syntax::{Edit, Span, line_at};
-use crate::vfs::paths::relative;
 use crate::workspace::{Document, Kind, Project};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,9 +33,10 @@ pub struct CodeAction {
     pub drops_byte_order_mark: bool,
 }
 
-/// The actions of the kinds that are `wanted`, for the lines of `range`.
+/// The actions of the kinds that are `wanted`, for the lines of `range`. The user has opened `folder`.
 pub fn actions(
     project: &Project,
+    folder: &Path,
     survey: &Survey,
     document: &Document,
     range: Span,
@@ -47,7 +49,7 @@ pub fn actions(
     let mut actions: Vec<CodeAction> =
         here.iter().filter_map(|finding| fix(project, document, finding)).collect();
     if here.iter().all(|finding| finding.rule.name != "stale-menu") {
-        actions.extend(menu(project, document));
+        actions.extend(menu(project, folder, document, lines, wanted));
     }
     let heading = document.markdown().headings.iter().find(|heading| heading.span.meets(lines));
     // The cut of a body that is too large is seldom on a heading.
@@ -57,9 +59,7 @@ pub fn actions(
             too_large.is_some_and(|finding| heading.section.contains(finding.span.start))
         })
     });
-    if let Some(heading) =
-        heading.filter(|_| document.kind() == Kind::Skill && wanted(ActionKind::Extract))
-    {
+    if let Some(heading) = heading.filter(|_| wanted(ActionKind::Extract)) {
         actions.extend(move_section(project, document, heading));
     }
     if wanted(ActionKind::FixAll)
@@ -120,14 +120,24 @@ fn fix(project: &Project, document: &Document, finding: &Finding) -> Option<Code
     })
 }
 
-fn move_section(project: &Project, document: &Document, heading: &Heading) -> Option<CodeAction> {
-    let moved = extract(project, document, heading).ok().filter(|moved| moved.saved_tokens > 0)?;
-    let title = format!(
-        "Move this section to {} (saves {} tokens)",
-        relative(&moved.path, document.folder()),
-        project.config.tokenizer.show(moved.saved_tokens)
-    );
-    Some(CodeAction::new(title, ActionKind::Extract, moved.change))
+fn move_section(project: &Project, document: &Document, heading: &Heading) -> Vec<CodeAction> {
+    let (moves, when) = match document.kind() {
+        Kind::Skill => (vec![extract::to_reference(project, document, heading)], ""),
+        kind if kind.is_planned() => {
+            let to_rule = extract::to_rule(project, document, heading, &[]);
+            (vec![to_rule, extract::to_skill(project, document, heading)], " on every turn")
+        }
+        _ => return Vec::new(),
+    };
+    let action = |moved: Moved| {
+        let title = format!(
+            "Move this section to {} (saves {} tokens{when})",
+            moved.describe(document.folder()),
+            project.config.tokenizer.show(moved.saved_tokens)
+        );
+        CodeAction::new(title, ActionKind::Extract, moved.change)
+    };
+    moves.into_iter().flatten().filter(|moved| moved.saved_tokens > 0).map(action).collect()
 }
 
 fn suppress(
@@ -147,10 +157,20 @@ fn suppress(
     })
 }
 
-fn menu(project: &Project, document: &Document) -> Option<CodeAction> {
+fn menu(
+    project: &Project,
+    folder: &Path,
+    document: &Document,
+    lines: Span,
+    wanted: &dyn Fn(ActionKind) -> bool,
+) -> Option<CodeAction> {
+    let blocks = Markers::find(document).blocks;
+    let is_in_block = blocks.iter().any(|block| block.span.meets(lines));
+    let kind = if is_in_block { ActionKind::Fix } else { ActionKind::Source };
     let plan = match document.kind() {
-        Kind::Skill => Plan::for_folder(project, &project.root, &Options::default()),
-        kind if kind.holds_menus() && !Markers::find(document).blocks.is_empty() => {
+        _ if !wanted(kind) => return None,
+        Kind::Skill => Plan::for_folder(project, folder, &Options::default()),
+        kind if kind.holds_menus() && !blocks.is_empty() => {
             Plan::for_document(project, document, &Options::default())
         }
         Kind::Instructions
@@ -166,10 +186,6 @@ fn menu(project: &Project, document: &Document) -> Option<CodeAction> {
         paths.filter(|path| **path != document.path).map(|path| project.show(path)).collect();
     let place =
         if others.is_empty() { String::new() } else { format!(" in {}", some_of(&others, 2)) };
-    let (verb, kind) = if plan.with_blocks.is_empty() {
-        ("Insert", ActionKind::Source)
-    } else {
-        ("Regenerate", ActionKind::Fix)
-    };
+    let verb = if plan.with_blocks.is_empty() { "Insert" } else { "Regenerate" };
     Some(CodeAction::new(format!("{verb} the skill menu{place}"), kind, plan.change))
 }

@@ -1,83 +1,85 @@
 //! "Show What the Agent Sees": all that is sent and all that is lost, as a page of Markdown.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::agents::{Delivery, Environment, Fate, Instruction, Listed, LoadPlan, Model, Target};
+use crate::agents::{Delivery, Fate, Instruction, Listed, LoadPlan, Model, Target};
+use crate::cost::Viewpoint;
 use crate::cost::startup::entries;
 use crate::syntax::text::{counted, escape_markdown, fenced, printable};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{folder_of, is_within};
-use crate::workspace::Project;
 
-/// For an agent that is started in the folder of `from`, which may be any file or folder. Nothing
-/// of this machine counts, and the project's library is taken as installed.
-pub fn page(project: &Project, agent: Target, model: &dyn Model, from: &Path) -> String {
-    let from = if is_within(from, &project.root) { from } else { &project.root };
+pub struct Page<'a> {
+    pub text: String,
+    /// The file behind each name and path in the text.
+    pub files: BTreeMap<String, PathBuf>,
+    top: &'a Viewpoint<'a>,
+    tokenizer: Tokenizer,
+}
+
+/// For an agent that is started in the folder of `from`, which may be any file or folder below `top`.
+pub fn page<'a>(top: &'a Viewpoint<'a>, agent: Target, model: &dyn Model, from: &Path) -> Page<'a> {
+    let project = top.project;
+    let from = if is_within(from, top.folder) { from } else { top.folder };
     let (place, is_folder) = (project.place(from), project.files.is_folder(from));
     let cwd = match &place {
         Some(place) => place.working_folder(project, from),
         None if is_folder => from,
         None => folder_of(from),
     };
-    let library = LoadPlan::library(project, &project.root);
-    let environment = |cwd| Environment { library: &library, ..project.environment(agent, cwd) };
-    let mut plan = LoadPlan::new(agent, model, &environment(cwd));
-    plan.add_unfound(project);
-    let mut page = Page { project, tokenizer: plan.agent_tokenizer(project), text: String::new() };
-    page.start_up(&plan, cwd);
+    let here = Viewpoint {
+        folder: if is_within(cwd, top.folder) { cwd } else { top.folder },
+        ..top.clone()
+    };
+    let mut plan = here.plan(agent, model);
+    plan.add_unfound(project, top.folder);
+    let tokenizer = plan.agent_tokenizer(project);
+    let mut page = Page { text: String::new(), files: BTreeMap::new(), top, tokenizer };
+    page.start_up(&here, &plan);
     let is_source = place.is_none() && !is_folder;
-    if let Some(later) = is_source.then(|| model.later(&environment(&project.root), from)).flatten()
-    {
+    if let Some(later) = is_source.then(|| model.later(&top.environment(agent), from)).flatten() {
         let (file, tokens) = (page.path(from), page.tokenizer.show(later.tokens(&page.tokenizer)));
         _ = writeln!(
             page.text,
-            "\n# When it reads {file}\n\nStarted in the project's root, it then gets {tokens} tokens more."
+            "\n# When it reads {file}\n\nStarted in {}, it then gets {tokens} tokens more.",
+            escape_markdown(&top.name())
         );
         page.listing("Skill listing", "skill", &later.skills, None);
         page.files(&later.instructions);
     }
-    page.text
-}
-
-impl LoadPlan {
-    pub fn to_markdown(&self, project: &Project) -> String {
-        let mut page =
-            Page { project, tokenizer: self.agent_tokenizer(project), text: String::new() };
-        page.start_up(self, &project.root);
-        page.text
-    }
-}
-
-struct Page<'a> {
-    project: &'a Project,
-    tokenizer: Tokenizer,
-    text: String,
+    page
 }
 
 impl Page<'_> {
-    fn start_up(&mut self, plan: &LoadPlan, cwd: &Path) {
-        let (project, tokenizer) = (self.project, &self.tokenizer);
-        let folder =
-            if cwd == project.root { String::new() } else { format!(" in {}", self.path(cwd)) };
+    fn start_up(&mut self, here: &Viewpoint<'_>, plan: &LoadPlan) {
+        let is_root = here.folder == here.project.root;
         _ = writeln!(
             self.text,
-            "# What {} {} sees{folder}\n\n{} tokens at start-up, counted with {}.",
+            "# What {} {} sees{}\n\n{} tokens at start-up, counted with {}.",
             plan.agent,
             plan.version,
-            tokenizer.show(plan.tokens(tokenizer)),
-            tokenizer.name()
+            if is_root { String::new() } else { format!(" in {}", escape_markdown(&here.name())) },
+            self.tokenizer.show(plan.tokens(&self.tokenizer)),
+            self.tokenizer.name()
         );
-        if !LoadPlan::library(project, &project.root).is_empty() {
+        if !here.library.is_empty() {
             self.text.push_str("The project's library is shown as if it were installed.\n");
         }
-        for remark in plan.settings_remarks(|path| project.show(path)) {
+        let with = if here.counts_home() { "included" } else { "left out" };
+        _ = writeln!(self.text, "Your home folder is {with}.");
+        for remark in plan.settings_remarks(|path| self.top.show(path)) {
             _ = writeln!(self.text, "\n{}", escape_markdown(&remark));
         }
         for remark in plan.plugin_remarks() {
             _ = writeln!(self.text, "\n{}", inert(&remark));
         }
-        self.listing("Skill listing", "skill", &plan.listing.skills, plan.budget_summary());
+        let budget = plan.budget_summary().map(|budget| match here.advice(plan, &self.tokenizer) {
+            Some(advice) => format!("Budget: {budget}.\n\n{}", inert(&advice)),
+            None => format!("Budget: {budget}."),
+        });
+        self.listing("Skill listing", "skill", &plan.listing.skills, budget);
         self.listing("Subagents", "subagent", &plan.subagents, None);
         self.files(&plan.instructions);
     }
@@ -87,10 +89,13 @@ impl Page<'_> {
         if own().next().is_none() && budget.is_none() {
             return;
         }
+        for one in own().filter(|one| one.fate != Fate::Shadowed) {
+            self.files.extend(one.path.clone().map(|path| (one.name.clone(), path)));
+        }
         let text = entries(listed);
         _ = writeln!(self.text, "\n## {title}: {} tokens\n", self.tokens(&text));
         if let Some(budget) = budget {
-            _ = writeln!(self.text, "Budget: {budget}.\n");
+            _ = writeln!(self.text, "{budget}\n");
         }
         let shown: Vec<_> = text.lines().map(printable).collect();
         _ = writeln!(self.text, "{}", fenced(&shown.join("\n")));
@@ -111,6 +116,7 @@ impl Page<'_> {
 
     fn files(&mut self, files: &[Instruction]) {
         for file in files {
+            self.files.insert(self.top.show(&file.path), file.path.clone());
             let (state, content) = match &file.delivery {
                 Delivery::Skipped(_, reason) => {
                     ("not loaded".to_owned(), format!("Not loaded, because {}.", inert(reason)))
@@ -127,7 +133,7 @@ impl Page<'_> {
     }
 
     fn path(&self, path: &Path) -> String {
-        escape_markdown(&self.project.show(path))
+        escape_markdown(&self.top.show(path))
     }
 
     fn tokens(&self, text: &str) -> String {

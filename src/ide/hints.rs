@@ -35,7 +35,9 @@ pub fn hints(project: &Project, document: &Document, shown: Hints, range: Span) 
         hints.extend(lengths(project, document));
     }
     if is_on(shown.sections) {
-        hints.extend(sections(project, document, range));
+        // Beside the file's tokens, those of a section on the first line would read as a second total.
+        let taken = hints.first().map(|hint| hint.offset);
+        hints.extend(sections(project, document, range).filter(|hint| Some(hint.offset) != taken));
     }
     if is_on(shown.links) {
         hints.extend(

@@ -1,67 +1,104 @@
-//! A project at a glance: each agent's start-up tokens, and each skill's cost and fate.
+//! A folder at a glance: each agent's start-up tokens, and each skill's cost and fate.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use crate::agents::LoadPlan;
-use crate::agents::{Fate, Target, Targets};
-use crate::cost::{FileCost, Report};
-use crate::workspace::Project;
+use crate::agents::{Fate, Listed, Model, SKILL_FILE, Target, Targets};
+use crate::cost::{self, Viewpoint};
+use crate::workspace::{Document, Kind, Place, Project, Skill};
 
 pub struct Overview {
     pub agents: Vec<AgentTotal>,
     /// The most expensive first.
-    pub skills: Vec<(FileCost, Vec<Outcome>)>,
+    pub skills: Vec<SkillRow>,
 }
 
 pub struct AgentTotal {
     pub agent: Target,
     pub tokens: usize,
     pub is_exact: bool,
+    /// Whether the tokens count what it finds only once the library is installed.
+    pub if_installed: bool,
 }
 
-#[derive(Clone)]
+pub struct SkillRow {
+    pub name: String,
+    pub path: PathBuf,
+    pub listing: usize,
+    pub file: usize,
+    pub outcomes: Vec<Outcome>,
+}
+
 pub struct Outcome {
     pub agent: Target,
     pub fate: Fate,
     pub reason: Option<String>,
+    pub over_budget: bool,
+    /// Whether the agent finds the skill only once it is installed.
+    pub if_installed: bool,
 }
 
-/// The agents that matter to a project: its modelled targets, or the usual ones if it has none.
-pub fn agents(project: &Project) -> Targets {
-    Some(project.targets().among(Targets::MODELLED))
-        .filter(|agents| !agents.is_empty())
-        .unwrap_or_else(Targets::assumed)
-}
-
-pub fn overview(project: &Project) -> Overview {
-    let mut totals = Vec::new();
-    let mut outcomes: FxHashMap<PathBuf, Vec<Outcome>> = FxHashMap::default();
-    for (agent, model) in agents(project).models() {
-        let mut startup = LoadPlan::of_project(project, agent, model);
-        startup.add_unfound(project);
-        let tokenizer = startup.agent_tokenizer(project);
-        totals.push(AgentTotal {
-            agent,
-            tokens: startup.tokens(&tokenizer),
-            is_exact: tokenizer.is_exact(),
-        });
-        for skill in startup.listing.skills {
-            let Some(path) = skill.path else { continue };
-            outcomes.entry(project.files.real_path(&path)).or_default().push(Outcome {
-                agent,
-                fate: skill.fate,
-                reason: skill.reason,
-            });
-        }
+pub fn overview(viewpoint: &Viewpoint<'_>) -> Overview {
+    let project = viewpoint.project;
+    let models: Vec<_> = cost::agents(project).models().collect();
+    let (agents, outcomes): (Vec<_>, Vec<_>) =
+        models.into_par_iter().map(|(agent, model)| of_agent(viewpoint, agent, model)).unzip();
+    let mut by_file: BTreeMap<PathBuf, (PathBuf, Vec<Outcome>)> = BTreeMap::new();
+    for (path, outcome) in outcomes.into_iter().flatten() {
+        let shown = project.index.file(&path).and_then(|file| file.alias_of.clone());
+        let real = project.files.real_path(&path);
+        by_file.entry(real).or_insert((shown.unwrap_or(path), Vec::new())).1.push(outcome);
     }
-    let with_outcomes = |skill: FileCost| {
-        let outcomes = outcomes.remove(&project.files.real_path(&skill.path)).unwrap_or_default();
-        (skill, outcomes)
+    let row = |(_, (path, outcomes)): (PathBuf, (PathBuf, _))| {
+        let (name, listing) = listed_as(project, &path)?;
+        Some(SkillRow { name, listing, file: project.tokens_of(&path)?, path, outcomes })
     };
-    Overview {
-        agents: totals,
-        skills: Report::new(project, &project.root).skills.into_iter().map(with_outcomes).collect(),
-    }
+    let mut skills: Vec<SkillRow> = by_file.into_par_iter().filter_map(row).collect();
+    skills.sort_by(|a, b| b.file.cmp(&a.file).then_with(|| a.path.cmp(&b.path)));
+    Overview { agents, skills }
+}
+
+/// A skill that the agent really finds has its real fate, whatever the library would add.
+fn of_agent(
+    viewpoint: &Viewpoint<'_>,
+    agent: Target,
+    model: &dyn Model,
+) -> (AgentTotal, Vec<(PathBuf, Outcome)>) {
+    let project = viewpoint.project;
+    let real_path = |skill: &Listed| Some(project.files.real_path(skill.path.as_ref()?));
+    let mut whole = viewpoint.plan(agent, model);
+    let tokenizer = whole.agent_tokenizer(project);
+    let tokens = whole.tokens(&tokenizer);
+    let real = (!viewpoint.library.is_empty())
+        .then(|| Viewpoint { library: Vec::new(), ..viewpoint.clone() }.plan(agent, model));
+    let if_installed = real.as_ref().is_some_and(|real| real.tokens(&tokenizer) != tokens);
+    let has_library = real.is_some();
+    let found = real.map(|real| real.listing.skills).unwrap_or_default();
+    let known: FxHashSet<PathBuf> = found.iter().filter_map(real_path).collect();
+    whole.add_unfound(project, viewpoint.folder);
+    let others = whole.listing.skills.into_iter();
+    let others = others.filter(|skill| real_path(skill).is_some_and(|path| !known.contains(&path)));
+    let outcome = |skill: Listed, is_assumed: bool| {
+        let Listed { path, fate, reason, over_budget, .. } = skill;
+        let if_installed = is_assumed && fate != Fate::NotFound;
+        let outcome = Outcome { agent, fate, reason, over_budget, if_installed };
+        Some((path.filter(|path| path.ends_with(SKILL_FILE))?, outcome))
+    };
+    let found = found.into_iter().filter_map(|skill| outcome(skill, false));
+    let outcomes = found.chain(others.filter_map(|skill| outcome(skill, has_library))).collect();
+    (AgentTotal { agent, tokens, is_exact: tokenizer.is_exact(), if_installed }, outcomes)
+}
+
+/// A skill's name, and the tokens of its line in a listing.
+fn listed_as(project: &Project, path: &Path) -> Option<(String, usize)> {
+    project.cached(path.to_owned(), |project, path| {
+        let place = Place::plain(Kind::Skill, Targets::NONE);
+        let document = Document::new(path, place, project.files.read(path).ok()?);
+        let skill = Skill::of(&project.files, &document);
+        let tokens = project.config.tokenizer.count(&skill.listing_line());
+        Some((skill.name, tokens))
+    })
 }

@@ -1,5 +1,7 @@
 //! `workspace/executeCommand`. Each command takes a URI in the project as its last argument.
 
+use std::path::{Path, PathBuf};
+
 use gen_lsp_types as lsp;
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::{Error, Result};
@@ -8,11 +10,13 @@ use super::capabilities::Abilities;
 use super::client::refusal;
 use super::to_proto;
 use super::view::View;
-use crate::agents::LoadPlan;
-use crate::agents::Target;
-use crate::cost::{Report, html};
-use crate::ide::overview::{self, AgentTotal, Outcome};
+use crate::agents::{Target, Targets};
+use crate::cost::{self, Machine, Report, Viewpoint};
+use crate::ide::context;
+use crate::ide::overview::{self, AgentTotal, Outcome, SkillRow};
 use crate::menu::{Options, Plan};
+use crate::syntax::text::listed;
+use crate::vfs::paths::is_within;
 use crate::workspace::Project;
 
 const UPDATE_MENU: &str = "skill-lsp.updateMenu";
@@ -27,28 +31,39 @@ pub(super) fn names(abilities: Abilities) -> Vec<&'static str> {
     [UPDATE_MENU, OVERVIEW, CONTEXT, COST_PAGE].into_iter().chain(apply).collect()
 }
 
+/// Where a command acts.
+struct Site {
+    project: Project,
+    /// The workspace folder, or the project's root if that lies deeper.
+    folder: PathBuf,
+    /// The file or folder that the command names.
+    named: PathBuf,
+}
+
 pub(super) fn execute(view: &View, params: &lsp::ExecuteCommandParams) -> Result<Value> {
     let arguments = params.arguments.as_deref().unwrap_or_default();
-    let words: Vec<&str> = arguments.iter().filter_map(Value::as_str).collect();
-    let project = || {
-        let named = arguments.last().and_then(to_proto::path_in);
-        let mut paths = named.iter().chain(&view.editor.folders);
-        let root = paths.find_map(|path| view.analysis.owner_of(path));
-        let found = view.projects().find(|project| root.is_none_or(|root| project.root == *root));
-        found.ok_or_else(|| refusal("no project is open"))
-    };
+    let site = || site(view, arguments.last().and_then(to_proto::path_in));
     match params.command.as_str() {
         APPLY => {
             let edit = serde_json::from_value(arguments.first().cloned().unwrap_or_default());
             apply(view, edit.map_err(|error| Error::invalid_params(error.to_string()))?, None)
         }
-        UPDATE_MENU => update_menu(view, &project()?),
-        command => view.session.search(|| report(&project()?, command, &words)),
+        UPDATE_MENU => update_menu(view, &site()?),
+        command => view.session.search(|| report(&site()?, command, arguments)),
     }
 }
 
-fn update_menu(view: &View, project: &Project) -> Result<Value> {
-    let plan = Plan::for_folder(project, &project.root, &Options::default())
+fn site(view: &View, named: Option<PathBuf>) -> Result<Site> {
+    let mut paths = named.iter().chain(&view.editor.folders);
+    let owned = paths.find_map(|path| Some((path, view.analysis.owner_of(path)?)));
+    let project = view.projects().find(|it| owned.is_none_or(|(_, root)| it.root == *root));
+    let project = project.ok_or_else(|| refusal("no project is open"))?;
+    let named = owned.map_or(&project.root, |(path, _)| path).clone();
+    Ok(Site { folder: view.folder_of(&project, &named).to_owned(), project, named })
+}
+
+fn update_menu(view: &View, site: &Site) -> Result<Value> {
+    let plan = Plan::for_folder(&site.project, &site.folder, &Options::default())
         .map_err(|error| refusal(error.to_string()))?;
     if plan.change.is_empty() {
         view.session
@@ -71,36 +86,56 @@ fn apply(view: &View, edit: lsp::WorkspaceEdit, label: Option<&str>) -> Result<V
     Ok(Value::Null)
 }
 
-fn report(project: &Project, command: &str, arguments: &[&str]) -> Result<Value> {
+fn report(site: &Site, command: &str, arguments: &[Value]) -> Result<Value> {
+    let option = |name| arguments.iter().find_map(|argument| argument.get(name)?.as_bool());
+    let Site { project, folder, named } = site;
+    let machine = option("home").map(|counts_home| Machine::this_one(project, counts_home));
+    let viewpoint = Viewpoint::new(project, cost::working_folder(folder), machine);
     match command {
-        OVERVIEW => Ok(overview(project)),
-        COST_PAGE => Ok(html::page(project, &Report::new(project, &project.root)).into()),
+        OVERVIEW => Ok(overview(&viewpoint)),
+        COST_PAGE => {
+            let inside = (*folder != project.root).then(|| project.indexed(&[folder.clone()]));
+            let report =
+                Report::new(inside.as_ref().unwrap_or(project), folder, cost::agents(project));
+            Ok(cost::page(&viewpoint, &report.with_library(project), &address).into())
+        }
         CONTEXT => {
-            let named = arguments
-                .first()
-                .filter(|argument| !argument.contains(':'))
-                .map(|name| name.parse::<Target>());
-            let agent =
-                named.transpose().map_err(refusal)?.or(overview::agents(project).iter().next());
+            let word = arguments.first().and_then(Value::as_str).filter(|word| !word.contains(':'));
+            let agent = word.map(str::parse::<Target>).transpose().map_err(refusal)?;
             let (agent, model) = agent
-                .and_then(|agent| Some((agent, agent.model()?)))
-                .ok_or_else(|| refusal("expected claude-code, codex, opencode or gemini"))?;
-            let mut startup = LoadPlan::of_project(project, agent, model);
-            startup.add_unfound(project);
-            Ok(startup.to_markdown(project).into())
+                .map_or_else(|| cost::agents(project), Targets::from)
+                .models()
+                .next()
+                .ok_or_else(|| {
+                    refusal(format!(
+                        "expected {}",
+                        listed(Targets::MODELLED.iter().map(Target::id), "or")
+                    ))
+                })?;
+            let context::Page { text, files, .. } = context::page(&viewpoint, agent, model, named);
+            let files = files.into_iter().map(|(name, path)| (name, address(&path)));
+            Ok(match option("files") {
+                Some(true) => json!({"text": text, "files": files.collect::<Value>()}),
+                _ => text.into(),
+            })
         }
         _ => Err(Error::invalid_params(format!("there is no command `{command}`"))),
     }
 }
 
-fn overview(project: &Project) -> Value {
-    let overview = overview::overview(project);
+fn address(path: &Path) -> String {
+    to_proto::file_uri(path).map(|uri| uri.to_string()).unwrap_or_default()
+}
+
+fn overview(viewpoint: &Viewpoint<'_>) -> Value {
+    let (overview, project) = (overview::overview(viewpoint), viewpoint.project);
     let agent = |total: &AgentTotal| {
         json!({
             "id": total.agent,
             "name": total.agent.to_string(),
             "tokens": total.tokens,
             "exact": total.is_exact,
+            "ifInstalled": total.if_installed,
         })
     };
     let fate = |outcome: &Outcome| {
@@ -108,21 +143,26 @@ fn overview(project: &Project) -> Value {
             "agent": outcome.agent.to_string(),
             "fate": outcome.fate.label(),
             "reason": outcome.reason,
+            "overBudget": outcome.over_budget,
+            "ifInstalled": outcome.if_installed,
         })
     };
-    let skills = overview.skills.iter().map(|(cost, outcomes)| {
+    let skill = |skill: &SkillRow| {
         json!({
-            "name": cost.name,
-            "uri": to_proto::file_uri(&cost.path),
-            "listing": cost.always.count,
-            "file": cost.on_demand.count,
-            "fates": outcomes.iter().map(fate).collect::<Vec<_>>(),
+            "name": skill.name,
+            "uri": address(&skill.path),
+            "listing": skill.listing,
+            "file": skill.file,
+            "personal": !is_within(&skill.path, &project.root),
+            "fates": skill.outcomes.iter().map(fate).collect::<Vec<_>>(),
         })
-    });
+    };
     json!({
-        "root": to_proto::file_uri(&project.root),
+        "root": address(&project.root),
+        "folder": address(viewpoint.folder),
+        "name": viewpoint.name(),
         "exact": project.config.tokenizer.is_exact(),
         "agents": overview.agents.iter().map(agent).collect::<Vec<_>>(),
-        "skills": skills.collect::<Vec<_>>(),
+        "skills": overview.skills.iter().map(skill).collect::<Vec<_>>(),
     })
 }

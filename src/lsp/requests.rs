@@ -151,6 +151,7 @@ pub(super) fn code_actions(
     };
     let found = actions(
         &subject.project,
+        view.folder_of(&subject.project, &subject.document.path),
         &subject.survey,
         &subject.document,
         lines.span(params.range),

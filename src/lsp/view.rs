@@ -79,6 +79,12 @@ impl View {
         tracked.map(|tracked| tracked.project.with_files(self.files.clone()))
     }
 
+    /// The workspace folder around `path`, or the project's root if that lies deeper.
+    pub(super) fn folder_of<'a>(&'a self, project: &'a Project, path: &Path) -> &'a Path {
+        let around = self.editor.folders.iter().filter(|folder| path.starts_with(folder));
+        around.chain([&project.root]).max().unwrap_or(&project.root)
+    }
+
     pub(super) fn converter(&self) -> Converter<'_> {
         Converter { abilities: self.session.abilities, editor: &self.editor }
     }

@@ -8,6 +8,8 @@ use percent_encoding::percent_decode_str;
 
 use super::render::{NAME_SLOT, is_generated, listed_skills, render_skills, resolve};
 use super::{MenuError, render};
+use crate::agents::{Target, Targets};
+use crate::syntax::text::listed;
 use crate::syntax::{Edit, Span, line_ending, lines};
 use crate::workspace::{Document, Project, Skill};
 
@@ -20,6 +22,8 @@ pub struct Options {
     pub skills: Option<String>,
     pub max_tokens: Option<usize>,
     pub loader: Option<Loader>,
+    /// Leaves out the skills that all of these agents describe by themselves.
+    pub undescribed_by: Option<Targets>,
 }
 
 /// How the menu tells the model to load a skill.
@@ -102,9 +106,20 @@ impl Markers {
         markers.unpaired.extend(open.map(|(span, _)| no_end(span)));
         markers
     }
+
+    /// Whether an earlier block of the file has the same options, and so the same text.
+    pub fn is_repeat(&self, block: &Block) -> bool {
+        let mut earlier = self.blocks.iter().take_while(|other| other.span != block.span);
+        earlier.any(|other| other.options.marker() == block.options.marker())
+    }
 }
 
 impl Block {
+    /// Deletes it with the blank lines before it.
+    pub fn removal(&self, text: &str) -> Edit {
+        Edit::delete(Span::new(text[..self.span.start].trim_end().len(), self.span.end))
+    }
+
     /// The edit that brings this block up to date, if it needs one. Blank lines do not count, so
     /// that a Markdown formatter does not make a menu stale.
     pub fn refresh(
@@ -192,7 +207,18 @@ impl Options {
             skills: self.skills.or_else(|| stored.skills.clone()),
             max_tokens: self.max_tokens.or(stored.max_tokens),
             loader: self.loader.or(stored.loader),
+            undescribed_by: self.undescribed_by.or(stored.undescribed_by),
         }
+    }
+
+    /// The value of `undescribed-by`: agents with commas between them, or `none`.
+    pub fn agents(names: &str) -> Result<Targets, String> {
+        let agent = |name: &str| {
+            let agent = name.trim().parse::<Target>().ok().filter(|it| it.model().is_some());
+            let known = || listed(Targets::MODELLED.iter().map(Target::id), "or");
+            agent.ok_or_else(|| format!("`{name}` is not {}", known()))
+        };
+        names.split(',').filter(|_| names != "none").map(agent).collect()
     }
 
     pub(super) fn marker(&self) -> String {
@@ -208,6 +234,10 @@ impl Options {
         }
         if let Some(max_tokens) = self.max_tokens {
             _ = write!(marker, " max-tokens={max_tokens}");
+        }
+        if let Some(agents) = self.undescribed_by.filter(|agents| !agents.is_empty()) {
+            let names: Vec<&str> = agents.iter().map(Target::id).collect();
+            _ = write!(marker, " undescribed-by={}", names.join(","));
         }
         marker + if self.loader == Some(Loader::Mcp) { " loader=mcp -->" } else { " -->" }
     }
@@ -233,6 +263,7 @@ impl Options {
                             .map_err(|_| format!("`max-tokens={value}` is not a whole number"))?,
                     );
                 }
+                ("undescribed-by", _) => options.undescribed_by = Some(Options::agents(value)?),
                 ("loader", "mcp") => options.loader = Some(Loader::Mcp),
                 ("loader", "files") => options.loader = Some(Loader::Files),
                 (key, _) => return Err(format!("`{key}={value}` is not a menu option")),

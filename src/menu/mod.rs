@@ -17,6 +17,8 @@ use crate::syntax::text::thousands;
 pub enum MenuError {
     /// The `skills` folder, such as one under `~`, is not on this machine.
     FolderAbsent(String),
+    /// A new block for this folder would be a bare heading.
+    NoSkills(String),
     NamesDoNotFit {
         needed: usize,
         limit: usize,
@@ -33,6 +35,7 @@ impl fmt::Display for MenuError {
             MenuError::FolderAbsent(folder) => {
                 write!(f, "the skills folder `{folder}` does not exist")
             }
+            MenuError::NoSkills(folder) => write!(f, "there are no skills in `{folder}` to list"),
             MenuError::NamesDoNotFit { needed, limit } => write!(
                 f,
                 "the skills' names alone take {} tokens, over `max-tokens` of {}",

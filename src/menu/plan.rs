@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::render::listed_skills;
 use super::{Markers, MenuError, Options, render};
 use crate::agents::Target;
 use crate::change::{Change, Reason, Rejection};
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
+use crate::vfs::paths::name_of;
 use crate::workspace::references::Form;
 use crate::workspace::{Document, Project};
 
@@ -105,6 +107,10 @@ impl Plan {
         }
         let mut edits = Vec::new();
         for block in &markers.blocks {
+            if markers.is_repeat(block) && !block.has_own_text(document) {
+                edits.push(block.removal(document.text()));
+                continue;
+            }
             match block.refresh(project, document, options) {
                 Err(MenuError::FolderAbsent(_)) if options.skills.is_none() => {}
                 refreshed => edits.extend(refreshed?),
@@ -133,7 +139,7 @@ impl Plan {
             (true, _) => self.append(project, &read(project, &agents)?, options)?,
             (false, false) => {
                 let created =
-                    self.change.create(files, &agents, render(project, folder, options)? + "\n");
+                    self.change.create(files, &agents, new_block(project, folder, options)? + "\n");
                 created.map_err(|rejection| blocked(project, &rejection))?;
             }
             (false, true) => {}
@@ -169,7 +175,7 @@ impl Plan {
         let ending = &text[text.trim_end_matches(['\r', '\n']).len()..];
         let missing =
             if text.is_empty() { 0 } else { 2_usize.saturating_sub(ending.len() / newline.len()) };
-        let block = render(project, document.folder(), options)?.replace('\n', newline);
+        let block = new_block(project, document.folder(), options)?.replace('\n', newline);
         let edits =
             vec![Edit::insert(text.len(), format!("{}{block}{newline}", newline.repeat(missing)))];
         let result = Document::new(
@@ -186,6 +192,17 @@ impl Plan {
         let added = self.change.edit(&project.files, &document.path, &document.source, edits);
         added.map_err(|rejection| blocked(project, &rejection))
     }
+}
+
+/// A first block, which has to list something.
+fn new_block(project: &Project, folder: &Path, options: &Options) -> Result<String, MenuError> {
+    let all = listed_skills(project, folder, &Options { undescribed_by: None, ..options.clone() })?;
+    if all.iter().all(|skill| skill.manual_only) {
+        return Err(MenuError::NoSkills(
+            options.skills.clone().unwrap_or_else(|| name_of(folder).to_owned()),
+        ));
+    }
+    render(project, folder, options)
 }
 
 fn blocked(project: &Project, rejection: &Rejection) -> MenuError {

@@ -5,12 +5,15 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::block::END_MARKER;
 use super::summary::{gist, inert, shorten};
 use super::{Loader, MenuError, Options};
-use crate::agents::SKILL_FILE;
+use crate::agents::{Environment, Fate, Model, SKILL_FILE, Target, Targets};
+use crate::syntax::text::one_line;
 use crate::vfs::paths::normalize;
-use crate::vfs::paths::{folder_of, relative, with_slashes};
+use crate::vfs::paths::{folder_of, name_of, relative, with_slashes};
 use crate::workspace::{Project, Skill};
 
 const SUMMARY_LENGTH: usize = 100;
@@ -31,7 +34,40 @@ pub(super) fn listed_skills(
     if !project.files.exists(&source) {
         return Err(MenuError::FolderAbsent(options.skills.clone().unwrap_or_default()));
     }
-    Ok(project.skills_under(&source))
+    let mut skills = project.skills_under(&source);
+    let agents = options.undescribed_by.unwrap_or(Targets::NONE).models();
+    let described: Vec<_> =
+        agents.map(|(agent, model)| described(project, folder, options, agent, model)).collect();
+    let is_known = |skill: &Skill, (paths, texts): &Described| {
+        paths.contains(&project.files.real_path(&skill.path))
+            || texts.contains(&(skill.folder_name().to_owned(), skill.description.clone()))
+    };
+    skills.retain(|skill| described.is_empty() || !described.iter().all(|by| is_known(skill, by)));
+    Ok(skills)
+}
+
+/// Real paths, and for the sake of mirrors each folder's name with its description.
+type Described = (FxHashSet<PathBuf>, FxHashSet<(String, String)>);
+
+/// The skills that `agent` describes by itself, or that its settings hide on purpose.
+fn described(
+    project: &Project,
+    folder: &Path,
+    options: &Options,
+    agent: Target,
+    model: &dyn Model,
+) -> Described {
+    let is_personal = options.skills.as_ref().is_some_and(|skills| skills.starts_with('~'));
+    let home = std::env::home_dir().filter(|_| is_personal);
+    let environment = Environment { home: home.as_deref(), ..project.environment(agent, folder) };
+    let skills = model.skills(&environment).skills.into_iter();
+    let known = skills.filter(|skill| !skill.description.is_empty() || skill.fate == Fate::Hidden);
+    let keys = known.filter_map(|skill| {
+        let path = skill.path?;
+        let text = (name_of(folder_of(&path)).to_owned(), one_line(&skill.description));
+        Some((project.files.real_path(&path), text))
+    });
+    keys.unzip()
 }
 
 pub fn render_skills(
@@ -130,7 +166,11 @@ fn group(folder: &Path, options: &Options, skills: &[Arc<Skill>]) -> BTreeMap<St
 }
 
 fn write(options: &Options, groups: &BTreeMap<String, Vec<Entry>>, length: usize) -> String {
-    let mut block = format!("{}\n## Skills\n", options.marker());
+    let mut block = options.marker() + "\n";
+    if groups.is_empty() && options.undescribed_by.is_some_and(|agents| !agents.is_empty()) {
+        return block + END_MARKER;
+    }
+    block += "## Skills\n";
     let only_pattern =
         groups.keys().next().filter(|pattern| groups.len() == 1 && !pattern.is_empty());
     _ = match (options.loader, only_pattern) {

@@ -13,7 +13,10 @@ const VERSION: u32 = 1;
 const FINGERPRINTED_CHARACTERS: usize = 80;
 
 #[derive(Default)]
-pub struct Baseline(BTreeMap<Key, usize>);
+pub struct Baseline(BTreeMap<Key, Sizes>);
+
+/// How many findings were accepted at each size. `None` covers any.
+type Sizes = BTreeMap<Option<usize>, usize>;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Key {
@@ -33,6 +36,8 @@ struct StoredFinding {
     #[serde(flatten)]
     key: Key,
     count: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    size: Option<usize>,
 }
 
 impl Baseline {
@@ -41,21 +46,26 @@ impl Baseline {
         if stored.version != VERSION {
             return Err(format!("its version {} needs a newer skill-lsp", stored.version));
         }
-        Ok(Baseline(
-            stored.findings.into_iter().map(|finding| (finding.key, finding.count)).collect(),
-        ))
+        let mut baseline = Baseline::default();
+        for StoredFinding { key, count, size } in stored.findings {
+            baseline.0.entry(key).or_default().insert(size, count);
+        }
+        Ok(baseline)
     }
 
     pub fn to_json(&self) -> serde_json::Result<String> {
-        let findings = self.0.iter().map(|(key, &count)| StoredFinding { key: key.clone(), count });
+        let findings = self.0.iter().flat_map(|(key, sizes)| {
+            sizes.iter().map(|(&size, &count)| StoredFinding { key: key.clone(), count, size })
+        });
         Ok(serde_json::to_string_pretty(&Stored {
             version: VERSION,
             findings: findings.collect(),
         })? + "\n")
     }
 
-    pub fn add(&mut self, path: &str, rule: &Rule, fingerprint: &str) {
-        *self.0.entry(Key::of(path, rule, fingerprint)).or_default() += 1;
+    pub fn add(&mut self, path: &str, finding: &Finding, fingerprint: &str) {
+        let sizes = self.0.entry(Key::of(path, finding.rule, fingerprint)).or_default();
+        *sizes.entry(finding.size).or_default() += 1;
     }
 
     /// Drops the entries of the paths that are about to be recorded anew.
@@ -63,10 +73,17 @@ impl Baseline {
         self.0.retain(|key, _| !is_renewed(&key.path));
     }
 
-    /// Uses up the entry for this finding, if there is one.
-    pub fn take(&mut self, path: &str, rule: &Rule, fingerprint: &str) -> bool {
-        let left = self.0.get_mut(&Key::of(path, rule, fingerprint)).filter(|left| **left > 0);
-        left.map(|left| *left -= 1).is_some()
+    /// Uses up the entry for this finding, if there is one that it has not outgrown by a tenth.
+    pub fn take(&mut self, path: &str, finding: &Finding, fingerprint: &str) -> bool {
+        let covers = |accepted: Option<usize>| {
+            accepted
+                .zip(finding.size)
+                .is_none_or(|(then, now)| now.saturating_sub(then) <= then / 10)
+        };
+        let sizes = self.0.get_mut(&Key::of(path, finding.rule, fingerprint)).into_iter().flatten();
+        let fitting = sizes.filter(|(size, left)| **left > 0 && covers(**size));
+        let tightest = fitting.min_by_key(|(size, _)| size.unwrap_or(usize::MAX));
+        tightest.map(|(_, left)| *left -= 1).is_some()
     }
 }
 

@@ -198,6 +198,7 @@ impl<'a> Checker<'a> {
             fix: None,
             related: None,
             causes: Vec::new(),
+            size: None,
         })
     }
 

@@ -17,6 +17,8 @@ pub struct Finding {
     pub related: Option<PathBuf>,
     /// The other files that bring it about, so that checking one of them reports it too.
     pub causes: Vec<PathBuf>,
+    /// How large the thing is that is too large, so that a baseline notices when it grows.
+    pub size: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +47,11 @@ impl Finding {
 
     pub(super) fn agents(&mut self, agents: impl Into<Targets>) -> &mut Finding {
         self.agents = agents.into();
+        self
+    }
+
+    pub(super) fn size(&mut self, size: usize) -> &mut Finding {
+        self.size = Some(size);
         self
     }
 

@@ -21,6 +21,7 @@ pub(super) struct Note {
     pub agents: Targets,
     pub related: Option<PathBuf>,
     pub causes: Vec<PathBuf>,
+    pub size: Option<usize>,
     /// In place of the rule's own.
     pub severity: Option<Severity>,
     /// It cannot edit text, whose ranges would go stale.
@@ -59,6 +60,7 @@ impl Note {
             agents: agents.into(),
             related: None,
             causes: Vec::new(),
+            size: None,
             severity: None,
             fix: None,
         }
@@ -127,6 +129,7 @@ impl Survey {
                 fix: note.fix.clone(),
                 related: note.related.clone(),
                 causes: note.causes.clone(),
+                size: note.size,
             }
         })
     }

@@ -1,11 +1,9 @@
 //! The `cost` command.
 
-use std::process::Command;
-
 use expect_test::expect;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{Sandbox, skill, tokens};
+use crate::support::{Sandbox, items, skill, tokens};
 
 const BODY: &str =
     "Read [it](references/a.md), `references/a.md` and `scripts/b.sh`. <|endoftext|> 整理 😀\n";
@@ -53,6 +51,9 @@ fn counts_equal_tiktokens() {
 fn the_table_ranks_skills_and_marks_estimates() {
     let sandbox = library();
     expect![[r#"
+        Start-up in  Claude Code  Codex  OpenCode  Gemini CLI
+        .                      3      3         3           0
+
         Skill  Listing  File  Resources
         a            6    42          7
         b            6    11          0
@@ -99,43 +100,131 @@ fn a_tokenizer_json_is_exact_and_its_fixed_length_is_ignored() {
     );
 }
 
-#[test]
-fn base_shows_what_a_change_adds() {
-    let sandbox = library();
-    for arguments in [
-        &["init", "-q"][..],
-        &["add", "."],
-        &["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Start"],
-    ] {
-        let status = Command::new("git")
-            .args(arguments)
-            .current_dir(&sandbox.root)
-            .env_clear()
-            .env("PATH", std::env::var_os("PATH").unwrap())
-            .status();
-        assert!(status.unwrap().success());
-    }
-    assert!(
-        sandbox.run(&["cost", "--base", "HEAD"]).stdout.contains("No file's cost has changed.")
-    );
-    std::fs::remove_dir_all(sandbox.path("skills/b")).unwrap();
-    sandbox.write("skills/c_[d]/SKILL.md", skill("c", "Some more words.\n"));
-    sandbox.write("skills/a/references/a.md", "One two three four five.\n");
-    expect![[r#"
-        | Tokens | At HEAD | Now | Change |
-        | --- | ---: | ---: | ---: |
-        | Every turn | 15 | 15 | 0 |
-        | On demand | 60 | 66 | +6 |
-        | The menu | 49 | 58 | +9 |
+fn monorepo() -> Sandbox {
+    Sandbox::new(&format!(
+        "@@ skill-lsp.toml @@\ntargets = ['claude-code', 'codex']\n@@ AGENTS.md @@\nBe brief.\n\
+         @@ api/AGENTS.md @@\nKeep each handler small, and test it.\n@@ api/deep/AGENTS.md @@\n\
+         @@ web/.claude/skills/a/SKILL.md @@\n{}",
+        skill("a", "")
+    ))
+}
 
-        | File | Status | Every turn | On demand |
-        | --- | --- | ---: | ---: |
-        | skills/c\_\[d\]/SKILL.md | added | +6 | +15 |
-        | skills/b/SKILL.md | removed | -6 | -11 |
-        | skills/a/SKILL.md | changed | 0 | +2 |
-    "#]]
-    .assert_eq(&sandbox.run(&["cost", "--base", "HEAD", "--format", "markdown"]).stdout);
-    assert_eq!(sandbox.run(&["cost", "--base", "nowhere"]).code, 2);
+#[test]
+fn start_up_is_given_for_each_folder_where_it_differs() {
+    let sandbox = monorepo();
+    let (root, api) = (tokens("Be brief.\n"), tokens("Keep each handler small, and test it.\n"));
+    let report = sandbox.json(&["cost"]);
+    let in_codex = items(&report["folders"]).iter().filter(|row| row["agent"] == "codex");
+    assert_eq!(
+        in_codex.cloned().collect::<Value>(),
+        json!([
+            {"path": ".", "agent": "codex", "tokens": root},
+            {"path": "api", "agent": "codex", "tokens": root + api},
+        ])
+    );
+    let markdown = sandbox.run(&["cost", "--format", "markdown"]).stdout;
+    expect![[r#"
+        | Start-up in | Claude Code | Codex |
+        | --- | ---: | ---: |
+        | . | 3 | 3 |
+        | api | 12 | 12 |
+        | web | 9 | 3 |"#]]
+    .assert_eq(markdown.split("\n\n").next().unwrap());
+    let skills_alone = sandbox.json(&["cost", "web/.claude/skills"]);
+    assert_eq!(skills_alone["folders"][0]["path"], "web");
+    assert_eq!(skills_alone["folders"][0]["tokens"], root + tokens("- a: Handles a."));
+}
+
+#[test]
+fn start_up_is_the_same_wherever_the_project_lies() {
+    let files = [".agents/skills/a/SKILL.md", "a/much/longer/way/.agents/skills/a/SKILL.md"];
+    let [near, far] = files.map(|path| {
+        let sandbox = Sandbox::without_repository();
+        sandbox.write(path, skill("a", ""));
+        sandbox.json(&["cost", &format!("./{}", path.split(".agents").next().unwrap())])
+    });
+    assert_eq!(items(&near["folders"]).len(), 3);
+    assert_eq!(near["folders"], far["folders"]);
+}
+
+#[test]
+fn each_plugin_has_the_price_of_installing_it_alone() {
+    let sandbox = Sandbox::new(
+        r#"
+@@ .claude-plugin/marketplace.json @@
+{"name": "m", "owner": {"name": "o"}, "plugins": [
+  {"name": "big", "source": "./big"},
+  {"name": "small", "source": "./small", "strict": false}]}
+@@ big/.claude-plugin/plugin.json @@
+{"name": "big"}
+@@ big/hooks/hooks.json @@
+{"hooks": {}}
+@@ big/.mcp.json @@
+{"mcpServers": {}}
+@@ big/agents/helper.md @@
+---
+name: helper
+description: Helps.
+---
+@@ extension/gemini-extension.json @@
+{"name": "extension", "version": "1"}
+@@ extension/GEMINI.md @@
+Be brief.
+"#,
+    );
+    sandbox.write("big/skills/a/SKILL.md", skill("a", ""));
+    sandbox.write("small/skills/b/SKILL.md", skill("b", ""));
+    let big = tokens("- big:a: Handles a.") + tokens("- big:helper: Helps. (Tools: All tools)");
+    let small = tokens("- small:b: Handles b.");
+    assert_eq!(
+        sandbox.json(&["cost"])["plugins"],
+        json!([
+            {"name": "big", "path": "big", "startup": big, "not_counted": ["hooks", "mcp"]},
+            {"name": "small", "path": "small", "startup": small, "not_counted": []},
+            {"name": "extension", "path": "extension", "startup": 3, "not_counted": []},
+        ])
+    );
+    assert!(sandbox.run(&["cost"]).stdout.contains("Plugin     Start-up  Not counted\n"));
+}
+
+#[test]
+fn the_start_up_budget_holds_in_every_folder() {
+    let sandbox = monorepo();
+    sandbox.write("skill-lsp.toml", "targets = ['codex']\nbudgets.startup-tokens = 5\n");
+    sandbox.write("api/deep/AGENTS.md", "Go.\n");
+    expect![[r#"
+        api/AGENTS.md:1:1: error[startup-over-budget] Start-up in `api` takes 12 tokens in Codex, over the budget of 5, and up to 14 in the folders below. This file adds the most there; `skill-lsp context` shows the rest.
+    "#]].assert_eq(&sandbox.findings());
+    let output = sandbox.run(&["cost"]);
+    assert!(output.code == 1 && output.stderr.contains("in api/deep"), "{}", output.stderr);
+}
+
+#[test]
+fn a_baseline_covers_a_size_until_it_has_grown_by_a_tenth() {
+    let sandbox = Sandbox::new("@@ skill-lsp.toml @@\nbudgets.startup-tokens = 5\n");
+    let code_with = |words: usize| {
+        sandbox.write("AGENTS.md", format!("# Notes\n\n{}", " word".repeat(words)));
+        sandbox.run(&["check", "--baseline"]).code
+    };
+    code_with(200);
+    sandbox.run(&["check", "--write-baseline"]);
+    assert_eq!([100, 215, 230].map(code_with), [0, 0, 1]);
+
+    let mut stored: Value = serde_json::from_str(&sandbox.read("skill-lsp-baseline.json")).unwrap();
+    stored["findings"][0].as_object_mut().unwrap().remove("size").unwrap();
+    sandbox.write("skill-lsp-baseline.json", stored.to_string());
+    assert_eq!(code_with(900), 0);
+}
+
+#[test]
+fn the_page_charts_the_targets_alone_with_their_budgets() {
+    let sandbox = library();
+    sandbox.write("skill-lsp.toml", "targets = ['claude-code']\nbudgets.startup-tokens = 900\n");
+    let page = sandbox.run(&["cost", "--format", "html"]).stdout;
+    assert_eq!(page.matches("<h3>").count(), 1);
+    for part in ["<h3>Claude Code", "of 900<", "of 30,000<", "<a href=\"skills/a/SKILL.md\">a<"] {
+        assert!(page.contains(part), "{part}: {page}");
+    }
 }
 
 #[test]

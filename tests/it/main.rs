@@ -5,6 +5,8 @@ mod check;
 mod concise;
 mod context;
 mod cost;
+mod cost_base;
+mod cutting;
 mod faults;
 mod generated;
 mod load_plan;

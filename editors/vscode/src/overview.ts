@@ -1,6 +1,9 @@
 /** The result of the server's `skill-lsp.overview` command. */
 export interface Overview {
   root: string;
+  /** Where the agents are started: the workspace folder, or the root if that lies deeper. */
+  folder: string;
+  name: string;
   exact: boolean;
   agents: Agent[];
   /** The most expensive first. */
@@ -12,6 +15,8 @@ export interface Agent {
   name: string;
   tokens: number;
   exact: boolean;
+  /** Whether the tokens count skills that it finds only once they are installed. */
+  ifInstalled: boolean;
 }
 
 export interface Skill {
@@ -19,6 +24,8 @@ export interface Skill {
   uri: string;
   listing: number;
   file: number;
+  /** Whether it lies outside the project, as in the home folder. */
+  personal: boolean;
   fates: Fate[];
 }
 
@@ -26,8 +33,28 @@ export interface Fate {
   agent: string;
   fate: string;
   reason: string | null;
+  overBudget: boolean;
+  ifInstalled: boolean;
 }
 
 export function tokens(count: number, exact: boolean): string {
   return `${exact ? "" : "≈"}${count.toLocaleString("en-US")}`;
+}
+
+/** Whether the agent withholds something that the author meant it to get. */
+export function isLoss({ fate, overBudget }: Fate): boolean {
+  return overBudget || ["cut", "dropped", "shadowed"].includes(fate);
+}
+
+/** Such as "Claude Code: 108 name only", for each agent that loses something. */
+export function losses({ agents, skills }: Overview): string[] {
+  const lost = skills.flatMap((skill): Fate[] => skill.fates.filter(isLoss));
+  return agents.flatMap(({ name, ifInstalled }): string[] => {
+    const counts = new Map<string, number>();
+    for (const { fate } of lost.filter(({ agent }): boolean => agent === name)) {
+      counts.set(fate, (counts.get(fate) ?? 0) + 1);
+    }
+    const parts = [...counts].map(([fate, count]): string => `${tokens(count, true)} ${fate}`);
+    return parts.length ? [`${name}: ${parts.join(", ")}${ifInstalled ? " if installed" : ""}`] : [];
+  });
 }

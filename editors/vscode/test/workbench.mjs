@@ -1,14 +1,23 @@
 // VS Code, as code-server, in Chromium.
 
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
 
 const PORT = Number(process.env.CODE_SERVER_PORT ?? 18765);
 const PATIENCE_MS = 60_000;
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "git.enabled": false,
+};
 
 export async function until(what, isReached) {
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(200)) {
@@ -19,39 +28,87 @@ export async function until(what, isReached) {
   throw new Error(`Timed out waiting for ${what}`);
 }
 
-export async function openBrowser() {
+async function openBrowser() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+export const skill = (name, description = `Handles ${name}.`, body = "") => `---\nname: ${name}\ndescription: ${description}\n---\n${body}`;
+
+export function writeFiles(folder, files) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+}
+
 export class Workbench {
-  static async start(scratch, project, vsix) {
+  /** `scratch` is the home folder too. */
+  static async start({ scratch, demo, vsix, screenshots }) {
     const workbench = new Workbench();
-    Object.assign(workbench, { project, data: join(scratch, "data") });
-    workbench.write("User", {
-      "workbench.startupEditor": "none",
-      "workbench.colorTheme": "Default Dark Modern",
-      "workbench.secondarySideBar.defaultVisibility": "hidden",
-      "chat.disableAIFeatures": true,
-      "editor.minimap.enabled": false,
-      "files.autoSave": "off",
-    });
+    Object.assign(workbench, { scratch, demo, screenshots, data: join(scratch, "data") });
+    workbench.write("User", SETTINGS);
     const folders = ["--user-data-dir", workbench.data, "--extensions-dir", join(scratch, "extensions")];
     execFileSync("code-server", [...folders, "--install-extension", vsix]);
     const flags = ["--auth", "none", "--bind-addr", `127.0.0.1:${PORT}`, "--disable-workspace-trust", "--disable-telemetry", "--disable-update-check"];
     workbench.server = spawn("code-server", [...folders, ...flags], { detached: true, stdio: "ignore" });
     await until("code-server", async () => (await fetch(`http://127.0.0.1:${PORT}/healthz`)).ok);
     workbench.browser = await openBrowser();
-    workbench.page = await workbench.browser.newPage({ viewport: { width: 1360, height: 760 } });
-    workbench.page.setDefaultTimeout(PATIENCE_MS);
-    await workbench.page.goto(`http://127.0.0.1:${PORT}/?folder=${encodeURIComponent(project)}`);
-    await workbench.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
     return workbench;
+  }
+
+  /** A new window on `project`, which gets these files first. */
+  async openFolder(project, files = {}, address = `folder=${encodeURIComponent(project)}`) {
+    writeFiles(project, files);
+    if (this.page) {
+      // A window that is left, and not just cut off, ends its extensions at once.
+      await this.page.goto("about:blank");
+      await this.page.close();
+    }
+    this.project = project;
+    this.page = await this.browser.newPage({ viewport: { width: 1360, height: 760 }, colorScheme: "light" });
+    this.keyboard = this.page.keyboard;
+    this.page.setDefaultTimeout(PATIENCE_MS);
+    await this.page.goto(`http://127.0.0.1:${PORT}/?${address}`);
+    await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  }
+
+  read(path) {
+    return readFileSync(join(this.project, path), "utf8");
+  }
+
+  has(path) {
+    return existsSync(join(this.project, path));
+  }
+
+  shoot(name) {
+    return this.page.screenshot({ path: join(this.screenshots, `${name}.png`) });
+  }
+
+  /** Not auto-save, which can write a file back to its old folder while a rename moves that. */
+  untilSaved(what, isReached) {
+    return until(what, () => this.command("File: Save All Files").then(isReached));
+  }
+
+  /** The content of the cost page. */
+  get webview() {
+    return this.page.frameLocator("iframe.webview").frameLocator("iframe#active-frame");
+  }
+
+  /** Changes some of the user's settings, and puts the others back. */
+  configure(settings) {
+    this.write("User", { ...SETTINGS, ...settings });
   }
 
   async stop() {
     await this.browser?.close();
     process.kill(-this.server.pid);
+  }
+
+  /** The ids of the language servers that this editor has started. */
+  servers() {
+    const rows = execFileSync("ps", ["-o", "pid=,comm=", "--sid", String(this.server.pid)], { encoding: "utf8" });
+    return [...rows.matchAll(/(\d+) skill-lsp/g)].map(([, id]) => Number(id));
   }
 
   /** Replaces the `User` or `Machine` settings. */
@@ -68,6 +125,10 @@ export class Workbench {
 
   see(selector, text) {
     return this.find(selector, text).waitFor();
+  }
+
+  miss(selector, text) {
+    return this.find(selector, text).waitFor({ state: "hidden" });
   }
 
   /** Types into the quick input and takes the row with `row`. Results may take a while to come. */
@@ -88,6 +149,11 @@ export class Workbench {
   async open(path, line = 1, column = 1) {
     await this.quickOpen(`${path}:${line}:${column}`, path.split("/").pop());
     await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
+  }
+
+  /** VS Code asks before some changes to several files. */
+  async answerIfAsked(button) {
+    await this.find(".monaco-dialog-box .monaco-button", button).click({ timeout: 3000 }).catch(() => undefined);
   }
 
   async codeAction(title) {

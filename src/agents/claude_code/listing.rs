@@ -21,7 +21,18 @@ pub(super) fn entry(label: &str, text: &str) -> String {
 
 pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> Listing {
     let figures = settings.figures();
-    let mut skills = discover(environment, settings, &figures);
+    beside_bundled(discover(environment, settings, &figures), settings, &figures)
+}
+
+/// The listing of a user who has this plugin and nothing else.
+pub(super) fn of_plugin(files: &Snapshot, plugin: &Plugin, settings: &Settings<'_>) -> Vec<Listed> {
+    let figures = settings.figures();
+    let parts = [Part::Workflows, Part::Commands, Part::Skills].into_iter();
+    let entries = parts.flat_map(|part| plugin.entries(files, part, &figures));
+    beside_bundled(entries.collect(), settings, &figures).skills
+}
+
+fn beside_bundled(mut skills: Vec<Listed>, settings: &Settings<'_>, figures: &Figures) -> Listing {
     let bundled = BUNDLED
         .iter()
         .filter(|&&(name, _)| !settings.disables_bundled_skills() || name == "plugin-authoring");
@@ -30,7 +41,7 @@ pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> 
         Listed { description: "?".repeat(width), ..Listed::builtin(name) }
     }));
     settle_names(&mut skills);
-    let budget = fit(&mut skills, settings, &figures);
+    let budget = fit(&mut skills, settings, figures);
     let assumption =
         "Over budget, Claude Code favours the skills you used most. No usage history is assumed.";
     Listing { budget: Some(budget), assumption: Some(assumption), ..Listing::new(skills) }

@@ -18,11 +18,13 @@ mod workflows;
 
 use std::path::Path;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::discovery::{Search, SkillFolder};
 use super::manifests::{Flaw, PluginLayout};
 use super::{
     BodyCut, Environment, Figures, Import, Installed, Instruction, InvalidSettings, Later, Length,
-    Listed, Listing, Model, Profile, Quirk, Reading, SkillText, mcp,
+    Listed, Listing, Model, Offering, Profile, Quirk, Reading, Setting, SkillText, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Markdown, Source};
@@ -150,6 +152,25 @@ impl Model for ClaudeCode {
     fn plugins(&self, environment: &Environment<'_>) -> Vec<Installed> {
         let plugins = plugins::all(environment, &Settings::load(environment));
         plugins.iter().map(|plugin| plugin.summary(environment.files)).collect()
+    }
+
+    fn offerings(&self, environment: &Environment<'_>) -> Vec<Offering> {
+        let settings = Settings::untouched(environment);
+        let offering = |plugin: plugins::Plugin| Offering {
+            plugin: plugin.summary(environment.files),
+            skills: listing::of_plugin(environment.files, &plugin, &settings),
+            subagents: subagents::of_plugin_alone(environment.files, &plugin),
+            instructions: Vec::new(),
+        };
+        plugins::all(environment, &settings).into_iter().map(offering).collect()
+    }
+
+    fn larger_budget(&self, environment: &Environment<'_>, wanted: usize) -> Option<Setting> {
+        Settings::load(environment).larger_budget(wanted)
+    }
+
+    fn listing_size(&self, text: &str) -> usize {
+        text.width()
     }
 
     fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {

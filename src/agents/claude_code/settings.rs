@@ -6,11 +6,15 @@ use rustc_hash::FxHashSet;
 
 use super::frontmatter::flag;
 use super::{BUDGET_FRACTION, FIGURES};
-use crate::agents::{Environment, Figures, InvalidSettings, Kind};
+use crate::agents::{Environment, Figures, InvalidSettings, Kind, Setting};
 use crate::syntax::{Node, Type, json};
 use crate::vfs::paths::with_slashes;
 
 const PLUGINS: &str = "enabledPlugins";
+const FRACTION: &str = "skillListingBudgetFraction";
+const ABSOLUTE_BUDGET: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+const SHARED: &str = ".claude/settings.json";
+const LOCAL: &str = ".claude/settings.local.json";
 
 pub(super) struct Settings<'a> {
     environment: &'a Environment<'a>,
@@ -37,13 +41,14 @@ impl<'a> Settings<'a> {
         let user = home.as_ref().and_then(|home| read(home.join("settings.json")));
         // From a subfolder, the root's local settings count and its shared ones do not.
         let root = environment.repository.filter(|&root| root != environment.cwd);
-        let local = root
-            .into_iter()
-            .chain([environment.cwd])
-            .map(|base| base.join(".claude/settings.local.json"));
-        let project =
-            local.chain([environment.cwd.join(".claude/settings.json")]).filter_map(read).collect();
+        let local = root.into_iter().chain([environment.cwd]).map(|base| base.join(LOCAL));
+        let project = local.chain([environment.cwd.join(SHARED)]).filter_map(read).collect();
         Settings { environment, home, user, project, invalid }
+    }
+
+    /// Those of a user who has set nothing.
+    pub(super) fn untouched(environment: &'a Environment<'a>) -> Settings<'a> {
+        Settings { environment, home: None, user: None, project: Vec::new(), invalid: Vec::new() }
     }
 
     /// The ids that are switched on, in the order in which the settings first name them.
@@ -96,16 +101,27 @@ impl<'a> Settings<'a> {
 
     pub(super) fn figures(&self) -> Figures {
         let whole = |key| self.get(&[key])?.text()?.parse().ok();
-        let absolute =
-            self.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET").and_then(|budget| budget.parse().ok());
+        let fraction = self.get(&[FRACTION]).and_then(Node::number).unwrap_or(BUDGET_FRACTION);
         let figures = Figures {
             description_limit: whole("skillListingMaxDescChars").or(FIGURES.description_limit),
-            listing_budget: absolute
-                .filter(|&budget| budget > 0)
-                .or_else(|| Some(self.model_budget())),
+            listing_budget: self.absolute_budget().or_else(|| Some(self.model_budget(fraction))),
             ..FIGURES
         };
         figures.with(self.environment.overrides)
+    }
+
+    pub(super) fn larger_budget(&self, wanted: usize) -> Option<Setting> {
+        if self.absolute_budget().is_some() {
+            let is_in_file = self.get(&["env", ABSOLUTE_BUDGET]).is_some();
+            let place = if is_in_file { "`env` of its settings" } else { "the environment" };
+            return Some(Setting::rounded(ABSOLUTE_BUDGET, wanted, place));
+        }
+        let mut fractions = (1..=1000).map(|thousandths| f64::from(thousandths) / 1000.0);
+        let fraction = fractions.find(|&fraction| self.model_budget(fraction) >= wanted)?;
+        let local = self.environment.json(&self.environment.cwd.join(LOCAL));
+        let is_local = local.is_some_and(|settings| settings.get(FRACTION).is_some());
+        let place = if is_local { LOCAL } else { SHARED };
+        Some(Setting { name: FRACTION, value: fraction.to_string(), place })
     }
 
     pub(super) fn skill_override(&self, name: &str) -> Option<&str> {
@@ -130,13 +146,17 @@ impl<'a> Settings<'a> {
         descend(self.user.as_ref()?, &keys)?.text()
     }
 
+    fn absolute_budget(&self) -> Option<usize> {
+        self.variable(ABSOLUTE_BUDGET)?.parse().ok().filter(|&budget| budget > 0)
+    }
+
     /// A share of the context window, in characters.
     #[expect(
         clippy::cast_possible_truncation,
         clippy::cast_sign_loss,
         reason = "the agent rounds down too"
     )]
-    fn model_budget(&self) -> usize {
+    fn model_budget(&self, fraction: f64) -> usize {
         let overridden = self.environment.overrides.model.as_deref();
         let model = overridden
             .or_else(|| self.variable("ANTHROPIC_MODEL"))
@@ -152,8 +172,7 @@ impl<'a> Settings<'a> {
             200_000.0
         };
         let characters_per_token = if is_older { 4.0 } else { 3.0 };
-        let fraction = self.get(&["skillListingBudgetFraction"]).and_then(Node::number);
-        (window * characters_per_token * fraction.unwrap_or(BUDGET_FRACTION)) as usize
+        (window * characters_per_token * fraction) as usize
     }
 
     fn variable(&self, name: &str) -> Option<&str> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::description::is_invisible;
 use super::frontmatter::{self, Parsed};
-use super::plugins::{self, Component, Part};
+use super::plugins::{self, Component, Part, Plugin};
 use super::settings::Settings;
 use super::{hooks, tools};
 use crate::agents::discovery::{Finder, Search, is_markdown};
@@ -35,11 +35,7 @@ pub(super) fn list(environment: &Environment<'_>, settings: &Settings<'_>) -> Ve
         all.extend(found.map(|found| read(Subagent { path: found.path, in_plugin: None })));
     }
     for plugin in plugins::all(environment, settings) {
-        all.extend(plugin.components(files, Part::Subagents).into_iter().map(
-            |Component { path, name, .. }| {
-                plugin.claim(read(Subagent { path, in_plugin: Some((plugin.name.clone(), name)) }))
-            },
-        ));
+        all.extend(brought_by(files, &plugin));
     }
     all.extend(BUILTIN.map(Listed::builtin));
     settle_names(&mut all);
@@ -48,6 +44,22 @@ pub(super) fn list(environment: &Environment<'_>, settings: &Settings<'_>) -> Ve
     }
     all.sort_by_cached_key(|subagent| (!subagent.fate.is_listed(), locale_key(&subagent.name)));
     all
+}
+
+/// The subagents of a user who has this plugin and nothing else.
+pub(super) fn of_plugin_alone(files: &Snapshot, plugin: &Plugin) -> Vec<Listed> {
+    let mut all = brought_by(files, plugin);
+    settle_names(&mut all);
+    all.sort_by_cached_key(|subagent| locale_key(&subagent.name));
+    all
+}
+
+fn brought_by(files: &Snapshot, plugin: &Plugin) -> Vec<Listed> {
+    let read = |Component { path, name, .. }| {
+        let subagent = Subagent { path, in_plugin: Some((plugin.name.clone(), name)) };
+        plugin.claim(Listed::clone(&files.fact(subagent)))
+    };
+    plugin.components(files, Part::Subagents).into_iter().map(read).collect()
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -13,7 +13,7 @@ pub use parse::{frontmatter_end, unlisted_by_policy};
 use super::discovery::{Search, SkillFolder};
 use super::{
     BodyCut, Cause, Delivery, Environment, Figures, Instruction, InvalidSettings, Length, Listing,
-    Model, Profile, Reading, SkillText, mcp,
+    Model, Offering, Profile, Reading, Setting, SkillText, mcp,
 };
 use crate::syntax::Source;
 use crate::syntax::text::thousands;
@@ -125,6 +125,20 @@ impl Model for Codex {
             loaded.extend(others.map(|other| Instruction::replaced(&other, &path)));
         }
         loaded
+    }
+
+    fn offerings(&self, environment: &Environment<'_>) -> Vec<Offering> {
+        let roots = environment.published(plugin::MANIFESTS[0]);
+        roots.filter_map(|root| plugin::offering(environment, root)).collect()
+    }
+
+    fn larger_budget(&self, _: &Environment<'_>, wanted: usize) -> Option<Setting> {
+        (wanted <= LARGEST_EXPLICIT_BUDGET)
+            .then(|| Setting::rounded("skills.max_context_tokens", wanted, ".codex/config.toml"))
+    }
+
+    fn listing_size(&self, text: &str) -> usize {
+        text.len() / 4
     }
 
     fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {

@@ -1,14 +1,15 @@
-//! What Codex refuses or ignores in a plugin's manifest.
+//! What Codex takes from a plugin, and what it refuses or ignores in the manifest.
 
 use std::path::Path;
 
-use crate::agents::Target;
+use super::Codex;
 use crate::agents::fields::CODEX_PLUGIN;
 use crate::agents::manifests::paths::{not_found, without_dot_slash};
 use crate::agents::manifests::schema::{self, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, Packaging};
+use crate::agents::{Environment, Installed, Model, Offering, Target};
 use crate::syntax::{Node, Type, json};
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::{name_of, normalize};
 use crate::vfs::{FileKind, Snapshot};
 
 /// The first that exists is read.
@@ -30,6 +31,28 @@ pub(in crate::agents) const PACKAGING: Packaging = Packaging {
         manifest.get("skills").into_iter().flat_map(Node::one_or_many).map(named).collect()
     },
 };
+
+/// No installed plugin was recorded, so its skills are listed as if they had been copied.
+pub(super) fn offering(environment: &Environment<'_>, root: &Path) -> Option<Offering> {
+    let manifest = environment.json(&root.join(MANIFESTS[0]))?;
+    let named = manifest.get("skills").into_iter().flat_map(Node::one_or_many);
+    let mut folders: Vec<_> =
+        named.filter_map(Node::text).map(|path| normalize(&root.join(path))).collect();
+    folders.extend(folders.is_empty().then(|| root.join("skills")));
+    let is_own = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
+    let library: Vec<_> = environment.library.iter().filter(|path| is_own(path)).cloned().collect();
+    let alone = Environment { library: &library, ..environment.clone() };
+    let mut skills = Codex.skills(&alone).skills;
+    skills.retain(|skill| skill.path.as_deref().is_some_and(is_own));
+    let uncounted = [("hooks", "hooks"), ("mcp", "mcpServers")].into_iter();
+    let plugin = Installed {
+        name: manifest.get("name").and_then(Node::text).unwrap_or(name_of(root)).to_owned(),
+        root: root.to_owned(),
+        refusal: None,
+        not_counted: uncounted.filter_map(|(what, key)| manifest.get(key).map(|_| what)).collect(),
+    };
+    Some(Offering { plugin, skills, subagents: Vec::new(), instructions: Vec::new() })
+}
 
 fn flaws(&Manifest { files, root, definition: manifest, .. }: &Manifest<'_>) -> Vec<Flaw> {
     if manifest.ty() != Type::Map {

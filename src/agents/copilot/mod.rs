@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::discovery::{Search, SkillFolder};
 use super::{
     BodyCut, Environment, Figures, Import, Instruction, Later, Length, Listing, Model, Profile,
-    Quirk, Reading, SkillText,
+    Quirk, Reading, Setting, SkillText,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Markdown, Source};
@@ -44,6 +44,7 @@ const FIGURES: Figures = Figures {
 };
 const DESCRIPTION_LIMIT: usize = 1024;
 const NAME_LIMIT: usize = 64;
+const BUDGET_VARIABLE: &str = "SKILL_CHAR_BUDGET";
 const HOME_VARIABLE: &str = "COPILOT_HOME";
 /// The built-in skills, with the length of their escaped descriptions.
 const BUILTIN: [(&str, usize); 2] = [("customize-cloud-agent", 329), ("github-pr-media", 216)];
@@ -84,6 +85,10 @@ impl Model for Copilot {
         instructions::at_start(environment)
     }
 
+    fn larger_budget(&self, _: &Environment<'_>, wanted: usize) -> Option<Setting> {
+        Some(Setting::rounded(BUDGET_VARIABLE, wanted, "the environment"))
+    }
+
     fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {
         Some(Later {
             instructions: instructions::after_viewing(environment, file),
@@ -102,8 +107,7 @@ impl Model for Copilot {
     }
 
     fn configured(&self, environment: &Environment<'_>) -> Figures {
-        let budget =
-            environment.variables.get("SKILL_CHAR_BUDGET").and_then(|text| text.parse().ok());
+        let budget = environment.variables.get(BUDGET_VARIABLE).and_then(|text| text.parse().ok());
         let listing_budget = budget.filter(|&budget| budget > 0).or(FIGURES.listing_budget);
         Figures { listing_budget, ..FIGURES }.with(environment.overrides)
     }

@@ -11,7 +11,7 @@ use super::instructions::Loader;
 use super::listing::{settle_names, xml_entry};
 use super::{
     BodyCut, Cause, Environment, Fate, Figures, Header, Import, Installed, Instruction, Later,
-    Listed, Listing, Model, Origin, Profile, Reading, SkillText, Target, js_yaml, mcp,
+    Listed, Listing, Model, Offering, Origin, Profile, Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::text::thousands;
@@ -123,14 +123,7 @@ impl Model for Gemini {
             context.load_folder(&user, &user);
         }
         for extension in extensions::enabled(environment) {
-            let Installed { name, root, refusal, .. } = &extension.installed;
-            let first = context.loaded.len();
-            for path in extension.context_files.iter().filter(|_| refusal.is_none()) {
-                context.load(path, root);
-            }
-            for file in &mut context.loaded[first..] {
-                file.source = Origin::Plugin(name.clone());
-            }
+            context.load_extension(&extension);
         }
         let project = environment.down_from_repository();
         for folder in &project {
@@ -148,6 +141,22 @@ impl Model for Gemini {
 
     fn plugins(&self, environment: &Environment<'_>) -> Vec<Installed> {
         extensions::enabled(environment).into_iter().map(|extension| extension.installed).collect()
+    }
+
+    fn offerings(&self, environment: &Environment<'_>) -> Vec<Offering> {
+        let files = environment.files;
+        let offering = |extension: extensions::Extension| {
+            let Installed { name, root, refusal, .. } = &extension.installed;
+            let found = Finder::new(files).skills(&root.join("skills"), SEARCH);
+            let read = found.iter().map(|one| Listed::read(Target::Gemini, files, one, &FIGURES));
+            let mut skills = read.map(|skill| skill.of_plugin(name, refusal.as_deref())).collect();
+            settle_names(&mut skills);
+            let mut context = Context::new(environment);
+            context.load_extension(&extension);
+            let (plugin, instructions) = (extension.installed, context.loaded);
+            Offering { plugin, skills, subagents: Vec::new(), instructions }
+        };
+        extensions::enabled(environment).into_iter().map(offering).collect()
     }
 
     fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {
@@ -205,6 +214,17 @@ impl<'a> Context<'a> {
         let mut names = Gemini.configured_names(environment);
         names.push(INSTRUCTION_NAME.to_owned());
         Context { environment, names, seen: FxHashSet::default(), loaded: Vec::new() }
+    }
+
+    fn load_extension(&mut self, extension: &extensions::Extension) {
+        let Installed { name, root, refusal, .. } = &extension.installed;
+        let first = self.loaded.len();
+        for path in extension.context_files.iter().filter(|_| refusal.is_none()) {
+            self.load(path, root);
+        }
+        for file in &mut self.loaded[first..] {
+            file.source = Origin::Plugin(name.clone());
+        }
     }
 
     fn load_folder(&mut self, folder: &Path, boundary: &Path) {

@@ -142,7 +142,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if let Some(path) = &args.baseline {
         let mut baseline = read_baseline(path)
             .with_context(|| format!("cannot use the baseline {}", path.display()))?;
-        reported.retain(|one| !baseline.take(&one.stored_path, one.finding.rule, &one.fingerprint));
+        reported.retain(|one| !baseline.take(&one.stored_path, &one.finding, &one.fingerprint));
     }
     match args.format {
         Format::Text => reported
@@ -244,7 +244,7 @@ fn write_baseline(
         checked.contains(&path) || scopes.iter().any(|scope| scope.covers(&path))
     });
     for one in reported {
-        baseline.add(&one.stored_path, one.finding.rule, &one.fingerprint);
+        baseline.add(&one.stored_path, &one.finding, &one.fingerprint);
     }
     let (json, folder) = (baseline.to_json()?, folder_of(&file));
     let mut change =

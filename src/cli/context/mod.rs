@@ -3,13 +3,13 @@
 mod json;
 mod text;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::{Status, TextOrJson, modelled, open_project, output};
-use crate::agents::{Environment, LoadPlan, Target, Targets};
+use crate::agents::{LoadPlan, Target, Targets};
+use crate::cost::{Machine, Viewpoint};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{normalize, relative, with_slashes};
 use crate::workspace::Project;
@@ -61,7 +61,10 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             output::warning(&format!("{} does not exist", shown(&project, cwd, file)));
         }
     }
-    let startups = startups(&project, &folder, file.as_deref(), args);
+    let mut viewpoint =
+        Viewpoint::new(&project, &folder, Some(Machine::this_one(&project, !args.no_home)));
+    viewpoint.library.retain(|_| args.library);
+    let startups = startups(&viewpoint, file.as_deref(), args);
     match (args.format, &startups[..]) {
         (TextOrJson::Json, [startup]) => output::json(&json::plan(startup))?,
         (TextOrJson::Json, all) => {
@@ -70,7 +73,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         }
         (TextOrJson::Text, [startup]) => {
             let tokenizer = tokenizer(startup);
-            output::styled(&text::one_agent(&project, &folder, startup, &tokenizer))?;
+            output::styled(&text::one_agent(&viewpoint, startup, &tokenizer))?;
             if let Some(file) = &file {
                 output::styled(&text::later(&project, &folder, startup, file, &tokenizer))?;
             }
@@ -96,31 +99,12 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn startups(project: &Project, folder: &Path, file: Option<&Path>, args: &Args) -> Vec<LoadPlan> {
-    let home = std::env::home_dir().map(|home| project.files.real_path(&home));
-    let library = if args.library { LoadPlan::library(project, folder) } else { Vec::new() };
-    let variables = std::env::vars_os()
-        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    let variables: BTreeMap<String, String> = variables.collect();
-    let is_readable = |ancestor: &&Path| {
-        !args.no_home || *ancestor == folder || Some(*ancestor) != home.as_deref()
-    };
+fn startups(viewpoint: &Viewpoint<'_>, file: Option<&Path>, args: &Args) -> Vec<LoadPlan> {
     let startup = |(agent, model)| {
-        let environment = Environment {
-            ancestors: folder.ancestors().filter(is_readable).collect(),
-            repository: folder
-                .ancestors()
-                .find(|ancestor| project.files.exists(&ancestor.join(".git"))),
-            home: home.as_deref().filter(|_| !args.no_home),
-            variables: variables.clone(),
-            library: &library,
-            portable: false,
-            ..project.environment(agent, folder)
-        };
-        let mut startup = LoadPlan::new(agent, model, &environment);
-        startup.add_unfound(project);
+        let mut startup = viewpoint.plan(agent, model);
+        startup.add_unfound(viewpoint.project, &viewpoint.project.root);
         match file {
-            Some(file) => startup.after_reading(&environment, file),
+            Some(file) => startup.after_reading(&viewpoint.environment(agent), file),
             None => startup,
         }
     };

@@ -8,16 +8,17 @@ use super::shown;
 use crate::agents::{Delivery, Fate, Instruction, Listed, LoadPlan};
 use crate::cli::output::{BOLD, DIM, paint};
 use crate::cli::table::Table;
+use crate::cost::Viewpoint;
 use crate::syntax::text::{counted, printable};
 use crate::tokens::Tokenizer;
 use crate::workspace::Project;
 
 pub(super) fn one_agent(
-    project: &Project,
-    folder: &Path,
+    viewpoint: &Viewpoint<'_>,
     startup: &LoadPlan,
     tokenizer: &Tokenizer,
 ) -> String {
+    let Viewpoint { project, folder, .. } = *viewpoint;
     let total = tokenizer.show(startup.tokens(tokenizer));
     let mut text = paint(
         BOLD,
@@ -37,6 +38,9 @@ pub(super) fn one_agent(
     }
     if let Some(budget) = startup.budget_summary() {
         _ = writeln!(text, "Listing budget: {budget}.");
+    }
+    if let Some(advice) = viewpoint.advice(startup, tokenizer) {
+        _ = writeln!(text, "{}", printable(&advice));
     }
     for twice in startup.paid_twice(project, tokenizer) {
         let (path, skills) = (shown(project, folder, &twice.path), counted(twice.skills, "skill"));

@@ -1,58 +1,88 @@
 //! What a change adds.
 
+use std::cmp::Ordering;
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::Part;
 use crate::cli::table::Table;
-use crate::cost::{Comparison, Difference, Report};
+use crate::cost::{Comparison, Difference, Parts, Report, StartupChange};
+use crate::vfs::paths::relative;
 
-pub(super) fn parts(report: &Report, comparison: &Comparison, base: &str) -> Vec<Part> {
+pub(super) fn parts(
+    report: &Report,
+    comparison: &Comparison,
+    base: &str,
+    root: &Path,
+) -> Vec<Part> {
     let show = |count| report.tokenizer.show(count);
     let signed = |difference: Difference| match difference.after.cmp(&difference.before) {
-        std::cmp::Ordering::Equal => "0".to_owned(),
-        std::cmp::Ordering::Greater => format!("+{}", show(difference.size())),
-        std::cmp::Ordering::Less => format!("-{}", show(difference.size())),
+        Ordering::Equal => "0".to_owned(),
+        Ordering::Greater => format!("+{}", show(difference.size())),
+        Ordering::Less => format!("-{}", show(difference.size())),
     };
+    let startups = comparison.startups.iter().map(|StartupChange { agent, folder, tokens }| {
+        let place = match folder {
+            Some(folder) if *folder == report.folder => String::new(),
+            Some(folder) => format!(" in {}", relative(folder, root)),
+            None => ", library installed".to_owned(),
+        };
+        (format!("Start-up: {agent}{place}"), *tokens)
+    });
+    let plugins = comparison.plugins.iter();
+    let plugins = plugins.map(|(name, tokens)| (format!("Start-up: the plugin {name}"), *tokens));
+    let others = [
+        ("On invocation", comparison.total.invocation),
+        ("Bundled files", comparison.total.bundled),
+        ("The menu", comparison.menu),
+    ];
     let heading = format!(">At {base}");
     let mut totals = Table::new(["Tokens", &heading, ">Now", ">Change"]);
-    for (name, total) in [
-        ("Every turn", comparison.always),
-        ("On demand", comparison.on_demand),
-        ("The menu", comparison.menu),
-    ] {
-        totals.row([name.to_owned(), show(total.before), show(total.after), signed(total)]);
+    for (name, total) in startups.chain(plugins).chain(others.map(|(it, n)| (it.to_owned(), n))) {
+        totals.row([name, show(total.before), show(total.after), signed(total)]);
     }
     if comparison.rows.is_empty() {
         return vec![Part::Table(totals), Part::Sentence("No file's cost has changed.".to_owned())];
     }
-    let mut files = Table::new(["File", "Status", ">Every turn", ">On demand"]);
+    let mut files = Table::new(["File", "Status", ">Start-up", ">On invocation", ">Bundled files"]);
     for row in &comparison.rows {
-        files.row([
-            row.path.clone(),
-            row.status().to_owned(),
-            signed(row.always),
-            signed(row.on_demand),
-        ]);
+        let names = [row.path.clone(), row.status().to_owned()];
+        files.row(names.into_iter().chain(row.parts.all().map(signed)));
     }
     vec![Part::Table(totals), Part::Table(files)]
 }
 
-pub(super) fn json(comparison: &Comparison) -> Value {
-    let pair =
-        |difference: Difference| json!({"before": difference.before, "after": difference.after});
+pub(super) fn json(comparison: &Comparison, root: &Path) -> Value {
     let files = comparison.rows.iter().map(|row| {
-        json!({
-            "name": row.name,
-            "path": row.path,
-            "status": row.status(),
-            "always": pair(row.always),
-            "on_demand": pair(row.on_demand),
-        })
+        with_parts(json!({"name": row.name, "path": row.path, "status": row.status()}), row.parts)
     });
-    json!({
-        "always": pair(comparison.always),
-        "on_demand": pair(comparison.on_demand),
+    let folders = comparison.startups.iter().filter_map(|change| {
+        let path = relative(change.folder.as_ref()?, root);
+        Some(json!({"path": path, "agent": change.agent, "tokens": pair(change.tokens)}))
+    });
+    let library = comparison.startups.iter().filter(|change| change.folder.is_none());
+    let library = library.map(|it| json!({"agent": it.agent, "tokens": pair(it.tokens)}));
+    let plugins = comparison.plugins.iter();
+    let plugins = plugins.map(|(name, tokens)| json!({"name": name, "startup": pair(*tokens)}));
+    let lists = json!({
         "menu": pair(comparison.menu),
-        "files": files.collect::<Vec<_>>(),
-    })
+        "folders": folders.collect::<Value>(),
+        "library": library.collect::<Value>(),
+        "plugins": plugins.collect::<Value>(),
+        "files": files.collect::<Value>(),
+    });
+    with_parts(lists, comparison.total)
+}
+
+fn with_parts(mut object: Value, parts: Parts) -> Value {
+    object["always"] = pair(parts.always);
+    object["on_demand"] = pair(parts.invocation + parts.bundled);
+    object["invocation"] = pair(parts.invocation);
+    object["bundled"] = pair(parts.bundled);
+    object
+}
+
+fn pair(difference: Difference) -> Value {
+    json!({"before": difference.before, "after": difference.after})
 }

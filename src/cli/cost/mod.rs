@@ -9,17 +9,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::git::Revision;
 use super::table::Table;
-use super::{Status, git, no_agent_files, output};
-use crate::agents::LoadPlan;
+use super::{Status, no_agent_files, output};
 use crate::agents::Targets;
-use crate::cost::{Comparison, Report, html};
+use crate::cost::{self, Comparison, Report, Startups, Viewpoint};
 use crate::rules;
 use crate::tokens::Tokenizer;
 use crate::vfs::Snapshot;
 use crate::vfs::paths::relative;
 use crate::workspace::{Project, Scope};
+
+const IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -84,7 +87,11 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if project.index.files().is_empty() && args.base.is_none() && !prices_servers {
         return Err(no_agent_files(&scope.paths[0]));
     }
-    let report = Report::new(&project, scope.folder());
+    let mut report = Report::new(&project, scope.folder(), cost::agents(&project));
+    let has_budget = project.config.budgets.startup_tokens.is_some();
+    if has_budget || args.base.is_some() || args.format == Format::Html {
+        report = report.with_library(&project);
+    }
     let comparison =
         args.base.as_ref().map(|base| compare(&project, &scope, &report, base)).transpose()?;
     drop(progress);
@@ -92,13 +99,12 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     let (servers, has_silent_server) = servers::price(&project, args)?;
 
     let parts = || {
-        let changes = args
-            .base
-            .as_ref()
-            .zip(comparison.as_ref())
-            .map(|(base, comparison)| comparison::parts(&report, comparison, base));
+        let changes =
+            args.base.as_ref().zip(comparison.as_ref()).map(|(base, comparison)| {
+                comparison::parts(&report, comparison, base, &project.root)
+            });
         changes
-            .unwrap_or_else(|| report::parts(&report))
+            .unwrap_or_else(|| report::parts(&report, &project.root))
             .into_iter()
             .chain(servers::parts(&report.tokenizer, &servers))
             .collect()
@@ -107,16 +113,21 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         Format::Text => output::styled(&render(parts(), Table::text))?,
         Format::Markdown => output::plain(&render(parts(), Table::markdown))?,
         Format::Json => {
-            let mut json = report::json(&report, cwd);
+            let mut json = report::json(&report, &project.root, cwd);
             if let Some(comparison) = &comparison {
-                json["change"] = comparison::json(comparison);
+                json["change"] = comparison::json(comparison, &project.root);
             }
             if prices_servers {
                 json["mcp"] = servers::json(&servers);
             }
             output::json(&json)?;
         }
-        Format::Html => output::plain(&html::page(&project, &report))?,
+        Format::Html => {
+            let address =
+                |path: &Path| utf8_percent_encode(&relative(path, cwd), IN_ADDRESS).to_string();
+            let viewpoint = Viewpoint::new(&project, &report.folder, None);
+            output::plain(&cost::page(&viewpoint, &report, &address))?;
+        }
     }
     for (path, error) in &report.unreadable {
         output::warning(&format!("{} is not counted: {error}", relative(path, cwd)));
@@ -138,17 +149,13 @@ fn render(parts: Vec<Part>, table: fn(&Table) -> String) -> String {
 
 /// Both sides are counted with today's configuration.
 fn compare(project: &Project, scope: &Scope, report: &Report, base: &str) -> Result<Comparison> {
-    let scratch = tempfile::tempdir()?;
-    let root = scratch.path().join(project.root.file_name().unwrap_or_default());
-    git::export(&project.root, base, &root)?;
-    let moved = |path: &Path| {
-        Some(root.iter().chain(path.strip_prefix(&project.root).ok()?).collect::<PathBuf>())
-    };
-    let paths: Vec<PathBuf> =
-        scope.paths.iter().filter_map(|path| moved(path)).filter(|path| path.exists()).collect();
-    let old = Project::new(&root, Arc::clone(&project.config), Snapshot::default()).indexed(&paths);
-    let before = Report::new(&old, &moved(scope.folder()).unwrap_or_else(|| root.clone()));
-    Ok(Comparison::new((&before, &root), (report, &project.root)))
+    let files = Snapshot::of(Arc::new(Revision::of(project, base)?));
+    let mut paths = scope.paths.clone();
+    paths.retain(|path| files.exists(path));
+    let old = Project::new(&project.root, Arc::clone(&project.config), files).indexed(&paths);
+    let agents: Targets = report.startups.iter().map(|startups| startups.agent).collect();
+    let before = Report::new(&old, scope.folder(), agents).with_library(&old);
+    Ok(Comparison::new(&project.root, &before, report))
 }
 
 fn over_budget(project: &Project, report: &Report) -> Vec<String> {
@@ -166,12 +173,18 @@ fn over_budget(project: &Project, report: &Report) -> Vec<String> {
         }));
     }
     if let Some(limit) = budgets.startup_tokens {
-        excesses.extend(project.targets().among(Targets::MODELLED).models().filter_map(
-            |(agent, model)| {
-                let tokens = LoadPlan::of_project(project, agent, model).tokens(tokenizer);
-                excess(format!("{agent} starts with"), tokens, "startup-tokens", limit)
-            },
-        ));
+        excesses.extend(report.startups.iter().filter_map(|startups| {
+            let Startups { agent, folders, with_library } = startups;
+            let folders = folders.iter().map(|(folder, &tokens)| (folder, tokens));
+            let all = folders.chain(with_library.map(|tokens| (&report.folder, tokens)));
+            let (folder, tokens) = all.max_by_key(|&(_, tokens)| tokens)?;
+            let place = if *folder == project.root {
+                String::new()
+            } else {
+                format!(" in {}", project.show(folder))
+            };
+            excess(format!("{agent} starts{place} with"), tokens, "startup-tokens", limit)
+        }));
     }
     excesses
 }

@@ -6,13 +6,20 @@ use serde_json::{Value, json};
 
 use super::Part;
 use crate::cli::table::Table;
-use crate::cost::{FileCost, Report, Tokens, percent};
+use crate::cost::{FileCost, PluginCost, Report, Startups, Tokens, percent};
 use crate::syntax::text::counted;
 use crate::vfs::paths::relative;
 
-pub(super) fn parts(report: &Report) -> Vec<Part> {
+pub(super) fn parts(report: &Report, root: &Path) -> Vec<Part> {
     let show = |count| report.tokenizer.show(count);
-    let mut parts = Vec::new();
+    let mut parts = Vec::from_iter(folders(report, root).map(Part::Table));
+    if !report.plugins.is_empty() {
+        let mut plugins = Table::new(["Plugin", ">Start-up", "Not counted"]);
+        for cost in &report.plugins {
+            plugins.row([cost.plugin.name.clone(), show(cost.startup.count), cost.remark()]);
+        }
+        parts.push(Part::Table(plugins));
+    }
     if !report.skills.is_empty() {
         let mut skills = Table::new(["Skill", ">Listing", ">File", ">Resources"]);
         for skill in &report.skills {
@@ -41,7 +48,7 @@ pub(super) fn parts(report: &Report) -> Vec<Part> {
     parts
 }
 
-pub(super) fn json(report: &Report, cwd: &Path) -> Value {
+pub(super) fn json(report: &Report, root: &Path, cwd: &Path) -> Value {
     let skill = |skill: &FileCost| {
         json!({
             "name": skill.name,
@@ -58,6 +65,19 @@ pub(super) fn json(report: &Report, cwd: &Path) -> Value {
             "on_demand": file.on_demand.count,
         })
     };
+    let folders = report.startups.iter().flat_map(|Startups { agent, folders, .. }| {
+        folders.iter().map(move |(folder, tokens)| {
+            json!({"path": relative(folder, root), "agent": agent, "tokens": tokens})
+        })
+    });
+    let plugin = |PluginCost { plugin, startup }: &PluginCost| {
+        json!({
+            "name": plugin.name,
+            "path": relative(&plugin.root, cwd),
+            "startup": startup.count,
+            "not_counted": plugin.not_counted,
+        })
+    };
     let totals = |count: fn(Tokens) -> usize| {
         json!({
             "preload": count(report.preload()),
@@ -69,11 +89,28 @@ pub(super) fn json(report: &Report, cwd: &Path) -> Value {
         "version": 1,
         "tokenizer": report.tokenizer.name(),
         "exact": report.tokenizer.is_exact(),
+        "folders": folders.collect::<Vec<_>>(),
+        "plugins": report.plugins.iter().map(plugin).collect::<Vec<_>>(),
         "skills": report.skills.iter().map(skill).collect::<Vec<_>>(),
         "files": report.others.iter().map(other).collect::<Vec<_>>(),
         "totals": totals(|tokens| tokens.count),
         "claude_estimate": report.shows_claude.then(|| totals(|tokens| tokens.claude)),
     })
+}
+
+/// `None` where no agent finds anything, as in a library.
+fn folders(report: &Report, root: &Path) -> Option<Table> {
+    let rows = report.folder_rows(root);
+    rows.iter().flat_map(|(_, counts)| counts).find(|&&count| count > 0)?;
+    let agents: Vec<String> = report.startups.iter().map(|it| format!(">{}", it.agent)).collect();
+    let mut table =
+        Table::new(["Start-up in"].into_iter().chain(agents.iter().map(String::as_str)));
+    for (folder, counts) in rows {
+        table.row(
+            [folder].into_iter().chain(counts.into_iter().map(|it| report.tokenizer.show(it))),
+        );
+    }
+    Some(table)
 }
 
 fn savings(report: &Report) -> Table {

@@ -1,5 +1,6 @@
-//! Moves a section of a skill to a file under `references/`.
+//! Moves a section to a file of its own, which is read only when it is needed.
 
+mod instructions;
 mod markup;
 mod obstacles;
 
@@ -8,79 +9,153 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
+pub use instructions::{to_rule, to_skill};
+
 use super::each_document;
 use crate::agents::SKILL_FILE;
 use crate::change::{Change, Rejection};
 use crate::syntax::markdown::{Heading, anchors_of, slug};
-use crate::syntax::text::excerpt;
+use crate::syntax::text::{excerpt, listed};
 use crate::syntax::{Edit, Span, apply_edits, line_at, line_ending};
 use crate::vfs::paths::normalize;
-use crate::vfs::paths::{folder_of, relative};
+use crate::vfs::paths::{folder_of, name_of, relative};
 use crate::workspace::references::{FileReference, Form};
-use crate::workspace::{Document, Project};
+use crate::workspace::{Document, Kind, Project};
 
 const FOLDER: &str = "references";
+/// With a number after it, this is still a valid name for a skill.
+const LONGEST_NAME: usize = 60;
 
 pub struct Moved {
     pub change: Change,
     /// The new file.
     pub path: PathBuf,
     pub saved_tokens: usize,
+    /// The files with which a new rule is loaded.
+    pub patterns: Vec<String>,
     /// The files that link to the section and may not be changed.
     pub left: Vec<Rejection>,
 }
 
-/// Fails with the reason if the move would break the skill.
-pub fn extract(project: &Project, document: &Document, heading: &Heading) -> Result<Moved, String> {
-    let (text, newline, files) = (document.text(), line_ending(document.text()), &project.files);
-    let (tags, section) = (markup::tags(document), own_section(text, heading));
+impl Moved {
+    /// The new file from `folder`, with the files that a rule is for.
+    pub fn describe(&self, folder: &Path) -> String {
+        let path = relative(&self.path, folder);
+        if self.patterns.is_empty() {
+            path
+        } else {
+            format!("{path}, for {}", listed(&self.patterns, "and"))
+        }
+    }
+}
+
+/// The new file, and what stays behind.
+struct Destination {
+    path: PathBuf,
+    /// What comes before the section, with `\n` between its lines.
+    header: String,
+    /// Whether the heading stays, with a line that says when to read the new file.
+    needs_pointer: bool,
+}
+
+/// From a skill to its `references/`. Fails with the reason if the move would break the skill.
+pub fn to_reference(
+    project: &Project,
+    document: &Document,
+    heading: &Heading,
+) -> Result<Moved, String> {
+    let (_, body) = section_of(project, document, heading)?;
+    if let Some(obstacle) = obstacles::lost_expansion(document, body) {
+        return Err(obstacle);
+    }
+    let (skill, files) = (document.folder(), &project.files);
+    let path = |name: &str| skill.join(FOLDER).join(format!("{name}.md"));
+    let name = free_name(&heading.title, |name| files.spelling(skill, &path(name)).is_none())
+        .filter(|_| !files.is_file(&skill.join(FOLDER)))
+        .ok_or_else(|| format!("no name is free under {FOLDER}/"))?;
+    let destination = Destination { path: path(&name), header: String::new(), needs_pointer: true };
+    move_to(project, document, heading, &destination)
+}
+
+/// The section with and without its heading, or why it can go nowhere.
+fn section_of(
+    project: &Project,
+    document: &Document,
+    heading: &Heading,
+) -> Result<(Span, Span), String> {
+    let (text, files) = (document.text(), &project.files);
+    let section = own_section(text, heading);
     let body = Span::new(heading.span.whole_lines(text).end, section.end);
     let mut headings = document.markdown().headings.iter();
     if heading.level == 1 && headings.all(|other| heading.section.contains(other.span.start)) {
-        return Err("it is the whole skill".to_owned());
+        let whole = if document.kind() == Kind::Skill { "skill" } else { "file" };
+        Err(format!("it is the whole {whole}"))
     } else if heading.span.start != heading.span.whole_lines(text).start {
-        return Err("its heading is inside a list or a quote".to_owned());
+        Err("its heading is inside a list or a quote".to_owned())
     } else if text[body].trim().is_empty() {
-        return Err("it has no text".to_owned());
+        Err("it has no text".to_owned())
     } else if folder_of(&files.real_path(&document.path)) != files.real_path(document.folder()) {
-        return Err(format!("this {SKILL_FILE} is a link; move it in the file that it leads to"));
-    } else if let Some(obstacle) = obstacles::obstacle(document, &tags, body) {
-        return Err(obstacle);
+        let name = name_of(&document.path);
+        Err(format!("this {name} is a link; move it in the file that it leads to"))
+    } else {
+        obstacles::tie(document, body).map_or(Ok((section, body)), Err)
     }
-    let path = free_path(project, document.folder(), &heading.title)
-        .ok_or_else(|| format!("no name is free under {FOLDER}/"))?;
-    let extraction = Extraction::new(project, document, heading, section, &path);
-    let mut for_new_file = extraction.repairs(document, &path);
+}
+
+fn move_to(
+    project: &Project,
+    document: &Document,
+    heading: &Heading,
+    Destination { path, header, needs_pointer }: &Destination,
+) -> Result<Moved, String> {
+    let (text, newline, files) = (document.text(), line_ending(document.text()), &project.files);
+    let (section, body) = section_of(project, document, heading)?;
+    let extraction = Extraction::new(project, document, heading, section, path, *needs_pointer);
+    let mut for_new_file = extraction.repairs(document, path);
     for_new_file.extend(obstacles::needless_escapes(document, body));
-    let mut for_skill = extraction.repairs(document, &document.path);
+    let mut for_old_file = extraction.repairs(document, &document.path);
 
     let content = format!(
-        "{}{newline}{}",
+        "{}{}{newline}{}",
+        header.replace('\n', newline),
         edited_part(text, section, &for_new_file),
         extraction.definitions_for(true, &for_new_file)
     );
-    let link = relative(&path, document.folder());
-    let topic = excerpt(&heading.title, 80).replace(['[', ']', '`', '<', '"'], "");
+    let definitions = extraction.definitions_for(false, &for_old_file);
     let gap = if body.end < text.len() { newline } else { "" };
-    let pointer = format!(
-        "{newline}Read [{link}]({link}) when the task involves \"{topic}\".{newline}{}{gap}",
-        extraction.definitions_for(false, &for_skill)
-    );
-    for_skill.retain(|edit| !body.contains(edit.span.start));
-    for_skill.push(Edit::replace(body, pointer));
+    let stand_in = if *needs_pointer {
+        let (link, topic) = (relative(path, document.folder()), topic_of(heading));
+        let pointer = format!("Read [{link}]({link}) when the task involves \"{topic}\".");
+        Edit::replace(body, format!("{newline}{pointer}{newline}{definitions}{gap}"))
+    } else if definitions.is_empty() && gap.is_empty() {
+        let before = Span::new(0, section.start).trimmed(text).end;
+        Edit::replace(Span::new(before, section.end), if before > 0 { newline } else { "" })
+    } else if definitions.is_empty() {
+        Edit::delete(section)
+    } else {
+        Edit::replace(section, format!("{}{gap}", definitions.trim_start()))
+    };
+    for_old_file.retain(|edit| !stand_in.span.contains(edit.span.start));
+    for_old_file.push(stand_in);
 
     let refuse = |rejection: Rejection| rejection.describe(&project.root);
     let mut change = Change::around(project, &document.path);
-    change.edit(files, &document.path, &document.source, for_skill.clone()).map_err(refuse)?;
-    change.create(files, &path, content).map_err(refuse)?;
+    change.edit(files, &document.path, &document.source, for_old_file.clone()).map_err(refuse)?;
+    change.create(files, path, content).map_err(refuse)?;
     let incoming = extraction.incoming_links().into_iter();
     let left = incoming
         .filter_map(|(other, edits)| change.edit(files, &other.path, &other.source, edits).err())
         .collect();
-    let tokenizer = &project.config.tokenizer;
+    // A new skill's header is about what its line in the listing takes.
+    let listed = if path.ends_with(SKILL_FILE) { header } else { "" };
+    let count = |text: &str| project.config.tokenizer.count(text);
     let saved_tokens =
-        tokenizer.count(text).saturating_sub(tokenizer.count(&apply_edits(text, &for_skill)));
-    Ok(Moved { change, path, saved_tokens, left })
+        count(text).saturating_sub(count(&apply_edits(text, &for_old_file)) + count(listed));
+    Ok(Moved { change, path: path.clone(), saved_tokens, patterns: Vec::new(), left })
+}
+
+fn topic_of(heading: &Heading) -> String {
+    excerpt(&heading.title, 80).replace(['[', ']', '`', '<', '>', '"'], "")
 }
 
 struct Extraction<'a> {
@@ -99,13 +174,15 @@ impl<'a> Extraction<'a> {
         heading: &Heading,
         section: Span,
         path: &'a Path,
+        keeps_heading: bool,
     ) -> Extraction<'a> {
         let old: Vec<(String, &Heading)> = document.markdown().anchors().collect();
         let mut anchors = FxHashMap::default();
-        // The heading itself stands in both files, and links to it follow the text.
+        // The heading itself may stand in both files, and links to it follow the text.
         for (file, is_new) in [(document.path.as_path(), false), (path, true)] {
             let there = old.iter().filter(|(_, other)| {
-                other.span == heading.span || section.contains(other.span.start) == is_new
+                keeps_heading && other.span == heading.span
+                    || section.contains(other.span.start) == is_new
             });
             let new = anchors_of(there.clone().map(|(_, heading)| heading.title.as_str()));
             anchors.extend(there.zip(new).map(|((old, _), new)| (old.clone(), (file, new))));
@@ -156,12 +233,8 @@ impl<'a> Extraction<'a> {
             Some((_, name)) if home == document.path => format!("{way}#{name}"),
             _ if home == document.path || way.is_empty() => return None,
             _ => {
-                let way = way.trim_start_matches("./");
-                let below = way.strip_prefix(FOLDER).and_then(|rest| rest.strip_prefix('/'));
-                let way = below
-                    .filter(|rest| !rest.is_empty())
-                    .map_or(format!("../{way}"), str::to_owned);
-                way + suffix
+                let slash = if way.ends_with('/') { "/" } else { "" };
+                relative(&normalize(&document.folder().join(way)), folder_of(home)) + slash + suffix
             }
         };
         Some(Edit::replace(span, new))
@@ -226,10 +299,11 @@ impl<'a> Extraction<'a> {
 
     fn incoming_links(&self) -> Vec<(Document, Vec<Edit>)> {
         let files = &self.project.files;
-        let (skill, with_anchor) = (files.real_path(&self.document.path), format!("{SKILL_FILE}#"));
+        let own = files.real_path(&self.document.path);
+        let with_anchor = format!("{}#", name_of(&self.document.path));
         each_document(
             self.project,
-            |path, text| text.contains(&with_anchor) && files.real_path(path) != skill,
+            |path, text| text.contains(&with_anchor) && files.real_path(path) != own,
             |other| vec![(other.clone(), self.repairs(other, &other.path))],
         )
     }
@@ -254,20 +328,11 @@ fn edited_part(text: &str, part: Span, edits: &[Edit]) -> String {
     apply_edits(&text[part], &local).trim_end().to_owned()
 }
 
-fn free_path(project: &Project, skill: &Path, title: &str) -> Option<PathBuf> {
-    let words: Vec<String> = slug(title)
-        .split('-')
-        .filter(|word| !word.is_empty())
-        .take(6)
-        .map(|word| word.chars().take(24).collect())
-        .collect();
-    let stem = if words.is_empty() { "section".to_owned() } else { words.join("-") };
-    let names = (1..100).map(|number| {
-        if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") }
-    });
-    let is_free = |path: &PathBuf| project.files.spelling(skill, path).is_none();
-    names
-        .map(|name| skill.join(FOLDER).join(name))
-        .find(is_free)
-        .filter(|_| !project.files.is_file(&skill.join(FOLDER)))
+fn free_name(title: &str, is_free: impl Fn(&str) -> bool) -> Option<String> {
+    let slug = slug(title);
+    let words = slug.split(['-', '_']).filter(|word| !word.is_empty()).take(6);
+    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(LONGEST_NAME).collect();
+    let stem = if stem.is_empty() { "section" } else { stem.trim_end_matches('-') };
+    let numbered = (2..100).map(|number| format!("{stem}-{number}"));
+    std::iter::once(stem.to_owned()).chain(numbered).find(|name| is_free(name))
 }

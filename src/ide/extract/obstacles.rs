@@ -1,28 +1,47 @@
-//! What would stop working in a bundled file, and so keeps a section in its skill.
+//! What would work differently in another file, and so keeps a section where it is.
 
 use std::collections::BTreeMap;
 
-use super::markup::Tag;
-use crate::agents::Target;
+use super::markup::{Tag, tags};
 use crate::agents::claude_code::body::{declared_arguments, inline_commands, positional_arguments};
+use crate::agents::{Target, Targets};
 use crate::menu::Markers;
 use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Span, occurrences};
-use crate::workspace::Document;
+use crate::workspace::references::Form;
+use crate::workspace::{Document, Kind, Project};
 
 /// `$10` and up is a price, in a skill that declares no arguments.
 const LAST_LIKELY_ARGUMENT: usize = 9;
 
-/// Why `body` cannot leave the skill.
-pub(super) fn obstacle(document: &Document, tags: &[Tag<'_>], body: Span) -> Option<String> {
-    if let Some(span) = first_expansion(document, body) {
-        let written = excerpt(&document.text()[span], 40);
-        return Some(format!("it has `{written}`, which is expanded only in SKILL.md itself"));
-    }
+/// Why `body` cannot leave its file.
+pub(super) fn tie(document: &Document, body: Span) -> Option<String> {
     if Markers::find(document).blocks.iter().any(|menu| menu.span.meets(body)) {
         return Some("it holds a skill menu".to_owned());
     }
-    cut_element(tags, body).map(|name| format!("that would part `<{name}>` from `</{name}>`"))
+    let name = cut_element(&tags(document), body)?;
+    Some(format!("that would part `<{name}>` from `</{name}>`"))
+}
+
+pub(super) fn lost_expansion(document: &Document, body: Span) -> Option<String> {
+    let span = first_expansion(document, body).filter(|_| is_expanded(document))?;
+    let written = excerpt(&document.text()[span], 40);
+    Some(format!("it has `{written}`, which is expanded only in SKILL.md itself"))
+}
+
+/// What `readers` would take for an argument or a command once `body` is a skill.
+pub(super) fn new_expansion(document: &Document, readers: Targets, body: Span) -> Option<String> {
+    let text = document.text();
+    let price = || positional_arguments(&text[..body.end], body.start).first().map(|it| it.0);
+    let span = first_expansion(document, body).or_else(price).filter(|_| expands(readers))?;
+    Some(format!("it has `{}`, which would be expanded in a skill", excerpt(&text[span], 40)))
+}
+
+pub(super) fn import(project: &Project, document: &Document, body: Span) -> Option<String> {
+    let mut references = document.file_references(project).iter();
+    let to = references
+        .find(|to| to.form == Form::Import && to.exists && body.contains(to.span.start))?;
+    Some(format!("it imports `{}`, which would no longer load", &document.text()[to.span]))
 }
 
 /// A backslash that guards `$1` in the skill would reach the model from a bundled file.
@@ -40,13 +59,14 @@ pub(super) fn needless_escapes(document: &Document, body: Span) -> Vec<Edit> {
 }
 
 fn is_expanded(document: &Document) -> bool {
-    document.place.targets.has(Target::ClaudeCode)
+    document.kind() == Kind::Skill && expands(document.place.targets)
+}
+
+fn expands(readers: Targets) -> bool {
+    readers.has(Target::ClaudeCode)
 }
 
 fn first_expansion(document: &Document, body: Span) -> Option<Span> {
-    if !is_expanded(document) {
-        return None;
-    }
     let (text, markdown) = (&document.text()[..body.end], document.markdown());
     let names = document.fields().map(declared_arguments).unwrap_or_default();
     let takes_arguments = !names.is_empty() || document.field("argument-hint").is_some();

@@ -46,6 +46,7 @@ fn check(checker: &mut Checker<'_>) {
         );
         checker
             .report(at_cut(text, offset), message)
+            .size(text.len())
             .severity(severity)
             .agents(cuts.iter().map(|&(agent, _)| agent).collect::<Targets>());
     } else if let Some(offset) = line_start(body.trim_end(), spec::ADVISED_LINES) {
@@ -55,7 +56,10 @@ fn check(checker: &mut Checker<'_>) {
             thousands(lines(body).count()),
             spec::ADVISED_LINES
         );
-        checker.report(at_cut(text, skill.body_start + offset), message).severity(Severity::Info);
+        checker
+            .report(at_cut(text, skill.body_start + offset), message)
+            .size(text.len())
+            .severity(Severity::Info);
     } else if !checker.is_for(Target::ClaudeCode) && body.len() > spec::ADVISED_TOKENS {
         let tokens = Tokenizer::O200k.count(body);
         let message = format!(
@@ -65,7 +69,10 @@ fn check(checker: &mut Checker<'_>) {
             thousands(spec::ADVISED_TOKENS)
         );
         if tokens > spec::ADVISED_TOKENS {
-            checker.report(at_cut(text, skill.body_start), message).severity(Severity::Info);
+            checker
+                .report(at_cut(text, skill.body_start), message)
+                .size(text.len())
+                .severity(Severity::Info);
         }
     }
 }

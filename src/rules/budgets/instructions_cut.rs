@@ -27,7 +27,11 @@ fn check(checker: &mut Checker<'_>) {
                 thousands(size),
                 thousands(limit)
             );
-            checker.report(document.first_line(), message).agents(agent).severity(Severity::Error);
+            checker
+                .report(document.first_line(), message)
+                .agents(agent)
+                .size(size)
+                .severity(Severity::Error);
         }
         let Delivery::Cut(kept) = load.delivery else { continue };
         let limit = project.figures(agent, model, document).instruction_bytes.unwrap_or(kept);
@@ -51,7 +55,11 @@ fn check(checker: &mut Checker<'_>) {
         let span = at_cut(text, offset);
         if !span.is_empty() {
             let earlier = loads.all().iter().take_while(|other| other.path != load.path);
-            checker.report(span, message).agents(agent).causes =
+            checker
+                .report(span, message)
+                .agents(agent)
+                .size(size + limit.saturating_sub(kept))
+                .causes =
                 earlier.filter(|other| other.is_sent).map(|other| other.path.clone()).collect();
         }
     }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::agents::{Budget, Fate, Listed};
+use crate::agents::{Budget, Fate, Listed, Remedies};
 use crate::rules::prelude::*;
 use crate::syntax::text::some_of;
 
@@ -9,8 +9,10 @@ rule! {
     /// The installed skills do not all fit an agent's listing.
     ///
     /// Over its budget Claude Code and Copilot CLI list some skills by name only, and Codex trims
-    /// every description and then drops skills. The model cannot pick a skill by a description that it
-    /// never sees. A library outside the agents' folders is not judged by this.
+    /// every description and then drops skills. The model cannot pick a skill by a description that
+    /// it never sees. The message names the agent's setting that would fit them all, with its price,
+    /// and the fewest descriptions to shorten instead. A menu with `--undescribed-by` is a third
+    /// way. A library outside the agents' folders is not judged by this.
     "listing-over-budget", Warning, Check::Project(check)
 }
 
@@ -22,10 +24,11 @@ pub(super) struct Overflow {
     pub affected: Vec<Listed>,
     /// Every file that takes room in it.
     pub listed: Vec<PathBuf>,
+    pub folder: PathBuf,
 }
 
 fn check(project: &Project) -> Vec<Note> {
-    let note = |Overflow { agent, budget, affected, listed }: Overflow| {
+    let note = |Overflow { agent, budget, affected, listed, folder }: Overflow| {
         let names: Vec<&str> = affected.iter().map(|skill| skill.name.as_str()).collect();
         let has = |fate| affected.iter().any(|skill| skill.fate == fate);
         let effect = if has(Fate::Dropped) {
@@ -35,18 +38,22 @@ fn check(project: &Project) -> Vec<Note> {
         } else {
             "lists only the names of"
         };
+        let (model, environment) = (agent.model()?, project.environment(agent, &folder));
+        let listing = model.skills(&environment);
+        let remedies = Remedies::of(model, &environment, &listing)?;
         let message = format!(
-            "The skill listing takes {} {} and {agent}'s budget is {}, so it {effect} {}: {}. \
-             Shorten descriptions, or make skills manual-only.",
+            "The skill listing takes {} {} and {agent}'s budget is {}, so it {effect} {}: {}. {}",
             thousands(budget.wanted),
             budget.unit,
             thousands(budget.limit),
             counted(names.len(), "skill"),
-            some_of(&names, 8)
+            some_of(&names, 5),
+            remedies.advice(&listing, &project.config.tokenizer)
         );
         let path = affected.first()?.path.as_ref()?;
         Some(Note {
             causes: listed,
+            size: Some(budget.wanted),
             ..Note::new(path, Anchor::Field("description"), agent, message)
         })
     };
@@ -86,12 +93,9 @@ pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
                 .filter(|skill| skill.over_budget && skill.path.is_some())
                 .collect();
             affected.sort_by_cached_key(|skill| !is_own(skill));
-            overflows.extend(
-                listing
-                    .budget
-                    .filter(|_| affected.first().is_some_and(is_own))
-                    .map(|budget| Overflow { agent, budget, affected, listed }),
-            );
+            overflows.extend(listing.budget.filter(|_| affected.first().is_some_and(is_own)).map(
+                |budget| Overflow { agent, budget, affected, listed, folder: folder.to_owned() },
+            ));
         }
     }
     overflows

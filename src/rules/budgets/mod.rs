@@ -2,6 +2,7 @@ mod body_too_large;
 mod crowded_out;
 mod instructions_cut;
 mod listing_over_budget;
+mod repeated_paragraph;
 mod sent_twice;
 mod skill_over_budget;
 mod startup_over_budget;
@@ -14,6 +15,7 @@ pub(super) static RULES: &[&Rule] = &[
     &crowded_out::RULE,
     &instructions_cut::RULE,
     &sent_twice::RULE,
+    &repeated_paragraph::RULE,
     &body_too_large::RULE,
     &skill_over_budget::RULE,
     &startup_over_budget::RULE,

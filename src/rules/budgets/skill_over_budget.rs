@@ -28,6 +28,6 @@ fn check(checker: &mut Checker<'_>) {
             config.tokenizer.show(tokens),
             thousands(limit)
         );
-        checker.report(checker.document.first_line(), message);
+        checker.report(checker.document.first_line(), message).size(tokens);
     }
 }

@@ -4,8 +4,9 @@ use crate::rules::prelude::*;
 rule! {
     /// The description is over 1,024 characters.
     ///
-    /// That is the specification's limit. Codex cuts the description there, Copilot CLI drops the
-    /// skill, and the claude.ai upload rejects it. The end, which often says when to use the skill, is what goes.
+    /// That is the specification's limit. Codex cuts the description there if it is set to list
+    /// descriptions, Copilot CLI drops the skill, and the claude.ai upload rejects it. The end,
+    /// which often says when to use the skill, is what goes.
     "description-too-long", Warning, Check::File(Stage::Fields, check)
 }
 
@@ -31,7 +32,12 @@ fn check(checker: &mut Checker<'_>) {
     let Some(span) = lost_text(document, length) else { return };
     let [count, limit] = [length.length, length.limit].map(thousands);
     let effect = match codex {
-        Some(_) => format!("over the limit of {limit}, so Codex cuts it here"),
+        Some(_) if is_described(checker, Target::Codex) => {
+            format!("over the limit of {limit}, so Codex cuts it here")
+        }
+        Some(_) => format!(
+            "over the limit of {limit}, so Codex would cut it here if it were set to list descriptions"
+        ),
         None if checker.is_for(Target::ClaudeUpload) => {
             format!("over the limit of {limit}, so the claude.ai upload rejects it")
         }
@@ -56,6 +62,11 @@ fn check(checker: &mut Checker<'_>) {
         )
         .agents(agents)
         .severity(severity);
+}
+
+fn is_described(checker: &Checker<'_>, agent: Target) -> bool {
+    let figures = |model| checker.project.figures(agent, model, checker.document);
+    agent.model().is_some_and(|model| figures(model).lists_descriptions)
 }
 
 pub(super) fn cuts_description(length: &Length) -> bool {

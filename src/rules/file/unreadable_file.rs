@@ -42,5 +42,6 @@ pub(in crate::rules) fn finding(
         fix: None,
         related: None,
         causes: Vec::new(),
+        size: None,
     })
 }

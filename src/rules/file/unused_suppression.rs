@@ -30,6 +30,7 @@ pub(in crate::rules) fn findings(
         fix,
         related: None,
         causes: Vec::new(),
+        size: None,
     };
     // A hint is not looked for on the command line, so its comment cannot be judged.
     let was_looked_for =

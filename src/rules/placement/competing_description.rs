@@ -11,8 +11,10 @@ use crate::workspace::references::mentions::words;
 rule! {
     /// Two skills that are listed together have descriptions that are hard to tell apart.
     ///
-    /// The description is all that the model has to choose by. Mirrors are left alone, as is a
-    /// pair in which one description names the other skill, or each names its own variant.
+    /// The description is all that the model has to choose by. Two compete if they are nearly the
+    /// same text, or state the same job with other means, as two image generators do. Mirrors are
+    /// left alone, as is a pair in which one description names the other skill, or each names its
+    /// own variant.
     ///
     /// ```diff
     /// @@ .claude/skills/changelog/SKILL.md @@

@@ -4,7 +4,8 @@ use crate::rules::prelude::*;
 rule! {
     /// The skill menu no longer matches the skills.
     ///
-    /// The model is offered skills that are gone, and never hears of new ones.
+    /// The model is offered skills that are gone, and never hears of new ones. The fix
+    /// regenerates the menu, as `skill-lsp menu --write` does. It removes a second copy in one file.
     ///
     /// ```diff
     /// @@ skills/notes/SKILL.md @@
@@ -32,11 +33,18 @@ fn check(checker: &mut Checker<'_>) {
     }
     let markers = Markers::find(document);
     for block in markers.blocks.iter().filter(|_| markers.unpaired.is_empty()) {
+        if markers.is_repeat(block) {
+            let message =
+                "This is a second copy of the menu above, so it is paid for twice. Remove it.";
+            let fix = Fix::safe("Remove the second menu", block.removal(document.text()));
+            checker.report(block.marker, message).fix(fix.safe_if(!block.has_own_text(document)));
+            continue;
+        }
         match block.refresh(project, document, &Options::default()) {
             Ok(None) | Err(MenuError::FolderAbsent(_)) => {}
             Ok(Some(edit)) => {
                 let message = "This menu is stale, so the model gets an outdated list of skills. \
-                               Regenerate it with `skill-lsp menu --write`.";
+                               Regenerate it.";
                 checker.report(block.marker, message).fix(
                     Fix::safe("Regenerate the skill menu", edit)
                         .safe_if(!block.has_own_text(document)),

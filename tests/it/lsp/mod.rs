@@ -12,3 +12,4 @@ mod navigation;
 mod protocol;
 mod random_changes;
 mod robustness;
+mod views;

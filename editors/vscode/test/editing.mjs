@@ -1,0 +1,88 @@
+// Editing the demo's files.
+
+import assert from "node:assert/strict";
+
+const NOTES = "skills/release-notes/SKILL.md";
+const LINKING = "skills/frost-alerts/README.md";
+const linkTo = (name) => `See [the steps](../${name}/SKILL.md) of \`${name}\`.\n`;
+
+export async function prepare(code) {
+  await code.openFolder(code.demo, { [LINKING]: linkTo("stock-count") });
+}
+
+export const steps = {
+  async "our diagnostic and our hint appear"(code) {
+    await code.open(NOTES);
+    await code.see(".view-line", "listing 15 · file");
+    await code.keyboard.press("Control+Shift+M");
+    // VS Code has findings of its own for skills, so look for our source and code.
+    await code.see(".markers-panel .monaco-list-row", "skill-lsp misspelled-field");
+  },
+
+  async "the status bar and the tree show costs and fates"(code) {
+    await code.see(".statusbar-item", "start-up tokens");
+    await code.find(".pane-header", "Skills by Cost").click();
+    await code.find(".customview-tree .monaco-list-row", "release-notes").locator(".monaco-tl-twistie").click();
+    await code.see(".customview-tree .monaco-list-row", "Codex name only if installed");
+    await code.shoot("vscode");
+    await code.keyboard.press("Control+j");
+  },
+
+  async "the menu action changes the file"(code) {
+    await code.open("AGENTS.md", 5);
+    await code.codeAction("Regenerate the skill menu");
+    await code.untilSaved("the menu", () => code.read("AGENTS.md").includes("- frost-alerts: "));
+  },
+
+  async "completion offers a field"(code) {
+    await code.open(NOTES, 5);
+    await code.keyboard.press("Control+Shift+Enter");
+    await code.keyboard.type("when");
+    await code.keyboard.press("Control+Space");
+    await code.see(".suggest-widget .monaco-list-row.focused", "when_to_use");
+    await code.keyboard.press("Enter");
+    await code.keyboard.type("Before a tag.");
+    await code.untilSaved("the field", () => code.read(NOTES).includes("\nwhen_to_use: Before a tag.\n"));
+  },
+
+  async "what the agent sees follows an edit"(code) {
+    await code.command("skill-lsp: Show What the Agent Sees");
+    await code.find(".quick-input-list .monaco-list-row", "Claude Code").click();
+    await code.see(".view-line", "- frost-alerts: Turns");
+    await code.open(NOTES, 5, 14);
+    await code.keyboard.type("Always. ");
+    await code.see(".view-line", "for the - Always.");
+    await code.shoot("context");
+    await code.command("View: Close Editors in Other Groups");
+  },
+
+  async "rename moves the folder and every mention"(code) {
+    await code.open("skills/stock-count/SKILL.md", 2, 9);
+    await code.keyboard.press("F2");
+    await code.page.locator(".rename-box input").fill("inventory");
+    await code.keyboard.press("Enter");
+    await code.see(".breadcrumbs-control", "skills inventory");
+    await code.untilSaved("the new name", () => code.read("skills/inventory/SKILL.md").includes("name: inventory") && code.read(NOTES).includes("`inventory`"));
+    await code.untilSaved("the menu", () => code.read("AGENTS.md").includes("- inventory: "));
+    await code.untilSaved("the link", () => code.read(LINKING) === linkTo("inventory"));
+    assert(!code.has("skills/stock-count"));
+  },
+
+  async "one undo takes the rename back"(code) {
+    await code.open("skills/inventory/SKILL.md");
+    await code.keyboard.press("Control+z");
+    await code.see(".breadcrumbs-control", "skills stock-count");
+    await code.untilSaved("the old name", () => code.read("skills/stock-count/SKILL.md").includes("name: stock-count") && code.read(NOTES).includes("`stock-count`"));
+  },
+
+  async "a new skill starts from the skeleton"(code) {
+    await code.command("skill-lsp: New Skill");
+    await code.see(".quick-input-message", "The skill's name");
+    await code.keyboard.type("pruning");
+    await code.keyboard.press("Enter");
+    await code.see(".view-line", "name: pruning");
+    await code.untilSaved("the skill", () => code.read("skills/pruning/SKILL.md").includes("name: pruning"));
+    await code.command("skill-lsp: Insert or Regenerate the Skill Menu");
+    await code.untilSaved("the menu", () => code.read("AGENTS.md").includes("- pruning: "));
+  },
+};

@@ -1,0 +1,94 @@
+// Which folder a command acts on, and what it leaves on disk.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+
+import { skill, until } from "./workbench.mjs";
+
+const MENU = "skill-lsp: Insert or Regenerate the Skill Menu";
+
+export const steps = {
+  async "in a workspace of several folders, commands act on the one that the user is in"(code) {
+    const project = join(code.scratch, "../several");
+    const files = {
+      "all.code-workspace": JSON.stringify({ folders: [{ path: "app" }, { path: "app-web" }, { path: "bare" }] }),
+      "app/skills/first/SKILL.md": skill("first"),
+      "app-web/skills/second/SKILL.md": skill("second"),
+      "bare/AGENTS.md": "Be brief.\n",
+    };
+    await code.openFolder(project, files, `workspace=${encodeURIComponent(join(project, "all.code-workspace"))}`);
+    await code.open("skills/second/SKILL.md");
+    await code.see(".statusbar-item", "app-web: ");
+    await code.command("skill-lsp: Show the Cost Page");
+    await code.webview.getByRole("heading", { name: "Token cost of app-web" }).waitFor();
+    await code.command("View: Close Editor");
+  },
+
+  async "a double click inserts one menu, and the new file is whole on disk"(code) {
+    const header = code.find(".pane-header", "Skills by Cost");
+    await header.click();
+    await header.hover();
+    await header.getByRole("button", { name: "Insert or Regenerate" }).dblclick();
+    await code.see(".notification-list-item", "app-web/AGENTS.md");
+    await code.command(MENU);
+    await code.see(".notification-list-item", "up to date");
+    assert.equal(code.read("app-web/AGENTS.md").match(/- second: /g).length, 1);
+    assert(!code.has("app/AGENTS.md"));
+  },
+
+  async "a new skill is whole on disk before it is saved"(code) {
+    await code.command("skill-lsp: New Skill");
+    await code.see(".quick-input-message", "in app-web/skills");
+    await code.keyboard.type("third");
+    await code.keyboard.press("Enter");
+    await code.see(".view-line", "name: third");
+    assert.match(code.read("app-web/skills/third/SKILL.md"), /^---\nname: third\ndescription: What it does/);
+    await code.command("File: Save All Files");
+  },
+
+  async "with no skills no menu is inserted"(code) {
+    await code.open("bare/AGENTS.md");
+    await code.command(MENU);
+    await code.see(".notification-list-item, .monaco-dialog-box", "there are no skills in `bare`");
+    assert.equal(code.read("bare/AGENTS.md"), "Be brief.\n");
+  },
+
+  async "a package that is opened alone is described, and gets the menu"(code) {
+    const files = {
+      "../../.git/HEAD": "",
+      "../../AGENTS.md": "Be brief.\n",
+      "../web/skills/other/SKILL.md": skill("other"),
+      "skills/own/SKILL.md": skill("own"),
+      "CLAUDE.md": `# Orchard\n\n## Migrations\n\n${"Never edit an old one. ".repeat(20)}\n\n## Style\n\nPlain.\n`,
+    };
+    await code.openFolder(join(code.scratch, "../mono/packages/api"), files);
+    await code.see(".statusbar-item", "packages/api: ");
+    await code.find(".pane-header", "Skills by Cost").click();
+    await code.see(".customview-tree .monaco-list-row", "own");
+    await code.miss(".customview-tree .monaco-list-row", "other");
+    await code.command(MENU);
+    await until("the menu", () => code.read("CLAUDE.md").includes("- own: "));
+    assert.equal(code.read("../../AGENTS.md"), "Be brief.\n");
+  },
+
+  async "a section moves to a skill, which is whole on disk"(code) {
+    await code.open("CLAUDE.md", 3);
+    await code.codeAction("Move this section to");
+    await until("the skill", () => code.read(".claude/skills/migrations/SKILL.md").includes("Never edit"));
+    await code.command("File: Save All Files");
+  },
+
+  async "as Markdown, a skill gets our finding alone"(code) {
+    const row = ".markers-panel .monaco-list-row";
+    code.configure({ "chat.disableAIFeatures": false });
+    await code.openFolder(join(code.scratch, "../twice"), { ".github/skills/own/SKILL.md": skill("other") });
+    await code.open(".github/skills/own/SKILL.md");
+    await code.keyboard.press("Control+Shift+M");
+    await code.see(row, "skill-lsp name-mismatch");
+    await code.see(row, "should match the folder name");
+    code.configure({ "chat.disableAIFeatures": false, "files.associations": { "SKILL.md": "markdown" } });
+    await code.miss(row, "should match the folder name");
+    await code.see(row, "skill-lsp name-mismatch");
+    code.configure({});
+  },
+};

@@ -1,0 +1,49 @@
+// Undoing a rename that has changed files which are not open.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+
+import { skill, until } from "./workbench.mjs";
+
+const FILE = ".explorer-folders-view .monaco-list-row";
+const OWN = "skills/own/SKILL.md";
+
+export async function prepare(code) {
+  const files = { [OWN]: skill("own", undefined, "Read [it](notes.md).\n"), "skills/own/notes.md": "Notes.\n" };
+  for (let number = 0; number < 12; number += 1) {
+    files[`skills/user-${number}/SKILL.md`] = skill(`user-${number}`, undefined, "Use the `own` skill.\n");
+  }
+  await code.openFolder(join(code.scratch, "../undo"), files);
+}
+
+export const steps = {
+  async "undo in the Explorer takes back a link in a closed file"(code) {
+    await code.open("skills/own/notes.md");
+    await code.see(".statusbar-item", "start-up tokens");
+    for (const name of ["first.md", "second.md", "third.md"]) {
+      await code.find(FILE, "notes.md").click();
+      await code.keyboard.press("F2");
+      await code.page.locator(".explorer-folders-view .monaco-inputbox input").fill(name);
+      await code.keyboard.press("Enter");
+      await code.answerIfAsked("OK");
+      await until("the new link", () => code.read(OWN).includes(`(${name})`));
+      await code.find(FILE, name).click();
+      await code.keyboard.press("Control+z");
+      await code.answerIfAsked("Undo");
+      await until("the old name", () => code.has("skills/own/notes.md"));
+      await code.untilSaved("the old link", () => code.read(OWN).includes("(notes.md)"));
+    }
+  },
+
+  async "undo straight after F2 leaves one folder"(code) {
+    await code.open(OWN, 2, 8);
+    await code.keyboard.press("F2");
+    await code.page.locator(".rename-box input").fill("renamed");
+    await code.keyboard.press("Enter");
+    await code.see(".view-line", "name: renamed");
+    await code.keyboard.press("Control+z");
+    await code.answerIfAsked("Undo");
+    await code.untilSaved("the old name", () => code.read(OWN).includes("name: own") && code.read("skills/user-11/SKILL.md").includes("`own`"));
+    assert(!code.has("skills/renamed"));
+  },
+};

@@ -1,0 +1,95 @@
+//! Where an agent is started, and how much of this machine counts.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::agents::{Environment, LoadPlan, Model, Remedies, Target};
+use crate::tokens::Tokenizer;
+use crate::vfs::paths::{name_of, relative, with_slashes};
+use crate::workspace::Project;
+
+#[derive(Clone)]
+pub struct Viewpoint<'a> {
+    pub project: &'a Project,
+    pub folder: &'a Path,
+    /// What is taken as installed.
+    pub library: Vec<PathBuf>,
+    /// Without one, nothing but the project counts.
+    pub machine: Option<Machine>,
+}
+
+/// What an agent finds outside the project.
+#[derive(Clone)]
+pub struct Machine {
+    home: Option<PathBuf>,
+    counts_home: bool,
+    variables: BTreeMap<String, String>,
+}
+
+impl Machine {
+    pub fn this_one(project: &Project, counts_home: bool) -> Machine {
+        let variables = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let home = std::env::home_dir().map(|home| project.files.real_path(&home));
+        Machine { home, counts_home, variables: variables.collect() }
+    }
+}
+
+impl<'a> Viewpoint<'a> {
+    /// With the library of `folder` as if it were installed.
+    pub fn new(project: &'a Project, folder: &'a Path, machine: Option<Machine>) -> Viewpoint<'a> {
+        Viewpoint { project, folder, library: LoadPlan::library(project, folder), machine }
+    }
+
+    pub fn environment(&self, agent: Target) -> Environment<'_> {
+        let Viewpoint { project, folder, .. } = *self;
+        let inside = Environment { library: &self.library, ..project.environment(agent, folder) };
+        let Some(Machine { home, counts_home, variables }) = &self.machine else { return inside };
+        let is_readable =
+            |above: &&Path| *counts_home || *above == folder || Some(*above) != home.as_deref();
+        Environment {
+            ancestors: folder.ancestors().filter(is_readable).collect(),
+            repository: folder.ancestors().find(|above| project.files.exists(&above.join(".git"))),
+            home: home.as_deref().filter(|_| *counts_home),
+            variables: variables.clone(),
+            portable: false,
+            ..inside
+        }
+    }
+
+    pub fn plan(&self, agent: Target, model: &dyn Model) -> LoadPlan {
+        match self.machine {
+            Some(_) => LoadPlan::new(agent, model, &self.environment(agent)),
+            None => LoadPlan::in_folder(self.project, agent, model, self.folder, &self.library),
+        }
+    }
+
+    /// What to do if the listing of `plan`, which is from this viewpoint, is over its budget.
+    pub fn advice(&self, plan: &LoadPlan, tokenizer: &Tokenizer) -> Option<String> {
+        let remedies =
+            Remedies::of(plan.agent.model()?, &self.environment(plan.agent), &plan.listing)?;
+        Some(remedies.advice(&plan.listing, tokenizer))
+    }
+
+    pub fn counts_home(&self) -> bool {
+        self.machine.as_ref().is_some_and(|machine| machine.counts_home)
+    }
+
+    /// The way from the project's root, or the root's own name.
+    pub fn name(&self) -> String {
+        match self.folder.strip_prefix(&self.project.root) {
+            Ok(way) if !way.as_os_str().is_empty() => with_slashes(way),
+            _ => name_of(self.folder).to_owned(),
+        }
+    }
+
+    /// From the working folder inside the project, and from `~` or the top outside it.
+    pub fn show(&self, path: &Path) -> String {
+        let home = self.machine.as_ref().and_then(|machine| machine.home.as_deref());
+        match home.filter(|home| path.starts_with(home)) {
+            _ if path.starts_with(&self.project.root) => relative(path, self.folder),
+            Some(home) => format!("~/{}", relative(path, home)),
+            None => with_slashes(path),
+        }
+    }
+}
