@@ -4,10 +4,12 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::fixtures::is_unnamed_fixture;
 use super::{Check, Finding, Fix, Rule, Survey, file, suppression};
 use crate::agents::{Length, Loss, Quirk, Target, Targets};
 use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
+use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::config::Level;
 use crate::workspace::{Document, Kind, Project, Severity};
 
@@ -105,6 +107,8 @@ fn configured(
     mut findings: Vec<Finding>,
     audience: Audience,
 ) -> Vec<Finding> {
+    let is_test_data =
+        audience == Audience::Report && !findings.is_empty() && is_unnamed_fixture(project, path);
     let path = path.strip_prefix(&project.root).unwrap_or(path);
     findings.retain_mut(|finding| {
         let level = project.config.level(finding.rule.name, path);
@@ -112,6 +116,9 @@ fn configured(
             return false;
         };
         finding.severity = severity;
+        if is_test_data {
+            (finding.severity, finding.fix) = (severity.min(Severity::Info), None);
+        }
         severity > Severity::Hint || audience == Audience::Editor
     });
     findings.sort_by_key(|finding| (finding.span, finding.rule.name));
@@ -181,6 +188,20 @@ impl<'a> Checker<'a> {
 
     pub(super) fn is_for(&self, target: Target) -> bool {
         self.targets().has(target)
+    }
+
+    /// Like `is_for`, but not for a copy in the folder of an agent that has no profile, as in
+    /// `.kiro/skills`, unless the targets are chosen. That agent has its own tools and variables.
+    pub(super) fn is_read_by(&self, target: Target) -> bool {
+        let Checker { project, document, .. } = *self;
+        let home = document.place.skill_folder.as_deref().map(|skill| folder_of(folder_of(skill)));
+        let is_foreign = home.is_some_and(|home| {
+            name_of(home).starts_with('.')
+                && home.starts_with(&project.root)
+                && home != project.root
+        }) && document.place.installed_in.is_none()
+            && project.config.targets.is_empty();
+        self.is_for(target) && !is_foreign
     }
 
     pub(super) fn is_skill(&self) -> bool {

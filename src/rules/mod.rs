@@ -22,6 +22,7 @@ mod fields;
 mod file;
 mod finding;
 mod fixing;
+mod fixtures;
 mod frontmatter;
 mod manifests;
 mod placement;

@@ -3,7 +3,7 @@
 use expect_test::expect;
 use serde_json::json;
 
-use crate::support::{Output, Sandbox, items, skill};
+use crate::support::{Output, Sandbox, items, skill, text};
 
 const SLIPS: &str = "
 @@ skills/a/SKILL.md @@
@@ -292,4 +292,42 @@ fn no_format_prints_a_control_character_raw() {
         let stdout = sandbox.run(&["check", "--format", format]).stdout;
         assert!(stdout.contains("gone") && !stdout.contains('\u{9b}'), "{stdout}");
     }
+}
+
+#[test]
+fn test_data_is_info_and_is_not_fixed_unless_it_is_named() {
+    let broken = "---\ndescription: Sorts.\n---\n";
+    let sandbox = Sandbox::new("");
+    for folder in ["tests/fixtures/a", "tests/cases/a", "skills/fixtures"] {
+        sandbox.write(&format!("{folder}/SKILL.md"), broken);
+    }
+    let severities = |arguments: &[&str]| -> Vec<String> {
+        let report = sandbox.json(arguments);
+        items(&report["findings"]).iter().map(|found| text(&found["severity"]).to_owned()).collect()
+    };
+    assert_eq!(severities(&["check"]), ["error", "info", "info"]);
+    assert_eq!(severities(&["check", "tests/fixtures/a"]), ["error"]);
+    sandbox.run(&["check", "--fix"]);
+    assert_eq!(sandbox.read("tests/fixtures/a/SKILL.md"), broken);
+    assert_ne!(sandbox.read("skills/fixtures/SKILL.md"), broken);
+}
+
+#[test]
+fn an_unknown_field_that_repeats_is_summed_up_with_the_setting_that_allows_it() {
+    let sandbox = Sandbox::new("");
+    for (number, more) in ["", "", "", "", "owner: me\n"].into_iter().enumerate() {
+        sandbox.write(
+            &format!("skills/s{number}/SKILL.md"),
+            format!("---\nname: s{number}\ndescription: Step {number}.\nrisk: low\n{more}---\n"),
+        );
+    }
+    let shown = sandbox.run(&["check"]).stdout;
+    assert!(shown.contains("5  risk, first in skills/s0/SKILL.md:4"), "{shown}");
+    assert!(shown.contains("`owner` is not") && !shown.contains("`risk` is not"), "{shown}");
+    assert_eq!(sandbox.findings().lines().count(), 6);
+    sandbox.write(
+        "skill-lsp.toml",
+        shown.lines().find(|line| line.contains("allow-fields =")).unwrap(),
+    );
+    assert_eq!(sandbox.findings().lines().count(), 1);
 }

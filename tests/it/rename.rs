@@ -152,3 +152,72 @@ fn mirrors_and_links_follow() {
         assert!(sandbox.path(&format!("{folder}/a-b")).symlink_metadata().is_err());
     }
 }
+
+#[test]
+fn a_package_of_the_same_name_stays() {
+    let kept = [
+        (".mcp.json", r#"{"mcpServers": {"b": {"command": "npx", "args": ["-y", "web-probe"]}}}"#),
+        (".claude/settings.json", r#"{"permissions": {"allow": ["Bash(web-probe:*)"]}}"#),
+        ("CHANGELOG.md", "## 1.0\n\n- Added `web-probe`.\n"),
+    ];
+    let body = "```sh\npip install web-probe\nweb-probe --help\n```\n";
+    let sandbox = Sandbox::new("@@ README.md @@\nUse the web-probe skill after `npx web-probe`.\n");
+    sandbox.write(".claude/skills/web-probe/SKILL.md", skill("web-probe", body));
+    for (path, text) in kept {
+        sandbox.write(path, text);
+    }
+    let listed = sandbox.run(&["rename", "web-probe", "browse"]).stderr;
+    for (path, text) in kept {
+        assert_eq!(sandbox.read(path), text);
+    }
+    assert!(sandbox.read(".claude/skills/browse/SKILL.md").ends_with(body));
+    assert_eq!(sandbox.read("README.md"), "Use the browse skill after `npx web-probe`.\n");
+    expect![[r#"
+        .claude/skills/web-probe/SKILL.md:3:22: left alone: also the name of a package, a program or a field
+        .claude/skills/web-probe/SKILL.md:6:13: left alone: a package or a program
+        .claude/skills/web-probe/SKILL.md:7:1: left alone: a package or a program
+        README.md:1:36: left alone: a package or a program
+        .claude/settings.json:1:34: left alone: a package or a program
+        .mcp.json:1:57: left alone: a package or a program
+        CHANGELOG.md:3:10: left alone: in a changelog
+        Renamed web-probe to browse in 2 files.
+    "#]].assert_eq(&listed);
+}
+
+#[test]
+fn a_page_and_a_field_of_the_same_name_stay_and_only_the_likeliest_are_listed() {
+    let kept = "Link to the `/pricing` page.\n\n```json\n{\"pricing\": 1}\n```\n".to_owned()
+        + &"Our pricing is simple.\n".repeat(30);
+    let sandbox = Sandbox::new("@@ data.json @@\n{\"pricing\": \"pricing\"}\n");
+    sandbox.write("skills/pricing/SKILL.md", skill("pricing", ""));
+    sandbox.write("README.md", format!("Run /pricing, or ask for the pricing skill.\n\n{kept}"));
+    let listed = sandbox.run(&["rename", "pricing", "quotes", "--diff", "--list-all"]).stderr;
+    assert!(listed.lines().count() > 30, "{listed}");
+    let listed = sandbox.run(&["rename", "pricing", "quotes"]).stderr;
+    assert_eq!(listed.lines().count(), 12, "{listed}");
+    assert_eq!(
+        sandbox.read("README.md"),
+        format!("Run /quotes, or ask for the quotes skill.\n\n{kept}")
+    );
+    assert_eq!(sandbox.read("data.json"), "{\"pricing\": \"pricing\"}\n");
+}
+
+#[test]
+fn proven_mentions_follow_in_scripts_personal_files_and_the_configuration() {
+    let files = [
+        ("hooks/start.sh", "echo 'Try /kit:NAME'\nsort-stock() { true; }\n"),
+        ("CLAUDE.local.md", "Prefer /NAME.\n"),
+        ("skill-lsp.toml", "[[overrides]]\npaths = [\"skills/NAME/**\", \"**/NAME/SKILL.md\"]\n"),
+    ];
+    let sandbox = Sandbox::new(
+        "@@ .claude-plugin/plugin.json @@\n{\"name\": \"kit\"}\n@@ .gitignore @@\n*.local.md\n",
+    );
+    sandbox.write("skills/sort-stock/SKILL.md", skill("sort-stock", ""));
+    for (path, text) in files {
+        sandbox.write(path, text.replace("NAME", "sort-stock"));
+    }
+    assert_eq!(sandbox.run(&["rename", "sort-stock", "order"]).code, 0);
+    for (path, text) in files {
+        assert_eq!(sandbox.read(path), text.replace("NAME", "order"));
+    }
+}

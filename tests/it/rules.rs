@@ -109,6 +109,21 @@ fn references() {
 }
 
 #[test]
+fn evidence() {
+    cases("evidence");
+}
+
+#[test]
+fn drift() {
+    cases("drift");
+}
+
+#[test]
+fn permissions() {
+    cases("permissions");
+}
+
+#[test]
 fn bodies() {
     cases("bodies");
 }
@@ -211,7 +226,8 @@ fn a_real_looking_credential_is_reported_and_a_placeholder_is_not() {
     let real = format!("«X|{}_{random}» and api_key = \"«X|{random}»\"", "ghp")
         .replace('X', "warning exposed-credential");
     let fake = format!(
-        "ghp_{} AKIAIOSFODNN7{} token: your-token-goes-right-here-123ABC sha {random}",
+        "ghp_{} AKIAIOSFODNN7{} token: your-token-goes-right-here-123ABC sha {random} \
+         secret: A1b2C3d4E5f6G7h8I9j0K1l2M3n4 nextToken: {random}",
         "x".repeat(36),
         "EXAMPLE"
     );

@@ -98,3 +98,24 @@ pub fn inline_commands(text: &str, body_start: usize, markdown: &Markdown) -> Ve
     };
     memchr::memmem::find_iter(&text.as_bytes()[body_start..], "!`").filter_map(command).collect()
 }
+
+/// The first `!` that ends a code span, with the text up to the next span on its line. By public
+/// reports, earlier releases ran that text. 2.1.358 does not.
+pub fn former_inline_command(text: &str, markdown: &Markdown) -> Option<Span> {
+    markdown.code_spans.windows(2).find_map(|pair| {
+        let (closed, next) = (pair[0].span, pair[1].span);
+        let is_open = text[closed].ends_with(" !`") && !text[closed.end..next.start].contains('\n');
+        is_open.then(|| Span::new(closed.end - 2, next.start + 1))
+    })
+}
+
+/// The variable that is meant by a made-up one, such as `CLAUDE_SKILL_ROOT`.
+pub fn variable_meant_by(name: &str) -> Option<&'static str> {
+    let (start, _) = name
+        .rsplit_once('_')
+        .filter(|(_, end)| matches!(*end, "ROOT" | "DIR" | "PATH" | "HOME" | "FOLDER"))?;
+    let folders = [SKILL_DIR, "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR"];
+    folders.into_iter().find(|known| {
+        known.rsplit_once('_').is_some_and(|(own, _)| own == start.trim_end_matches("_BASE"))
+    })
+}

@@ -8,9 +8,9 @@ use crate::syntax::{Entry, Node, Type};
 /// The list grows, so an unknown event is wrong only when it is close to a known one.
 const EVENTS: &str = "ConfigChange DirectoryAdded Elicitation ElicitationResult FileChanged \
                       InstructionsLoaded Notification PermissionDenied PermissionRequest \
-                      PostCompact PostToolUse PostToolUseFailure PreCompact PreToolUse SessionEnd \
-                      SessionStart Setup StopFailure SubagentStart SubagentStop \
-                      UserPromptExpansion";
+                      PostCompact PostModelSwitch PostToolUse PostToolUseFailure PreCompact \
+                      PreModelSwitch PreToolUse SessionEnd SessionStart Setup StopFailure \
+                      SubagentStart SubagentStop UserPromptExpansion";
 const EVENTS_WITHOUT_MATCHER: &str = "CwdChanged MessageDisplay PostToolBatch Stop TaskCompleted \
                                       TaskCreated TeammateIdle UserPromptSubmit WorktreeCreate \
                                       WorktreeRemove";
@@ -28,6 +28,22 @@ pub fn ignores_matcher(event: &str) -> bool {
 
 pub fn matches_tools(event: &str) -> bool {
     event.contains("ToolUse") || event.starts_with("Permission")
+}
+
+/// The fields without which a handler of this type is not loaded. Seen in 2.1.358.
+pub fn required_fields(handler_type: &str) -> &'static [&'static str] {
+    match handler_type {
+        "command" => &["command"],
+        "http" => &["url"],
+        "prompt" | "agent" => &["prompt"],
+        "mcp_tool" => &["server", "tool"],
+        _ => &[],
+    }
+}
+
+/// Whether one handler that is not loaded takes its whole settings file with it. Seen in 2.1.358.
+pub fn guards_permissions(event: &str) -> bool {
+    matches!(event, "PreToolUse" | "PermissionRequest")
 }
 
 /// The names in a matcher that is compared exactly. Any other matcher is a regular expression.

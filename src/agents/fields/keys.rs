@@ -1,6 +1,7 @@
 //! Lays a format's table over a parsed file.
 
 use super::{COPILOT_PROMPT, Field, Format, Shape, find, hooks};
+use crate::agents::claude_code::tools;
 use crate::syntax::text::near_miss;
 use crate::syntax::{Entry, Node};
 
@@ -53,6 +54,7 @@ impl<'a> Table<'a> {
             .iter()
             .find(|(wrong, _)| wrong.eq_ignore_ascii_case(key))
             .map(|&(_, right)| right)
+            .filter(|right| *right != "allowed-tools" || self.map.get(key).is_none_or(names_a_tool))
     }
 }
 
@@ -61,6 +63,14 @@ impl Shape {
     pub fn expanded(self) -> Shape {
         if matches!(self, Shape::Hooks) { hooks::EVENTS } else { self }
     }
+}
+
+/// Under `tools`, catalogues list the agents that a skill suits, or the programs that it uses.
+fn names_a_tool(value: &Node) -> bool {
+    let mut rules = value.one_or_many().iter().filter_map(Node::text).flat_map(tools::rules);
+    rules.any(|rule| {
+        rule.starts_with("mcp__") || tools::names().any(|name| rule.split('(').next() == Some(name))
+    })
 }
 
 fn collect<'a>(shape: Shape, node: &'a Node, tables: &mut Vec<Table<'a>>) {

@@ -321,6 +321,7 @@ pub const OPENCODE_COMMAND: Format = format(
         field("description", Shape::Text, "Shown in the command menu."),
         field("agent", Shape::Text, "The agent that runs the command."),
         field("model", Shape::Text, "The model, as `provider/id`."),
+        field("variant", Shape::Text, "The model's variant, such as a level of reasoning."),
         field("subtask", Shape::Bool, "Runs the command in a subagent."),
     ],
 );
@@ -385,6 +386,13 @@ pub const COPILOT_AGENT: Format = format(
             "Whether another model may stand in.",
         ),
         field("reasoning-effort", Shape::Text, "How hard the model thinks."),
+        field("models", Shape::Strings, "Copilot CLI's list of models, in order of preference."),
+        field(
+            "modelPolicy",
+            Shape::OneOf(&["preferred", "required"]),
+            "Copilot CLI's spelling of `model-policy`.",
+        ),
+        field("reasoningEffort", Shape::Text, "Copilot CLI's spelling of `reasoning-effort`."),
         field("user-invocable", Shape::Bool, "Whether the user can pick it."),
         field("disable-model-invocation", Shape::Bool, "Keeps other agents from starting it."),
         field("target", Shape::OneOf(&["vscode", "github-copilot"]), "Where it is available."),

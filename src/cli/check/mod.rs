@@ -78,6 +78,8 @@ struct Reported {
     /// The lines around it and its range in them, for the format that draws them.
     excerpt: Option<(String, Span)>,
     fingerprint: String,
+    /// For an unknown field, its name.
+    field: Option<String>,
     /// From the current folder.
     path: String,
     /// From the project's root, as a baseline stores it.
@@ -145,9 +147,9 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         reported.retain(|one| !baseline.take(&one.stored_path, &one.finding, &one.fingerprint));
     }
     match args.format {
-        Format::Text => reported
-            .chunks(100)
-            .try_for_each(|some| output::styled(&terminal::with_snippets(some)))?,
+        Format::Text => {
+            terminal::with_snippets(&reported).try_for_each(|text| output::styled(&text))?
+        }
         Format::Concise => output::styled(&terminal::concise(&reported))?,
         Format::Json => output::json(&machine::json(&reported, files(&runs)))?,
         Format::Sarif => output::json(&machine::sarif(&reported))?,
@@ -209,6 +211,7 @@ fn locate(
         end: position(finding.span.end),
         excerpt: (index < DRAWN_PER_FILE).then(|| terminal::excerpt(text, finding.span)).flatten(),
         fingerprint: baseline::fingerprint(text, &finding),
+        field: (finding.rule.name == "unknown-field").then(|| text[finding.span].to_owned()),
         finding,
         path: path.clone(),
         stored_path: stored_path.clone(),

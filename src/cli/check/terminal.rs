@@ -7,18 +7,65 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::Reported;
 use crate::cli::output::{BLUE, BOLD, RED, YELLOW, paint};
-use crate::syntax::text::{counted, listed, printable};
+use crate::syntax::text::{counted, listed, printable, thousands};
 use crate::syntax::{Span, line_at, lines};
-use crate::workspace::Severity;
+use crate::workspace::{Severity, config};
 
 const SNIPPET_LINES: usize = 3;
 /// Longer lines are not worth drawing.
 const SNIPPET_BYTES: usize = 8 << 10;
 /// From this many findings on, the summary counts them by rule.
 const MANY: usize = 30;
+/// An unknown field that is in this many files is a convention of the library.
+const REPEATED: usize = 4;
+const MOST_FIELDS_LISTED: usize = 50;
 
-pub(super) fn with_snippets(reported: &[Reported]) -> String {
-    reported.iter().map(|one| with_snippet(one) + "\n\n").collect()
+/// The findings with their lines, in pieces, and then the unknown fields that repeat.
+pub(super) fn with_snippets(reported: &[Reported]) -> impl Iterator<Item = String> {
+    fn field(one: &Reported) -> Option<&str> {
+        one.field.as_deref().filter(|_| one.finding.severity == Severity::Info)
+    }
+    let mut repeats: BTreeMap<&str, Vec<&Reported>> = BTreeMap::new();
+    for (field, one) in reported.iter().filter_map(|one| Some((field(one)?, one))) {
+        repeats.entry(field).or_default().push(one);
+    }
+    repeats.retain(|_, uses| uses.len() >= REPEATED);
+    let summed = (!repeats.is_empty()).then(|| repeated_fields(&repeats));
+    let drawn = reported.chunks(100).map(move |some| {
+        let single =
+            some.iter().filter(|one| field(one).is_none_or(|field| !repeats.contains_key(field)));
+        single.map(|one| with_snippet(one) + "\n\n").collect()
+    });
+    drawn.chain(summed)
+}
+
+fn repeated_fields(repeats: &BTreeMap<&str, Vec<&Reported>>) -> String {
+    let mut repeats: Vec<_> = repeats.iter().collect();
+    repeats.sort_by_key(|(_, uses)| std::cmp::Reverse(uses.len()));
+    let label = paint(BLUE, "info[unknown-field]");
+    let mut text = format!("{label}: These fields are not known, so agents ignore them.\n");
+    for (field, uses) in repeats.iter().take(MOST_FIELDS_LISTED) {
+        let (count, first) = (thousands(uses.len()), uses[0]);
+        _ = writeln!(
+            text,
+            "{count:>8}  {}, first in {}:{}",
+            printable(field),
+            printable(&first.path),
+            first.start.line
+        );
+    }
+    if let Some(rest) = repeats.get(MOST_FIELDS_LISTED..).filter(|rest| !rest.is_empty()) {
+        _ = writeln!(text, "          and {}", counted(rest.len(), "more field"));
+    }
+    let names: Vec<String> =
+        repeats.iter().map(|(field, _)| serde_json::Value::from(**field).to_string()).collect();
+    _ = writeln!(
+        text,
+        "`--format concise` lists each. If another tool reads them, add this to {}:\n  allow-fields = [{}]\n",
+        config::FILE_NAME,
+        printable(&names.join(", "))
+    );
+    text
 }
 
 pub(super) fn concise(reported: &[Reported]) -> String {

@@ -56,8 +56,13 @@ fn check(checker: &mut Checker<'_>) {
         .map(|(span, index)| (span, index, use_of(document, span, index, declared)))
         .collect();
     settle_unclear(&mut uses);
+    // Among prices, and with no argument declared, `$1` is one more.
+    let is_price_list = declared == 0
+        && uses.iter().any(|&(.., used)| used == Use::Price)
+        && !text.contains("$ARGUMENTS")
+        && document.kind() == Kind::Skill;
     let (arguments, accidents): (Vec<_>, Vec<_>) =
-        uses.into_iter().partition(|&(.., used)| used == Use::Argument);
+        uses.into_iter().partition(|&(.., used)| used == Use::Argument && !is_price_list);
     // A script's `$1` beside the skill's own may be the same thing, so neither is rewritten.
     let last_argument = arguments.iter().map(|&(_, index, _)| index).max();
     let is_mixed =

@@ -1,12 +1,13 @@
-use super::is_expanded;
-use crate::agents::claude_code::body::inline_commands;
+use super::{and_more, is_expanded};
+use crate::agents::claude_code::body::{former_inline_command, inline_commands};
 use crate::rules::prelude::*;
 
 rule! {
     /// Claude Code runs an inline command that is only an example, or no command at all.
     ///
     /// It runs ``!`command` `` each time the skill is invoked, even inside a code fence or a
-    /// double-backtick span. If the command is not approved, the invocation stops.
+    /// double-backtick span. If the command is not approved, the invocation stops. One finding
+    /// covers a file. A code span that ends in ` !` trips only older releases, and is info.
     ///
     /// ```diff
     /// @@ .claude/skills/templates/SKILL.md @@
@@ -24,31 +25,43 @@ const FOR_OUTPUT: [&str; 9] = ["", "!", "text", "diff", "json", "sh", "bash", "s
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    if !is_expanded(checker) || memchr::memmem::find(text.as_bytes(), b"!`").is_none() {
+    if !is_expanded(checker) {
         return;
     }
     let markdown = document.markdown();
-    for span in inline_commands(text, document.body_start(), markdown) {
-        let command = &text[span.start + 2..span.end - 1];
-        let is_accident = match markdown.code_block_at(span.start) {
-            _ if command.contains('\n') || markdown.code_span_at(span.start).is_some() => true,
-            Some(block) => {
-                !FOR_OUTPUT.contains(&block.language.as_str())
-                    || introduces_example(&text[..block.span.start])
-            }
-            None => false,
-        };
-        if is_accident {
-            let message = format!(
-                "Claude Code runs `{}` each time this is invoked, even inside code. Move the \
-                 example to a bundled file.",
-                excerpt(command, 50)
-            );
-            checker
-                .report(Span::new(span.start, span.end.min(line_at(text, span.start).end)), message)
-                .agents(Target::ClaudeCode);
-        }
+    let on_its_line =
+        |span: Span| Span::new(span.start, span.end.min(line_at(text, span.start).end));
+    let mut accidents = inline_commands(text, document.body_start(), markdown);
+    accidents.retain(|&span| is_accident(document, span));
+    if let Some(&first) = accidents.first() {
+        let message = format!(
+            "Claude Code runs `{}`{} each time this is invoked, even inside code. Move the \
+             example to a bundled file.",
+            excerpt(&text[first.start + 2..first.end - 1], 50),
+            and_more(accidents.len())
+        );
+        checker.report(on_its_line(first), message).agents(Target::ClaudeCode);
+    } else if let Some(span) = former_inline_command(text, markdown) {
+        let message = format!(
+            "Older releases of Claude Code take this `!` for an inline command, and try to run \
+             `{}`. End the code span with something else.",
+            excerpt(text[span.start + 2..span.end - 1].trim(), 50)
+        );
+        checker
+            .report(on_its_line(span), message)
+            .severity(Severity::Info)
+            .agents(Target::ClaudeCode);
     }
+}
+
+pub(super) fn is_accident(document: &Document, command: Span) -> bool {
+    let (text, markdown) = (document.text(), document.markdown());
+    text[command].contains('\n')
+        || markdown.code_span_at(command.start).is_some()
+        || markdown.code_block_at(command.start).is_some_and(|block| {
+            !FOR_OUTPUT.contains(&block.language.as_str())
+                || introduces_example(&text[..block.span.start])
+        })
 }
 
 fn introduces_example(before: &str) -> bool {

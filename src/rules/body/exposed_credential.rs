@@ -72,7 +72,11 @@ fn kind_of(text: &str, span: Span) -> Option<&'static str> {
     let is_secret = ["apikey", "secret", "secretkey", "accesskey", "password", "token", "bearer"]
         .into_iter()
         .any(|name| label.ends_with(name));
-    (is_secret && !label.contains("page") && is_random(word)).then_some("a secret")
+    let is_cursor =
+        ["page", "next", "plain", "sync", "continuation", "csrf", "public", "publishable"]
+            .iter()
+            .any(|kind| label.contains(kind));
+    (is_secret && !is_cursor && is_random(word)).then_some("a secret")
 }
 
 /// Placeholders repeat, count up, or are made of words.
@@ -104,7 +108,17 @@ fn is_random(word: &str) -> bool {
                 || pair[0].is_ascii_lowercase() != pair[1].is_ascii_lowercase()
         })
         .count();
-    !has_words && 4 * (steps(0) + steps(1)) < word.len() && 6 * changes >= word.len()
+    !has_words
+        && !counts_up(&lower)
+        && 4 * (steps(0) + steps(1)) < word.len()
+        && 6 * changes >= word.len()
+}
+
+/// Whether its letters, read without the digits between them, go through the alphabet.
+fn counts_up(lower: &str) -> bool {
+    const RUN: usize = 7;
+    let letters: Vec<u8> = lower.bytes().filter(u8::is_ascii_alphabetic).collect();
+    letters.chunk_by(|a, b| a + 1 == *b).any(|run| run.len() >= RUN) || lower.contains("1234567")
 }
 
 /// The runs of key characters that are long enough. Every byte of every file passes through here,

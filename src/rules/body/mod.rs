@@ -2,6 +2,7 @@ mod accidental_argument;
 mod accidental_command;
 mod exposed_credential;
 mod invisible_text;
+mod unapproved_command;
 mod unexpanded_variable;
 
 use super::prelude::*;
@@ -9,6 +10,7 @@ use super::prelude::*;
 pub(super) static RULES: &[&Rule] = &[
     &accidental_argument::RULE,
     &accidental_command::RULE,
+    &unapproved_command::RULE,
     &unexpanded_variable::RULE,
     &invisible_text::RULE,
     &exposed_credential::RULE,
@@ -16,7 +18,7 @@ pub(super) static RULES: &[&Rule] = &[
 
 /// Whether Claude Code replaces arguments and runs commands in this body.
 fn is_expanded(checker: &Checker<'_>) -> bool {
-    checker.document.kind().is_invocable() && checker.is_for(Target::ClaudeCode)
+    checker.document.kind().is_invocable() && checker.is_read_by(Target::ClaudeCode)
 }
 
 /// ` (and 3 more)`.

@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
 use super::and_more;
-use crate::agents::claude_code::body::{SKILL_DIR, VARIABLES, declared_arguments};
+use crate::agents::claude_code::body::{
+    SKILL_DIR, VARIABLES, declared_arguments, variable_meant_by,
+};
 use crate::rules::prelude::*;
 
 rule! {
@@ -113,8 +115,10 @@ fn problem(
     let (name, has_braces) = (written.trim_matches(['$', '{', '}']), written.ends_with('}'));
     if !checker.is_for(Target::ClaudeCode) {
         let is_claudes = written == "$ARGUMENTS" || has_braces && name == SKILL_DIR;
-        return (is_claudes && place.installed_in.is_some())
-            .then_some(("; only Claude Code replaces it", None));
+        let is_made_up = is_path && name != SKILL_DIR && variable_meant_by(name) == Some(SKILL_DIR);
+        let cause =
+            if is_made_up { ", and nothing sets it" } else { "; only Claude Code replaces it" };
+        return (is_made_up || is_claudes && place.installed_in.is_some()).then_some((cause, None));
     }
     if name == ARGUMENTS || declared.contains(&name) {
         return has_braces.then(|| (", because of the braces", Some(format!("${name}"))));
@@ -128,12 +132,13 @@ fn problem(
     let meant = near_miss(
         name.starts_with("CLAUDE").then_some(name)?,
         VARIABLES.iter().map(|variable| variable.name),
-    )?;
+    )
+    .or_else(|| variable_meant_by(name).filter(|_| is_path))?;
     let variable = VARIABLES.iter().find(|variable| variable.name == meant)?;
     let is_outside_plugin = place.plugin.is_none()
         && (place.installed_in.is_some() || place.kind == Kind::ClaudeCommand);
     match meant {
-        _ if meant != name => Some(("", Some(format!("${{{meant}}}")))),
+        _ if meant != name => Some((", and nothing sets it", Some(format!("${{{meant}}}")))),
         _ if !is_path => None,
         SKILL_DIR if place.kind == Kind::ClaudeCommand => Some((" in a command", None)),
         _ if variable.only_in_plugins && is_outside_plugin => Some((" outside a plugin", None)),

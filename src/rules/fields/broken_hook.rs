@@ -3,12 +3,14 @@ use crate::agents::claude_code::{hooks, tools};
 use crate::agents::fields::Shape;
 use crate::rules::prelude::*;
 use crate::syntax::Type;
+use crate::syntax::text::listed;
 
 rule! {
     /// A hook never fires, or fires regardless of its matcher.
     ///
     /// The shape is event, then a list of `matcher` and `hooks`, then handlers. Claude Code says
-    /// nothing about a handler placed one level too high or a matcher that names no tool.
+    /// nothing about a handler that is one level too high or lacks its `command`, `url` or `prompt`,
+    /// an `if` on an event without a tool call, or a matcher that names no tool.
     ///
     /// ```diff
     /// @@ .claude/settings.json @@
@@ -52,7 +54,7 @@ fn check(checker: &mut Checker<'_>) {
                 .fix(is_free.then(|| Fix::change_to(span, meant).safe_if(false)));
         }
         for group in event.value.items().iter().filter(|group| group.ty() == Type::Map) {
-            check_handlers(checker, group);
+            check_handlers(checker, &event.key, group);
             if let Some(matcher) = group.get("matcher") {
                 check_matcher(checker, &event.key, matcher);
             }
@@ -60,7 +62,7 @@ fn check(checker: &mut Checker<'_>) {
     }
 }
 
-fn check_handlers(checker: &mut Checker<'_>, group: &Node) {
+fn check_handlers(checker: &mut Checker<'_>, event: &str, group: &Node) {
     let text = checker.text();
     let Some(handlers) = group.get("hooks") else {
         let is_handler =
@@ -83,20 +85,44 @@ fn check_handlers(checker: &mut Checker<'_>, group: &Node) {
         return;
     };
     for handler in handlers.items() {
-        let has_command =
-            handler.entries().iter().any(|entry| near_miss(&entry.key, ["command"]).is_some());
-        if let Some(kind) = handler
-            .entry("type")
-            .filter(|kind| kind.value.text() == Some("command") && !has_command)
-        {
-            checker
-                .report(
-                    kind.span(),
-                    "This handler has no `command`, so Claude Code has nothing to run. Add it.",
-                )
-                .agents(Target::ClaudeCode);
-        }
+        check_handler(checker, event, handler);
     }
+}
+
+fn check_handler(checker: &mut Checker<'_>, event: &str, handler: &Node) {
+    let is_without_call =
+        hooks::events().any(|known| known == event) && !hooks::matches_tools(event);
+    if let Some(condition) = handler.entry("if").filter(|_| is_without_call) {
+        let message = format!(
+            "`if` tests a tool call and `{event}` has none, so Claude Code never runs this \
+             handler. Remove the `if`."
+        );
+        checker.report(bare_key(checker.text(), condition), message).agents(Target::ClaudeCode);
+    }
+    let Some(kind) = handler.entry("type") else { return };
+    let is_absent = |name: &&&str| {
+        !handler.entries().iter().any(|entry| near_miss(&entry.key, [**name]).is_some())
+    };
+    let required = hooks::required_fields(kind.value.text().unwrap_or_default());
+    let absent: Vec<_> =
+        required.iter().filter(is_absent).map(|name| format!("`{name}`")).collect();
+    if absent.is_empty() {
+        return;
+    }
+    let (severity, effect) =
+        if hooks::guards_permissions(event) && checker.document.kind().is_json() {
+            (Severity::Error, "ignores this whole file")
+        } else {
+            (RULE.severity, "never runs it")
+        };
+    let absent = listed(absent, "or");
+    checker
+        .report(
+            kind.span(),
+            format!("This handler has no {absent}, so Claude Code {effect}. Add it."),
+        )
+        .severity(severity)
+        .agents(Target::ClaudeCode);
 }
 
 fn check_matcher(checker: &mut Checker<'_>, event: &str, matcher: &Node) {

@@ -49,12 +49,14 @@ fn check(checker: &mut Checker<'_>) {
         let words = line.split_whitespace().take(3).take_while(|word| {
             !word.contains(['&', '|', ';', '>', '[']) && !matches!(*word, "if" | "test")
         });
+        // A command that tests for its script has allowed for its absence.
+        let is_guarded = ["[ -", "test -", "||"].iter().any(|guard| line.contains(guard));
         let is_script = |word: &&str| {
             word.contains(SKILL_DIR)
                 || has_extension(Path::new(&word.replace(['"', '\''], "")), &SCRIPTS)
         };
         let Some(word) = words
-            .chain(line.split_whitespace().filter(|word| word.contains(SKILL_DIR)))
+            .chain(line.split_whitespace().filter(|word| word.contains(SKILL_DIR) && !is_guarded))
             .find(is_script)
         else {
             continue;
@@ -79,7 +81,9 @@ fn check(checker: &mut Checker<'_>) {
 fn problem(checker: &Checker<'_>, script: &str) -> Option<(String, Option<String>)> {
     let Checker { project, document, .. } = *checker;
     let working = document.place.working_folder(project, &document.path);
-    let plugin = document.place.plugin.as_deref();
+    // A plugin's repository has settings of its own, which are no part of the plugin.
+    let is_projects_own = document.path.starts_with(working.join(".claude"));
+    let plugin = document.place.plugin.as_deref().filter(|_| !is_projects_own);
     let (variable, home) =
         plugin.map_or(("CLAUDE_PROJECT_DIR", working), |plugin| ("CLAUDE_PLUGIN_ROOT", plugin));
     let anchored = |path: &Path| format!("${{{variable}}}/{}", relative(&normalize(path), home));

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::claude_fields;
 use crate::agents::claude_code::tools;
 use crate::agents::fields::Shape;
@@ -6,8 +8,9 @@ use crate::rules::prelude::*;
 rule! {
     /// A tool rule matches nothing, or not what it seems to.
     ///
-    /// Claude Code then asks for permission after all, or a subagent lacks the tool. New tools
-    /// appear all the time, so a name is reported only when it is a slip for a known one.
+    /// Claude Code then asks for permission after all, allows what was to be denied, or gives a
+    /// subagent too few tools. `Write(path)`, `Bash(command:rm *)` and `Bash(git:status:*)` match
+    /// nothing. New tools appear all the time, so a name is reported only as a slip for a known one.
     ///
     /// ```diff
     /// @@ .claude/skills/notes/SKILL.md @@
@@ -32,6 +35,8 @@ fn check(checker: &mut Checker<'_>) {
         if items.iter().filter(|item| unclosed(item)).count() > 1 {
             continue;
         }
+        let written: FxHashSet<&str> =
+            items.iter().filter_map(Node::text).flat_map(tools::rules).collect();
         for (item, rules) in items.iter().filter_map(|item| Some((item, item.text()?))) {
             for rule in tools::rules(rules) {
                 let Some((problem, better)) =
@@ -39,6 +44,10 @@ fn check(checker: &mut Checker<'_>) {
                 else {
                     continue;
                 };
+                // Beside the rule that works, the other does no harm.
+                if better.as_ref().is_some_and(|better| written.contains(better.as_str())) {
+                    continue;
+                }
                 let span = item.span_of(text, Span::of(rules, rule));
                 let fix = match better {
                     Some(better) if text[span] == *rule => Some(
@@ -59,6 +68,10 @@ fn check(checker: &mut Checker<'_>) {
             }
         }
     }
+}
+
+pub(in crate::rules) fn is_reported(allowing_rule: &str) -> bool {
+    problem(allowing_rule, true).is_some()
 }
 
 /// What is wrong, and the rule that was probably meant.
@@ -86,9 +99,9 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
             None,
         ));
     }
-    if let Some(meant) = near_miss(name, tools::names())
-        .filter(|&meant| meant != name && !name.contains(['*', ':', '/']))
-    {
+    if let Some(meant) = near_miss(name, tools::names()).filter(|&meant| {
+        meant != name && !name.contains(['*', ':', '/']) && !tools::is_former(name)
+    }) {
         return instead(
             format!("Claude Code has no tool `{}`", excerpt(name, 60)),
             format!("{meant}{pattern}"),
@@ -102,6 +115,24 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
                  approve nothing"
             ),
             format!("{start}*)"),
+        );
+    }
+    let inside =
+        pattern.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or_default();
+    if let Some(decider) = tools::paths_decided_by(name).filter(|_| !matches!(inside, "" | "*")) {
+        return instead(
+            format!(
+                "Claude Code takes paths for `{name}` from `{decider}` rules only, so `{shown}` has no effect"
+            ),
+            format!("{decider}{pattern}"),
+        );
+    }
+    if let Some(command) = with_spaces_for_colons(inside).filter(|_| name == "Bash") {
+        return instead(
+            format!(
+                "Claude Code compares `{shown}` with the command as it is typed, so it matches nothing"
+            ),
+            format!("Bash({command})"),
         );
     }
     if name == "Bash" && pattern.contains(":* ") {
@@ -133,4 +164,20 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
             None,
         )
     })
+}
+
+/// The pattern that was meant by one with a colon after its program, as in `git:status:*`.
+fn with_spaces_for_colons(pattern: &str) -> Option<String> {
+    let (program, rest) = pattern.split_once(':')?;
+    let is_program = program.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if !is_program
+        || program.is_empty()
+        || rest.is_empty()
+        || rest.starts_with(['*', '\\', '/'])
+        || tools::is_bash_parameter(program)
+    {
+        return None;
+    }
+    let rest = rest.trim_start();
+    Some(if program == "command" { rest.to_owned() } else { format!("{program} {rest}") })
 }

@@ -177,6 +177,7 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
         Kind::ClaudeSettings if field.fatal => {
             (Severity::Error, "Claude Code skips this whole file".to_owned())
         }
+        _ if field.name == "color" => (Severity::Info, format!("{agents} may show another colour")),
         _ if agents.is_empty() => {
             (Severity::Info, "the specification's validator may reject it".to_owned())
         }

@@ -64,6 +64,13 @@ fn check(checker: &mut Checker<'_>) {
                     .report(span, format!("{} `{key}`{effect}. {advice}", checker.ignoring(agents)))
                     .agents(agents)
             };
+            // It says only what holds without it.
+            if matches!(
+                (meant, entry.value.text()),
+                ("user-invocable", Some("true")) | ("disable-model-invocation", Some("false"))
+            ) {
+                finding.severity(Severity::Info);
+            }
             if is_free {
                 let field = fields::find(table.fields, meant);
                 let fits = field.is_some_and(|field| mismatch(field.shape, &entry.value).is_none());

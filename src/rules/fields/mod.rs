@@ -4,7 +4,7 @@ mod hook_script_not_found;
 mod ignored_field;
 mod ineffective_negation;
 mod invalid_name;
-mod invalid_tool_rule;
+pub(super) mod invalid_tool_rule;
 mod invalid_value;
 mod listing_text_too_long;
 mod missing_field;
@@ -46,7 +46,7 @@ pub(super) static RULES: &[&Rule] = &[
 /// The fields of a shape that Claude Code reads in this file.
 fn claude_fields<'a>(checker: &Checker<'a>, is_wanted: fn(Shape) -> bool) -> Vec<&'a Entry> {
     let tables =
-        if checker.is_for(Target::ClaudeCode) { checker.document.tables() } else { Vec::new() };
+        if checker.is_read_by(Target::ClaudeCode) { checker.document.tables() } else { Vec::new() };
     let known = tables.iter().flat_map(Table::known);
     known.filter(|(_, field)| is_wanted(field.shape)).map(|(entry, _)| entry).collect()
 }

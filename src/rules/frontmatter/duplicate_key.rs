@@ -1,3 +1,4 @@
+use crate::agents::fields;
 use crate::rules::prelude::*;
 
 rule! {
@@ -21,7 +22,13 @@ fn check(checker: &mut Checker<'_>) {
     let Some(root) = document.fields().filter(|_| document.kind().format().is_some()) else {
         return;
     };
+    let is_broken = document.frontmatter.as_ref().is_some_and(|block| !block.broken.is_empty());
+    let known = document.kind().format().map_or(&[][..], |format| format.fields);
     for (earlier, later) in root.duplicates() {
+        // Lines of pasted prose, such as `user: …`, only look like keys.
+        if is_broken && fields::find(known, &later.key).is_none() {
+            continue;
+        }
         let cause = format!("`{}` is set twice", excerpt(&later.key, 60));
         let own_lines = earlier.span().whole_lines(text);
         let stands_alone = !document.kind().is_json() && own_lines.trimmed(text) == earlier.span();

@@ -46,6 +46,15 @@ fn check(checker: &mut Checker<'_>) {
         first.end = if joins { next.end } else { first.end };
         joins
     });
+    // Several such paragraphs are one text that was pasted in.
+    let mut strays = 0;
+    fields.retain(|&field| {
+        let is_stray = split_key(&text[field]).is_none();
+        strays += usize::from(is_stray);
+        strays == 0
+            || strays == 1 && is_stray
+            || split_key(&text[field]).is_some_and(|(key, _)| is_field(document.kind(), key))
+    });
     let mut diagnoses: Vec<Diagnosis> =
         fields.iter().take(MAX_REPORTED).map(|&field| diagnose(document, field)).collect();
     diagnoses.extend(trailing_comma(document, error.offset));

@@ -23,7 +23,7 @@ use super::body::and_more;
 use super::prelude::*;
 use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{folder_of, name_of};
-use crate::workspace::references::{FileReference, Setting};
+use crate::workspace::references::{FileReference, Setting, explicit};
 
 pub(super) static RULES: &[&Rule] = &[
     &broken_link::RULE,
@@ -55,8 +55,24 @@ fn broken_paths<'a>(checker: &Checker<'a>, bundled: bool) -> Vec<&'a FileReferen
     let (paths, others): (Vec<_>, Vec<_>) = broken.partition(|to| to.form.is_plain());
     let linked: FxHashSet<&Path> = others.iter().map(|to| to.target.as_path()).collect();
     let setting = Setting::of(project, document);
+    let names_skill = |to: &&FileReference| to.target.ends_with(SKILL_FILE);
+    let skills = if paths.iter().any(names_skill) {
+        explicit::in_paths(project, document).collect()
+    } else {
+        Vec::new()
+    };
+    // A skill that is gone is reported as one.
+    let is_unknown_skill = |to: &FileReference| {
+        let next = skills.partition_point(|name: &Span| name.start < to.span.start);
+        skills.get(next).is_some_and(|name| {
+            name.end <= to.span.end && !project.index.has_name(&document.text()[*name])
+        }) && document.markdown().code_block_at(to.span.start).is_none()
+            && project.index.has_skills()
+    };
     let is_wanted = |to: &&FileReference| {
-        setting.is_bundled(to) == bundled && !linked.contains(to.target.as_path())
+        setting.is_bundled(to) == bundled
+            && !linked.contains(to.target.as_path())
+            && !is_unknown_skill(to)
     };
     paths.into_iter().filter(is_wanted).collect()
 }

@@ -123,6 +123,7 @@ impl Step {
         match program {
             _ if self.folder == Folder::Unknown => Stance::Elsewhere,
             "test" | "[" | "[[" | "ls" | "Test-Path" | "rm" => Stance::Tests,
+            "cat" | "jq" if self.hides_errors(text) => Stance::Tests,
             "mkdir" | "touch" | "tee" => Stance::Writes,
             "cp" | "mv" | "ln" | "rsync" if is_last => Stance::Writes,
             _ if names_output => Stance::Writes,
@@ -141,6 +142,10 @@ impl Step {
             _ if self.may_be_text => Stance::Illustrates,
             _ => Stance::Passes,
         }
+    }
+
+    fn hides_errors(&self, text: &str) -> bool {
+        text[self.span].ends_with("2>/dev/null")
     }
 
     /// Whether only launchers, interpreters and their options stand before the word.

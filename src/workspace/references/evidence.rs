@@ -26,6 +26,9 @@ struct Reading {
     lead: Stance,
     opens_passage: bool,
     is_locative: bool,
+    /// Whether it is in words that the model is given to write.
+    is_quoted: bool,
+    is_labelled_as_example: bool,
     /// Whether the sentence is about something else that is written with slashes.
     names_no_file: bool,
     group: usize,
@@ -92,6 +95,11 @@ impl Reading {
             (Some(block), None, Stance::Uses) if sentence.has(&["see"]) && !block.is_prose() => {
                 Stance::Uses
             }
+            (Some(block), None, _)
+                if to.evidence == Evidence::Proven && block.language == "text" =>
+            {
+                Stance::Neutral
+            }
             (Some(_), None, _) => Stance::Illustrates,
             (None, _, Stance::Illustrates) if to.form == Form::Link && sentence.is_indefinite() => {
                 Stance::Neutral
@@ -123,6 +131,11 @@ impl Reading {
             opens_passage: sentence.opens_passage
                 && stance != Stance::Passes
                 && !text[..to.span.start].trim_end_matches(' ').ends_with('─'),
+            is_labelled_as_example: sentence.is_labelled_as_example(),
+            is_quoted: {
+                let (before, _) = to.whole.neighbours(text, REACH);
+                before.contains(": \"") && before.matches('"').count() % 2 == 1
+            },
             is_locative: sentence.is_locative(),
             names_no_file: sentence.has(&[
                 "branch", "branches", "import", "imports", "label", "labels", "route", "url",
@@ -158,6 +171,17 @@ impl<'a> Scales<'a> {
     ) -> Scales<'a> {
         let text = setting.document.text();
         let clones = |step: &Step| matches!(step.words[..], [git, clone, ..] if &text[git] == "git" && &text[clone] == "clone");
+        // A skill about a tool runs the scripts in that tool's repository.
+        let installs_subject = |step: &Step| {
+            let mut words =
+                step.words.iter().map(|&word| &text[word]).skip_while(|word| *word != "install");
+            words.any(|word| {
+                word.starts_with("git+")
+                    || setting
+                        .skill
+                        .is_some_and(|skill| word.split('[').next() == Some(name_of(skill)))
+            })
+        };
         let mut scales = Scales {
             setting,
             groups: FxHashMap::default(),
@@ -166,7 +190,7 @@ impl<'a> Scales<'a> {
             project_paths: Tally::default(),
             extensions: FxHashSet::default(),
             accounted_for: FxHashSet::default(),
-            works_elsewhere: steps.iter().any(clones),
+            works_elsewhere: steps.iter().any(|step| clones(step) || installs_subject(step)),
         };
         let (mut counted, mut needed) = (FxHashSet::default(), FxHashMap::default());
         for (to, reading) in references.iter().zip(readings) {
@@ -178,6 +202,11 @@ impl<'a> Scales<'a> {
             match stance.filter(|_| to.form != Form::Link) {
                 Some(Stance::Runs | Stance::Uses) => *times_needed += 1,
                 Some(Stance::Writes | Stance::Elsewhere) if *times_needed > 1 => {}
+                // To write a file in a folder is not to make the folder.
+                Some(Stance::Writes)
+                    if !is_file
+                        && reading.as_ref().is_some_and(|said| said.is_locative)
+                        && scales.has_folder(to) => {}
                 Some(Stance::Writes | Stance::Tests | Stance::Elsewhere) => {
                     _ = scales.accounted_for.insert(&to.target);
                 }
@@ -249,6 +278,7 @@ impl<'a> Scales<'a> {
         });
         if reading.stance.accounts_for_absence() && !self.is_real_example(to, reading)
             || is_accounted_for
+            || self.is_made_from_another(to)
             || is_placeholder(path)
             || is_template(project, document)
             || self.is_ignored(to)
@@ -267,9 +297,11 @@ impl<'a> Scales<'a> {
                     && !reading.is_needed());
         // A text that is mostly examples teaches how such things are written.
         let teaches = self.whole.examples > self.whole.found.max(2);
-        let is_borne_out = if teaches
-            && !self.has_folder(to)
-            && document.markdown().code_block_at(to.span.start).is_some()
+        let is_in_block = document.markdown().code_block_at(to.span.start).is_some();
+        let is_borne_out = if teaches && is_in_block && !self.has_folder(to)
+            || self.setting.is_about_authoring()
+                && !group.mostly_resolves()
+                && (is_in_block || !reading.is_needed())
         {
             false
         } else if to.evidence == Evidence::Proven {
@@ -306,8 +338,9 @@ impl<'a> Scales<'a> {
             || is_for_another_project
             || is_template(project, document)
             || self.is_ignored(to)
+            || reading.is_quoted
             || reading.stance == Stance::Illustrates
-                && !self.has_folder(to)
+                && (reading.is_labelled_as_example || !self.has_folder(to))
                 && !is_conventional(path)
         {
             Evidence::Against
@@ -411,6 +444,9 @@ impl<'a> Scales<'a> {
                     .iter()
                     .any(|word| title.contains(word))
         };
+        if to.form == Form::AnchoredPath && reading.is_needed() {
+            return true;
+        }
         let is_main = document.kind() == Kind::Skill;
         let has_top_folder = folders_present(project, &to.base, path) > 0;
         match first {
@@ -479,7 +515,10 @@ impl<'a> Scales<'a> {
             name.contains(".local") || path.starts_with('.') && name.starts_with("settings.");
         let is_next_door = path.starts_with("..") && present == 0;
         if is_host
-            || !is_code && present == 0 && path.contains('/') && !is_told
+            || !is_code
+                && present == 0
+                && path.contains('/')
+                && (!is_told || path.starts_with(char::is_uppercase))
             || is_any_operand
             || is_personal
             || is_next_door && !has_moved()
@@ -524,6 +563,7 @@ impl<'a> Scales<'a> {
             present > 0
                 && self.has_folder(to)
                 && is_deep
+                && name_of(&to.base) != "skills"
                 && !reading.names_no_file
                 && !self.is_module(to)
         }
@@ -553,6 +593,24 @@ impl<'a> Scales<'a> {
         let stem = format!("{}.", name_of(&to.target).split('.').next().unwrap_or_default());
         let entries = self.setting.project.files.entries(folder_of(&to.target));
         entries.iter().any(|entry| entry.name.to_string_lossy().starts_with(&stem))
+    }
+
+    /// Whether it is compiled from a TypeScript file, or is each person's copy of a sample.
+    fn is_made_from_another(&self, to: &FileReference) -> bool {
+        let Setting { project, document, .. } = *self.setting;
+        let (name, path) = (name_of(&to.target), document.text()[to.span].trim_start_matches("./"));
+        let has_sample = |ending: &&str| {
+            project.files.exists(&to.target.with_file_name(format!("{name}.{ending}")))
+        };
+        let has_source = |ending: &&str| {
+            let source = Path::new(path).with_extension(ending);
+            project.files_named(name_of(&source)).iter().any(|found| found.ends_with(&source))
+        };
+        ["example", "sample", "template"].iter().any(has_sample)
+            || name.ends_with(".js")
+                && !self.has_folder(to)
+                && path.contains('/')
+                && ["ts", "tsx"].iter().any(has_source)
     }
 
     /// Whether git ignores it from any folder that it may start from.

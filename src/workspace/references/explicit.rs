@@ -131,7 +131,10 @@ fn with_plugin_prefix<'a>(
 }
 
 /// `name` in `skills/name/SKILL.md`, where the folder above is this project's.
-fn in_paths<'a>(project: &'a Project, document: &'a Document) -> impl Iterator<Item = Span> + 'a {
+pub fn in_paths<'a>(
+    project: &'a Project,
+    document: &'a Document,
+) -> impl Iterator<Item = Span> + 'a {
     let text = document.text();
     occurrences(text, SKILL_FILE).filter_map(move |file| {
         let name = name_before(text, text[..file.start].strip_suffix('/')?.len());

@@ -179,7 +179,9 @@ impl<'a> Finder<'a> {
         }
         // The skill names its own folder as it is once installed.
         let (before, rest) = text[word].split_once("skills/")?;
-        let rest = rest.strip_prefix(name_of(skill?))?.strip_prefix('/')?;
+        let in_own = |path: &'a str| path.strip_prefix(name_of(skill?))?.strip_prefix('/');
+        // A whole library may be installed as one folder.
+        let rest = in_own(rest).or_else(|| in_own(rest.split_once('/')?.1))?;
         let is_installed = before.is_empty() || before.ends_with('/') && !before.starts_with("//");
         let leads_here = self.bases.iter().any(|base| project_has(self.setting, base, &text[word]));
         (is_installed && !leads_here)

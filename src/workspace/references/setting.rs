@@ -63,6 +63,16 @@ impl<'a> Setting<'a> {
         bases
     }
 
+    /// Whether the skill teaches how to write skills and their like, whose files it then makes up.
+    pub(super) fn is_about_authoring(&self) -> bool {
+        let name = self.skill.map_or("", name_of);
+        let has = |stems: &[&str]| {
+            name.split('-').any(|word| stems.iter().any(|stem| word.starts_with(stem)))
+        };
+        has(&["skill", "plugin", "hook", "command"])
+            && has(&["author", "build", "creat", "develop", "structur", "writ"])
+    }
+
     /// Whether `base` is the skill's folder, or the one in it that the document lies in.
     pub fn is_in_skill(&self, base: &Path) -> bool {
         self.skill.is_some_and(|skill| is_within(base, skill))

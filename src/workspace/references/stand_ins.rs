@@ -59,7 +59,7 @@ fn is_blank(stem: &str) -> bool {
             is(&DETERMINERS, first) || is_kind(first) && is(&["name", "file"], second)
         }
         [first, second] if is_kind(first) && is_counter(second) => true,
-        [.., last] => matches!(last, "X" | "Y" | "N" | "Here"),
+        [.., last] => matches!(last, "X" | "Y" | "N" | "Here" | "HERE" | "NAME"),
     };
     let has_lower_case = stem.contains(char::is_lowercase);
     is_formula

@@ -120,7 +120,7 @@ impl Sentence {
     }
 
     /// "Example: …" and "(e.g. …" cover all that follows them.
-    fn is_labelled_as_example(&self) -> bool {
+    pub(super) fn is_labelled_as_example(&self) -> bool {
         let is_label = |word: &str| matches!(word, "example" | "examples" | "示例" | "例如");
         let aside = self.before.iter().take_while(|word| *word != ")").position(|word| word == "(");
         matches!(&self.before[..], [.., colon, label] if colon == ":" && is_label(label))
@@ -183,9 +183,10 @@ impl Sentence {
                 "output" | "outputs" if distance > 1 && !matches!(nearest, Some("to" | "into")) => {
                     return None;
                 }
+                "copy" if distance > 0 && matches!(nearest, Some("to" | "into")) => Stance::Writes,
                 _ if is_use(word) && is_negated(at) => Stance::Denies,
                 _ if is_use(word) => Stance::Uses,
-                _ if is_write(word) && (distance <= 1 || is_destination && distance <= 9) => {
+                _ if is_write(word) && (distance <= 2 || is_destination && distance <= 9) => {
                     Stance::Writes
                 }
                 _ => return None,

@@ -195,3 +195,83 @@ fn moving_a_file_repairs_references_to_it_and_in_it() {
     assert!(sandbox.read("README.md").contains("(skills/main/docs/more/a%20%281%29.md)"));
     assert!(sandbox.read(GUIDE).contains("(../../SKILL.md#steps)"));
 }
+
+#[test]
+fn a_moved_script_is_followed_wherever_it_is_named_and_quoted_where_a_shell_reads_it() {
+    let sandbox = Sandbox::new(
+        r#"@@ .claude/skills/a/SKILL.md @@
+---
+description: Sorts.
+allowed-tools: Bash(sh .claude/skills/a/scripts/sort.sh:*)
+hooks:
+  Stop:
+    - hooks:
+        - type: command
+          command: sh $CLAUDE_PROJECT_DIR/.claude/skills/a/scripts/sort.sh
+---
+See [scripts/sort.sh](scripts/sort.sh) or [sort.sh](scripts/sort.sh). `sort.sh` takes no options.
+
+```sh
+sh scripts/sort.sh --all
+sh "${CLAUDE_SKILL_DIR}/scripts/sort.sh"
+```
+@@ .claude/skills/a/scripts/sort.sh @@
+sort
+@@ .claude/settings.json @@
+{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh .claude/skills/a/scripts/sort.sh"}]}]}}
+@@ CLAUDE.md @@
+Run `sh .claude/skills/a/scripts/sort.sh`.
+"#,
+    );
+    let mut client = Client::start(&sandbox);
+    let [old, new] =
+        ["scripts/sort.sh", "bin/sort all.sh"].map(|path| format!(".claude/skills/a/{path}"));
+    let files = json!({"files": [{"oldUri": client.uri(&old), "newUri": client.uri(&new)}]});
+    let edit = client.request("workspace/willRenameFiles", &files);
+    client.apply(&edit);
+    let files = [".claude/skills/a/SKILL.md", ".claude/settings.json", "CLAUDE.md"];
+    expect_test::expect![[r#"
+        ---
+        description: Sorts.
+        allowed-tools: Bash(sh .claude/skills/a/bin/sort\ all.sh:*)
+        hooks:
+          Stop:
+            - hooks:
+                - type: command
+                  command: sh $CLAUDE_PROJECT_DIR/.claude/skills/a/bin/sort\ all.sh
+        ---
+        See [bin/sort all.sh](bin/sort%20all.sh) or [sort all.sh](bin/sort%20all.sh). `sort all.sh` takes no options.
+
+        ```sh
+        sh "bin/sort all.sh" --all
+        sh "${CLAUDE_SKILL_DIR}/bin/sort all.sh"
+        ```
+        {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh .claude/skills/a/bin/sort\\ all.sh"}]}]}}
+        Run `sh ".claude/skills/a/bin/sort all.sh"`.
+    "#]].assert_eq(&files.map(|path| sandbox.read(path)).concat());
+    sandbox.write(&new, "sort\n");
+    std::fs::remove_file(sandbox.path(&old)).unwrap();
+    assert_eq!(sandbox.findings(), "");
+}
+
+#[test]
+fn the_paths_and_commands_of_instructions_have_definitions_hover_and_completion() {
+    let sandbox = Sandbox::new(
+        "@@ AGENTS.md @@\nRun `pnpm type-check` and `make docs` for `src/http/routes.ts`.\n\
+         @@ package.json @@\n{\"scripts\": {\"type-check\": \"tsc --noEmit\"}}\n\
+         @@ Makefile @@\ndocs:\n\tmdbook build\n@@ src/http/routes.ts @@\nexport {};\n",
+    );
+    let mut client = Client::start(&sandbox);
+    client.open("AGENTS.md");
+    for (word, file, shown, offered) in [
+        ("type-check", "package.json", "tsc --noEmit", "type-check"),
+        ("docs", "Makefile", "mdbook build", "docs"),
+        ("routes", "src/http/routes.ts", "tokens", "routes.ts"),
+    ] {
+        let mut ask = |method| on(&mut client, method, "AGENTS.md", word, &json!({}));
+        let (found, hover, list) = (ask("definition"), ask("hover"), ask("completion"));
+        assert_eq!(client.path(&found[0]["uri"]), file);
+        assert!(text(&hover["contents"]["value"]).contains(shown), "{hover}");
+        assert!(items(&list["items"]).iter().any(|item| item["label"] == offered), "{list}");
+    }
+}
