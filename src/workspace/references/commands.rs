@@ -7,27 +7,10 @@ use super::wording::Stance;
 use crate::syntax::{Span, shell};
 
 /// Programs whose first operand is a file that they run or read.
-const READERS: [&str; 20] = [
-    "python",
-    "python3",
-    "py",
-    "node",
-    "tsx",
-    "ts-node",
-    "bun",
-    "deno",
-    "bash",
-    "sh",
-    "zsh",
-    "pwsh",
-    "powershell",
-    "ruby",
-    "perl",
-    "php",
-    "Rscript",
-    "source",
-    ".",
-    "cat",
+#[rustfmt::skip]
+const READERS: &[&str] = &[
+    "python", "python3", "py", "node", "tsx", "ts-node", "bun", "deno", "bash", "sh", "zsh", "pwsh",
+    "powershell", "ruby", "perl", "php", "Rscript", "source", ".", "cat",
 ];
 /// Words that only hand over to the program after them.
 const LAUNCHERS: [&str; 9] = ["uv", "uvx", "poetry", "npx", "bunx", "pnpm", "yarn", "exec", "run"];

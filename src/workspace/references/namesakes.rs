@@ -10,6 +10,24 @@ const CONTEXT: usize = 200;
 /// Where a project lists the packages and servers that it depends on.
 const MANIFESTS: [&str; 6] =
     ["package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod", ".mcp.json"];
+#[rustfmt::skip]
+const PACKAGE_MANAGERS: &[&str] = &[
+    "pip", "pip3", "pipx", "npm", "pnpm", "yarn", "bun", "uv", "brew", "cargo", "gem", "apt",
+    "apt-get", "conda", "poetry", "go",
+];
+/// What a text calls a thing that is not a skill.
+#[rustfmt::skip]
+const OTHER_KINDS: &[&str] = &[
+    "package", "library", "module", "crate", "gem", "cli", "binary", "executable", "sdk", "server",
+    "field", "key", "property", "column", "table", "variable", "parameter", "option", "flag",
+    "function", "class", "object", "branch", "label", "page", "route", "endpoint", "repository",
+    "repo", "plugin", "npm", "pypi",
+];
+#[rustfmt::skip]
+const WEB_WORDS: &[&str] = &[
+    "url", "page", "route", "endpoint", "path", "slug", "site", "redirect", "visit", "href",
+    "navigate", "link", "curl", "fetch",
+];
 
 /// Whether the name is installed, imported or run as a program here.
 pub(super) fn is_program(document: &Document, name: Span) -> bool {
@@ -19,27 +37,7 @@ pub(super) fn is_program(document: &Document, name: Span) -> bool {
     let command = before.rsplit(['`', '&', '|', ';']).next().unwrap_or_default();
     let words: Vec<&str> =
         command.split([' ', '"', '\'', ',', '[', '(']).filter(|word| !word.is_empty()).collect();
-    let has_manager = |at: usize| {
-        matches!(
-            words[at],
-            "pip"
-                | "pip3"
-                | "pipx"
-                | "npm"
-                | "pnpm"
-                | "yarn"
-                | "bun"
-                | "uv"
-                | "brew"
-                | "cargo"
-                | "gem"
-                | "apt"
-                | "apt-get"
-                | "conda"
-                | "poetry"
-                | "go"
-        )
-    };
+    let has_manager = |at: usize| PACKAGE_MANAGERS.contains(&words[at]);
     let is_fetched = (0..words.len()).any(|at| {
         let is_near =
             is_code || words[at + 1..].iter().filter(|word| !word.starts_with('-')).count() <= 1;
@@ -70,43 +68,7 @@ pub(super) fn is_program(document: &Document, name: Span) -> bool {
 
 /// "the `x` package", "the field `x`".
 pub(super) fn is_called_otherwise(text: &str, name: Span) -> bool {
-    let is_kind = |word: &str| {
-        matches!(
-            word.to_lowercase().as_str(),
-            "package"
-                | "library"
-                | "module"
-                | "crate"
-                | "gem"
-                | "cli"
-                | "binary"
-                | "executable"
-                | "sdk"
-                | "server"
-                | "field"
-                | "key"
-                | "property"
-                | "column"
-                | "table"
-                | "variable"
-                | "parameter"
-                | "option"
-                | "flag"
-                | "function"
-                | "class"
-                | "object"
-                | "branch"
-                | "label"
-                | "page"
-                | "route"
-                | "endpoint"
-                | "repository"
-                | "repo"
-                | "plugin"
-                | "npm"
-                | "pypi"
-        )
-    };
+    let is_kind = |word: &str| OTHER_KINDS.contains(&word.to_lowercase().as_str());
     let (before, after) = name.neighbours(text, CONTEXT);
     let next = after
         .trim_start_matches(['`', '*'])
@@ -189,25 +151,7 @@ pub(super) fn is_invoked(text: &str, name: Span) -> bool {
 
 /// Whether `/name` is a path on a site, by the words and the other paths on its line.
 pub(super) fn is_web_path(text: &str, name: Span) -> bool {
-    let is_about_urls = |word: &String| {
-        matches!(
-            word.trim_end_matches('s'),
-            "url"
-                | "page"
-                | "route"
-                | "endpoint"
-                | "path"
-                | "slug"
-                | "site"
-                | "redirect"
-                | "visit"
-                | "href"
-                | "navigate"
-                | "link"
-                | "curl"
-                | "fetch"
-        )
-    };
+    let is_about_urls = |word: &String| WEB_WORDS.contains(&word.trim_end_matches('s'));
     let (line_before, line_after) = name.neighbours(text, CONTEXT);
     let start = line_before.trim_end_matches(['/', ' ', '`']);
     if ["GET", "POST", "PUT", "PATCH", "DELETE", "=\"", "='", "]("]

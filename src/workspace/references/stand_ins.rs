@@ -9,31 +9,11 @@ const DETERMINERS: [&str; 10] =
 /// Kinds of thing too general to name a real file even alone.
 const GENERAL: [&str; 8] =
     ["file", "filename", "name", "path", "topic", "something", "example", "thing"];
-const KINDS: [&str; 24] = [
-    "script",
-    "skill",
-    "feature",
-    "module",
-    "component",
-    "package",
-    "plugin",
-    "project",
-    "app",
-    "test",
-    "doc",
-    "page",
-    "command",
-    "agent",
-    "tool",
-    "reference",
-    "folder",
-    "dir",
-    "service",
-    "rule",
-    "hook",
-    "task",
-    "domain",
-    "function",
+#[rustfmt::skip]
+const KINDS: &[&str] = &[
+    "script", "skill", "feature", "module", "component", "package", "plugin", "project", "app",
+    "test", "doc", "page", "command", "agent", "tool", "reference", "folder", "dir", "service",
+    "rule", "hook", "task", "domain", "function",
 ];
 
 /// Whether a path stands for some file rather than naming one.
@@ -47,7 +27,7 @@ pub fn is_placeholder(path: &str) -> bool {
 fn is_blank(stem: &str) -> bool {
     let words = words(stem);
     let is = |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
-    let is_kind = |word: &str| is(&KINDS, word) || is(&GENERAL, word);
+    let is_kind = |word: &str| is(KINDS, word) || is(&GENERAL, word);
     let is_counter = |word: &str| {
         matches!(word, "A" | "B" | "N" | "X" | "Y" | "XX" | "NN" | "a" | "b" | "x" | "1" | "2")
     };

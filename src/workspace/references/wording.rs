@@ -37,6 +37,43 @@ pub(super) struct Sentence {
 
 /// What stands for a code span among the words.
 const CODE: &str = "`";
+/// Words after which a path has to be there.
+#[rustfmt::skip]
+const USES: &[&str] = &[
+    "read", "reads", "see", "open", "load", "loads", "follow", "consult", "refer", "run", "runs",
+    "execute", "call", "invoke", "use", "uses", "using", "with", "via", "against", "following",
+    "from", "per", "by", "copy", "import", "edit", "update", "check", "review", "bundled",
+    "defined", "documented", "described", "lives", "live", "located", "参考", "参见", "详见", "读取", "阅读",
+    "运行", "执行", "使用",
+];
+/// Words after which a path is an output.
+#[rustfmt::skip]
+const WRITES: &[&str] = &[
+    "create", "creates", "created", "creating", "write", "writes", "written", "writing", "save",
+    "saves", "saved", "generate", "generates", "generated", "output", "outputs", "produce",
+    "produces", "emit", "emits", "store", "stores", "record", "append", "export", "download",
+    "clone", "cloned", "move", "put", "scaffold", "scaffolds", "persist", "生成", "保存", "写入", "创建",
+    "输出",
+];
+/// What joins a verb of writing to the place that is written.
+#[rustfmt::skip]
+const DESTINATIONS: &[&str] = &[
+    "to", "into", "in", "at", "as", "under", "file", "folder", "directory", ":", "到", "至",
+];
+/// What may stand between a path and what is said of it.
+#[rustfmt::skip]
+const COPULAS: &[&str] = &[
+    ",", CODE, "and", "or", "(", ":", "file", "files", "script", "folder", "directory", "is", "are",
+    "was", "were", "has", "have", "been", "be", "will", "gets", "does", "auto", "automatically",
+    "now",
+];
+/// What makes a repository or a project another one.
+#[rustfmt::skip]
+const FOREIGN: &[&str] = &[
+    "your", "their", "user's", "target", "upstream", "other", "another", "that", "consumer",
+    "consuming", "downstream", "sibling", "separate", "external", "cloned", "generated", "new",
+    "host", "official",
+];
 
 impl Stance {
     pub(super) fn accounts_for_absence(self) -> bool {
@@ -138,22 +175,7 @@ impl Sentence {
         let is_joint = |word: &str| matches!(word, CODE | "," | "and" | "or" | "(" | ")" | ":");
         let nearest =
             self.before.iter().map(String::as_str).find(|word| !is_joint(word) || *word == ":");
-        let is_destination = matches!(
-            nearest,
-            Some(
-                "to" | "into"
-                    | "in"
-                    | "at"
-                    | "as"
-                    | "under"
-                    | "file"
-                    | "folder"
-                    | "directory"
-                    | ":"
-                    | "到"
-                    | "至"
-            )
-        );
+        let is_destination = nearest.is_some_and(|word| DESTINATIONS.contains(&word));
         let words = self.before.iter().map(String::as_str).enumerate();
         let mut words = words.filter(|&(_, word)| !is_joint(word)).enumerate();
         words.find_map(|(distance, (at, word))| {
@@ -184,9 +206,11 @@ impl Sentence {
                     return None;
                 }
                 "copy" if distance > 0 && matches!(nearest, Some("to" | "into")) => Stance::Writes,
-                _ if is_use(word) && is_negated(at) => Stance::Denies,
-                _ if is_use(word) => Stance::Uses,
-                _ if is_write(word) && (distance <= 2 || is_destination && distance <= 9) => {
+                _ if USES.contains(&word) && is_negated(at) => Stance::Denies,
+                _ if USES.contains(&word) => Stance::Uses,
+                _ if WRITES.contains(&word)
+                    && (distance <= 2 || is_destination && distance <= 9) =>
+                {
                     Stance::Writes
                 }
                 _ => return None,
@@ -196,35 +220,7 @@ impl Sentence {
 
     /// What the words just after the span say that it is.
     fn predicate(&self) -> Option<Stance> {
-        let is_link = |word: &&str| {
-            matches!(
-                *word,
-                CODE | ","
-                    | "and"
-                    | "or"
-                    | "("
-                    | ":"
-                    | "file"
-                    | "files"
-                    | "script"
-                    | "folder"
-                    | "directory"
-                    | "is"
-                    | "are"
-                    | "was"
-                    | "were"
-                    | "has"
-                    | "have"
-                    | "been"
-                    | "be"
-                    | "will"
-                    | "gets"
-                    | "does"
-                    | "auto"
-                    | "automatically"
-                    | "now"
-            )
-        };
+        let is_link = |word: &&str| COPULAS.contains(word);
         let mut rest = self.after.iter().map(String::as_str).skip_while(is_link);
         Some(match (rest.next()?, rest.next().unwrap_or_default()) {
             (
@@ -265,30 +261,7 @@ impl Sentence {
     fn is_about_another_project(&self) -> bool {
         let words: Vec<&str> =
             self.before.iter().rev().chain(&self.after).map(String::as_str).collect();
-        let is_foreign = |word: &&str| {
-            matches!(
-                *word,
-                "your"
-                    | "their"
-                    | "user's"
-                    | "target"
-                    | "upstream"
-                    | "other"
-                    | "another"
-                    | "that"
-                    | "consumer"
-                    | "consuming"
-                    | "downstream"
-                    | "sibling"
-                    | "separate"
-                    | "external"
-                    | "cloned"
-                    | "generated"
-                    | "new"
-                    | "host"
-                    | "official"
-            )
-        };
+        let is_foreign = |word: &&str| FOREIGN.contains(word);
         words.iter().enumerate().any(|(at, &word)| {
             let (noun, earlier) = (word.trim_end_matches("'s"), &words[at.saturating_sub(2)..at]);
             let is_named = || matches!(earlier, ["the", name] if !matches!(*name, "current" | "same" | "whole" | "entire" | "main" | "git"));
@@ -303,101 +276,6 @@ impl Sentence {
 
 fn is_indefinite(word: &str) -> bool {
     matches!(word, "a" | "an" | "any" | "your" | "their")
-}
-
-fn is_use(word: &str) -> bool {
-    matches!(
-        word,
-        "read"
-            | "reads"
-            | "see"
-            | "open"
-            | "load"
-            | "loads"
-            | "follow"
-            | "consult"
-            | "refer"
-            | "run"
-            | "runs"
-            | "execute"
-            | "call"
-            | "invoke"
-            | "use"
-            | "uses"
-            | "using"
-            | "with"
-            | "via"
-            | "against"
-            | "following"
-            | "from"
-            | "per"
-            | "by"
-            | "copy"
-            | "import"
-            | "edit"
-            | "update"
-            | "check"
-            | "review"
-            | "bundled"
-            | "defined"
-            | "documented"
-            | "described"
-            | "lives"
-            | "live"
-            | "located"
-            | "参考"
-            | "参见"
-            | "详见"
-            | "读取"
-            | "阅读"
-            | "运行"
-            | "执行"
-            | "使用"
-    )
-}
-
-fn is_write(word: &str) -> bool {
-    matches!(
-        word,
-        "create"
-            | "creates"
-            | "created"
-            | "creating"
-            | "write"
-            | "writes"
-            | "written"
-            | "writing"
-            | "save"
-            | "saves"
-            | "saved"
-            | "generate"
-            | "generates"
-            | "generated"
-            | "output"
-            | "outputs"
-            | "produce"
-            | "produces"
-            | "emit"
-            | "emits"
-            | "store"
-            | "stores"
-            | "record"
-            | "append"
-            | "export"
-            | "download"
-            | "clone"
-            | "cloned"
-            | "move"
-            | "put"
-            | "scaffold"
-            | "scaffolds"
-            | "persist"
-            | "生成"
-            | "保存"
-            | "写入"
-            | "创建"
-            | "输出"
-    )
 }
 
 /// The words of prose in `range`. A full stop is `.`, and a code span or a path is [`CODE`].
@@ -425,8 +303,8 @@ fn words(text: &str, markdown: &Markdown, range: Span) -> Vec<String> {
         } else if c.is_alphabetic() {
             // Without spaces, a word may start at any letter. Those that matter have one or two.
             let pair: String = rest.chars().take(2).collect();
-            let is_known = is_use(&pair)
-                || is_write(&pair)
+            let is_known = USES.contains(&pair.as_str())
+                || WRITES.contains(&pair.as_str())
                 || occurrences("例如 比如 示例 如果 存在", &pair).next().is_some();
             length = if is_known { pair.len() } else { length };
             words.push(rest[..length].to_owned());

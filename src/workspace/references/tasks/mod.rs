@@ -23,21 +23,10 @@ use invocation::{Invocation, Scope};
 /// How much of a section above a command is read for the package that it is about.
 const REACH: usize = 2000;
 /// Names that are scripts wherever they are run, and no package's program.
-const USUAL: [&str; 14] = [
-    "build",
-    "test",
-    "lint",
-    "dev",
-    "start",
-    "format",
-    "typecheck",
-    "check",
-    "clean",
-    "docs",
-    "e2e",
-    "coverage",
-    "generate",
-    "release",
+#[rustfmt::skip]
+const USUAL: &[&str] = &[
+    "build", "test", "lint", "dev", "start", "format", "typecheck", "check", "clean", "docs", "e2e",
+    "coverage", "generate", "release",
 ];
 
 #[derive(Debug, Clone)]

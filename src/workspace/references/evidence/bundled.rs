@@ -1,0 +1,112 @@
+//! Whether a missing path means a file that should come with the skill.
+
+use super::reading::Reading;
+use super::scales::{Scales, Tally};
+use super::{REACH, is_conventional, is_well_known};
+use crate::syntax::Span;
+use crate::vfs::paths::{is_markdown, is_within, name_of};
+use crate::workspace::Kind;
+use crate::workspace::references::paths::has_file_extension;
+use crate::workspace::references::wording::Stance;
+use crate::workspace::references::{FileReference, Form, Setting, folders_present, mentions};
+
+impl Scales<'_> {
+    pub(super) fn is_bundled(&self, to: &FileReference, reading: &Reading, group: Tally) -> bool {
+        let Setting { project, document, skill, .. } = *self.setting;
+        let path = document.text()[to.span].trim_start_matches("./");
+        let has_like_neighbour = || {
+            group.mostly_resolves()
+                && to
+                    .target
+                    .extension()
+                    .is_some_and(|own| self.extensions.contains(&(reading.group, own)))
+        };
+        let is_code = document.markdown().is_code(to.span.start);
+        let Some((first, _)) = path.split_once('/') else {
+            let is_anchored =
+                to.form == Form::AnchoredPath || document.text()[to.span].starts_with("./");
+            return has_file_extension(path)
+                && (has_like_neighbour()
+                    && (reading.opens_passage
+                        || reading.stance == Stance::Uses && is_markdown(&to.target))
+                    && !is_well_known(path)
+                    || is_anchored
+                        && is_markdown(&to.target)
+                        && reading.stance == Stance::Uses
+                        && !is_well_known(path));
+        };
+        if !has_file_extension(path) {
+            return first == "scripts"
+                && reading.stance == Stance::Runs
+                && self.has_folder(to)
+                && !path.ends_with('/')
+                && is_code;
+        }
+        let has_moved = || {
+            let namesakes = project.files_named(name_of(&to.target));
+            namesakes.iter().any(|found| {
+                skill.is_some_and(|skill| is_within(found, skill) && skill != project.root)
+            })
+        };
+        let is_listed_as_bundled = || {
+            let heading = document.markdown().heading_above(to.span.start);
+            let title = heading.map(|heading| heading.title.to_lowercase()).unwrap_or_default();
+            reading.opens_passage
+                && ["resource", "script", "asset", "bundled"]
+                    .iter()
+                    .any(|word| title.contains(word))
+        };
+        if to.form == Form::AnchoredPath && reading.is_needed() {
+            return true;
+        }
+        let is_main = document.kind() == Kind::Skill;
+        let has_top_folder = folders_present(project, &to.base, path) > 0;
+        match first {
+            "references" | "reference" => reading.stance != Stance::Passes || has_top_folder,
+            ".." => {
+                has_top_folder
+                    && self.has_folder(to)
+                    && is_markdown(&to.target)
+                    && (reading.is_needed() || group.mostly_resolves())
+            }
+            _ if has_top_folder && skill == Some(&project.root) && !is_conventional(path) => {
+                self.has_folder(to) && is_main && (reading.is_needed() || group.mostly_resolves())
+            }
+            _ if has_top_folder => {
+                (is_main || reading.is_needed())
+                    && (self.has_folder(to) || is_conventional(path) || has_moved())
+                    && (reading.stance != Stance::Passes || self.has_folder(to) && group.found > 0)
+            }
+            _ if !is_main => false,
+            "scripts" | "assets" | "resources" => {
+                has_moved()
+                    || has_like_neighbour()
+                    || is_listed_as_bundled()
+                    || reading.is_needed() && !self.works_elsewhere
+            }
+            "templates" | "examples" | "prompts" | "rules" | "workflows" => {
+                has_moved()
+                    || is_markdown(&to.target)
+                        && (reading.stance == Stance::Uses || group.mostly_resolves())
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a skill that is named nearby has the file, as in "see `x` in the y skill".
+    pub(super) fn is_in_named_skill(&self, to: &FileReference) -> bool {
+        let Setting { project, document, .. } = *self.setting;
+        let text = document.text();
+        let around = Span::new(
+            text.ceil_char_boundary(to.span.start.saturating_sub(REACH)),
+            text.floor_char_boundary(to.span.end + REACH),
+        );
+        let mut named = mentions::words(text, around)
+            .filter_map(|word| project.index.skill_near(&text[word], &document.path));
+        let (before, after) = to.span.neighbours(text, REACH);
+        let is_theirs = before.trim_end_matches([' ', '`']).ends_with("skill's")
+            && !before.to_lowercase().contains("this skill")
+            || after.trim_start_matches('`').starts_with(" in the `");
+        is_theirs || named.any(|skill| project.files.exists(&skill.folder().join(&text[to.span])))
+    }
+}

@@ -1,0 +1,199 @@
+//! Weighs what speaks for and against each path that leads nowhere.
+
+mod bundled;
+mod reading;
+mod scales;
+mod stale;
+
+use super::commands::Step;
+use super::paths::has_file_extension;
+use super::wording::Stance;
+use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder, is_template};
+use crate::vfs::paths::is_within;
+use reading::Reading;
+use scales::{Scales, Tally};
+
+/// How far from a path the name of the skill that has it may stand.
+const REACH: usize = 160;
+/// Nearly any project may have a file with one of these stems.
+#[rustfmt::skip]
+const WELL_KNOWN: &[&str] = &[
+    "readme", "agents", "claude", "gemini", "skill", "index", "main", "mod", "package", "config",
+    "settings", "utils", "types",
+];
+
+/// Sets the evidence of what is missing, and drops what is found only by chance.
+pub(super) fn weigh(setting: &Setting<'_>, steps: &[Step], references: &mut Vec<FileReference>) {
+    let is_open = |to: &FileReference| !to.exists && to.form != Form::Import;
+    let readings: Vec<Option<Reading>> =
+        references.iter().map(|to| is_open(to).then(|| Reading::of(setting, steps, to))).collect();
+    if readings.iter().any(Option::is_some) {
+        let scales = Scales::new(setting, steps, references, &readings);
+        let weighed = |(to, reading): (&FileReference, &Option<Reading>)| {
+            reading.as_ref().map_or(to.evidence, |reading| scales.weigh(to, reading))
+        };
+        let verdicts: Vec<Evidence> = references.iter().zip(&readings).map(weighed).collect();
+        for (reference, evidence) in references.iter_mut().zip(verdicts) {
+            reference.evidence = evidence;
+        }
+    }
+    references.retain(|to| !to.exists || to.evidence >= Evidence::Corroborated);
+}
+
+impl Scales<'_> {
+    fn weigh(&self, to: &FileReference, reading: &Reading) -> Evidence {
+        let Setting { project, document, .. } = *self.setting;
+        let (text, path) = (document.text(), &document.text()[to.span]);
+        if to.form == Form::Link {
+            return self.of_link(to, reading);
+        }
+        let is_cut_short = text[to.span.end..].starts_with(['{', '<', '[', '$', '\\'])
+            || text[to.span.end..].starts_with('*')
+                && (document.markdown().is_code(to.span.start)
+                    || !path.ends_with(char::is_alphanumeric))
+            || text[to.span.end..].starts_with('(') && !path.contains('/');
+        if is_cut_short
+            || !is_within(&to.target, &project.root) && !self.setting.is_in_skill(&to.base)
+        {
+            return Evidence::Against;
+        }
+        if to.spelling.is_some() {
+            return self.of_miscased(to, reading);
+        }
+        let is_accounted_for = to.target.ancestors().any(|at| {
+            self.accounted_for.contains(at)
+                && (at == to.target || !is_conventional(path) && !project.files.exists(at))
+        });
+        if reading.stance.accounts_for_absence() && !self.is_real_example(to, reading)
+            || is_accounted_for
+            || self.is_made_from_another(to)
+            || is_placeholder(path)
+            || is_template(project, document)
+            || self.is_ignored(to)
+        {
+            return Evidence::Against;
+        }
+        let (group, section) =
+            (self.groups.get(&reading.group), self.sections.get(&reading.section));
+        let (group, section) =
+            (group.copied().unwrap_or_default(), section.copied().unwrap_or_default());
+        let is_among_examples = !group.mostly_resolves()
+            && !self.is_real_example(to, reading)
+            && (reading.lead.accounts_for_absence()
+                && !(reading.stance == Stance::Runs && self.has_folder(to))
+                || (section.is_of_examples() || group.examples > group.found)
+                    && !reading.is_needed());
+        // A text that is mostly examples teaches how such things are written.
+        let teaches = self.whole.examples > self.whole.found.max(2);
+        let is_in_block = document.markdown().code_block_at(to.span.start).is_some();
+        let is_borne_out = if teaches && is_in_block && !self.has_folder(to)
+            || self.setting.is_about_authoring()
+                && !group.mostly_resolves()
+                && (is_in_block || !reading.is_needed())
+        {
+            false
+        } else if to.evidence == Evidence::Proven {
+            true
+        } else if self.setting.is_in_skill(&to.base) && self.is_bundled(to, reading, group) {
+            !self.is_in_named_skill(to)
+        } else {
+            self.setting.is_about_project && self.is_stale(to, reading, group)
+        };
+        match to.evidence {
+            _ if is_borne_out && !is_among_examples => to.evidence.max(Evidence::Corroborated),
+            _ if has_file_extension(path)
+                && path.contains('/')
+                && (self.setting.is_about_project || is_conventional(path)) =>
+            {
+                Evidence::Shape
+            }
+            _ => Evidence::Against,
+        }
+    }
+
+    fn of_link(&self, to: &FileReference, reading: &Reading) -> Evidence {
+        let Setting { project, document, skill, is_about_project, .. } = *self.setting;
+        let path = &document.text()[to.span];
+        let names_file = to.target.extension().is_some_and(|extension| extension.len() <= 8)
+            || path.ends_with('/');
+        // A published prompt or agent links to files of the project that will install it.
+        let is_for_another_project =
+            skill.is_none() && !is_about_project && document.place.plugin.is_none();
+        if to.spelling.is_some() {
+            Evidence::Proven
+        } else if !names_file
+            || is_placeholder(path)
+            || is_for_another_project
+            || is_template(project, document)
+            || self.is_ignored(to)
+            || reading.is_quoted
+            || reading.stance == Stance::Illustrates
+                && (reading.is_labelled_as_example || !self.has_folder(to))
+                && !is_conventional(path)
+        {
+            Evidence::Against
+        } else {
+            Evidence::Proven
+        }
+    }
+
+    fn of_miscased(&self, to: &FileReference, reading: &Reading) -> Evidence {
+        let Setting { document, is_about_project, .. } = *self.setting;
+        let path = &document.text()[to.span];
+        let is_code = document.markdown().is_code(to.span.start);
+        let is_path = if path.contains('/') {
+            is_code || has_file_extension(path)
+        } else {
+            is_code && has_file_extension(path)
+        };
+        let is_ours =
+            is_about_project || self.setting.is_in_skill(&to.base) || to.form == Form::AnchoredPath;
+        let is_said_otherwise = matches!(reading.stance, Stance::Denies | Stance::Elsewhere)
+            || reading.lead == Stance::Illustrates && !self.is_real_example(to, reading)
+            || reading.stance == Stance::Passes
+                && !self.setting.is_in_skill(&to.base)
+                && document.markdown().code_block_at(to.span.start).is_none()
+            || reading.stance.accounts_for_absence() && !path.trim_end_matches('/').contains('/');
+        let is_skill_file = to.spelling.as_deref() == Some(&document.path);
+        if is_path && is_ours && !is_said_otherwise && !is_skill_file {
+            Evidence::Proven
+        } else {
+            Evidence::Against
+        }
+    }
+
+    /// "E.g." often points at real files, as its neighbours and the depth of its folder show.
+    fn is_real_example(&self, to: &FileReference, reading: &Reading) -> bool {
+        let Setting { project, document, .. } = *self.setting;
+        let outweighs =
+            |tally: Option<&Tally>| tally.is_some_and(|tally| tally.found > tally.examples);
+        let is_deep = || folders_present(project, &to.base, &document.text()[to.span]) >= 3;
+        let is_in_block = document.markdown().code_block_at(to.span.start).is_some();
+        reading.stance == Stance::Illustrates
+            && self.has_folder(to)
+            && if is_in_block {
+                self.setting.is_in_skill(&to.base)
+                    && reading.opens_passage
+                    && self
+                        .groups
+                        .get(&reading.group)
+                        .is_some_and(|group| group.found >= group.examples)
+            } else {
+                outweighs(self.sections.get(&reading.section))
+                    && (is_deep()
+                        || self.setting.is_in_skill(&to.base)
+                            && outweighs(self.groups.get(&reading.group)))
+            }
+    }
+}
+
+/// Whether it starts in a folder that means "bundled" even when the skill has none of that name.
+pub(super) fn is_conventional(path: &str) -> bool {
+    let first = path.trim_start_matches("./").split('/').next();
+    matches!(first, Some("references" | "reference" | "resources" | "scripts" | "assets"))
+}
+
+fn is_well_known(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_lowercase();
+    WELL_KNOWN.contains(&stem.as_str())
+}

@@ -1,0 +1,96 @@
+//! What the text says of one path: in its sentence, its command and its introduction.
+
+use super::REACH;
+use crate::workspace::references::commands::{Step, step_at};
+use crate::workspace::references::wording::{Sentence, Stance};
+use crate::workspace::references::{Evidence, FileReference, Form, Setting};
+
+pub(super) struct Reading {
+    pub stance: Stance,
+    /// What the introduction of its list, column or block says.
+    pub lead: Stance,
+    pub opens_passage: bool,
+    pub is_locative: bool,
+    /// Whether it is in words that the model is given to write.
+    pub is_quoted: bool,
+    pub is_labelled_as_example: bool,
+    /// Whether the sentence is about something else that is written with slashes.
+    pub names_no_file: bool,
+    pub group: usize,
+    pub section: usize,
+}
+
+impl Reading {
+    pub(super) fn of(setting: &Setting<'_>, steps: &[Step], to: &FileReference) -> Reading {
+        let (text, markdown) = (setting.document.text(), setting.document.markdown());
+        let sentence = Sentence::around(text, markdown, to.whole);
+        let in_command = step_at(steps, to.span.start).map(|step| step.stance(text, to.span.start));
+        let stance = match (markdown.code_block_at(to.span.start), in_command, sentence.stance()) {
+            (Some(_), Some(stance), _) => stance,
+            // A remark in code may point at a file, but sample Markdown is only a sample.
+            (Some(block), None, Stance::Uses) if sentence.has(&["see"]) && !block.is_prose() => {
+                Stance::Uses
+            }
+            (Some(block), None, _)
+                if to.evidence == Evidence::Proven && block.language == "text" =>
+            {
+                Stance::Neutral
+            }
+            (Some(_), None, _) => Stance::Illustrates,
+            (None, _, Stance::Illustrates) if to.form == Form::Link && sentence.is_indefinite() => {
+                Stance::Neutral
+            }
+            (None, Some(Stance::Runs), Stance::Writes | Stance::Illustrates) => Stance::Runs,
+            (None, Some(stance), said) if !said.accounts_for_absence() => stance,
+            (None, _, said) => said,
+        };
+        let lead = markdown.passage_at(to.span.start).and_then(|passage| passage.lead);
+        let lead = match lead
+            .map(|lead| Sentence::of_lead(text, markdown, lead).stance_on_what_follows())
+        {
+            _ if sentence.stance() == Stance::Illustrates
+                && markdown.code_block_at(to.span.start).is_none() =>
+            {
+                Stance::Illustrates
+            }
+            Some(Stance::Tests | Stance::Writes | Stance::Denies)
+                if matches!(stance, Stance::Runs | Stance::Uses) =>
+            {
+                Stance::Neutral
+            }
+            lead => lead.unwrap_or(Stance::Neutral),
+        };
+        let (group, section) = group_and_section(setting, to.span.start);
+        Reading {
+            stance,
+            lead,
+            opens_passage: sentence.opens_passage
+                && stance != Stance::Passes
+                && !text[..to.span.start].trim_end_matches(' ').ends_with('─'),
+            is_labelled_as_example: sentence.is_labelled_as_example(),
+            is_quoted: {
+                let (before, _) = to.whole.neighbours(text, REACH);
+                before.contains(": \"") && before.matches('"').count() % 2 == 1
+            },
+            is_locative: sentence.is_locative(),
+            names_no_file: sentence.has(&[
+                "branch", "branches", "import", "imports", "label", "labels", "route", "url",
+                "endpoint",
+            ]),
+            group,
+            section,
+        }
+    }
+
+    pub(super) fn is_needed(&self) -> bool {
+        matches!(self.stance, Stance::Runs | Stance::Uses)
+    }
+}
+
+pub(super) fn group_and_section(setting: &Setting<'_>, offset: usize) -> (usize, usize) {
+    let markdown = setting.document.markdown();
+    (
+        markdown.passage_at(offset).map_or(offset, |passage| passage.group),
+        markdown.heading_above(offset).map_or(0, |heading| heading.span.end),
+    )
+}

@@ -1,0 +1,147 @@
+//! What the other paths of a document show: how many resolve, and which it writes or tests for.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::is_conventional;
+use super::reading::{Reading, group_and_section};
+use crate::vfs::paths::{folder_of, name_of};
+use crate::workspace::references::commands::Step;
+use crate::workspace::references::paths::has_file_extension;
+use crate::workspace::references::wording::Stance;
+use crate::workspace::references::{
+    Evidence, FileReference, Form, Setting, folders_present, is_placeholder,
+};
+
+/// The paths of a list, a section or a document.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Tally {
+    pub found: usize,
+    pub missing: usize,
+    pub examples: usize,
+}
+
+pub(super) struct Scales<'a> {
+    pub setting: &'a Setting<'a>,
+    pub groups: FxHashMap<usize, Tally>,
+    pub sections: FxHashMap<usize, Tally>,
+    pub whole: Tally,
+    /// The paths into the project, rather than into the skill.
+    pub project_paths: Tally,
+    /// The extensions of the files that are found, by group.
+    pub extensions: FxHashSet<(usize, &'a OsStr)>,
+    /// What some step writes, or allows to be absent.
+    pub accounted_for: FxHashSet<&'a Path>,
+    /// Whether the text runs scripts that no skill would bundle, or fetches a repository.
+    pub works_elsewhere: bool,
+}
+
+impl Tally {
+    pub(super) fn is_of_examples(self) -> bool {
+        self.examples > self.found && self.examples * 2 > self.missing
+    }
+
+    /// Whether the others of a list bear out one that is missing.
+    pub(super) fn mostly_resolves(self) -> bool {
+        self.found > 0 && self.found >= self.missing
+    }
+}
+
+impl<'a> Scales<'a> {
+    pub(super) fn new(
+        setting: &'a Setting<'a>,
+        steps: &[Step],
+        references: &'a [FileReference],
+        readings: &[Option<Reading>],
+    ) -> Scales<'a> {
+        let text = setting.document.text();
+        let clones = |step: &Step| matches!(step.words[..], [git, clone, ..] if &text[git] == "git" && &text[clone] == "clone");
+        // A skill about a tool runs the scripts in that tool's repository.
+        let installs_subject = |step: &Step| {
+            let mut words =
+                step.words.iter().map(|&word| &text[word]).skip_while(|word| *word != "install");
+            words.any(|word| {
+                word.starts_with("git+")
+                    || setting
+                        .skill
+                        .is_some_and(|skill| word.split('[').next() == Some(name_of(skill)))
+            })
+        };
+        let mut scales = Scales {
+            setting,
+            groups: FxHashMap::default(),
+            sections: FxHashMap::default(),
+            whole: Tally::default(),
+            project_paths: Tally::default(),
+            extensions: FxHashSet::default(),
+            accounted_for: FxHashSet::default(),
+            works_elsewhere: steps.iter().any(|step| clones(step) || installs_subject(step)),
+        };
+        let (mut counted, mut needed) = (FxHashSet::default(), FxHashMap::default());
+        for (to, reading) in references.iter().zip(readings) {
+            let (path, stance) = (&text[to.span], reading.as_ref().map(|reading| reading.stance));
+            let (group, section) = group_and_section(setting, to.span.start);
+            let is_file = has_file_extension(path);
+            // What the text has needed twice already is not something that a later step makes.
+            let times_needed: &mut usize = needed.entry(&to.target).or_default();
+            match stance.filter(|_| to.form != Form::Link) {
+                Some(Stance::Runs | Stance::Uses) => *times_needed += 1,
+                Some(Stance::Writes | Stance::Elsewhere) if *times_needed > 1 => {}
+                // To write a file in a folder is not to make the folder.
+                Some(Stance::Writes)
+                    if !is_file
+                        && reading.as_ref().is_some_and(|said| said.is_locative)
+                        && scales.has_folder(to) => {}
+                Some(Stance::Writes | Stance::Tests | Stance::Elsewhere) => {
+                    _ = scales.accounted_for.insert(&to.target);
+                }
+                _ => {}
+            }
+            scales.works_elsewhere |= stance == Some(Stance::Runs)
+                && is_file
+                && to.form == Form::Path
+                && !is_conventional(path)
+                && !is_placeholder(path)
+                && folders_present(setting.project, &to.base, path) == 0
+                && path.contains('/');
+            let count = |tally: &mut Tally| match stance {
+                None if setting.is_about_project || to.evidence > Evidence::Shape => {
+                    tally.found += 1;
+                }
+                Some(stance)
+                    if is_file
+                        && path.contains('/')
+                        && (stance == Stance::Illustrates || is_placeholder(path)) =>
+                {
+                    tally.examples += 1;
+                }
+                Some(stance)
+                    if !stance.accounts_for_absence() && (is_file || path.ends_with('/')) =>
+                {
+                    tally.missing += 1;
+                }
+                _ => {}
+            };
+            if counted.insert((group, &to.target)) && !path.is_empty() {
+                count(&mut scales.whole);
+                count(scales.groups.entry(group).or_default());
+                count(scales.sections.entry(section).or_default());
+                scales.extensions.extend(
+                    to.target.extension().filter(|_| to.exists).map(|found| (group, found)),
+                );
+            }
+            let is_bundled = setting.is_in_skill(&to.base) && (to.exists || is_conventional(path));
+            if !is_bundled && path.contains('/') && counted.insert((usize::MAX, &to.target)) {
+                count(&mut scales.project_paths);
+            }
+        }
+        scales
+    }
+
+    pub(super) fn has_folder(&self, to: &FileReference) -> bool {
+        let folder = folder_of(&to.target);
+        folder != to.base && self.setting.project.files.exists(folder)
+    }
+}
