@@ -207,7 +207,10 @@ fn proven_mentions_follow_in_scripts_personal_files_and_the_configuration() {
     let files = [
         ("hooks/start.sh", "echo 'Try /kit:NAME'\nsort-stock() { true; }\n"),
         ("CLAUDE.local.md", "Prefer /NAME.\n"),
-        ("skill-lsp.toml", "[[overrides]]\npaths = [\"skills/NAME/**\", \"**/NAME/SKILL.md\"]\n"),
+        (
+            "skill-lsp.toml",
+            "[[overrides]]\npaths = [\"skills/NAME/**\", \"**/NAME/SKILL.md\"]\nrules = {}\n",
+        ),
     ];
     let sandbox = Sandbox::new(
         "@@ .claude-plugin/plugin.json @@\n{\"name\": \"kit\"}\n@@ .gitignore @@\n*.local.md\n",

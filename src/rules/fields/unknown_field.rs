@@ -2,6 +2,7 @@ use super::bare_key;
 use crate::agents::fields::{self, Table};
 use crate::rules::prelude::*;
 use crate::syntax::Type;
+use crate::syntax::frontmatter::split_key;
 
 rule! {
     /// No agent documents this field.
@@ -30,8 +31,13 @@ fn check(checker: &mut Checker<'_>) {
     else {
         return;
     };
+    // Lines of pasted prose, such as `user: …`, only look like keys.
+    let mut broken = document.frontmatter.iter().flat_map(|block| &block.broken);
+    let prose = broken.find(|&&line| split_key(&document.text()[line]).is_none());
     for entry in table.unknown().filter(|entry| {
-        !project.config.allow_fields.contains(&entry.key) && table.meant_by(&entry.key).is_none()
+        !project.config.allow_fields.contains(&entry.key)
+            && table.meant_by(&entry.key).is_none()
+            && prose.is_none_or(|prose| entry.key_span.start < prose.start)
     }) {
         let has_metadata = fields::find(format.fields, "metadata").is_some();
         let advice = if has_metadata { "Move it under `metadata`" } else { "Remove it" };
