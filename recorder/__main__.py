@@ -12,6 +12,7 @@ from recorder.case import Json, laid_out, load, rooted, save, unpack
 from recorder.compare import compare, modelled
 from recorder.generate import generate
 from recorder.install import Installation
+from recorder.integration import TRIALS, attempt
 from recorder.record import NoRequestError, record
 from recorder.session import OFFLINE_FLAG, converse, enable_loopback, execute, restart_offline
 
@@ -76,6 +77,12 @@ def parser() -> argparse.ArgumentParser:
         help="first run the agent with only these, such as 'plugin validate .'",
     )
     command.set_defaults(command=run_show)
+
+    command = commands.add_parser("integrate", parents=[real], help=run_integrate.__doc__)
+    command.add_argument("--agent", choices=AGENTS, action="append", help="only this agent")
+    command.add_argument("--trial", choices=TRIALS, action="append", help="only this trial")
+    command.add_argument("--binary", type=Path, default=REPOSITORY / "target/debug/skill-lsp")
+    command.set_defaults(command=run_integrate)
 
     command = commands.add_parser("unpack", help=run_unpack.__doc__)
     command.add_argument("case", type=Path)
@@ -148,6 +155,16 @@ def run_show(options: argparse.Namespace) -> int:
         sent = agent.sent(layout, session) if session.requests else {}
         print(json.dumps(layout.portable(sent | shown), indent=1))
     return int(not session.requests)
+
+
+def run_integrate(options: argparse.Namespace) -> int:
+    """try the hook, the plugin, the MCP server and the wrapper in the real agents"""
+    outcomes = [
+        attempt(installed(options), AGENTS[agent], trial, options.binary.resolve())
+        for trial in options.trial or TRIALS
+        for agent in options.agent or AGENTS
+    ]
+    return int(not all(outcomes))
 
 
 def run_unpack(options: argparse.Namespace) -> int:

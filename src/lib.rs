@@ -16,6 +16,7 @@ mod change;
 mod cli;
 mod concise;
 mod cost;
+mod hook;
 mod ide;
 mod lsp;
 mod mcp;

@@ -34,6 +34,8 @@ jobs:
           python3 -m recorder record --newest target/generated
       - name: Compare both with skill-lsp
         run: python3 -m recorder compare fixtures/recordings target/generated
+      - name: Try the hook, the plugin and the MCP servers
+        run: python3 -m recorder integrate --newest
       - if: failure()
         uses: actions/upload-artifact@v4
         with:

@@ -43,7 +43,10 @@ class Codex(Agent):
         content = [{"type": "output_text", "text": "ok"}]
         item: Json = {"type": "message", "role": "assistant", "id": "m", "content": content}
         if call:
-            item = {"call_id": f"call{len(request['input'])}", "name": call.tool}
+            namespace, _, name = call.tool.rpartition(".")
+            item = {"call_id": f"call{len(request['input'])}", "name": name}
+            if namespace:
+                item["namespace"] = namespace
             if isinstance(call.arguments, str):
                 item |= {"type": "custom_tool_call", "input": call.arguments}
             else:

@@ -32,6 +32,12 @@ pub fn registries() -> impl Iterator<Item = (Target, &'static Registry)> {
     Target::ALL.into_iter().filter_map(|agent| Some((agent, agent.profile().mcp.as_ref()?)))
 }
 
+/// A text to put before a result's first, where the client of this name would refuse that one.
+/// Gemini CLI 0.72.0 takes any JSON there for structured content, and fails the call on a list.
+pub fn lead_in(client: &str, first: &str) -> Option<&'static str> {
+    (client == "gemini-cli-mcp-client" && first.starts_with('[')).then_some("Result:")
+}
+
 /// The form of entry that most agents take.
 pub(super) fn command_and_args(program: &str, arguments: &[String]) -> Value {
     json!({"command": program, "args": arguments})

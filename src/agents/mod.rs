@@ -12,6 +12,7 @@ pub mod fields;
 mod figures;
 mod gemini;
 mod globs;
+pub mod hooks;
 mod instructions;
 mod js_yaml;
 mod kinds;

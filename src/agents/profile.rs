@@ -1,6 +1,7 @@
 //! All that is known of one target, as a value.
 
 use super::discovery::SkillFolder;
+use super::hooks::Hook;
 use super::{Model, mcp};
 
 pub struct Profile {
@@ -26,6 +27,7 @@ pub struct Profile {
     /// The instruction files that are written for it. Whether one is loaded is for the plan to say.
     pub instruction_files: &'static [&'static str],
     pub mcp: Option<mcp::Registry>,
+    pub hook: Option<&'static Hook>,
     pub quirks: &'static [Quirk],
 }
 
@@ -58,6 +60,7 @@ impl Profile {
             skill_folders: &[],
             instruction_files: &[],
             mcp: None,
+            hook: None,
             quirks: &[],
         }
     }

@@ -6,6 +6,7 @@ mod context;
 mod cost;
 mod explain;
 mod git;
+mod hook;
 mod init;
 mod mcp;
 mod menu;
@@ -63,9 +64,11 @@ enum Command {
     Concise(concise::Args),
     /// Run the MCP server over standard input and output
     Mcp(mcp::Args),
+    /// Tell an agent of the faults that its edit made; reads its event on standard input
+    Hook(hook::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
-    /// Write a skill-lsp.toml, or set an agent up with the MCP server
+    /// Write a skill-lsp.toml, or set an agent up with the hook or the MCP server
     Init(init::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
@@ -117,6 +120,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Show(args) => show::run(&cwd()?, &args),
         Command::Concise(args) => concise::run(&args),
         Command::Mcp(args) => mcp::run(cwd()?, &args),
+        Command::Hook(args) => Ok(hook::run(&args)),
         Command::Explain(args) => explain::run(&args),
         Command::Init(args) => init::run(&cwd()?, &args),
         Command::Completions { shell } => {
@@ -149,8 +153,19 @@ fn modelled(name: &str) -> Result<Target, &'static str> {
         .ok_or("expected claude-code, codex, opencode, gemini or copilot")
 }
 
+fn hooked(name: &str) -> Result<Target, &'static str> {
+    let agent = name.parse().ok().filter(|agent: &Target| agent.profile().hook.is_some());
+    agent.ok_or("expected claude-code, codex, gemini, opencode or copilot")
+}
+
 /// A file or a pipe. With no path, or `-`, standard input.
 fn read_input(path: Option<&Path>) -> Result<Source> {
+    let source = read_any_input(path)?;
+    anyhow::ensure!(source.first_malformed().is_none(), "it is not UTF-8");
+    Ok(source)
+}
+
+fn read_any_input(path: Option<&Path>) -> Result<Source> {
     let input: Box<dyn Read> = match path.filter(|&path| path != "-") {
         Some(path) => {
             Box::new(std::fs::File::open(path).with_context(|| path.display().to_string())?)
@@ -161,9 +176,7 @@ fn read_input(path: Option<&Path>) -> Result<Source> {
     if input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         anyhow::bail!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
     }
-    let source = Source::decode(&bytes);
-    anyhow::ensure!(source.first_malformed().is_none(), "it is not UTF-8");
-    Ok(source)
+    Ok(Source::decode(&bytes))
 }
 
 fn no_agent_files(folder: &Path) -> anyhow::Error {

@@ -21,7 +21,11 @@ pub(super) fn paint(style: Style, text: impl Display) -> String {
 
 /// Prints `text` byte for byte.
 pub(super) fn plain(text: &str) -> io::Result<()> {
-    finish(io::stdout().lock(), text)
+    bytes(text.as_bytes())
+}
+
+pub(super) fn bytes(bytes: &[u8]) -> io::Result<()> {
+    finish(io::stdout().lock(), bytes)
 }
 
 /// Prints `text` with its colours, or without them where they are not wanted.
@@ -30,7 +34,7 @@ pub(super) fn styled(text: &str) -> io::Result<()> {
         // In one write: the stream would make one for each stretch between two colours.
         return plain(&anstream::adapter::strip_str(text).to_string());
     }
-    finish(anstream::stdout().lock(), text)
+    finish(anstream::stdout().lock(), text.as_bytes())
 }
 
 /// Prints a user's text exactly for a program, and with control characters spelt out for a terminal.
@@ -109,8 +113,8 @@ pub(super) fn count_files(bar: &ProgressBar, doing: &'static str, files: usize) 
 }
 
 /// A reader that has seen enough, such as `head`, is no error.
-fn finish(mut stream: impl Write, text: &str) -> io::Result<()> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+fn finish(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

@@ -15,6 +15,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
+use crate::agents::mcp::lead_in;
 use crate::workspace::Scope;
 use tools::Library;
 
@@ -68,7 +69,7 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (library, name) = (self.0.clone(), request.name.clone());
         let call = tokio::task::spawn_blocking(move || {
@@ -76,8 +77,10 @@ impl ServerHandler for Server {
         });
         match call.await.map_err(|panic| ErrorData::internal_error(panic.to_string(), None))? {
             Some(Ok(texts)) => {
-                Ok(CallToolResult::success(texts.into_iter().map(ContentBlock::text).collect())
-                    .into())
+                let lead =
+                    context.client_info().and_then(|client| lead_in(&client.name, texts.first()?));
+                let texts = lead.map(str::to_owned).into_iter().chain(texts);
+                Ok(CallToolResult::success(texts.map(ContentBlock::text).collect()).into())
             }
             Some(Err(message)) => {
                 Ok(CallToolResult::error(vec![ContentBlock::text(message)]).into())

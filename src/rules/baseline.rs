@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Finding, Rule};
 use crate::syntax::text::excerpt;
 
+pub const DEFAULT_FILE: &str = "skill-lsp-baseline.json";
 const VERSION: u32 = 1;
 /// How much of a finding's text tells it from others.
 const FINGERPRINTED_CHARACTERS: usize = 80;

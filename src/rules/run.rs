@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::{Action, Audience, Checked, NAMES, Safety, Survey, check, fix_all};
 use crate::agents::Target;
 use crate::change::{Change, Rejection};
+use crate::syntax::Source;
 use crate::workspace::config::ConfigError;
 use crate::workspace::{AgentFile, Kind, Project, Scope};
 
@@ -31,7 +32,16 @@ pub struct Fixed {
 
 impl Run {
     /// One run for each scope, and for each folder in them with a configuration of its own.
-    pub fn of(mut scopes: Vec<Scope>, targets: &[Target]) -> Result<Vec<Run>, ConfigError> {
+    pub fn of(scopes: Vec<Scope>, targets: &[Target]) -> Result<Vec<Run>, ConfigError> {
+        Run::with_unsaved(scopes, targets, None)
+    }
+
+    /// Likewise, as if a text were saved at a path.
+    pub fn with_unsaved(
+        mut scopes: Vec<Scope>,
+        targets: &[Target],
+        unsaved: Option<&(PathBuf, Arc<Source>)>,
+    ) -> Result<Vec<Run>, ConfigError> {
         let mut runs: Vec<Run> = Vec::new();
         while let Some(scope) = scopes.pop() {
             let project = scope.open(&NAMES, |config| {
@@ -39,6 +49,8 @@ impl Run {
                     config.targets = targets.to_vec();
                 }
             })?;
+            let buffer = unsaved.map(|(path, text)| (path.clone(), Some(Arc::clone(text))));
+            let project = project.with_files(project.files.with_buffers(buffer));
             let project = project.indexed(&scope.with_root());
             let nested = project.index.nested_projects();
             let is_nested = |path: &Path| nested.iter().any(|folder| path.starts_with(folder));

@@ -10,6 +10,7 @@ use super::checker::Audience;
 use super::{Check, Finding, Fix, Rule};
 use crate::agents::Targets;
 use crate::syntax::Entry;
+use crate::workspace::config::Level;
 use crate::workspace::{Document, Project, Reads, Severity};
 
 /// A finding that has no range yet, so that it stays in place while its file is edited.
@@ -79,8 +80,18 @@ impl Survey {
 
     /// Runs again only the rules that would now find something else.
     pub fn updated(&self, project: &Project, audience: Audience) -> Survey {
-        let rules: Vec<&Rule> =
-            super::all().filter(|rule| audience.may_see(project, rule)).collect();
+        self.with_rules(project, |rule| audience.may_see(project, rule))
+    }
+
+    /// Likewise, without the rules that only advise. A comment that silences one would seem unused.
+    pub fn without_advice(&self, project: &Project) -> Survey {
+        self.with_rules(project, |rule| {
+            rule.severity >= Severity::Warning || project.config.sets_level_of(rule.name)
+        })
+    }
+
+    fn with_rules(&self, project: &Project, is_wanted: impl Fn(&Rule) -> bool) -> Survey {
+        let rules: Vec<&Rule> = super::all().filter(|rule| is_wanted(rule)).collect();
         let part = |&rule: &&'static Rule| {
             let Check::Project(check) = rule.check else { return None };
             let earlier = self.parts.iter().find(|part| part.rule.name == rule.name);
@@ -104,6 +115,16 @@ impl Survey {
                 || own.rule.name == other.rule.name && own.notes.get(path) == other.notes.get(path)
         };
         self.parts.len() == other.parts.len() && self.parts.iter().zip(&other.parts).all(agree)
+    }
+
+    /// Whether it has an error or a warning for a file.
+    pub fn faults(&self, project: &Project, path: &Path) -> bool {
+        self.about(path).any(|(rule, note)| {
+            let inside = path.strip_prefix(&project.root).unwrap_or(path);
+            let level = project.config.level(rule.name, inside);
+            level.map_or(note.severity.or(Some(rule.severity)), Level::severity)
+                >= Some(Severity::Warning)
+        })
     }
 
     /// Whether something that it says about a file is brought about by a file that `is_cause`.

@@ -331,3 +331,25 @@ fn an_unknown_field_that_repeats_is_summed_up_with_the_setting_that_allows_it() 
     );
     assert_eq!(sandbox.findings().lines().count(), 1);
 }
+
+#[test]
+fn standard_input_is_checked_as_if_it_were_saved() {
+    let sandbox = Sandbox::new(&format!("@@ skills/a/SKILL.md @@\n{}", skill("a", "")));
+    let piped = "---\r\nname: a\r\ndescription: One: two\r\n---\r\nRead [the plan](gone.md) and [this](../a/SKILL.md).\r\n";
+    for path in ["skills/a/SKILL.md", "new/a/SKILL.md"] {
+        let before = sandbox.snapshot();
+        let run = |flags: &[&str]| {
+            Output::of(
+                &mut sandbox.command(&[&["check", "--stdin-filename", path], flags].concat()),
+                piped,
+            )
+        };
+        let (report, fixing) = (run(&["--format", "json"]), run(&["--fix"]));
+        assert!(run(&["--diff"]).stdout.contains("+description: \"One: two\""));
+        assert_eq!(fixing.stdout, piped.replace("One: two", "\"One: two\""));
+        assert!(fixing.code == 1 && fixing.stderr.contains("[broken-link]"));
+        assert_eq!(sandbox.snapshot(), before);
+        sandbox.write(path, piped);
+        assert_eq!((report.code, report.json()), (1, sandbox.json(&["check", path])));
+    }
+}

@@ -9,6 +9,7 @@ mod cost_base;
 mod cutting;
 mod faults;
 mod generated;
+mod hook;
 mod load_plan;
 mod lsp;
 mod mcp;

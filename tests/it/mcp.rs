@@ -26,12 +26,16 @@ impl Client {
     }
 
     fn initialize(&mut self) -> Value {
+        self.initialize_as("test")
+    }
+
+    fn initialize_as(&mut self, name: &str) -> Value {
         let reply = self.request(
             "initialize",
             &json!({
                 "protocolVersion": "2025-06-18",
                 "capabilities": {},
-                "clientInfo": {"name": "test", "version": "1"},
+                "clientInfo": {"name": name, "version": "1"},
             }),
         );
         writeln!(
@@ -294,5 +298,16 @@ fn init_writes_no_menu_that_is_paid_for_twice_or_names_a_tool_that_a_reader_lack
             text == expected || expected.contains('`') && text.contains(expected),
             "{agent}: {text}"
         );
+    }
+}
+
+#[test]
+fn a_list_does_not_come_first_for_a_client_that_would_refuse_it() {
+    let sandbox = Sandbox::new("");
+    for (name, start) in [("gemini-cli-mcp-client", "Result:"), ("other", "[1]")] {
+        let mut client = Client::spawn(&sandbox);
+        client.initialize_as(name);
+        let answer = client.call("format_concise_tool_output", &json!({"raw_json": "[1]"}));
+        assert!(answer.unwrap().starts_with(start));
     }
 }

@@ -72,6 +72,20 @@ fn json_is_concise_unless_everything_is_asked_for() {
 }
 
 #[test]
+fn a_list_does_not_come_first_for_a_client_that_would_refuse_it() {
+    let lines = json!({"content": [{"type": "text", "text": format!("{FULL}\n{FULL}\n")}]});
+    for (client, start) in [("gemini-cli-mcp-client", "Result:"), ("other", "[{")] {
+        let hello = request(1, "initialize", &json!({"clientInfo": {"name": client}}));
+        let (_, got) = exchange(&[
+            (hello, result(1, &json!({}))),
+            (call(2, "plain", &json!({})), result(2, &lines)),
+        ]);
+        let answer: Value = got[1].parse().unwrap();
+        assert!(text(&answer["result"]["content"][0]["text"]).starts_with(start), "{answer}");
+    }
+}
+
+#[test]
 fn all_else_passes_byte_for_byte() {
     let texts = |text: &str| json!([{"type": "text", "text": text}]);
     let line = str::to_owned;

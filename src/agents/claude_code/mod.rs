@@ -49,6 +49,7 @@ pub(super) const PROFILE: Profile = Profile {
         approval: "It asks once before it starts a project's server.",
     }),
     quirks: &[Quirk::OwnSkillFormat, Quirk::CountsLikeClaude],
+    hook: Some(&super::hooks::CLAUDE_CODE),
     ..Profile::named("claude-code", "Claude Code")
 };
 

@@ -35,6 +35,7 @@ pub(super) const PROFILE: Profile = Profile {
         variables: &[],
         approval: "It reads this file only in a trusted project.",
     }),
+    hook: Some(&super::hooks::CODEX),
     ..Profile::named("codex", "Codex")
 };
 

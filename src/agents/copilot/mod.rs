@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::discovery::{Search, SkillFolder};
 use super::{
     BodyCut, Environment, Figures, Import, Instruction, Later, Length, Listing, Model, Profile,
-    Quirk, Reading, Setting, SkillText,
+    Quirk, Reading, Setting, SkillText, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Markdown, Source};
@@ -30,6 +30,14 @@ pub(super) const PROFILE: Profile = Profile {
     skill_folders: &FOLDERS,
     instruction_files: &["copilot-instructions.md", "AGENTS.md"],
     quirks: &[Quirk::StrictFields, Quirk::NameMustMatchFolder],
+    mcp: Some(mcp::Registry {
+        files: &[".mcp.json"],
+        key: "mcpServers",
+        entry: mcp::command_and_args,
+        variables: &[mcp::BRACED, mcp::BARE],
+        approval: "It reads this file only in a trusted folder.",
+    }),
+    hook: Some(&super::hooks::COPILOT),
     ..Profile::named("copilot", "Copilot CLI")
 };
 

@@ -32,6 +32,7 @@ pub(super) const PROFILE: Profile = Profile {
         variables: &[mcp::BRACED, mcp::BARE],
         approval: "Without a terminal it offers the tools only if you add `\"trust\": true`.",
     }),
+    hook: Some(&super::hooks::GEMINI),
     ..Profile::named("gemini", "Gemini CLI")
 };
 

@@ -30,6 +30,7 @@ pub(super) const PROFILE: Profile = Profile {
         variables: &[("{env:", "}")],
         approval: "",
     }),
+    hook: Some(&super::hooks::OPENCODE),
     ..Profile::named("opencode", "OpenCode")
 };
 

@@ -1,6 +1,7 @@
 //! `skill-lsp check`.
 
 mod machine;
+mod piped;
 mod terminal;
 
 use std::path::{Path, PathBuf};
@@ -8,6 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result};
 use clap::ValueEnum;
 use rustc_hash::FxHashSet;
+
+use piped::Piped;
 
 use super::{Status, no_agent_files, output, write};
 use crate::agents::Target;
@@ -20,7 +23,6 @@ use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::{Scope, Severity, find_root};
 
-const DEFAULT_BASELINE: &str = "skill-lsp-baseline.json";
 /// Later findings come without their lines, which could add up to many times the file.
 const DRAWN_PER_FILE: usize = 200;
 
@@ -29,6 +31,9 @@ pub(super) struct Args {
     /// Files or folders [default: the current folder]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Check standard input as if it were saved at PATH; with --fix, print the fixed text
+    #[arg(long, value_name = "PATH", conflicts_with = "write_baseline")]
+    stdin_filename: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// Judge for these: spec, claude-code, codex, opencode, gemini, copilot, cursor, claude-upload
@@ -47,7 +52,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "write_baseline")]
     diff: bool,
     /// Leave out the findings that this file records
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = DEFAULT_BASELINE)]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = baseline::DEFAULT_FILE)]
     baseline: Option<PathBuf>,
     /// Record the present findings [default: the --baseline file, or skill-lsp-baseline.json]
     #[arg(long, value_name = "FILE", num_args = 0..=1)]
@@ -90,15 +95,28 @@ struct Reported {
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
-    let scopes = Scope::of_all(cwd, &args.paths)?;
+    let piped = args
+        .stdin_filename
+        .as_ref()
+        .map(|named| Piped::read(cwd, named, &args.paths))
+        .transpose()?;
+    let scopes = match &piped {
+        Some(piped) => vec![piped.scope.clone()],
+        None => Scope::of_all(cwd, &args.paths)?,
+    };
     let safety = if args.unsafe_fixes { Safety::Any } else { Safety::SafeOnly };
     let progress = output::progress("Finding files");
-    let mut runs = Run::of(scopes.clone(), &args.target)?;
+    let unsaved = piped.as_ref().map(|piped| &piped.unsaved);
+    let mut runs = Run::with_unsaved(scopes.clone(), &args.target, unsaved)?;
     let files = |runs: &[Run]| runs.iter().map(|run| run.files.len()).sum::<usize>();
     if let Some(folder) =
         scopes.iter().flat_map(|scope| &scope.paths).find(|path| files(&runs) == 0 && path.is_dir())
     {
         return Err(no_agent_files(folder));
+    }
+    if let Some(piped) = piped.as_ref().filter(|_| args.fix || args.diff) {
+        drop(progress);
+        return piped.fix(cwd, &runs[0].project, safety, args);
     }
     if args.diff {
         let (change, _, left) = fixes(&scopes, &mut runs, safety);
@@ -137,7 +155,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     drop(progress);
     if let Some(path) = &args.write_baseline {
         let path = path.as_deref().or(args.baseline.as_deref());
-        let path = path.unwrap_or(Path::new(DEFAULT_BASELINE));
+        let path = path.unwrap_or(Path::new(baseline::DEFAULT_FILE));
         return write_baseline(cwd, path, &scopes, &runs, &reported);
     }
     let found = reported.len();

@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 use super::register;
 use crate::agents::{LoadPlan, Target};
 use crate::change::Change;
-use crate::cli::{Status, open_project, output, write};
+use crate::cli::{open_project, output, write};
 use crate::menu::{self, Loader, Options, Plan};
 use crate::vfs::paths::{name_of, relative};
 use crate::workspace::{Project, Scope};
 
-pub(super) fn set_up(cwd: &Path, path: &Path, agent: Target) -> Result<Status> {
+pub(super) fn set_up(cwd: &Path, path: &Path, agent: Target) -> Result<()> {
     let (_, project) = open_project(cwd, &Scope::of(cwd, path)?.root)?;
     let registry = agent.profile().mcp.as_ref();
     let registry = registry.with_context(|| format!("{agent} has no known MCP configuration"))?;
@@ -38,7 +38,7 @@ pub(super) fn set_up(cwd: &Path, path: &Path, agent: Target) -> Result<Status> {
         output::note(&format!("Wrote the menu in {name}."));
     }
     remark.inspect(|remark| output::note(remark));
-    Ok(Status::Fine)
+    Ok(())
 }
 
 /// The menu that helps `agent` and misleads no other, and why it is not one that uses the server.

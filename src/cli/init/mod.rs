@@ -1,5 +1,6 @@
 //! `skill-lsp init`.
 
+mod hook;
 mod mcp;
 mod register;
 
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Status, modelled, output, write};
+use super::{Status, hooked, modelled, output, write};
 use crate::agents::Target;
 use crate::change::{Bounds, Change};
 use crate::vfs::Snapshot;
@@ -25,6 +26,9 @@ pub(super) struct Args {
     /// Register the MCP server for claude-code, codex, opencode, gemini or copilot
     #[arg(long, value_name = "AGENT", value_parser = modelled, conflicts_with = "schema")]
     mcp: Option<Target>,
+    /// Register the hook for claude-code, codex, gemini, opencode or copilot
+    #[arg(long, value_name = "AGENT", value_parser = hooked, conflicts_with = "schema")]
+    hook: Option<Target>,
     /// Print the JSON Schema of skill-lsp.toml and write nothing
     #[arg(long)]
     schema: bool,
@@ -40,7 +44,13 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         return Ok(Status::Fine);
     }
     if let Some(agent) = args.mcp {
-        return mcp::set_up(cwd, &args.path, agent);
+        mcp::set_up(cwd, &args.path, agent)?;
+    }
+    if let Some(agent) = args.hook {
+        hook::set_up(cwd, &args.path, agent)?;
+    }
+    if args.mcp.or(args.hook).is_some() {
+        return Ok(Status::Fine);
     }
     let root = Scope::of(cwd, &args.path)?.root;
     let path = root.join(config::FILE_NAME);

@@ -9,6 +9,7 @@ use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
 use crate::agents::Target;
+use crate::agents::hooks::{Hook, Registration};
 use crate::agents::mcp::Registry;
 use crate::change::Change;
 use crate::cli::{output, write};
@@ -58,6 +59,32 @@ pub(super) fn with_server(
     }
 }
 
+/// The file's new text, or `None` if it runs `command` already.
+pub(super) fn with_hook(hook: &Hook, text: &str, command: &str) -> Result<Option<String>> {
+    let (event, entry, version) = match hook.registration {
+        Registration::Setting { event, entry, version } => (event, entry, version),
+        Registration::Script(script) if text.trim().is_empty() => {
+            return Ok(Some(script.to_owned()));
+        }
+        Registration::Script(_) if text.contains(NAME) => return Ok(None),
+        Registration::Script(_) => bail!("it is another script"),
+    };
+    let root = CstRootNode::parse(text, &ParseOptions::default())?;
+    let top = root.object_value_or_create().context("it is not an object")?;
+    if let Some(version) = version.filter(|_| top.get("version").is_none()) {
+        top.append("version", as_input(&version.into()));
+    }
+    let hooks = top.object_value_or_create("hooks").context("its `hooks` is not an object")?;
+    let list = hooks
+        .array_value_or_create(event)
+        .with_context(|| format!("its `{event}` is not a list"))?;
+    if list.elements().iter().any(|entry| entry.to_string().contains(command)) {
+        return Ok(None);
+    }
+    list.append(as_input(&entry(command, &hook.matcher())));
+    Ok(Some(root.to_string()))
+}
+
 fn in_json(registry: &Registry, text: &str, arguments: &[String]) -> Result<Option<String>> {
     let root = CstRootNode::parse(text, &ParseOptions::default())?;
     let servers =
@@ -77,6 +104,7 @@ fn as_input(value: &Value) -> CstInputValue {
         Value::Object(members) => CstInputValue::Object(
             members.iter().map(|(key, value)| (key.clone(), as_input(value))).collect(),
         ),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
         _ => CstInputValue::String(value.as_str().unwrap_or_default().to_owned()),
     }
 }

@@ -24,20 +24,16 @@ const NAMED: usize = 20;
 
 /// A unified diff, with paths from `cwd`.
 pub(super) fn diff(cwd: &Path, change: &Change) -> Result<String> {
-    let lines = |old: &str, new: &str, old_name: &str, name: &str| {
-        let lines = similar::TextDiff::from_lines(old, new);
-        lines.unified_diff().header(old_name, &format!("b/{name}")).to_string()
-    };
     let mut diff = String::new();
     for rewrite in change.rewrites() {
         let (name, (old, new)) = (relative(&rewrite.path, cwd), before_and_after(cwd, rewrite)?);
         if old.encoding != new.encoding {
             _ = writeln!(diff, "save {name} as UTF-8 without a byte order mark");
         }
-        diff += &lines(old.text(), new.text(), &format!("a/{name}"), &name);
+        diff += &lines_diff(old.text(), new.text(), &format!("a/{name}"), &name);
     }
     for (path, text) in change.new_files() {
-        diff += &lines("", text, "/dev/null", &relative(path, cwd));
+        diff += &lines_diff("", text, "/dev/null", &relative(path, cwd));
     }
     for (from, to) in change.moves() {
         _ = writeln!(diff, "rename from {}\nrename to {}", relative(from, cwd), relative(to, cwd));
@@ -46,6 +42,11 @@ pub(super) fn diff(cwd: &Path, change: &Change) -> Result<String> {
         _ = writeln!(diff, "link {} to {}", relative(link, cwd), target.display());
     }
     Ok(diff)
+}
+
+pub(super) fn lines_diff(old: &str, new: &str, old_name: &str, name: &str) -> String {
+    let lines = similar::TextDiff::from_lines(old, new);
+    lines.unified_diff().header(old_name, &format!("b/{name}")).to_string()
 }
 
 /// Says which files a command would have changed, and why it did not.

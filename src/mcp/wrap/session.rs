@@ -6,6 +6,7 @@ use rmcp::ErrorData;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::agents::mcp::lead_in;
 use crate::concise::{self, Choices, verbatim};
 use crate::syntax::{Edit, MAX_FILE_BYTES, Node, Span, Type, apply_edits, json};
 
@@ -17,6 +18,8 @@ pub(super) struct Session {
     /// The client's open requests, by the JSON of their ids.
     pending: BTreeMap<String, Asked>,
     tools: BTreeMap<String, Tool>,
+    /// What the client calls itself.
+    client: String,
 }
 
 enum Asked {
@@ -51,6 +54,12 @@ impl Session {
         };
         let mut asked = Asked::Other;
         let line = match method.as_str() {
+            "initialize" => {
+                let message: Value = serde_json::from_slice(&line).unwrap_or_default();
+                let name = message["params"]["clientInfo"]["name"].as_str();
+                name.unwrap_or_default().clone_into(&mut self.client);
+                line
+            }
             "tools/list" => {
                 asked = Asked::List;
                 line
@@ -98,7 +107,9 @@ impl Session {
                         .collect(),
                 )
             }),
-            Some(Asked::ConciseCall(tool)) => edited(line, "result", |result| shrink(result, tool)),
+            Some(Asked::ConciseCall(tool)) => {
+                edited(line, "result", |result| shrink(result, tool, &self.client))
+            }
             _ => line,
         }
     }
@@ -131,7 +142,7 @@ impl Session {
 }
 
 /// Makes each JSON text of a result concise, and adds a line on what is missing.
-fn shrink(result: &Node, tool: Option<Tool>) -> Option<Vec<Edit>> {
+fn shrink(result: &Node, tool: Option<Tool>, client: &str) -> Option<Vec<Edit>> {
     let structured = result.get("structuredContent");
     let may_be_bound = tool.is_none() && structured.is_some();
     if may_be_bound || result.get("isError").and_then(Node::text) == Some("true") {
@@ -144,7 +155,7 @@ fn shrink(result: &Node, tool: Option<Tool>) -> Option<Vec<Edit>> {
     };
     let (content, structured) = (result.get("content")?, structured.map(verbatim));
     let (mut edits, mut notes, mut is_copied) = (Vec::new(), Vec::new(), false);
-    for block in content.items() {
+    for (index, block) in content.items().iter().enumerate() {
         let is_text = block.get("type").and_then(Node::text) == Some("text");
         let Some(node) = block.get("text").filter(|_| is_text) else { continue };
         let text = node.text().unwrap_or_default();
@@ -156,6 +167,10 @@ fn shrink(result: &Node, tool: Option<Tool>) -> Option<Vec<Edit>> {
         let note = short.note.filter(|note| !notes.contains(note));
         if short.json.len() + note.as_ref().map_or(0, |note| note.len() + advice.len()) < text.len()
         {
+            if let Some(lead) = lead_in(client, &short.json).filter(|_| index == 0) {
+                let lead = json!({"type": "text", "text": lead});
+                edits.push(Edit::insert(block.span.start, format!("{lead},")));
+            }
             edits.push(Edit::replace(node.span, json!(short.json).to_string()));
             notes.extend(note);
             is_copied |= structured.as_ref().is_some_and(|copy| *copy == verbatim(&root));

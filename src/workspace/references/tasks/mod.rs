@@ -15,7 +15,7 @@ use super::setting::has_word;
 use super::wording::{Sentence, Stance};
 use super::{Evidence, FileReference, Setting, is_placeholder};
 use crate::syntax::{Span, lines, shell};
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{folder_of, has_extension, name_of};
 use crate::workspace::Kind;
 use files::{Catalogue, TaskFile};
 use invocation::{Invocation, Scope};
@@ -52,6 +52,13 @@ pub struct Task {
 struct Resolver<'a> {
     setting: &'a Setting<'a>,
     catalogue: Catalogue<'a>,
+}
+
+/// Whether a file of this name may define tasks.
+pub fn defines_tasks(path: &Path) -> bool {
+    let runners = [Runner::Npm, Runner::Make, Runner::Just];
+    runners.iter().any(|runner| runner.file_names().contains(&name_of(path)))
+        || has_extension(path, &["mk", "just"])
 }
 
 pub(super) fn find(

@@ -1,0 +1,170 @@
+//! How each agent runs a program after a tool call, and hands what it prints to the model. All of it
+//! was observed in the versions that the models describe.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+pub struct Hook {
+    /// The file of a project that registers it.
+    pub file: &'static str,
+    pub registration: Registration,
+    /// What the user has to do before the agent runs it.
+    pub approval: &'static str,
+    /// JSON pointers to the tool's name and to its arguments.
+    call: [&'static str; 2],
+    /// The tools that can change a file.
+    tools: &'static [&'static str],
+    /// The arguments that hold a file's path, the text that was replaced, and what replaced it.
+    arguments: [&'static str; 3],
+    /// A JSON pointer to the file's earlier text.
+    original: Option<&'static str>,
+    is_creation: fn(&Value) -> bool,
+    answer: fn(&str) -> String,
+}
+
+pub enum Registration {
+    /// An entry, made from the command and a pattern for the tools, in the list `hooks.EVENT`.
+    Setting { event: &'static str, entry: fn(&str, &str) -> Value, version: Option<u32> },
+    /// The whole file.
+    Script(&'static str),
+}
+
+pub struct Event {
+    pub cwd: Option<PathBuf>,
+    pub deed: Deed,
+}
+
+pub enum Deed {
+    Wrote(PathBuf, Earlier),
+    /// A shell command, or a patch.
+    Ran(String),
+}
+
+/// What an event tells of a file before the call.
+#[derive(Debug, Clone)]
+pub enum Earlier {
+    Absent,
+    Text(String),
+    /// Each old text with the one that took its place, in the order of the file.
+    Replaced(Vec<[String; 2]>),
+    Unknown,
+}
+
+/// After this many seconds the agent goes on without an answer.
+const TIMEOUT: u32 = 10;
+
+pub(super) const CLAUDE_CODE: Hook = Hook {
+    file: ".claude/settings.json",
+    registration: Registration::Setting {
+        event: "PostToolUse",
+        entry: |command, tools| group(command, tools, TIMEOUT),
+        version: None,
+    },
+    approval: "",
+    call: ["/tool_name", "/tool_input"],
+    tools: &["Write", "Edit", "MultiEdit", "Bash"],
+    arguments: ["file_path", "old_string", "new_string"],
+    original: Some("/tool_response/originalFile"),
+    is_creation: |event| event["tool_response"]["type"] == "create",
+    answer: |text| added_context("PostToolUse", text),
+};
+
+pub(super) const CODEX: Hook = Hook {
+    file: ".codex/hooks.json",
+    approval: "It runs the hook once you have trusted the project, and the hook with /hooks.",
+    tools: &["apply_patch", "Bash"],
+    original: None,
+    ..CLAUDE_CODE
+};
+
+pub(super) const GEMINI: Hook = Hook {
+    file: ".gemini/settings.json",
+    registration: Registration::Setting {
+        event: "AfterTool",
+        entry: |command, tools| group(command, tools, TIMEOUT * 1000),
+        version: None,
+    },
+    approval: "It runs the hook only in a trusted folder.",
+    tools: &["write_file", "replace", "run_shell_command"],
+    original: Some("/tool_response/returnDisplay/originalContent"),
+    is_creation: |event| event["tool_response"]["returnDisplay"]["isNewFile"] == true,
+    answer: |text| added_context("AfterTool", text),
+    ..CLAUDE_CODE
+};
+
+pub(super) const COPILOT: Hook = Hook {
+    file: ".github/hooks/skill-lsp.json",
+    registration: Registration::Setting {
+        event: "postToolUse",
+        entry: |command, tools| json!({"type": "command", "matcher": tools, "bash": command, "powershell": command, "timeoutSec": TIMEOUT}),
+        version: Some(1),
+    },
+    approval: "It runs the hook only in a trusted folder.",
+    call: ["/toolName", "/toolArgs"],
+    tools: &["create", "edit", "apply_patch", "bash"],
+    arguments: ["path", "old_str", "new_str"],
+    original: None,
+    is_creation: |event| event["toolName"] == "create",
+    answer: |text| json!({"additionalContext": text}).to_string(),
+};
+
+/// It has plugins in place of hooks, so the event is the one that our plugin makes.
+pub(super) const OPENCODE: Hook = Hook {
+    file: ".opencode/plugins/skill-lsp.js",
+    registration: Registration::Script(include_str!("opencode.js")),
+    approval: "",
+    call: ["/tool", "/args"],
+    tools: &["write", "edit", "apply_patch", "bash"],
+    arguments: ["filePath", "oldString", "newString"],
+    original: Some("/original"),
+    is_creation: |event| event["created"] == true,
+    answer: str::to_owned,
+};
+
+impl Hook {
+    /// The pattern that matches the tools which can change a file.
+    pub fn matcher(&self) -> String {
+        self.tools.join("|")
+    }
+
+    /// `None` for a call that changes no file.
+    pub fn event(&self, event: &Value) -> Option<Event> {
+        let [tool, arguments] = self.call.map(|pointer| event.pointer(pointer));
+        tool?.as_str().filter(|tool| self.tools.contains(tool))?;
+        // Arguments may come as JSON in a string, and a patch as bare text.
+        let unpacked = arguments?.as_str().and_then(|text| text.parse::<Value>().ok());
+        let arguments = unpacked.as_ref().or(arguments)?;
+        let [path, old, new] = self.arguments.map(|key| arguments[key].as_str());
+        let deed = if let Some(path) = path {
+            let original = self.original.and_then(|pointer| event.pointer(pointer)?.as_str());
+            let earlier = match (original, old.zip(new)) {
+                _ if (self.is_creation)(event) => Earlier::Absent,
+                (Some(text), _) => Earlier::Text(text.to_owned()),
+                (_, Some((old, new))) => Earlier::Replaced(vec![[old, new].map(str::to_owned)]),
+                _ => Earlier::Unknown,
+            };
+            Deed::Wrote(path.into(), earlier)
+        } else {
+            let mut texts = ["command", "patchText", "input"]
+                .iter()
+                .map(|&key| &arguments[key])
+                .chain([arguments]);
+            Deed::Ran(texts.find_map(Value::as_str)?.to_owned())
+        };
+        Some(Event { cwd: event["cwd"].as_str().map(PathBuf::from), deed })
+    }
+
+    /// What to print so that the model gets `text`.
+    pub fn answer(&self, text: &str) -> String {
+        (self.answer)(text)
+    }
+}
+
+fn group(command: &str, tools: &str, timeout: u32) -> Value {
+    json!({"matcher": tools, "hooks": [{"type": "command", "command": command, "timeout": timeout}]})
+}
+
+fn added_context(event: &str, text: &str) -> String {
+    json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}).to_string()
+}

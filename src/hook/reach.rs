@@ -1,0 +1,151 @@
+//! Which files a change can affect, told quickly enough to run after every tool call.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::rewind::{Past, WILDCARDS};
+use crate::agents::{Kind, SKILL_FILE, Targets};
+use crate::rules::Survey;
+use crate::syntax::{Frontmatter, Source};
+use crate::vfs::paths::{folder_of, is_markdown, name_of};
+use crate::workspace::references::tasks::defines_tasks;
+use crate::workspace::{AgentFile, DIRECTIVE_PREFIX, Document, Place, Project};
+
+/// From the path alone.
+pub(super) fn may_matter(project: &Project, path: &Path) -> bool {
+    let inside = path.strip_prefix(&project.root).unwrap_or(path);
+    let is_excluded = inside.ancestors().any(|above| {
+        !above.as_os_str().is_empty() && project.config.exclude.matches(above, above != inside)
+    });
+    !is_excluded && (is_markdown(path) || defines_tasks(path) || project.place(path).is_some())
+}
+
+/// Markdown that no agent reads for its name matters if it is imported or has lost a heading.
+pub(super) fn matters(
+    project: &Project,
+    path: &Path,
+    old: Option<&Arc<Source>>,
+    cwd: &Path,
+) -> bool {
+    let is_imported = || {
+        let real = project.files.real_path(path);
+        let mut folders =
+            folder_of(path).ancestors().chain([cwd]).filter(|it| it.starts_with(&project.root));
+        folders.any(|folder| {
+            project.agents().iter().any(|agent| project.loads(agent, folder).find(&real).is_some())
+        })
+    };
+    !is_markdown(path)
+        || project.place(path).is_some()
+        || !lost_names(project, path, old).is_empty()
+        || is_imported()
+}
+
+/// A skill's body and its bundled files are not paid for at start-up, unless they are imported.
+pub(super) fn may_change_startup(project: &Project, past: &Past) -> bool {
+    let header = |source: &Source| {
+        Frontmatter::parse(source.text()).map(|found| source.text()[found.content].to_owned())
+    };
+    let has_new_header = |path: &Path, old: Option<&Source>| {
+        path.ends_with(SKILL_FILE)
+            && old.map(header) != project.files.read(path).ok().as_deref().map(header)
+    };
+    !past.removed.is_empty()
+        || past.written.iter().any(|(path, old)| {
+            !is_only_in_skill(project, path) || has_new_header(path, old.as_deref())
+        })
+}
+
+pub(super) fn holds(project: &Project, path: &Path, is_in: impl FnOnce(&str) -> bool) -> bool {
+    project.files.read(path).is_ok_and(|source| is_in(source.text()))
+}
+
+/// The files that may have a new finding. A file is affected only through a name that it holds,
+/// through a load plan, or through a rule that compares files.
+pub(super) fn affected(project: &Project, survey: &Survey, past: &Past) -> Vec<PathBuf> {
+    let mut names: BTreeSet<String> = BTreeSet::new();
+    for (path, old) in &past.written {
+        names.extend(lost_names(project, path, old.as_ref()));
+    }
+    for (path, old) in &past.gone {
+        names.extend(lost_names(project, path, Some(old)));
+    }
+    for (path, _) in &past.removed {
+        // Of a pattern, the longest plain part.
+        let mut above = path.ancestors().filter(|above| *above != project.root);
+        let plain = above.find(|above| !above.to_string_lossy().contains(WILDCARDS));
+        let plain = plain.filter(|plain| plain.starts_with(&project.root)).map(name_of);
+        let part = || {
+            let name = Some(name_of(path)).filter(|name| !name.contains('{'))?;
+            name.split(WILDCARDS).max_by_key(|part| part.len())
+        };
+        names.insert(plain.or_else(part).unwrap_or_default().to_owned());
+    }
+    // Settings, manifests and task files are seldom edited, and may affect anything.
+    let is_wide = |path: &PathBuf| {
+        !is_markdown(path) && (defines_tasks(path) || project.place(path).is_some())
+    };
+    let reaches_all = past.written.keys().chain(past.gone.keys()).any(is_wide);
+    let reaches_plans = !past.removed.is_empty()
+        || past.written.keys().any(|path| !is_only_in_skill(project, path));
+    let is_plan_affected =
+        |path: &Path| reaches_plans || holds(project, path, |text| text.contains(DIRECTIVE_PREFIX));
+    let real: BTreeSet<PathBuf> =
+        past.written.keys().map(|path| project.files.real_path(path)).collect();
+    let nested = project.index.nested_projects();
+    let holds_name = |path: &Path| {
+        !names.is_empty()
+            && holds(project, path, |text| {
+                names
+                    .iter()
+                    .any(|name| text.contains(name) || text.contains(&name.replace(' ', "%20")))
+            })
+    };
+    let is_affected = |AgentFile { path, place, .. }: &&AgentFile| {
+        !nested.iter().any(|folder| path.starts_with(folder))
+            && (reaches_all
+                || place.kind.is_planned() && is_plan_affected(path)
+                || survey.faults(project, path)
+                || past.was_written(path)
+                || real.contains(path)
+                || past.moves.iter().any(|(_, to)| path.starts_with(to))
+                || holds_name(path))
+    };
+    project.index.files().par_iter().filter(is_affected).map(|file| file.path.clone()).collect()
+}
+
+/// Such a file reaches an instruction file only through its name or a menu.
+fn is_only_in_skill(project: &Project, path: &Path) -> bool {
+    project.place(path).is_some_and(|place| {
+        matches!(place.kind, Kind::Skill | Kind::Bundled) && place.importers.is_empty()
+    })
+}
+
+/// How other files would name what the file has lost: a skill, a heading, or all its text.
+fn lost_names(project: &Project, path: &Path, old: Option<&Arc<Source>>) -> Vec<String> {
+    let Some(old) = old.filter(|_| is_markdown(path)) else { return Vec::new() };
+    let kind = project.place(path).map_or(Kind::Imported, |place| place.kind);
+    let document = |source| Document::new(path, Place::plain(kind, Targets::NONE), source);
+    let (old, new) =
+        (document(Arc::clone(old)), document(project.files.read(path).unwrap_or_default()));
+    let anchors = |document: &Document| {
+        document.markdown().anchors().map(|(anchor, _)| anchor).collect::<BTreeSet<_>>()
+    };
+    let mut names = Vec::new();
+    if new.text().trim().is_empty() {
+        names.push(
+            if path.ends_with(SKILL_FILE) { old.folder_name() } else { name_of(path) }.to_owned(),
+        );
+    } else if !anchors(&old).is_subset(&anchors(&new)) {
+        names.push(format!("{}#", name_of(path)));
+    }
+    if (old.field_text("name"), old.is_manual_only())
+        != (new.field_text("name"), new.is_manual_only())
+    {
+        names.push(old.field_text("name").unwrap_or(old.folder_name()).to_owned());
+    }
+    names
+}
