@@ -88,7 +88,9 @@ class Bench:
         return TOOLS[self.agent.name]
 
     def ours(self, *arguments: str) -> str:
-        done = subprocess.run([self.binary, *arguments], cwd=self.layout.cwd, capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            [self.binary, *arguments], cwd=self.layout.cwd, capture_output=True, text=True, check=True
+        )
         return done.stdout
 
     def requests(self, calls: list[Call]) -> list[str]:
@@ -142,7 +144,11 @@ def plugin(bench: Bench) -> str | None:
         if "✔" not in output or "passed with" in output:
             raise TrialError(output.strip())
     entry = next(line for line in bench.requests([])[0].splitlines() if line.startswith("- skill-lsp:"))
-    return f"valid, {bench.tokens(entry)} tokens at start-up; {edits(bench)}"
+    outcome = f"valid, {bench.tokens(entry)} tokens at start-up; {edits(bench)}"
+    (bench.layout.root / "bin" / "skill-lsp").unlink()
+    if "is not on the PATH" not in converse(bench.installation, bench.agent, bench.layout).output:
+        raise TrialError("nothing says that the program is missing")
+    return outcome
 
 
 def server(bench: Bench) -> str:
@@ -179,7 +185,12 @@ def wrapper(bench: Bench) -> str:
     return "; ".join(outcomes)
 
 
-TRIALS: dict[str, Callable[[Bench], str | None]] = {"hook": hook, "plugin": plugin, "server": server, "wrapper": wrapper}
+TRIALS: dict[str, Callable[[Bench], str | None]] = {
+    "hook": hook,
+    "plugin": plugin,
+    "server": server,
+    "wrapper": wrapper,
+}
 
 
 def attempt(installation: Installation, agent: Agent, trial: str, binary: Path) -> bool:
