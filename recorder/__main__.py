@@ -56,6 +56,7 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("folder", type=Path)
     command.add_argument("--seed", type=int, default=0, help="of the first project")
     command.add_argument("--count", type=int, default=10)
+    command.add_argument("--size", type=int, default=1, help="how many projects' worth of files each has")
     command.set_defaults(command=run_generate)
 
     command = commands.add_parser("show", parents=[real], help=run_show.__doc__)
@@ -132,7 +133,7 @@ def run_generate(options: argparse.Namespace) -> int:
     """write seeded random projects as cases to record"""
     options.folder.mkdir(parents=True, exist_ok=True)
     for seed in range(options.seed, options.seed + options.count):
-        save(options.folder / f"seed-{seed:04}.json", generate(seed))
+        save(options.folder / f"seed-{seed:04}.json", generate(seed, options.size))
     return 0
 
 

@@ -8,7 +8,7 @@ from random import Random
 from recorder import prose
 from recorder.case import Json
 
-FOLDERS = ["project", "project", "project/app", "project/app/src", "project/src", "project/src/api"]
+SUBFOLDERS = ["app", "app/src", "src", "src/api"]
 SKILL_FOLDERS = [
     *[".claude/skills"] * 3,
     *[".agents/skills"] * 3,
@@ -31,28 +31,37 @@ NOTES = ["project/docs/style.md", "project/app/notes.md", "project/src/api/guide
 SOURCES = ["src/main.ts", "src/api/users.ts", "app/src/view.ts", "app/src/job.py", "app/README.md"]
 
 
-def generate(seed: int) -> Json:
-    project = Project(Random(seed))
-    project.add_skills()
-    project.add_commands_and_subagents()
-    project.add_instructions()
-    project.add_rules()
+def generate(seed: int, size: int) -> Json:
+    """A case with `size` projects' worth of files, since starting an agent is what takes the time."""
+    project = Project(Random(seed), size)
+    for _ in range(size):
+        project.add_skills()
+        project.add_commands_and_subagents()
+        project.add_instructions()
+        project.add_rules()
     project.add_marketplace()
     project.add_settings()
     return project.case()
 
 
 class Project:
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, size: int) -> None:
         self.random = random
-        self.files: Json = {f"project/{source}": "text\n" for source in SOURCES}
+        # Nested, so that one run passes them all: on the way to its folder, or to the file it reads.
+        levels = ["project" + "/pkg" * depth for depth in range(size)]
+        subfolders = [f"{levels[-1]}/{folder}" for folder in SUBFOLDERS]
+        self.folders = [*levels, *levels, *subfolders]
+        self.cwd = random.choice(["project", *levels, f"{levels[-1]}/app", f"{levels[-1]}/src"])
+        self.names = [name + suffix for name in NAMES for suffix in ["", *(f"-{n}" for n in range(1, size))]]
+        self.sources = [f"{levels[-1]}/{source}" for source in SOURCES]
+        self.files: Json = dict.fromkeys(self.sources, "text\n")
         self.skill_names: Counter[str] = Counter()
         self.claude_settings: Json = {}
 
     def case(self) -> Json:
-        cwd = self.random.choice([".", ".", "app", "src"])
-        below = [source for source in SOURCES if cwd == "." or source.startswith(f"{cwd}/")]
-        touch = {"touch": self.random.choice(below)}
+        cwd = posixpath.relpath(self.cwd, "project")
+        below = [source for source in self.sources if source.startswith(f"{self.cwd}/")]
+        touch = {"touch": posixpath.relpath(self.random.choice(below), "project")}
         repeated = [name for name, count in self.skill_names.items() if count > 1]
         runs = [
             {"agent": "claude-code", "subagents": [], **touch},
@@ -72,8 +81,8 @@ class Project:
 
     def add_skills(self) -> None:
         for _ in range(self.random.randint(8, 24)):
-            top = self.random.choice(["project", "project", "home", *FOLDERS])
-            folder = self.random.choice(NAMES)
+            top = self.random.choice([self.cwd, self.cwd, "home", *self.random.choices(self.folders, k=3)])
+            folder = self.random.choice(self.names)
             name = folder if self.chance(0.9) else f"{folder} {self.random.randrange(1000)}"
             group = "group/" if self.chance(0.08) else ""
             path = f"{top}/{self.random.choice(SKILL_FOLDERS)}/{group}{folder}/SKILL.md"
@@ -83,14 +92,14 @@ class Project:
 
     def add_commands_and_subagents(self) -> None:
         for kind in ("commands", "agents"):
-            for name in self.random.sample(NAMES, k=self.random.randrange(4)):
-                top = self.random.choice(["project", "project", "project/app", "home"])
+            for name in self.random.sample(self.names, k=self.random.randrange(4)):
+                top = self.random.choice([self.cwd, "project", self.random.choice(self.folders), "home"])
                 group = "team/" if self.chance(0.2) else ""
                 self.files[f"{top}/.claude/{kind}/{group}{name}.md"] = prose.described(self.random, name)
 
     def add_instructions(self) -> None:
         paths = [f"home/{name}" for name in HOME_FILES if self.chance(0.3)]
-        paths += [f"{self.random.choice(FOLDERS)}/{self.random.choice(INSTRUCTION_FILES)}" for _ in self.times(9)]
+        paths += [f"{self.random.choice(self.folders)}/{self.random.choice(INSTRUCTION_FILES)}" for _ in self.times(9)]
         for path in [*NOTES, *paths]:
             self.files[path] = prose.instructions(self.random, self.imports(path))
 
@@ -107,8 +116,8 @@ class Project:
         ]
         for _ in self.times(6):
             place, key = self.random.choice([kinds[0], *kinds])
-            top = self.random.choice(["home", *FOLDERS])
-            path = f"{top}/{place.format(self.random.choice(NAMES))}"
+            top = self.random.choice(["home", self.cwd, *self.random.choices(self.folders, k=4)])
+            path = f"{top}/{place.format(self.random.choice(self.names))}"
             header = prose.scope(self.random, key) if self.chance(0.7) else None
             self.files[path] = prose.instructions(self.random, self.imports(path), header)
 
@@ -158,7 +167,7 @@ class Project:
         self.files["home/.claude/settings.json"] = json.dumps(self.claude_settings)
         if self.chance(0.7):
             self.files["home/.codex/config.toml"] = "[features]\nomit_skill_descriptions = false\n"
-        for top in ("home", "project"):
+        for top in ("home", self.cwd):
             if self.chance(0.25):
                 settings = {
                     "context": {"fileName": self.random.choice(["AGENTS.md", ["CLAUDE.md", "GEMINI.md"]])},

@@ -201,13 +201,18 @@ impl Listing {
 
 /// Gives each name to the first loaded skill that has it. Built-in skills that lose are removed.
 pub(super) fn settle_names(skills: &mut Vec<Listed>) {
-    mark_shadowed(skills);
+    settle_names_among(skills, |_| true);
+}
+
+/// The same, where only some skills compete for a name.
+pub(super) fn settle_names_among(skills: &mut Vec<Listed>, competes: fn(&Listed) -> bool) {
+    mark_shadowed(skills.iter_mut().filter(|skill| competes(skill)));
     skills.retain(|skill| skill.path.is_some() || skill.fate != Fate::Shadowed);
 }
 
-pub(super) fn mark_shadowed(skills: &mut [Listed]) {
+pub(super) fn mark_shadowed<'a>(skills: impl IntoIterator<Item = &'a mut Listed>) {
     let mut winners: FxHashMap<String, Option<PathBuf>> = FxHashMap::default();
-    for skill in skills.iter_mut().filter(|skill| skill.fate != Fate::Dropped && !skill.is_deferred)
+    for skill in skills.into_iter().filter(|skill| skill.fate != Fate::Dropped)
     {
         match winners.get(&skill.name) {
             Some(Some(winner)) => {

@@ -10,7 +10,7 @@ use super::plugins::{self, Part, Plugin};
 use super::settings::Settings;
 use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, commands, is_builtin, workflows};
 use crate::agents::discovery::{Finder, Found, Search, is_markdown};
-use crate::agents::listing::{locale_key, settle_names};
+use crate::agents::listing::{locale_key, settle_names_among};
 use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, Origin, Target};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::folder_of;
@@ -40,7 +40,8 @@ fn beside_bundled(mut skills: Vec<Listed>, settings: &Settings<'_>, figures: &Fi
         let width = width.min(figures.description_limit.unwrap_or(width));
         Listed { description: "?".repeat(width), ..Listed::builtin(name) }
     }));
-    settle_names(&mut skills);
+    // One that is not listed leaves its name to the next.
+    settle_names_among(&mut skills, |skill| skill.fate.is_listed());
     let budget = fit(&mut skills, settings, figures);
     let assumption =
         "Over budget, Claude Code favours the skills you used most. No usage history is assumed.";

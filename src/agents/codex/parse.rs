@@ -54,9 +54,10 @@ pub(super) fn read(source: &Source, folder: &str, figures: &Figures) -> Result<R
     let description = tidy(fields.description).ok_or("it has no `description`")?;
     let mut reading = Reading::new(name, description, header);
     if let Some(limit) = figures.description_limit
-        && let Some((_, lost)) = measure(&reading.description, limit).lost_from
+        && reading.description.chars().count() > limit
     {
-        reading.description.replace_range(lost.., ELLIPSIS);
+        let kept = reading.description.chars().take(limit.saturating_sub(ELLIPSIS.len()));
+        reading.description = kept.chain(ELLIPSIS.chars()).collect();
         reading.altered =
             Some(format!("the description is cut at {} characters", thousands(limit)));
     }

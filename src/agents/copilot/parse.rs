@@ -1,14 +1,15 @@
 //! How Copilot CLI reads a skill or a command: one attempt, and any wrong type drops it.
 
+use std::borrow::Cow;
+
 use serde_yaml::Value;
 
 use super::{DESCRIPTION_LIMIT, NAME_LIMIT};
 use crate::agents::{Figures, Header, Length, Reading, libyaml};
 use crate::syntax::text::thousands;
-use crate::syntax::{Source, Span};
+use crate::syntax::{Encoding, Source, Span};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
-const UNDELIMITED: &str = "it does not start with closed frontmatter";
 const NAME: &str = "up to 64 ASCII letters, digits and `-_.:`, led by a letter or a digit";
 const FALLBACK_LINES: usize = 3;
 
@@ -27,25 +28,40 @@ const CHECKED_FIELDS: [(&str, &str, Test); 6] = [
 ];
 
 pub(super) fn skill(source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
-    if split(&source.as_utf8()).is_none() {
-        return Err(UNDELIMITED.to_owned());
-    }
-    command(source, folder, figures)
+    let text = text_of(source)?;
+    let (fields, body) = frontmatter(&text)?;
+    read(&fields, body, folder, figures)
 }
 
+/// Without readable frontmatter it is all body, unless it starts with dashes. A byte order mark
+/// hides those, and stays in the body.
 pub(super) fn command(source: &Source, stem: &str, figures: &Figures) -> Result<Reading, String> {
+    let text = text_of(source)?;
+    let mark = if source.encoding == Encoding::Utf8WithBom { "\u{feff}" } else { "" };
+    match frontmatter(&text) {
+        Ok((fields, body)) => read(&fields, body, stem, figures),
+        Err(reason) if mark.is_empty() && text.trim_start().starts_with("---") => Err(reason),
+        Err(_) => read(&Value::Null, &format!("{mark}{text}"), stem, figures),
+    }
+}
+
+fn text_of(source: &Source) -> Result<Cow<'_, str>, String> {
     if source.bytes().len() > MAX_FILE_BYTES {
         return Err(format!("it is over {} bytes", thousands(MAX_FILE_BYTES)));
     }
-    let text = source.as_utf8();
-    let (block, body) = match split(&text) {
-        Some(parts) => parts,
-        None if text.trim_start().starts_with("---") => return Err(UNDELIMITED.to_owned()),
-        None => ("", &*text),
-    };
-    let fields: Value = libyaml::deserialize(block)
+    Ok(source.as_utf8())
+}
+
+/// The fields and the body.
+fn frontmatter(text: &str) -> Result<(Value, &str), String> {
+    let (block, body) = split(text).ok_or("it does not start with closed frontmatter")?;
+    let fields = libyaml::deserialize(block)
         .map_err(|error| format!("its frontmatter does not parse: {error}"))?;
-    if let Some((key, wanted)) = refused(&fields).next() {
+    Ok((fields, body))
+}
+
+fn read(fields: &Value, body: &str, stem: &str, figures: &Figures) -> Result<Reading, String> {
+    if let Some((key, wanted)) = refused(fields).next() {
         return Err(format!("its `{key}` is not {wanted}"));
     }
     let string = |key: &str| fields.get(key).and_then(Value::as_str);
