@@ -8,6 +8,8 @@ notes=skills/release-notes/SKILL.md
 
 terminal() { tmux -u -S "$HOME/tmux" "$@"; }
 shows() { terminal capture-pane -p | grep -qF -- "$1"; }
+# Helix asks for hints only in the pause after a key, and at first the server may not be up.
+shows_after_a_key() { terminal send-keys Escape && sleep 0.5 && shows "$1"; }
 saved() { terminal send-keys :wa Enter && grep -qF -- "$1" "$2" 2>/dev/null; }
 
 wait_for() {
@@ -25,7 +27,7 @@ trap 'terminal kill-server' EXIT
 
 wait_for shows 'Did you mean `allowed-tools`?'
 echo "Helix: our diagnostic appears"
-wait_for shows 'listing 15 · file'
+wait_for shows_after_a_key 'listing 15 · file'
 echo "Helix: our hint appears"
 
 terminal send-keys ':open AGENTS.md:5' Enter
@@ -45,6 +47,35 @@ wait_for saved '`inventory`' "$notes"
 wait_for saved 'name: inventory' skills/inventory/SKILL.md
 test ! -e skills/stock-count
 echo "Helix: rename moves the folder and every mention"
+
+mkdir -p kit/.claude-plugin kit/team src .claude/rules
+printf '{"name": "kit",\n"agents": ["./team/picker.md"],\n"version": 1}\n' >kit/.claude-plugin/plugin.json
+printf -- '---\ndescription: Picks fruit.\n---\n' >kit/team/picker.md
+terminal send-keys ':open kit/.claude-plugin/plugin.json:2:20' Enter
+wait_for shows 'does not load the plugin'
+terminal send-keys g d
+wait_for shows 'description: Picks fruit.'
+echo "Helix: a manifest is checked, and its paths lead to their files"
+
+source="src/it's\$(date>ran).ts"
+touch "$source"
+echo 'Keep functions short.' >src/CLAUDE.md
+printf -- '---\npaths: "**/*.ts"\n---\nName every type.\n' >.claude/rules/types.md
+terminal send-keys ':open .claude/rules/types.md:2:12' Enter
+wait_for shows 'Name every type.'
+terminal send-keys Space k
+wait_for shows 'matches 1 file'
+echo "Helix: hover on a pattern shows what it matches"
+
+terminal send-keys Escape
+terminal send-keys ":open \"$source\"" Enter
+wait_for shows "$source"
+terminal send-keys Space i
+wait_for shows '../.claude/rules/types.md'
+shows CLAUDE.md
+test ! -e ran
+terminal send-keys Escape
+echo "Helix: Space i shows what the agent sees from source code"
 
 terminal send-keys ":open $notes:4" Enter
 wait_for shows 'alowed-tools'

@@ -25,9 +25,48 @@ local function edit(path, line, column)
   end))
 end
 
+local function write(path, text)
+  vim.fn.mkdir(vim.fs.dirname(path), 'p')
+  vim.fn.writefile(vim.split(text, '\n'), path)
+end
+
+local function hover(what, text)
+  vim.lsp.buf.hover()
+  wait_for(what, function()
+    return vim.b.lsp_floating_preview and has(text, vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview))
+  end)
+  vim.api.nvim_win_close(vim.b.lsp_floating_preview, true)
+end
+
 local function run()
   vim.lsp.enable('skill_lsp')
   vim.lsp.inlay_hint.enable(true)
+
+  write('src/CLAUDE.md', 'Keep functions short.')
+  write('src/main.ts', '')
+  write('.claude/rules/types.md', '---\npaths: "**/*.ts"\n---\nName every type.')
+  vim.cmd.edit('src/main.ts')
+  vim.cmd.SkillContext('claude-code')
+  wait_for(':SkillContext works from source code, with no server running', function()
+    return has('sees in src') and has('Keep functions short.') and has('When it reads src/main') and has('Name every type.')
+  end)
+  vim.cmd.close()
+
+  edit('.claude/rules/types.md', 2, 12)
+  hover('hover on a pattern shows what it matches', 'matches 1 file')
+
+  write('kit/.claude-plugin/plugin.json', '{"name": "kit",\n"agents": ["./team/picker.md"],\n"version": 1}')
+  write('kit/team/picker.md', '---\ndescription: Picks fruit.\n---')
+  edit('kit/.claude-plugin/plugin.json', 2, 3)
+  wait_for('a manifest is checked', function()
+    return shows('invalid-manifest')
+  end)
+  hover('hover explains its keys', 'never folders')
+  vim.api.nvim_win_set_cursor(0, { 2, 20 })
+  vim.lsp.buf.definition()
+  wait_for('its paths lead to their files', function()
+    return has('Picks fruit.')
+  end)
 
   edit(notes, 1, 0)
   wait_for('our diagnostic appears', function()

@@ -2,8 +2,8 @@
 ---
 --- A language server for SKILL.md, AGENTS.md, CLAUDE.md and other files that coding agents read.
 ---
---- In its buffers, `:SkillMenu` inserts or regenerates the skill menu, and `:SkillContext [agent]`
---- shows what an agent sees at start-up.
+--- In its buffers, `:SkillMenu` inserts or regenerates the skill menu. In any buffer,
+--- `:SkillContext [agent]` shows what an agent sees in that file's folder, and when it reads the file.
 
 local agents = { 'claude-code', 'codex', 'opencode', 'gemini', 'copilot' }
 
@@ -18,9 +18,8 @@ local data_files = {
   '/skill%-lsp%.toml$',
 }
 
---- The views that are open, by buffer, each with the function that fills it.
----@type table<integer, fun()>
-local views = {}
+--- An event, because Neovim may run this file more than once and the open views must outlast that.
+local changed = 'SkillLspChanged'
 
 ---@param client vim.lsp.Client
 ---@param command string
@@ -44,7 +43,7 @@ local function show_context(client, arguments)
   for option, value in pairs({ buftype = 'nofile', bufhidden = 'wipe', filetype = 'markdown', modifiable = false }) do
     vim.bo[view][option] = value
   end
-  views[view] = function()
+  local function fill()
     execute(client, 'context', arguments, function(page)
       if vim.api.nvim_buf_is_valid(view) then
         vim.bo[view].modifiable = true
@@ -53,8 +52,56 @@ local function show_context(client, arguments)
       end
     end)
   end
-  views[view]()
+  vim.api.nvim_create_autocmd('User', {
+    pattern = changed,
+    callback = function()
+      if not vim.api.nvim_buf_is_valid(view) then
+        return true
+      end
+      fill()
+    end,
+  })
+  fill()
 end
+
+---@param buffer integer
+---@return string?
+local function root_of(buffer)
+  return vim.fs.root(buffer, 'skill-lsp.toml') or vim.fs.root(buffer, '.git')
+end
+
+--- Source code is never attached, so its project may have no server yet.
+---@param buffer integer
+---@param use fun(client: vim.lsp.Client)
+local function with_client(buffer, use)
+  local config = vim.tbl_extend('force', vim.lsp.config.skill_lsp, {
+    root_dir = root_of(buffer) or vim.fn.getcwd(),
+    on_init = function(client)
+      vim.schedule(function()
+        use(client)
+      end)
+    end,
+  })
+  local attached = vim.lsp.get_clients({ name = 'skill_lsp', bufnr = buffer })[1]
+  local client = attached or vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false }) or 0)
+  if client and client.initialized then
+    use(client)
+  end
+end
+
+vim.api.nvim_create_user_command('SkillContext', function(call)
+  local is_file = vim.bo.buftype == '' and vim.api.nvim_buf_get_name(0) ~= ''
+  local uri = is_file and vim.uri_from_bufnr(0) or vim.uri_from_fname(vim.fn.getcwd())
+  with_client(vim.api.nvim_get_current_buf(), function(client)
+    show_context(client, vim.list_extend(call.fargs, { uri }))
+  end)
+end, {
+  desc = 'Show what an agent sees here',
+  nargs = '?',
+  complete = function()
+    return agents
+  end,
+})
 
 ---@type vim.lsp.Config
 return {
@@ -67,32 +114,17 @@ return {
       return path:find(pattern) ~= nil
     end
     if vim.bo[buffer].filetype == 'markdown' or vim.iter(data_files):any(matches) then
-      on_dir(vim.fs.root(buffer, 'skill-lsp.toml') or vim.fs.root(buffer, '.git'))
+      on_dir(root_of(buffer))
     end
   end,
   handlers = {
     ['skill-lsp/changed'] = function()
-      for view, fill in pairs(views) do
-        if vim.api.nvim_buf_is_valid(view) then
-          fill()
-        else
-          views[view] = nil
-        end
-      end
+      vim.api.nvim_exec_autocmds('User', { pattern = changed, modeline = false })
     end,
   },
   on_attach = function(client, buffer)
     vim.api.nvim_buf_create_user_command(buffer, 'SkillMenu', function()
       execute(client, 'updateMenu', { vim.uri_from_bufnr(buffer) })
     end, { desc = 'Insert or regenerate the skill menu' })
-    vim.api.nvim_buf_create_user_command(buffer, 'SkillContext', function(call)
-      show_context(client, vim.list_extend(call.fargs, { vim.uri_from_bufnr(buffer) }))
-    end, {
-      desc = 'Show what an agent sees at start-up',
-      nargs = '?',
-      complete = function()
-        return agents
-      end,
-    })
   end,
 }
