@@ -72,6 +72,7 @@ kinds! {
         ..owned(ClaudeCode, &fields::CLAUDE_RULE)
     },
     ClaudeSettings => KindFacts {
+        if_fatal: Some("skips this whole file"),
         homes: &[
             Home::Named(".claude/settings.json"),
             Home::Named(".claude/settings.local.json"),
@@ -124,6 +125,7 @@ kinds! {
     OpenCodeAgent => KindFacts {
         sending: Sending::Listed,
         homes: &[Home::Folder(".opencode/agents", ".md"), Home::Folder(".opencode/agent", ".md")],
+        if_fatal: Some("refuses to start"),
         ..owned(OpenCode, &fields::OPENCODE_AGENT)
     },
     OpenCodeCommand => KindFacts {
@@ -140,6 +142,8 @@ kinds! {
             Home::Folder(".github/instructions", ".instructions.md"),
             Home::Ending(".instructions.md"),
         ],
+        if_unscoped: "Copilot CLI sends this file on every turn, and Copilot in VS Code only when it \
+                      is attached by hand. Add `applyTo`.",
         ..owned(Copilot, &fields::COPILOT_INSTRUCTIONS)
     },
     CopilotPrompt => KindFacts {
@@ -157,6 +161,8 @@ kinds! {
             root.get("alwaysApply").and_then(Node::text) == Some("true")
         }),
         homes: &[Home::Folder(".cursor/rules", ".mdc")],
+        if_unscoped: "Cursor uses this rule only when it is attached by hand. Add `globs`, a \
+                      `description` or `alwaysApply`.",
         ..owned(Cursor, &fields::CURSOR_RULE)
     },
 }
@@ -172,6 +178,10 @@ pub struct KindFacts {
     pub loss: Option<fn(&Source) -> Loss>,
     /// What its owner does about a settings file that does not parse.
     pub if_invalid: &'static str,
+    /// What its owner does about a wrong value in a fatal field, where that is more than losing it.
+    pub if_fatal: Option<&'static str>,
+    /// What becomes of it when no field says when it applies, and what to add.
+    pub if_unscoped: &'static str,
     pub refuses_byte_order_mark: bool,
     /// Whether it describes a plugin, a marketplace or an extension.
     pub is_manifest: bool,
@@ -229,6 +239,8 @@ const MARKDOWN: KindFacts = KindFacts {
     homes: &[],
     loss: None,
     if_invalid: "ignores the file",
+    if_fatal: None,
+    if_unscoped: "",
     refuses_byte_order_mark: false,
     is_manifest: false,
     packaging: None,

@@ -212,8 +212,7 @@ pub(super) fn settle_names_among(skills: &mut Vec<Listed>, competes: fn(&Listed)
 
 pub(super) fn mark_shadowed<'a>(skills: impl IntoIterator<Item = &'a mut Listed>) {
     let mut winners: FxHashMap<String, Option<PathBuf>> = FxHashMap::default();
-    for skill in skills.into_iter().filter(|skill| skill.fate != Fate::Dropped)
-    {
+    for skill in skills.into_iter().filter(|skill| skill.fate != Fate::Dropped) {
         match winners.get(&skill.name) {
             Some(Some(winner)) => {
                 skill.demote(Fate::Shadowed, format!("{} has the same name", winner.display()));

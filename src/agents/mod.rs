@@ -3,7 +3,7 @@
 //! a snapshot.
 
 pub mod claude_code;
-pub mod codex;
+mod codex;
 mod copilot;
 mod cursor;
 pub mod discovery;
@@ -25,6 +25,7 @@ mod naming;
 mod opencode;
 mod plan;
 mod profile;
+mod quirk;
 mod remedies;
 pub mod spec;
 mod target;
@@ -40,7 +41,8 @@ pub use listing::{Budget, Fate, Listed, Listing};
 pub use loss::Loss;
 pub use naming::{Named, instruction_file, is_agent_folder};
 pub use plan::{Installed, InvalidSettings, Later, LoadPlan, Offering, Origin, with_its_imports};
-pub use profile::{Profile, Quirk};
+pub use profile::{PolicyFile, Profile};
+pub use quirk::Quirk;
 pub use remedies::{Remedies, Setting};
 pub use target::{Target, Targets};
 
@@ -61,6 +63,16 @@ pub trait Model: Sync {
     /// The fields of a SKILL.md for whose values it drops the skill, with what each has to be.
     fn refused_fields(&self, _source: &Source) -> Vec<(&'static str, &'static str)> {
         Vec::new()
+    }
+
+    /// Where it ends the frontmatter, if it may do so before the closing line.
+    fn frontmatter_end(&self, _text: &str) -> Option<usize> {
+        None
+    }
+
+    /// What it does with a file that it loads without a description, to follow its name in a sentence.
+    fn without_description(&self, _kind: Kind, _in_plugin: bool) -> Option<&'static str> {
+        None
     }
 
     /// A skill's entry in the listing that the model gets.

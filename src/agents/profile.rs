@@ -2,7 +2,7 @@
 
 use super::discovery::SkillFolder;
 use super::hooks::Hook;
-use super::{Model, mcp};
+use super::{Model, Quirk, mcp};
 
 pub struct Profile {
     /// The name in flags, settings and JSON.
@@ -28,20 +28,22 @@ pub struct Profile {
     pub instruction_files: &'static [&'static str],
     pub mcp: Option<mcp::Registry>,
     pub hook: Option<&'static Hook>,
+    /// Whether a skill of this name replaces one of its own slash commands.
+    pub has_command: fn(&str) -> bool,
+    /// Its own subagents that a skill can run in.
+    pub subagents: &'static [&'static str],
+    /// The names under which it starts no MCP server.
+    pub reserved_servers: &'static [&'static str],
+    pub policy_file: Option<PolicyFile>,
     pub quirks: &'static [Quirk],
 }
 
-/// A behaviour that rules and features ask about, so that none of them has to name an agent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Quirk {
-    /// Skills in its own folder follow its rules, and need not follow the specification.
-    OwnSkillFormat,
-    /// Its models count tokens as Claude does.
-    CountsLikeClaude,
-    /// It drops a skill for a field of the wrong type, or a description over its limit.
-    StrictFields,
-    /// By its documents, it does not find a skill whose name differs from its folder's.
-    NameMustMatchFolder,
+/// A file in a skill's folder that keeps the model from starting the skill.
+pub struct PolicyFile {
+    pub path: &'static str,
+    /// What to set in it, for a sentence.
+    pub setting: &'static str,
+    pub content: &'static str,
 }
 
 impl Profile {
@@ -61,6 +63,10 @@ impl Profile {
             instruction_files: &[],
             mcp: None,
             hook: None,
+            has_command: |_| false,
+            subagents: &[],
+            reserved_servers: &[],
+            policy_file: None,
             quirks: &[],
         }
     }

@@ -2,10 +2,13 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Length, Profile};
+use super::{Length, Profile, Quirk};
 
 pub(super) const PROFILE: Profile = Profile::named("spec", "the specification");
-pub(super) const UPLOAD: Profile = Profile::named("claude-upload", "the claude.ai upload");
+pub(super) const UPLOAD: Profile = Profile {
+    quirks: &[Quirk::ValidatesUploads],
+    ..Profile::named("claude-upload", "the claude.ai upload")
+};
 
 pub const NAME_LIMIT: usize = 64;
 pub const DESCRIPTION_LIMIT: usize = 1024;

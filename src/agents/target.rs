@@ -71,7 +71,7 @@ impl FromStr for Target {
 
     fn from_str(id: &str) -> Result<Target, String> {
         let found = Target::ALL.into_iter().find(|target| target.id() == id.trim());
-        found.ok_or_else(|| format!("expected {}", listed(Target::ALL.map(Target::id), "or")))
+        found.ok_or_else(|| format!("expected {}", Targets::ALL.as_choice()))
     }
 }
 
@@ -143,6 +143,29 @@ impl Targets {
         !self.with(quirk).is_empty()
     }
 
+    /// For a quirk that is one agent's own format, so that a message can speak of that agent alone.
+    pub fn first_with(self, quirk: Quirk) -> Option<Target> {
+        self.with(quirk).iter().next()
+    }
+
+    pub fn lacking(self, quirk: Quirk) -> Targets {
+        self.without(self.with(quirk))
+    }
+
+    /// The target, if there is exactly one.
+    pub fn only(self) -> Option<Target> {
+        self.iter().next().filter(|_| self.0.is_power_of_two())
+    }
+
+    pub fn are_all(self, quirk: Quirk) -> bool {
+        !self.is_empty() && self.lacking(quirk).is_empty()
+    }
+
+    /// Whether a skill of this name replaces a slash command of one of them.
+    pub fn have_command(self, name: &str) -> bool {
+        self.iter().any(|target| (target.profile().has_command)(name))
+    }
+
     pub fn has(self, target: Target) -> bool {
         !self.among(target).is_empty()
     }
@@ -179,6 +202,11 @@ impl Targets {
     /// These targets by the names of the products that their documents are about.
     pub fn as_documented(self) -> String {
         listed(self.iter().map(|target| target.profile().documented_as), "and")
+    }
+
+    /// Their ids, for a sentence that says what may be typed.
+    pub fn as_choice(self) -> String {
+        listed(self.iter().map(Target::id), "or")
     }
 
     /// `Codex drops` or `Codex and OpenCode drop`, for a regular verb.

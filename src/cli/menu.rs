@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Status, no_agent_files, open_project, output, write};
-use crate::agents::{Delivery, Target, Targets};
+use crate::agents::{Delivery, Model, Target, Targets};
 use crate::menu::{self, Loader, Options, Plan};
 use crate::syntax::text::thousands;
 use crate::vfs::paths::normalize;
@@ -87,7 +87,8 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
                 output::note(&format!("There is no menu in {name}. Run `skill-lsp menu --write`."));
             }
         }
-        if let Some(warning) = codex_warning(&project, path).filter(|_| args.write) {
+        let mut agents = Targets::MODELLED.models().filter(|_| args.write);
+        if let Some(warning) = agents.find_map(|agent| cut_warning(&project, agent, path)) {
             output::warning(&format!("{name} {warning}"));
         }
     }
@@ -112,9 +113,12 @@ fn as_stored(cwd: &Path, folder: &Path, skills: &str) -> String {
     home.map_or_else(|| relative(path, folder), |home| format!("~/{}", relative(path, &home)))
 }
 
-fn codex_warning(project: &Project, path: &Path) -> Option<String> {
-    let (model, environment) =
-        (Target::Codex.model()?, project.environment(Target::Codex, folder_of(path)));
+fn cut_warning(
+    project: &Project,
+    (agent, model): (Target, &dyn Model),
+    path: &Path,
+) -> Option<String> {
+    let environment = project.environment(agent, folder_of(path));
     let file = model.instructions(&environment).into_iter().find(|file| file.path == path)?;
     let Delivery::Cut(kept) = file.delivery else { return None };
     let document = project.any_document(path).ok()?;
@@ -139,7 +143,7 @@ fn codex_warning(project: &Project, path: &Path) -> Option<String> {
             .to_owned()
     };
     Some(format!(
-        "has {} bytes, and Codex reads {} bytes of instructions. {advice}.",
+        "has {} bytes, and {agent} reads {} bytes of instructions. {advice}.",
         thousands(size),
         thousands(limit)
     ))

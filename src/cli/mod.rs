@@ -146,11 +146,9 @@ fn open_project(cwd: &Path, path: &Path) -> Result<(Scope, Project)> {
     Ok((scope, project))
 }
 
-fn modelled(name: &str) -> Result<Target, &'static str> {
-    name.parse()
-        .ok()
-        .filter(|&agent| Targets::MODELLED.has(agent))
-        .ok_or("expected claude-code, codex, opencode, gemini or copilot")
+fn modelled(name: &str) -> Result<Target, String> {
+    let expected = || format!("expected {}", Targets::MODELLED.as_choice());
+    name.parse().ok().filter(|&agent| Targets::MODELLED.has(agent)).ok_or_else(expected)
 }
 
 fn hooked(name: &str) -> Result<Target, &'static str> {

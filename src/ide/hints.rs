@@ -1,7 +1,7 @@
 //! Inlay hints: what each part of a file costs.
 
 use super::show_tokens;
-use crate::agents::{Instruction, Length, Target, Targets, with_its_imports};
+use crate::agents::{Instruction, Length, Quirk, Target, Targets, with_its_imports};
 use crate::cost::{FileCost, Tokens, is_always_loaded};
 use crate::menu::Line;
 use crate::syntax::text::{counted, thousands};
@@ -111,9 +111,6 @@ fn every_turn(project: &Project, document: &Document, mut tokens: Tokens) -> Str
 
 fn lengths(project: &Project, document: &Document) -> Vec<Hint> {
     let lengths = project.description_lengths(document);
-    let of = |wanted: Target| {
-        lengths.iter().find(|(target, _)| *target == wanted).map(|&(_, length)| length)
-    };
     let hint = |key: &str, length: Length, suffix: &str, tooltip| {
         let key = document.field(key)?.key_span;
         let offset = key.end + usize::from(document.text()[key.end..].starts_with(':'));
@@ -127,19 +124,18 @@ fn lengths(project: &Project, document: &Document) -> Vec<Hint> {
             tooltip,
         })
     };
-    let own = [Target::Codex, Target::Spec, Target::ClaudeCode]
-        .into_iter()
-        .filter_map(of)
-        .min_by_key(|length| length.limit);
-    let own = own.and_then(|length| {
+    let own =
+        lengths.iter().min_by_key(|&&(target, length)| (length.limit, target == Target::Spec));
+    let own = own.and_then(|&(_, length)| {
         hint("description", length, "", "Characters, against the tightest limit that applies.")
     });
-    let joined = of(Target::ClaudeCode).and_then(|length| {
+    let joined = lengths.iter().find(|(target, _)| target.has(Quirk::JoinsWhenToUse));
+    let joined = joined.and_then(|&(_, length)| {
         hint(
             "when_to_use",
             length,
             " with the description",
-            "Claude Code lists the two fields as one text.",
+            "The two fields are listed as one text.",
         )
     });
     own.into_iter().chain(joined).collect()

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::navigation::{Symbol, symbol_at};
 use super::{globs, hints, show_tokens};
 use crate::agents::fields::{Field, Table};
-use crate::agents::{Environment, Model, Target};
+use crate::agents::{Environment, Model, Quirk, Target};
 use crate::cost::Tokens;
 use crate::syntax::text::{escape_markdown, excerpt, fenced, printable, some_of};
 use crate::syntax::{Span, lines};
@@ -87,13 +87,13 @@ pub(super) fn field_help(document: &Document, field: &Field) -> String {
     }
     let targets = document.place.targets;
     let honouring =
-        field.honoured_by.unwrap_or(targets).without(Target::Spec).without(Target::ClaudeUpload);
+        field.honoured_by.unwrap_or(targets).without(Target::Spec).lacking(Quirk::ValidatesUploads);
     if !honouring.is_empty() {
         let is_owned = document.kind().owner().is_some();
         let names = if is_owned { honouring.as_documented() } else { honouring.to_string() };
         _ = write!(help, "\n\nHonoured by {names}.");
         let ignoring =
-            targets.without(honouring).without(Target::Spec).without(Target::ClaudeUpload);
+            targets.without(honouring).without(Target::Spec).lacking(Quirk::ValidatesUploads);
         if !ignoring.is_empty() {
             _ = write!(help, " Ignored by {ignoring}.");
         }

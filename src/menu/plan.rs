@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::render::listed_skills;
 use super::{Markers, MenuError, Options, render};
-use crate::agents::Target;
+use crate::agents::{Quirk, Target, Targets};
 use crate::change::{Change, Reason, Rejection};
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
-use crate::vfs::paths::name_of;
+use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::references::Form;
 use crate::workspace::{Document, Project};
 
@@ -126,7 +126,7 @@ impl Plan {
         Ok(())
     }
 
-    /// CLAUDE.md is never created, since it would hide AGENTS.md from Claude Code.
+    /// An agent's own file is never created, since it would hide AGENTS.md from that agent.
     fn insert_in_folder(
         &mut self,
         project: &Project,
@@ -134,32 +134,26 @@ impl Plan {
         options: &Options,
     ) -> Result<(), MenuError> {
         let files = &project.files;
-        let (agents, claude) = (folder.join("AGENTS.md"), folder.join("CLAUDE.md"));
-        match (files.exists(&agents), files.exists(&claude)) {
-            (true, _) => self.append(project, &read(project, &agents)?, options)?,
-            (false, false) => {
-                let created =
-                    self.change.create(files, &agents, new_block(project, folder, options)? + "\n");
-                created.map_err(|rejection| blocked(project, &rejection))?;
-            }
-            (false, true) => {}
+        let shared = folder.join("AGENTS.md");
+        let hiding: Vec<(Target, PathBuf)> = Targets::MODELLED
+            .with(Quirk::OwnFileHidesShared)
+            .iter()
+            .filter_map(|agent| {
+                Some((agent, folder.join(agent.profile().instruction_files.first()?)))
+            })
+            .filter(|(_, own)| files.exists(own))
+            .collect();
+        if files.exists(&shared) {
+            self.append(project, &read(project, &shared)?, options)?;
+        } else if hiding.is_empty() {
+            let created =
+                self.change.create(files, &shared, new_block(project, folder, options)? + "\n");
+            created.map_err(|rejection| blocked(project, &rejection))?;
         }
-        let environment = project.environment(Target::ClaudeCode, folder);
-        let loaded = Target::ClaudeCode
-            .model()
-            .map(|model| model.with_imports(&environment, &claude))
-            .unwrap_or_default();
-        let mut reached = loaded.iter().map(|file| &file.path).chain([&claude]);
-        // An empty AGENTS.md is not loaded, but will be once it has the block.
-        let names_it = project.document(&claude).is_some_and(|document| {
-            let mut references = document.file_references(project).iter();
-            references.any(|to| to.form == Form::Import && to.exists && to.target == agents)
-        });
-        if files.exists(&claude)
-            && !names_it
-            && !reached.any(|path| files.real_path(path) == files.real_path(&agents))
+        for (_, own) in
+            hiding.iter().filter(|(agent, own)| !leads_to(project, *agent, own, &shared))
         {
-            self.append(project, &read(project, &claude)?, options)?;
+            self.append(project, &read(project, own)?, options)?;
         }
         Ok(())
     }
@@ -213,4 +207,18 @@ fn read(project: &Project, path: &Path) -> Result<Document, MenuError> {
     project
         .any_document(path)
         .map_err(|error| MenuError::Blocked(format!("cannot read {}: {error}", project.show(path))))
+}
+
+/// Whether the agent gets `shared` when it reads `own`.
+fn leads_to(project: &Project, agent: Target, own: &Path, shared: &Path) -> bool {
+    let (files, environment) = (&project.files, project.environment(agent, folder_of(own)));
+    let loaded =
+        agent.model().map(|model| model.with_imports(&environment, own)).unwrap_or_default();
+    let mut reached = loaded.iter().map(|file| &*file.path).chain([own]);
+    // An empty AGENTS.md is not loaded, but will be once it has the block.
+    let names_it = project.document(own).is_some_and(|document| {
+        let mut references = document.file_references(project).iter();
+        references.any(|to| to.form == Form::Import && to.exists && to.target == shared)
+    });
+    names_it || reached.any(|path| files.real_path(path) == files.real_path(shared))
 }

@@ -190,9 +190,9 @@ impl<'a> Checker<'a> {
         self.targets().has(target)
     }
 
-    /// Like `is_for`, but not for a copy in the folder of an agent that has no profile, as in
-    /// `.kiro/skills`, unless the targets are chosen. That agent has its own tools and variables.
-    pub(super) fn is_read_by(&self, target: Target) -> bool {
+    /// The target with this quirk, but none for a copy in the folder of an agent that has no profile,
+    /// as in `.kiro/skills`, unless the targets are chosen. That agent has its own tools and variables.
+    pub(super) fn reader_with(&self, quirk: Quirk) -> Option<Target> {
         let Checker { project, document, .. } = *self;
         let home = document.place.skill_folder.as_deref().map(|skill| folder_of(folder_of(skill)));
         let is_foreign = home.is_some_and(|home| {
@@ -201,7 +201,7 @@ impl<'a> Checker<'a> {
                 && home != project.root
         }) && document.place.installed_in.is_none()
             && project.config.targets.is_empty();
-        self.is_for(target) && !is_foreign
+        self.targets().first_with(quirk).filter(|_| !is_foreign)
     }
 
     pub(super) fn is_skill(&self) -> bool {
@@ -246,6 +246,13 @@ impl<'a> Checker<'a> {
     /// `Codex ignores`, in such a message.
     pub(super) fn ignoring(&self, agents: Targets) -> String {
         agents.doing("ignore").replacen(&agents.to_string(), &self.by_documents(agents), 1)
+    }
+
+    /// What this file's only target does with it, if it loads the file without a description.
+    pub(super) fn without_description(&self) -> Option<String> {
+        let (agent, place) = (self.targets().only()?, &self.document.place);
+        let effect = agent.model()?.without_description(place.kind, place.plugin.is_some())?;
+        Some(format!("{agent} {effect}"))
     }
 
     /// What `key` has to be, if a target drops this skill for its value.

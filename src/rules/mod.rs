@@ -47,7 +47,7 @@ use survey::Note;
 mod prelude {
     pub(super) use super::survey::{Anchor, Note};
     pub(super) use super::{Action, Check, Checker, Fix, Rule, Stage};
-    pub(super) use crate::agents::{Target, Targets};
+    pub(super) use crate::agents::{Quirk, Target, Targets};
     pub(super) use crate::syntax::text::{counted, excerpt, near_miss, thousands};
     pub(super) use crate::syntax::{Edit, Entry, Node, Span, line_at, line_ending, lines, yaml};
     pub(super) use crate::workspace::{Document, Kind, Project, Severity};

@@ -148,3 +148,9 @@ impl Letters {
         self.0.iter().zip(other.0).map(|(own, other)| usize::from(own.abs_diff(other))).sum()
     }
 }
+
+/// For a name that starts a sentence.
+pub fn capitalized(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

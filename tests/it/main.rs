@@ -1,6 +1,7 @@
 //! Every test here drives the built binary.
 
 mod bad_input;
+mod boundaries;
 mod check;
 mod concise;
 mod context;

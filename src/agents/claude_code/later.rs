@@ -8,7 +8,7 @@ use super::description::{self, Invocable, Place};
 use super::listing::{self, sorted_skills};
 use super::paths::Matcher;
 use super::settings::Settings;
-use super::{ClaudeCode, frontmatter, is_builtin};
+use super::{ClaudeCode, frontmatter, has_command};
 use crate::agents::discovery::{Finder, Found};
 use crate::agents::{Environment, Fate, Figures, Listed};
 use crate::vfs::Snapshot;
@@ -85,7 +85,7 @@ fn nested(
     let read = |(scope, skill): &(String, Found)| {
         let own = skill.folder_name();
         let is_taken = taken.contains(&own)
-            || is_builtin(&own)
+            || has_command(&own)
             || OTHER_COMMANDS.split(' ').any(|name| name == own);
         let note = if is_taken {
             format!(

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::description::{self, Invocable, Place};
 use super::plugins::{self, Part, Plugin};
 use super::settings::Settings;
-use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, commands, is_builtin, workflows};
+use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, commands, has_command, workflows};
 use crate::agents::discovery::{Finder, Found, Search, is_markdown};
 use crate::agents::listing::{locale_key, settle_names_among};
 use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, Origin, Target};
@@ -154,7 +154,7 @@ fn settle_aliases(skills: &mut [Listed]) {
     let mut taken: FxHashSet<String> = skills.iter().map(|skill| skill.name.clone()).collect();
     for skill in skills.iter_mut().filter(|skill| skill.fate != Fate::Shadowed) {
         skill.alias =
-            skill.alias.take().filter(|alias| !is_builtin(alias) && taken.insert(alias.clone()));
+            skill.alias.take().filter(|alias| !has_command(alias) && taken.insert(alias.clone()));
     }
 }
 

@@ -23,8 +23,8 @@ use unicode_width::UnicodeWidthStr;
 use super::discovery::{Search, SkillFolder};
 use super::manifests::{Flaw, PluginLayout};
 use super::{
-    BodyCut, Environment, Figures, Import, Installed, Instruction, InvalidSettings, Later, Length,
-    Listed, Listing, Model, Offering, Profile, Quirk, Reading, Setting, SkillText, mcp,
+    BodyCut, Environment, Figures, Import, Installed, Instruction, InvalidSettings, Kind, Later,
+    Length, Listed, Listing, Model, Offering, Profile, Quirk, Reading, Setting, SkillText, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Markdown, Source};
@@ -48,8 +48,30 @@ pub(super) const PROFILE: Profile = Profile {
         variables: &[mcp::BRACED],
         approval: "It asks once before it starts a project's server.",
     }),
-    quirks: &[Quirk::OwnSkillFormat, Quirk::CountsLikeClaude],
     hook: Some(&super::hooks::CLAUDE_CODE),
+    has_command,
+    subagents: &["Explore", "Plan", "general-purpose"],
+    reserved_servers: &[
+        "workspace",
+        "claude-in-chrome",
+        "computer-use",
+        "Claude Preview",
+        "Claude Browser",
+    ],
+    quirks: &[
+        Quirk::OwnSkillFormat,
+        Quirk::CountsLikeClaude,
+        Quirk::ListsByFolder,
+        Quirk::JoinsWhenToUse,
+        Quirk::JoinsHintLists,
+        Quirk::HidesFromUsers,
+        Quirk::HooksAndToolRules,
+        Quirk::ExpandsBodies,
+        Quirk::KeepsAdvisedTokens,
+        Quirk::OwnFileHidesShared,
+        Quirk::ImportsOnlyText,
+        Quirk::EscapesSpacesInImports,
+    ],
     ..Profile::named("claude-code", "Claude Code")
 };
 
@@ -91,9 +113,6 @@ const COMMANDS: &str = "agents auto-mode-setup autocompact batch clear color com
                         context debug deep-research doctor effort fast focus goal heapdump help \
                         insights list-agents mcp model output-style recap reload-plugins \
                         reload-skills rename run-skill-generator team-onboarding usage verify";
-pub const BUILTIN_SUBAGENTS: [&str; 3] = ["Explore", "Plan", "general-purpose"];
-pub const RESERVED_MCP_SERVERS: [&str; 5] =
-    ["workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"];
 
 const SKILLS: SkillFolder = SkillFolder {
     path: ".claude/skills",
@@ -105,22 +124,9 @@ const SKILLS: SkillFolder = SkillFolder {
     },
 };
 
-/// Whether a skill of this name replaces one of Claude Code's own commands.
-pub fn is_builtin(name: &str) -> bool {
+fn has_command(name: &str) -> bool {
     BUNDLED.iter().any(|&(bundled, _)| bundled == name)
         || COMMANDS.split(' ').any(|command| command == name)
-}
-
-/// What it does with a plugin's subagent that has no description.
-pub const UNDESCRIBED_SUBAGENT: &str = "lists it as a subagent with a text that says nothing";
-
-/// What it does with a skill that has no description, to follow its name in a sentence.
-pub fn without_description(in_plugin: bool) -> &'static str {
-    if in_plugin {
-        "does not list the skill"
-    } else {
-        "lists the first line of the body as the description"
-    }
 }
 
 pub(super) struct ClaudeCode;
@@ -132,6 +138,19 @@ impl Model for ClaudeCode {
 
     fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
         description::read(source, folder, Invocable::Skill, Place::StartUp, figures)
+    }
+
+    fn frontmatter_end(&self, text: &str) -> Option<usize> {
+        frontmatter::block(text).map(|block| block.end)
+    }
+
+    fn without_description(&self, kind: Kind, in_plugin: bool) -> Option<&'static str> {
+        match kind {
+            Kind::PluginSubagent => Some("lists it as a subagent with a text that says nothing"),
+            Kind::Skill if in_plugin => Some("does not list the skill"),
+            Kind::Skill => Some("lists the first line of the body as the description"),
+            _ => None,
+        }
     }
 
     fn entry(&self, name: &str, description: &str, _: &Path) -> String {

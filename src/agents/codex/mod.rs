@@ -8,17 +8,16 @@ pub(super) mod plugin;
 
 use std::path::Path;
 
-pub use parse::{frontmatter_end, unlisted_by_policy};
-
 use super::discovery::{Search, SkillFolder};
 use super::{
     BodyCut, Cause, Delivery, Environment, Figures, Instruction, InvalidSettings, Length, Listing,
-    Model, Offering, Profile, Reading, Setting, SkillText, mcp,
+    Model, Offering, PolicyFile, Profile, Quirk, Reading, Setting, SkillText, mcp,
 };
 use crate::syntax::Source;
 use crate::syntax::text::thousands;
 use crate::vfs::Snapshot;
 use config::Config;
+use parse::unlisted_by_policy;
 
 pub(super) const PROFILE: Profile = Profile {
     model: Some(&Codex),
@@ -36,6 +35,12 @@ pub(super) const PROFILE: Profile = Profile {
         approval: "It reads this file only in a trusted project.",
     }),
     hook: Some(&super::hooks::CODEX),
+    policy_file: Some(PolicyFile {
+        path: POLICY_FILE,
+        setting: "policy.allow_implicit_invocation: false",
+        content: "policy:\n  allow_implicit_invocation: false\n",
+    }),
+    quirks: &[Quirk::CutsDescriptions, Quirk::DollarMentions],
     ..Profile::named("codex", "Codex")
 };
 
@@ -73,7 +78,7 @@ const FOLDERS: [SkillFolder; 2] = [
 ];
 
 /// Beside SKILL.md.
-pub const POLICY_FILE: &str = "agents/openai.yaml";
+pub(super) const POLICY_FILE: &str = "agents/openai.yaml";
 
 pub(super) struct Codex;
 
@@ -84,6 +89,10 @@ impl Model for Codex {
 
     fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
         parse::read(source, folder, figures)
+    }
+
+    fn frontmatter_end(&self, text: &str) -> Option<usize> {
+        parse::frontmatter_end(text)
     }
 
     fn entry(&self, name: &str, description: &str, path: &Path) -> String {

@@ -81,7 +81,7 @@ pub(super) fn measure(description: &str, limit: usize) -> Length {
 }
 
 /// Why this agents/openai.yaml keeps its skill out of the listing, if it does.
-pub fn unlisted_by_policy(source: &Source) -> Option<&'static str> {
+pub(super) fn unlisted_by_policy(source: &Source) -> Option<&'static str> {
     #[derive(Deserialize)]
     struct File {
         policy: Policy,
@@ -102,9 +102,8 @@ pub fn unlisted_by_policy(source: &Source) -> Option<&'static str> {
     }
 }
 
-/// Runs the parser that Codex runs, on input that it handles in good time.
 /// The block lies between two lines that hold only `---`, at any indentation.
-pub fn frontmatter_end(text: &str) -> Option<usize> {
+pub(super) fn frontmatter_end(text: &str) -> Option<usize> {
     let mut lines = text.lines().map(str::trim);
     lines.next().filter(|&line| line == "---")?;
     lines.find(|&line| line == "---").map(|closer| Span::of(text, closer).start)

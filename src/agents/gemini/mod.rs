@@ -11,7 +11,8 @@ use super::instructions::Loader;
 use super::listing::{settle_names, xml_entry};
 use super::{
     BodyCut, Cause, Environment, Fate, Figures, Header, Import, Installed, Instruction, Later,
-    Listed, Listing, Model, Offering, Origin, Profile, Reading, SkillText, Target, js_yaml, mcp,
+    Listed, Listing, Model, Offering, Origin, Profile, Quirk, Reading, SkillText, Target, js_yaml,
+    mcp,
 };
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::text::thousands;
@@ -33,6 +34,7 @@ pub(super) const PROFILE: Profile = Profile {
         approval: "Without a terminal it offers the tools only if you add `\"trust\": true`.",
     }),
     hook: Some(&super::hooks::GEMINI),
+    quirks: &[Quirk::ImportsEveryMention],
     ..Profile::named("gemini", "Gemini CLI")
 };
 

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 
 use super::{Item, ItemKind, skills, subagents, typed};
-use crate::agents::Target;
+use crate::agents::Quirk;
 use crate::agents::claude_code::body::{SKILL_DIR, VARIABLES, declared_arguments};
 use crate::syntax::text::{escape_markdown, excerpt, fenced, printable};
 use crate::syntax::{Span, line_at};
@@ -173,12 +173,11 @@ fn after_dollar(project: &Project, document: &Document, in_block: bool) -> Vec<I
         |label: String, meaning: &str| Item::new(label, ItemKind::Variable).documented(meaning);
     let place = &document.place;
     let mut items = Vec::new();
-    if place.kind == Kind::OpenCodeCommand
-        || place.kind.is_invocable() && place.targets.has(Target::ClaudeCode)
-    {
+    let is_expanded = place.kind.is_invocable() && place.targets.any_with(Quirk::ExpandsBodies);
+    if is_expanded || place.kind == Kind::OpenCodeCommand {
         items.push(variable("$ARGUMENTS".to_owned(), "All that follows the command's name."));
     }
-    if place.kind.is_invocable() && place.targets.has(Target::ClaudeCode) {
+    if is_expanded {
         let declared = document.fields().map(declared_arguments).unwrap_or_default();
         items.extend(
             declared
@@ -192,7 +191,7 @@ fn after_dollar(project: &Project, document: &Document, in_block: bool) -> Vec<I
         let known = VARIABLES.iter().filter(|known| applies(known.name, known.only_in_plugins));
         items.extend(known.map(|known| variable(format!("${{{}}}", known.name), known.meaning)));
     }
-    if place.targets.has(Target::Codex) && !in_block {
+    if place.targets.any_with(Quirk::DollarMentions) && !in_block {
         items.extend(skills(project, document).into_iter().map(|skill| {
             Item::new(format!("${}", skill.label), ItemKind::Skill).documented(skill.documentation)
         }));

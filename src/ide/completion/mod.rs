@@ -5,7 +5,7 @@ mod cursor;
 mod fields;
 mod manifests;
 
-use crate::agents::claude_code::BUILTIN_SUBAGENTS;
+use crate::agents::Targets;
 use crate::agents::spec;
 use crate::syntax::text::{escape_markdown, excerpt};
 use crate::syntax::{Span, line_ending, yaml};
@@ -120,7 +120,8 @@ fn skills(project: &Project, document: &Document) -> Vec<Item> {
 
 fn subagents(project: &Project) -> Vec<Item> {
     let own = project.index.subagents().iter().map(|(name, _)| name.as_str());
-    BUILTIN_SUBAGENTS.into_iter().chain(own).map(|name| Item::new(name, ItemKind::Value)).collect()
+    let builtin = Targets::ALL.iter().flat_map(|target| target.profile().subagents).copied();
+    builtin.chain(own).map(|name| Item::new(name, ItemKind::Value)).collect()
 }
 
 /// The part of `text[..offset]` after the last character that is not `is_part`.

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Destination, Moved, free_name, move_to, obstacles, section_of, topic_of};
-use crate::agents::claude_code::is_builtin;
 use crate::agents::{Kind, SKILL_FILE, Target, Targets};
 use crate::syntax::Span;
 use crate::syntax::markdown::Heading;
@@ -38,7 +37,7 @@ pub fn to_skill(
     }
     let is_free = |name: &str| {
         !project.index.has_name(name)
-            && !is_builtin(name)
+            && !Targets::ALL.have_command(name)
             && project.files.spelling(cwd, &cwd.join(folder).join(name)).is_none()
     };
     let name = free_name(&heading.title, is_free).ok_or("no name is free for the skill")?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::markup::{Tag, tags};
 use crate::agents::claude_code::body::{declared_arguments, inline_commands, positional_arguments};
-use crate::agents::{Target, Targets};
+use crate::agents::{Quirk, Targets};
 use crate::menu::Markers;
 use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Span, occurrences};
@@ -63,7 +63,7 @@ fn is_expanded(document: &Document) -> bool {
 }
 
 fn expands(readers: Targets) -> bool {
-    readers.has(Target::ClaudeCode)
+    readers.any_with(Quirk::ExpandsBodies)
 }
 
 fn first_expansion(document: &Document, body: Span) -> Option<Span> {

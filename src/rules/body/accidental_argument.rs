@@ -1,4 +1,4 @@
-use super::{and_more, is_expanded};
+use super::{and_more, expanded_by};
 use crate::agents::claude_code::body::{declared_arguments, positional_arguments};
 use crate::rules::prelude::*;
 
@@ -38,9 +38,7 @@ enum Use {
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    if !is_expanded(checker) {
-        return;
-    }
+    let Some(agent) = expanded_by(checker) else { return };
     let mut found = positional_arguments(text, document.body_start());
     found.retain(|&(_, index)| index < MOST_ARGUMENTS);
     if found.is_empty() {
@@ -78,11 +76,11 @@ fn check(checker: &mut Checker<'_>) {
             .iter()
             .map(|&(span, index, _)| Edit::replace(span, format!("${}", index - 1)));
         let message = format!(
-            "Claude Code counts arguments from zero, so `${index}` is argument {} and the first \
+            "{agent} counts arguments from zero, so `${index}` is argument {} and the first \
              is never used. Write `$0` or `$ARGUMENTS`.",
             index + 1
         );
-        checker.report(span, message).agents(Target::ClaudeCode).fix(
+        checker.report(span, message).agents(agent).fix(
             (index == 1 && !is_mixed)
                 .then(|| Fix::guess("Count from `$0`", lowered.collect::<Vec<_>>())),
         );
@@ -93,7 +91,7 @@ fn check(checker: &mut Checker<'_>) {
         return;
     };
     // Other agents leave the backslash in.
-    let is_harmless = checker.targets() == Target::ClaudeCode.into();
+    let is_harmless = checker.targets().are_all(Quirk::ExpandsBodies);
     let is_certain = accidents.iter().all(|&(.., used)| used == Use::Price);
     let can_escape =
         !is_mixed && accidents.iter().all(|(span, ..)| !text[..span.start].ends_with('\\'));
@@ -105,13 +103,13 @@ fn check(checker: &mut Checker<'_>) {
         format!("Write `\\${index}`.")
     };
     let message = format!(
-        "Claude Code replaces `${index}`{} with an argument when it gets {} or more. {advice}",
+        "{agent} replaces `${index}`{} with an argument when it gets {} or more. {advice}",
         and_more(accidents.len()),
         counted(index + 1, "word")
     );
     checker
         .report(span, message)
-        .agents(Target::ClaudeCode)
+        .agents(agent)
         .severity(if index > 9 { Severity::Info } else { RULE.severity })
         .fix(can_escape.then(|| {
             Fix::safe("Escape the dollar signs", escapes).safe_if(is_harmless && is_certain)

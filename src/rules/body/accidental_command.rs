@@ -1,4 +1,4 @@
-use super::{and_more, is_expanded};
+use super::{and_more, expanded_by};
 use crate::agents::claude_code::body::{former_inline_command, inline_commands};
 use crate::rules::prelude::*;
 
@@ -25,9 +25,7 @@ const FOR_OUTPUT: [&str; 9] = ["", "!", "text", "diff", "json", "sh", "bash", "s
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    if !is_expanded(checker) {
-        return;
-    }
+    let Some(agent) = expanded_by(checker) else { return };
     let markdown = document.markdown();
     let on_its_line =
         |span: Span| Span::new(span.start, span.end.min(line_at(text, span.start).end));
@@ -35,22 +33,19 @@ fn check(checker: &mut Checker<'_>) {
     accidents.retain(|&span| is_accident(document, span));
     if let Some(&first) = accidents.first() {
         let message = format!(
-            "Claude Code runs `{}`{} each time this is invoked, even inside code. Move the \
+            "{agent} runs `{}`{} each time this is invoked, even inside code. Move the \
              example to a bundled file.",
             excerpt(&text[first.start + 2..first.end - 1], 50),
             and_more(accidents.len())
         );
-        checker.report(on_its_line(first), message).agents(Target::ClaudeCode);
+        checker.report(on_its_line(first), message).agents(agent);
     } else if let Some(span) = former_inline_command(text, markdown) {
         let message = format!(
-            "Older releases of Claude Code take this `!` for an inline command, and try to run \
+            "Older releases of {agent} take this `!` for an inline command, and try to run \
              `{}`. End the code span with something else.",
             excerpt(text[span.start + 2..span.end - 1].trim(), 50)
         );
-        checker
-            .report(on_its_line(span), message)
-            .severity(Severity::Info)
-            .agents(Target::ClaudeCode);
+        checker.report(on_its_line(span), message).severity(Severity::Info).agents(agent);
     }
 }
 

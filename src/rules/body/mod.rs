@@ -17,8 +17,8 @@ pub(super) static RULES: &[&Rule] = &[
 ];
 
 /// Whether Claude Code replaces arguments and runs commands in this body.
-fn is_expanded(checker: &Checker<'_>) -> bool {
-    checker.document.kind().is_invocable() && checker.is_read_by(Target::ClaudeCode)
+fn expanded_by(checker: &Checker<'_>) -> Option<Target> {
+    checker.reader_with(Quirk::ExpandsBodies).filter(|_| checker.document.kind().is_invocable())
 }
 
 /// ` (and 3 more)`.

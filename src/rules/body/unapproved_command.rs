@@ -1,5 +1,5 @@
 use super::accidental_command::is_accident;
-use super::{and_more, is_expanded};
+use super::{and_more, expanded_by};
 use crate::agents::claude_code::body::inline_commands;
 use crate::agents::claude_code::tools;
 use crate::rules::fields::invalid_tool_rule;
@@ -30,9 +30,9 @@ const MOST_RULES: usize = 1000;
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    if !is_expanded(checker) || document.syntax_error().is_some() {
+    let Some(agent) = expanded_by(checker).filter(|_| document.syntax_error().is_none()) else {
         return;
-    }
+    };
     let inline = inline_commands(text, document.body_start(), document.markdown());
     let meant = inline.into_iter().filter(|&span| !is_accident(document, span));
     let mut parts: Vec<Span> = meant
@@ -53,7 +53,7 @@ fn check(checker: &mut Checker<'_>) {
     let shared = rules_in(settings.as_ref().and_then(|root| root.get("permissions")?.get("allow")));
     // A rule that is broken may be the one that was meant to approve it.
     if own.len() + shared.len() > MOST_RULES
-        || own.iter().any(|rule| invalid_tool_rule::is_reported(rule))
+        || own.iter().any(|rule| invalid_tool_rule::is_reported(agent, rule))
     {
         return;
     }
@@ -62,7 +62,7 @@ fn check(checker: &mut Checker<'_>) {
     });
     let Some(&first) = parts.first() else { return };
     let message = format!(
-        "`allowed-tools` does not approve `{}`{}, so Claude Code stops the invocation unless the \
+        "`allowed-tools` does not approve `{}`{}, so {agent} stops the invocation unless the \
          user's settings do. Add a `Bash(…)` rule for it.",
         excerpt(&text[first], 50),
         and_more(parts.len())
@@ -71,7 +71,7 @@ fn check(checker: &mut Checker<'_>) {
     checker
         .report(first, message)
         .severity(if approves_others { RULE.severity } else { Severity::Info })
-        .agents(Target::ClaudeCode);
+        .agents(agent);
 }
 
 fn rules_in(list: Option<&Node>) -> Vec<&str> {

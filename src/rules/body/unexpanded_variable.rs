@@ -53,11 +53,8 @@ fn check(checker: &mut Checker<'_>) {
         if text.contains(&format!("{name}=")) {
             continue;
         }
-        let agents = if checker.is_for(Target::ClaudeCode) {
-            Target::ClaudeCode.into()
-        } else {
-            checker.targets().agents()
-        };
+        let expanding = checker.targets().first_with(Quirk::ExpandsBodies);
+        let agents = expanding.map_or_else(|| checker.targets().agents(), Targets::from);
         let advice = better.as_ref().map_or_else(
             || "Say it in words, or write a relative path.".to_owned(),
             |better| format!("Write `{better}`."),
@@ -110,16 +107,32 @@ fn problem(
     written: &str,
     is_path: bool,
     declared: &[&str],
+) -> Option<(String, Option<String>)> {
+    let place = &checker.document.place;
+    let (name, has_braces) = (written.trim_matches(['$', '{', '}']), written.ends_with('}'));
+    if !checker.targets().any_with(Quirk::ExpandsBodies) {
+        let is_expanded_elsewhere = written == "$ARGUMENTS" || has_braces && name == SKILL_DIR;
+        let is_made_up = is_path && name != SKILL_DIR && variable_meant_by(name) == Some(SKILL_DIR);
+        let cause = if is_made_up {
+            ", and nothing sets it".to_owned()
+        } else {
+            format!("; only {} it", Targets::ALL.with(Quirk::ExpandsBodies).doing("replace"))
+        };
+        return (is_made_up || is_expanded_elsewhere && place.installed_in.is_some())
+            .then_some((cause, None));
+    }
+    misuse(checker, written, is_path, declared).map(|(cause, better)| (cause.to_owned(), better))
+}
+
+/// The same, in an agent that expands bodies.
+fn misuse(
+    checker: &Checker<'_>,
+    written: &str,
+    is_path: bool,
+    declared: &[&str],
 ) -> Option<(&'static str, Option<String>)> {
     let place = &checker.document.place;
     let (name, has_braces) = (written.trim_matches(['$', '{', '}']), written.ends_with('}'));
-    if !checker.is_for(Target::ClaudeCode) {
-        let is_claudes = written == "$ARGUMENTS" || has_braces && name == SKILL_DIR;
-        let is_made_up = is_path && name != SKILL_DIR && variable_meant_by(name) == Some(SKILL_DIR);
-        let cause =
-            if is_made_up { ", and nothing sets it" } else { "; only Claude Code replaces it" };
-        return (is_made_up || is_claudes && place.installed_in.is_some()).then_some((cause, None));
-    }
     if name == ARGUMENTS || declared.contains(&name) {
         return has_braces.then(|| (", because of the braces", Some(format!("${name}"))));
     }

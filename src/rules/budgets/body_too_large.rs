@@ -60,7 +60,9 @@ fn check(checker: &mut Checker<'_>) {
             .report(at_cut(text, skill.body_start + offset), message)
             .size(text.len())
             .severity(Severity::Info);
-    } else if !checker.is_for(Target::ClaudeCode) && body.len() > spec::ADVISED_TOKENS {
+    } else if !checker.targets().any_with(Quirk::KeepsAdvisedTokens)
+        && body.len() > spec::ADVISED_TOKENS
+    {
         let tokens = Tokenizer::O200k.count(body);
         let message = format!(
             "The body has {} tokens, all paid for on each use, and the specification advises \

@@ -1,4 +1,4 @@
-use super::{bare_key, claude_fields};
+use super::{bare_key, fields_shaped};
 use crate::agents::claude_code::{hooks, tools};
 use crate::agents::fields::Shape;
 use crate::rules::prelude::*;
@@ -21,6 +21,7 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
+    let Some(agent) = checker.reader_with(Quirk::HooksAndToolRules) else { return };
     let (document, text) = (checker.document, checker.text());
     let top_level = document
         .fields()
@@ -30,12 +31,12 @@ fn check(checker: &mut Checker<'_>) {
         checker.report(
             bare_key(text, stray),
             format!(
-                "`{}` is outside `hooks`, so Claude Code never runs it. Move it in there.",
+                "`{}` is outside `hooks`, so {agent} never runs it. Move it in there.",
                 stray.key
             ),
         );
     }
-    for event in claude_fields(checker, |shape| matches!(shape, Shape::Hooks))
+    for event in fields_shaped(checker, |shape| matches!(shape, Shape::Hooks))
         .into_iter()
         .flat_map(|entry| entry.value.entries())
     {
@@ -45,24 +46,24 @@ fn check(checker: &mut Checker<'_>) {
             let span = bare_key(text, event);
             let is_free = document.field("hooks").is_some_and(|all| all.value.get(meant).is_none());
             let message = format!(
-                "Claude Code has no event `{}`, so these hooks never run. Did you mean `{meant}`?",
+                "{agent} has no event `{}`, so these hooks never run. Did you mean `{meant}`?",
                 event.key
             );
             checker
                 .report(span, message)
-                .agents(Target::ClaudeCode)
+                .agents(agent)
                 .fix(is_free.then(|| Fix::change_to(span, meant).safe_if(false)));
         }
         for group in event.value.items().iter().filter(|group| group.ty() == Type::Map) {
-            check_handlers(checker, &event.key, group);
+            check_handlers(checker, agent, &event.key, group);
             if let Some(matcher) = group.get("matcher") {
-                check_matcher(checker, &event.key, matcher);
+                check_matcher(checker, agent, &event.key, matcher);
             }
         }
     }
 }
 
-fn check_handlers(checker: &mut Checker<'_>, event: &str, group: &Node) {
+fn check_handlers(checker: &mut Checker<'_>, agent: Target, event: &str, group: &Node) {
     let text = checker.text();
     let Some(handlers) = group.get("hooks") else {
         let is_handler =
@@ -76,28 +77,30 @@ fn check_handlers(checker: &mut Checker<'_>, event: &str, group: &Node) {
             checker
                 .report(
                     group.span,
-                    "This handler is directly under its event, so Claude Code never runs it. Put \
-                     it in a `hooks` list.",
+                    format!(
+                        "This handler is directly under its event, so {agent} never runs it. \
+                         Put it in a `hooks` list."
+                    ),
                 )
-                .agents(Target::ClaudeCode)
+                .agents(agent)
                 .fix(can_wrap.then(|| Fix::guess("Wrap it in a `hooks` list", wrapped)));
         }
         return;
     };
     for handler in handlers.items() {
-        check_handler(checker, event, handler);
+        check_handler(checker, agent, event, handler);
     }
 }
 
-fn check_handler(checker: &mut Checker<'_>, event: &str, handler: &Node) {
+fn check_handler(checker: &mut Checker<'_>, agent: Target, event: &str, handler: &Node) {
     let is_without_call =
         hooks::events().any(|known| known == event) && !hooks::matches_tools(event);
     if let Some(condition) = handler.entry("if").filter(|_| is_without_call) {
         let message = format!(
-            "`if` tests a tool call and `{event}` has none, so Claude Code never runs this \
+            "`if` tests a tool call and `{event}` has none, so {agent} never runs this \
              handler. Remove the `if`."
         );
-        checker.report(bare_key(checker.text(), condition), message).agents(Target::ClaudeCode);
+        checker.report(bare_key(checker.text(), condition), message).agents(agent);
     }
     let Some(kind) = handler.entry("type") else { return };
     let is_absent = |name: &&&str| {
@@ -117,15 +120,12 @@ fn check_handler(checker: &mut Checker<'_>, event: &str, handler: &Node) {
         };
     let absent = listed(absent, "or");
     checker
-        .report(
-            kind.span(),
-            format!("This handler has no {absent}, so Claude Code {effect}. Add it."),
-        )
+        .report(kind.span(), format!("This handler has no {absent}, so {agent} {effect}. Add it."))
         .severity(severity)
-        .agents(Target::ClaudeCode);
+        .agents(agent);
 }
 
-fn check_matcher(checker: &mut Checker<'_>, event: &str, matcher: &Node) {
+fn check_matcher(checker: &mut Checker<'_>, agent: Target, event: &str, matcher: &Node) {
     let text = checker.text();
     let Some(pattern) = matcher.text().filter(|pattern| !matches!(pattern.trim(), "" | "*" | ".*"))
     else {
@@ -133,9 +133,9 @@ fn check_matcher(checker: &mut Checker<'_>, event: &str, matcher: &Node) {
     };
     if hooks::ignores_matcher(event) {
         let message = format!(
-            "Claude Code ignores a matcher on `{event}`, so these hooks run every time. Remove it."
+            "{agent} ignores a matcher on `{event}`, so these hooks run every time. Remove it."
         );
-        checker.report(matcher.span, message).agents(Target::ClaudeCode);
+        checker.report(matcher.span, message).agents(agent);
     }
     if !hooks::matches_tools(event) {
         return;
@@ -143,9 +143,11 @@ fn check_matcher(checker: &mut Checker<'_>, event: &str, matcher: &Node) {
     if pattern.split_once('(').is_some_and(|(tool, rest)| {
         tools::names().any(|known| known == tool) && rest.contains([' ', ':', '*', '/'])
     }) {
-        let message = "A matcher sees only the tool's name, so this one never matches in Claude \
-                       Code. Put the pattern in the handler's `if`.";
-        checker.report(matcher.span, message).agents(Target::ClaudeCode);
+        let message = format!(
+            "A matcher sees only the tool's name, so this one never matches in {agent}. Put the \
+             pattern in the handler's `if`."
+        );
+        checker.report(matcher.span, message).agents(agent);
     }
     for name in hooks::exact_names(pattern).into_iter().flatten() {
         let is_server = name.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__"));
@@ -157,12 +159,12 @@ fn check_matcher(checker: &mut Checker<'_>, event: &str, matcher: &Node) {
         if let Some(meant) = meant.filter(|meant| meant != name) {
             let span = matcher.span_of(text, Span::of(pattern, name));
             let message = format!(
-                "No tool is called `{name}`, so this never matches in Claude Code. Write \
+                "No tool is called `{name}`, so this never matches in {agent}. Write \
                  `{meant}`."
             );
             checker
                 .report(span, message)
-                .agents(Target::ClaudeCode)
+                .agents(agent)
                 .fix(Fix::change_to(span, &meant).safe_if(false));
         }
     }

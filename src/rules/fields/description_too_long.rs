@@ -1,4 +1,4 @@
-use crate::agents::{Length, Quirk};
+use crate::agents::Length;
 use crate::rules::prelude::*;
 
 rule! {
@@ -27,34 +27,36 @@ fn check(checker: &mut Checker<'_>) {
         checker.report_loss(span, &cause, "Shorten it.");
         return;
     }
-    let (codex, claude) = (over(Target::Codex), over(Target::ClaudeCode).filter(cuts_description));
-    let Some(length) = codex.or(over(Target::Spec)) else { return };
+    let first_over =
+        |quirk| checker.targets().with(quirk).iter().find_map(|agent| Some((agent, over(agent)?)));
+    let cutting = first_over(Quirk::CutsDescriptions);
+    let joining = first_over(Quirk::JoinsWhenToUse).filter(|(_, length)| cuts_description(length));
+    let Some(length) = cutting.map(|(_, length)| length).or(over(Target::Spec)) else { return };
     let Some(span) = lost_text(document, length) else { return };
     let [count, limit] = [length.length, length.limit].map(thousands);
-    let effect = match codex {
-        Some(_) if is_described(checker, Target::Codex) => {
-            format!("over the limit of {limit}, so Codex cuts it here")
+    let rejecting = checker.targets().with(Quirk::ValidatesUploads);
+    let effect = match cutting {
+        Some((agent, _)) if is_described(checker, agent) => {
+            format!("over the limit of {limit}, so {agent} cuts it here")
         }
-        Some(_) => format!(
-            "over the limit of {limit}, so Codex would cut it here if it were set to list descriptions"
+        Some((agent, _)) => format!(
+            "over the limit of {limit}, so {agent} would cut it here if it were set to list \
+             descriptions"
         ),
-        None if checker.is_for(Target::ClaudeUpload) => {
-            format!("over the limit of {limit}, so the claude.ai upload rejects it")
+        None if !rejecting.is_empty() => {
+            format!("over the limit of {limit}, so {} it", rejecting.doing("reject"))
         }
-        None => format!("over the specification's limit of {limit}, at which Codex would cut it"),
+        None => format!(
+            "over the specification's limit of {limit}, at which {} would cut it",
+            Targets::ALL.with(Quirk::CutsDescriptions)
+        ),
     };
-    let also = claude.map_or_else(String::new, |claude| {
-        format!(", and Claude Code cuts it at {}", thousands(claude.limit))
+    let also = joining.map_or_else(String::new, |(agent, length)| {
+        format!(", and {agent} cuts it at {}", thousands(length.limit))
     });
-    let cutters =
-        [codex.map(|_| Target::Codex), claude.map(|_| Target::ClaudeCode), Some(Target::Spec)];
-    let agents = cutters
-        .into_iter()
-        .flatten()
-        .collect::<Targets>()
-        .and(checker.targets().among(Target::ClaudeUpload));
-    let severity =
-        if checker.is_for(Target::ClaudeUpload) { Severity::Error } else { RULE.severity };
+    let cutters: Targets = cutting.into_iter().chain(joining).map(|(agent, _)| agent).collect();
+    let agents = cutters.and(Target::Spec).and(rejecting);
+    let severity = if rejecting.is_empty() { RULE.severity } else { Severity::Error };
     checker
         .report(
             span,

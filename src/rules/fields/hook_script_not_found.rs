@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::claude_fields;
+use super::fields_shaped;
 use crate::agents::claude_code::body::SKILL_DIR;
 use crate::agents::claude_code::hooks;
 use crate::agents::fields::Shape;
@@ -39,8 +39,9 @@ const GENERATED: [&str; 6] = ["dist", "build", "target", "node_modules", ".venv"
 const FLOW_REACH: usize = 1000;
 
 fn check(checker: &mut Checker<'_>) {
+    let Some(agent) = checker.reader_with(Quirk::HooksAndToolRules) else { return };
     let text = checker.text();
-    for command in claude_fields(checker, |shape| matches!(shape, Shape::Hooks))
+    for command in fields_shaped(checker, |shape| matches!(shape, Shape::Hooks))
         .into_iter()
         .flat_map(|entry| hooks::commands(&entry.value))
     {
@@ -61,7 +62,8 @@ fn check(checker: &mut Checker<'_>) {
         else {
             continue;
         };
-        let Some((message, better)) = problem(checker, &word.replace(['"', '\'', '{', '}'], ""))
+        let Some((message, better)) =
+            problem(checker, agent, &word.replace(['"', '\'', '{', '}'], ""))
         else {
             continue;
         };
@@ -73,12 +75,12 @@ fn check(checker: &mut Checker<'_>) {
         let fix = better
             .filter(|better| is_replaceable && !better.contains(' '))
             .map(|better| Fix::change_to(span, &better).safe_if(false));
-        checker.report(span, message).agents(Target::ClaudeCode).fix(fix);
+        checker.report(span, message).agents(agent).fix(fix);
     }
 }
 
 /// The message, and the path that would work.
-fn problem(checker: &Checker<'_>, script: &str) -> Option<(String, Option<String>)> {
+fn problem(checker: &Checker<'_>, agent: Target, script: &str) -> Option<(String, Option<String>)> {
     let Checker { project, document, .. } = *checker;
     let working = document.place.working_folder(project, &document.path);
     // A plugin's repository has settings of its own, which are no part of the plugin.
@@ -90,14 +92,14 @@ fn problem(checker: &Checker<'_>, script: &str) -> Option<(String, Option<String
     let has_home = plugin.is_some() || document.place.installed_in.is_some() || !checker.is_skill();
     let missing = |path: &str| {
         let advice = "Add the script, or correct the path.";
-        (format!("`{path}` does not exist, so this hook fails in Claude Code. {advice}"), None)
+        (format!("`{path}` does not exist, so this hook fails in {agent}. {advice}"), None)
     };
     if let Some((_, rest)) = script.split_once(SKILL_DIR) {
         let better =
             has_home.then(|| anchored(&document.folder().join(rest.trim_start_matches('/'))));
         return Some((
             format!(
-                "`${{{SKILL_DIR}}}` is empty in a hook, so Claude Code does not find this script. \
+                "`${{{SKILL_DIR}}}` is empty in a hook, so {agent} does not find this script. \
                  Start from `${{{variable}}}`."
             ),
             better,
@@ -127,7 +129,7 @@ fn problem(checker: &Checker<'_>, script: &str) -> Option<(String, Option<String
         return is_missing.then(|| missing(script));
     };
     let message = format!(
-        "Claude Code runs hooks in the working folder, where `{script}` is not found. Start from \
+        "{agent} runs hooks in the working folder, where `{script}` is not found. Start from \
          `${{{variable}}}`."
     );
     Some((message, has_home.then(|| anchored(&beside))))

@@ -1,5 +1,4 @@
 use super::bare_key;
-use crate::agents::codex;
 use crate::agents::fields::Field;
 use crate::rules::prelude::*;
 
@@ -29,7 +28,7 @@ fn check(checker: &mut Checker<'_>) {
         let (span, readers) = (bare_key(document.text(), entry), field.readers(checker.targets()));
         let is_standard = field.honoured_by.is_some_and(|agents| agents.has(Target::Spec));
         match field.name {
-            _ if is_standard || checker.is_for(Target::ClaudeUpload) => {}
+            _ if is_standard || checker.targets().any_with(Quirk::ValidatesUploads) => {}
             name if field.is_ignored => {
                 let message = format!(
                     "{} `{name}` in a plugin's subagent, by its documentation. Remove it, or ship the file for `.claude/agents`.",
@@ -39,11 +38,11 @@ fn check(checker: &mut Checker<'_>) {
             }
             "disable-model-invocation" => still_fires(checker, span, field),
             "paths" if document.kind() == Kind::ClaudeCommand => {
-                checker.report(
-                    span,
-                    "Claude Code ignores `paths` in a command, which is always listed. Make it a \
-                     skill.",
+                let message = format!(
+                    "{} `paths` in a command, which is always listed. Make it a skill.",
+                    checker.targets().doing("ignore")
                 );
+                checker.report(span, message);
             }
             name if readers.is_empty() => {
                 let (agents, others) = (checker.targets().agents(), field.readers(Targets::ALL));
@@ -75,8 +74,8 @@ fn check(checker: &mut Checker<'_>) {
                     .report(
                         span,
                         format!(
-                            "Claude Code ignores `{name}` without `context: fork`. Add that, or \
-                             remove this."
+                            "{} `{name}` without `context: fork`. Add that, or remove this.",
+                            readers.doing("ignore")
                         ),
                     )
                     .agents(readers)
@@ -89,28 +88,30 @@ fn check(checker: &mut Checker<'_>) {
 
 fn still_fires(checker: &mut Checker<'_>, span: Span, field: &Field) {
     let Checker { project, document, .. } = *checker;
-    let policy = document.folder().join(codex::POLICY_FILE);
-    let has_policy = project
-        .files
-        .read(&policy)
-        .is_ok_and(|policy| codex::unlisted_by_policy(&policy).is_some());
+    let is_withheld = Targets::MODELLED.models().any(|(_, model)| {
+        model.withheld_by_bundled_file(&project.files, document.folder()).is_some()
+    });
     let readers = field.readers(checker.targets());
     let agents = checker.targets().among(Targets::MODELLED).without(readers);
+    let policy =
+        agents.iter().find_map(|agent| Some((agent, agent.profile().policy_file.as_ref()?)));
     if !document.is_manual_only()
-        || has_policy
+        || is_withheld
         || agents.is_empty()
-        || !agents.has(Target::Codex) && !readers.is_empty()
+        || policy.is_none() && !readers.is_empty()
     {
         return;
     }
-    let advice = if agents.has(Target::Codex) {
-        "For Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml."
-    } else {
-        "Keep the skill out of this folder."
-    };
-    let can_create = agents.has(Target::Codex) && !project.files.exists(&policy);
-    let content =
-        "policy:\n  allow_implicit_invocation: false\n".replace('\n', line_ending(document.text()));
+    let advice = policy.map_or_else(
+        || "Keep the skill out of this folder.".to_owned(),
+        |(agent, file)| format!("For {agent}, set `{}` in {}.", file.setting, file.path),
+    );
+    let fix = policy.and_then(|(_, file)| {
+        let path =
+            Some(document.folder().join(file.path)).filter(|path| !project.files.exists(path))?;
+        let content = file.content.replace('\n', line_ending(document.text()));
+        Some(Fix::guess(format!("Create {}", file.path), Action::Create(vec![(path, content)])))
+    });
     checker
         .report(
             span,
@@ -126,7 +127,5 @@ fn still_fires(checker: &mut Checker<'_>, span: Span, field: &Field) {
         } else {
             Severity::Info
         })
-        .fix(can_create.then(|| {
-            Fix::guess("Create agents/openai.yaml", Action::Create(vec![(policy, content)]))
-        }));
+        .fix(fix);
 }

@@ -28,11 +28,16 @@ fn check(checker: &mut Checker<'_>) {
     else {
         return;
     };
-    if document.kind() == Kind::ClaudeSubagent && (name.contains(':') || name.starts_with('-')) {
+    if let Some(agent) = document.kind().owner()
+        && document.kind() == Kind::ClaudeSubagent
+        && (name.contains(':') || name.starts_with('-'))
+    {
         checker.report(
             entry.value.span,
-            "Claude Code does not accept a subagent's name with `:` or a leading `-`. Use small \
-             letters and hyphens.",
+            format!(
+                "{agent} does not accept a subagent's name with `:` or a leading `-`. Use small \
+             letters and hyphens."
+            ),
         );
     }
     let Some(problem) = spec::name_problem(name).filter(|_| checker.is_skill()) else { return };
@@ -56,12 +61,14 @@ fn check(checker: &mut Checker<'_>) {
         checker.report_loss(entry.value.span, &cause, "Shorten it.")
     } else if checker.refusal_of("name").is_some() && !checker.loss_is_explained {
         checker.report_loss(entry.value.span, &cause, advice)
-    } else if checker.targets() == Target::ClaudeCode.into() {
+    } else if let Some(agent) =
+        checker.targets().only().filter(|only| only.has(Quirk::ListsByFolder))
+    {
         checker
             .report(
                 entry.value.span,
                 format!(
-                    "{cause}. Claude Code goes by the folder's name, but the specification does \
+                    "{cause}. {agent} goes by the folder's name, but the specification does \
                      not allow it. {advice}"
                 ),
             )

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::claude_fields;
+use super::fields_shaped;
 use crate::agents::claude_code::tools;
 use crate::agents::fields::Shape;
 use crate::rules::prelude::*;
@@ -24,8 +24,9 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
+    let Some(agent) = checker.reader_with(Quirk::HooksAndToolRules) else { return };
     let text = checker.text();
-    for entry in claude_fields(checker, |shape| matches!(shape, Shape::Tools)) {
+    for entry in fields_shaped(checker, |shape| matches!(shape, Shape::Tools)) {
         let items = entry.value.one_or_many();
         let unclosed = |item: &Node| {
             item.text()
@@ -40,7 +41,7 @@ fn check(checker: &mut Checker<'_>) {
         for (item, rules) in items.iter().filter_map(|item| Some((item, item.text()?))) {
             for rule in tools::rules(rules) {
                 let Some((problem, better)) =
-                    problem(rule, matches!(entry.key.as_str(), "allowed-tools" | "allow"))
+                    problem(agent, rule, matches!(entry.key.as_str(), "allowed-tools" | "allow"))
                 else {
                     continue;
                 };
@@ -64,18 +65,18 @@ fn check(checker: &mut Checker<'_>) {
                     }
                     _ => None,
                 };
-                checker.report(span, problem).agents(Target::ClaudeCode).fix(fix);
+                checker.report(span, problem).agents(agent).fix(fix);
             }
         }
     }
 }
 
-pub(in crate::rules) fn is_reported(allowing_rule: &str) -> bool {
-    problem(allowing_rule, true).is_some()
+pub(in crate::rules) fn is_reported(agent: Target, allowing_rule: &str) -> bool {
+    problem(agent, allowing_rule, true).is_some()
 }
 
 /// What is wrong, and the rule that was probably meant.
-fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
+fn problem(agent: Target, rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     let (name, pattern) = rule.split_at(rule.find('(').unwrap_or(rule.len()));
     let shown = excerpt(rule, 60);
     let instead = |why: String, better: String| {
@@ -84,7 +85,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     if name.is_empty() {
         return Some((
             format!(
-                "Claude Code reads `{shown}` as a rule of its own, and the tool before it as \
+                "{agent} reads `{shown}` as a rule of its own, and the tool before it as \
                  having no pattern. Remove the space."
             ),
             None,
@@ -93,7 +94,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     if !pattern.is_empty() && !pattern.contains(')') {
         return Some((
             format!(
-                "`{shown}` has no closing parenthesis, so it matches nothing in Claude Code. \
+                "`{shown}` has no closing parenthesis, so it matches nothing in {agent}. \
                  Close it."
             ),
             None,
@@ -103,7 +104,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
         meant != name && !name.contains(['*', ':', '/']) && !tools::is_former(name)
     }) {
         return instead(
-            format!("Claude Code has no tool `{}`", excerpt(name, 60)),
+            format!("{agent} has no tool `{}`", excerpt(name, 60)),
             format!("{meant}{pattern}"),
         );
     }
@@ -111,7 +112,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     {
         return instead(
             format!(
-                "`:*` after another `*` was seen not to match in Claude Code, so `{shown}` may \
+                "`:*` after another `*` was seen not to match in {agent}, so `{shown}` may \
                  approve nothing"
             ),
             format!("{start}*)"),
@@ -122,7 +123,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     if let Some(decider) = tools::paths_decided_by(name).filter(|_| !matches!(inside, "" | "*")) {
         return instead(
             format!(
-                "Claude Code takes paths for `{name}` from `{decider}` rules only, so `{shown}` has no effect"
+                "{agent} takes paths for `{name}` from `{decider}` rules only, so `{shown}` has no effect"
             ),
             format!("{decider}{pattern}"),
         );
@@ -130,7 +131,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     if let Some(command) = with_spaces_for_colons(inside).filter(|_| name == "Bash") {
         return instead(
             format!(
-                "Claude Code compares `{shown}` with the command as it is typed, so it matches nothing"
+                "{agent} compares `{shown}` with the command as it is typed, so it matches nothing"
             ),
             format!("Bash({command})"),
         );
@@ -138,7 +139,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     if name == "Bash" && pattern.contains(":* ") {
         return Some((
             format!(
-                "Claude Code takes `:*` for a wildcard only at the very end, so `{shown}` does \
+                "{agent} takes `:*` for a wildcard only at the very end, so `{shown}` does \
                  not match. Write ` *` there."
             ),
             None,
@@ -148,7 +149,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     {
         return Some((
             format!(
-                "`{shown}` names no tool in Claude Code. Write `mcp__server__tool`, with double \
+                "`{shown}` names no tool in {agent}. Write `mcp__server__tool`, with double \
                  underscores."
             ),
             None,
@@ -158,7 +159,7 @@ fn problem(rule: &str, allows: bool) -> Option<(String, Option<String>)> {
     (allows && server.is_some_and(|server| server.contains('*'))).then(|| {
         (
             format!(
-                "In an allow list Claude Code takes a wildcard only after `mcp__server__`, so \
+                "In an allow list {agent} takes a wildcard only after `mcp__server__`, so \
                  `{shown}` approves nothing. Name the server."
             ),
             None,

@@ -164,19 +164,13 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
     let agents = readers.without(Target::Spec);
     let is_hint_in_brackets =
         field.name == "argument-hint" && node.items().iter().all(|item| item.text().is_some());
-    // Claude Code joins such a list into the string that was meant.
     if readers.is_empty()
-        || is_hint_in_brackets && node.ty() == Type::List && agents == Target::ClaudeCode.into()
+        || is_hint_in_brackets && node.ty() == Type::List && agents.are_all(Quirk::JoinsHintLists)
     {
         return;
     }
-    let (severity, effect) = match kind {
-        Kind::OpenCodeAgent if field.fatal => {
-            (Severity::Error, "OpenCode refuses to start".to_owned())
-        }
-        Kind::ClaudeSettings if field.fatal => {
-            (Severity::Error, "Claude Code skips this whole file".to_owned())
-        }
+    let (severity, effect) = match kind.owner().zip(kind.facts().if_fatal) {
+        Some((owner, effect)) if field.fatal => (Severity::Error, format!("{owner} {effect}")),
         _ if field.name == "color" => (Severity::Info, format!("{agents} may show another colour")),
         _ if agents.is_empty() => {
             (Severity::Info, "the specification's validator may reject it".to_owned())

@@ -12,14 +12,13 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
     let lengths = checker.description_lengths();
-    let Some(&(_, length)) = lengths.iter().find(|(target, _)| *target == Target::ClaudeCode)
+    let Some(&(agent, length)) =
+        lengths.iter().find(|(target, _)| target.has(Quirk::JoinsWhenToUse))
     else {
         return;
     };
     let is_reported = cuts_description(&length)
-        && lengths
-            .iter()
-            .any(|(target, other)| *target != Target::ClaudeCode && other.lost_from.is_some());
+        && lengths.iter().any(|(target, other)| *target != agent && other.lost_from.is_some());
     let Some(span) = lost_text(document, length).filter(|_| !is_reported) else { return };
     let subject = if document.field_text("when_to_use").is_some() {
         "`description` and `when_to_use` together have"
@@ -28,8 +27,8 @@ fn check(checker: &mut Checker<'_>) {
     };
     let [count, limit] = [length.length, length.limit].map(thousands);
     let message = format!(
-        "{subject} {count} characters as Claude Code counts them, over its limit of {limit}, so \
+        "{subject} {count} characters as {agent} counts them, over its limit of {limit}, so \
          this text is cut. Shorten it."
     );
-    checker.report(span, message).agents(Target::ClaudeCode);
+    checker.report(span, message).agents(agent);
 }

@@ -1,6 +1,6 @@
 use super::{judged_tables, set_value};
 use crate::agents::fields::Table;
-use crate::agents::{claude_code, spec};
+use crate::agents::spec;
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 use crate::syntax::text::listed;
@@ -44,13 +44,10 @@ fn check(checker: &mut Checker<'_>) {
         match table.format {
             Some(_) if document.kind() == Kind::ClaudeSubagent => checker.report(
                 span,
-                format!("There is no {names}, so Claude Code drops the subagent. Add it."),
+                format!("There is no {names}, so {} the subagent. Add it.", agents.doing("drop")),
             ),
-            Some(_) if document.kind() == Kind::PluginSubagent => {
-                let message = format!(
-                    "There is no {names}, so {agents} {}. Say when to use it.",
-                    claude_code::UNDESCRIBED_SUBAGENT
-                );
+            Some(_) if let Some(effect) = checker.without_description() => {
+                let message = format!("There is no {names}, so {effect}. Say when to use it.");
                 checker.report(span, message).severity(Severity::Warning)
             }
             Some(format) => checker
@@ -75,17 +72,16 @@ fn check(checker: &mut Checker<'_>) {
 
 fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
     let (document, text) = (checker.document, checker.text());
-    let only_claude = checker.targets() == Target::ClaudeCode.into();
+    let lenient = checker.without_description();
     let (lacks_name, lacks_description) = (lacks(table, "name"), lacks(table, "description"));
     // Whatever else a plugin's skill loses in other agents, it loses for want of a name too.
     checker.loss_is_explained |=
         document.field_text("name").is_none() || document.field_text("description").is_none();
-    let needs_name = lacks_name && !only_claude;
-    if lacks_description && only_claude {
+    let needs_name = lacks_name && lenient.is_none();
+    if let Some(effect) = lenient.filter(|_| lacks_description) {
         if !document.is_manual_only() {
-            let effect = claude_code::without_description(document.place.plugin.is_some());
             let message = format!(
-                "There is no `description`, so Claude Code {effect}. Say what the skill does and \
+                "There is no `description`, so {effect}. Say what the skill does and \
                  when to use it."
             );
             checker

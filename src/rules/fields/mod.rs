@@ -43,10 +43,8 @@ pub(super) static RULES: &[&Rule] = &[
     &skill_dropped::RULE,
 ];
 
-/// The fields of a shape that Claude Code reads in this file.
-fn claude_fields<'a>(checker: &Checker<'a>, is_wanted: fn(Shape) -> bool) -> Vec<&'a Entry> {
-    let tables =
-        if checker.is_read_by(Target::ClaudeCode) { checker.document.tables() } else { Vec::new() };
+fn fields_shaped<'a>(checker: &Checker<'a>, is_wanted: fn(Shape) -> bool) -> Vec<&'a Entry> {
+    let tables = checker.document.tables();
     let known = tables.iter().flat_map(Table::known);
     known.filter(|(_, field)| is_wanted(field.shape)).map(|(entry, _)| entry).collect()
 }

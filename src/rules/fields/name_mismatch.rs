@@ -1,5 +1,5 @@
 use super::{is_literal, set_value};
-use crate::agents::{Quirk, SKILL_FILE, spec};
+use crate::agents::{SKILL_FILE, spec};
 use crate::rules::prelude::*;
 
 rule! {
@@ -38,10 +38,9 @@ fn check(checker: &mut Checker<'_>) {
     }
     let blind = checker.targets().with(Quirk::NameMustMatchFolder);
     let unfound = format!("{} does not find the skill", blind.as_documented());
+    let aliased = format!("{} the skill under both", checker.targets().doing("list"));
     let (severity, effect) = match checker.targets() {
-        targets if targets == Target::ClaudeCode.into() => {
-            (Severity::Info, "Claude Code lists the skill under both")
-        }
+        targets if targets.are_all(Quirk::ListsByFolder) => (Severity::Info, &*aliased),
         _ if checker.project.files.is_file(&document.folder().with_file_name(SKILL_FILE)) => (
             Severity::Info,
             "the specification would reject it outside the skill that it is part of",

@@ -30,28 +30,28 @@ fn check(checker: &mut Checker<'_>) {
             || document.field_text(key).is_some()
             || document.field(key).is_some_and(|entry| !entry.value.items().is_empty())
     };
-    let by_hand = match document.kind() {
+    let lacking = match document.kind() {
         Kind::CopilotInstructions if !has("applyTo") && !has("description") => {
-            "With no `applyTo` and no `description`, Copilot CLI sends this file on every turn, \
-             and Copilot in VS Code only when it is attached by hand. Add `applyTo`."
+            Some("`applyTo` and no `description`")
         }
-        Kind::CursorRule if document.frontmatter.is_none() => {
-            "With no frontmatter, Cursor uses this rule only when it is attached by hand. Add \
-             `globs`, a `description` or `alwaysApply`."
-        }
-        _ => "",
+        Kind::CursorRule if document.frontmatter.is_none() => Some("frontmatter"),
+        _ => None,
     };
-    if !by_hand.is_empty() {
-        checker.report(document.first_line(), by_hand).severity(Severity::Info);
+    if let Some(lacking) = lacking {
+        let message = format!("With no {lacking}, {}", document.kind().facts().if_unscoped);
+        checker.report(document.first_line(), message).severity(Severity::Info);
     }
+    let agents = checker.targets().with(Quirk::HidesFromUsers);
     if let Some(entry) =
         document.field("user-invocable").filter(|entry| flag(&entry.value) == Some(false))
         && document.kind().is_invocable()
         && document.is_manual_only()
-        && checker.is_for(Target::ClaudeCode)
+        && !agents.is_empty()
     {
-        let message = "With `disable-model-invocation` too, neither the user nor the model can \
-                       start this in Claude Code. Remove one of the two.";
-        checker.report(entry.span(), message).agents(Target::ClaudeCode);
+        let message = format!(
+            "With `disable-model-invocation` too, neither the user nor the model can start this in \
+             {agents}. Remove one of the two."
+        );
+        checker.report(entry.span(), message).agents(agents);
     }
 }

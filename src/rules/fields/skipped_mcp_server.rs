@@ -1,5 +1,4 @@
 use super::bare_key;
-use crate::agents::claude_code::RESERVED_MCP_SERVERS;
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 
@@ -19,10 +18,8 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    let Some(servers) = document.field("mcpServers").filter(|_| document.kind() == Kind::ClaudeMcp)
-    else {
-        return;
-    };
+    let owner = document.kind().owner().filter(|_| document.kind() == Kind::ClaudeMcp);
+    let Some((agent, servers)) = owner.zip(document.field("mcpServers")) else { return };
     for server in servers.value.entries().iter().filter(|server| server.value.ty() == Type::Map) {
         let has =
             |key| server.value.entries().iter().any(|entry| near_miss(&entry.key, [key]).is_some());
@@ -32,11 +29,11 @@ fn check(checker: &mut Checker<'_>) {
             } else {
                 "url"
             };
-        if RESERVED_MCP_SERVERS.contains(&server.key.as_str()) {
+        if agent.profile().reserved_servers.contains(&server.key.as_str()) {
             checker.report(
                 bare_key(text, server),
                 format!(
-                    "Claude Code reserves the name `{}` and skips this server. Rename it.",
+                    "{agent} reserves the name `{}` and skips this server. Rename it.",
                     server.key
                 ),
             );
@@ -51,8 +48,10 @@ fn check(checker: &mut Checker<'_>) {
             checker
                 .report(
                     bare_key(text, url),
-                    "Without `type`, Claude Code takes this for a stdio server and skips it. Add \
-                     `\"type\": \"http\"`.",
+                    format!(
+                        "Without `type`, {agent} takes this for a stdio server and skips it. Add \
+                     `\"type\": \"http\"`."
+                    ),
                 )
                 .fix(Fix::guess(
                     format!("Add the type `{transport}`"),
@@ -61,7 +60,7 @@ fn check(checker: &mut Checker<'_>) {
         } else if !has(needed) {
             checker.report(
                 bare_key(text, server),
-                format!("This server has no `{needed}`, so Claude Code skips it. Add it."),
+                format!("This server has no `{needed}`, so {agent} skips it. Add it."),
             );
         }
     }

@@ -26,8 +26,9 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let (project, document) = (checker.project, checker.document);
     let Some(table) = document.tables().into_iter().next() else { return };
-    let Some(format) =
-        table.format.filter(|format| !format.open && !checker.is_for(Target::ClaudeUpload))
+    let Some(format) = table
+        .format
+        .filter(|format| !format.open && !checker.targets().any_with(Quirk::ValidatesUploads))
     else {
         return;
     };

@@ -4,6 +4,7 @@ use super::bare_key;
 use super::unknown_field::move_under_metadata;
 use crate::agents::{SKILL_FILE, fields, spec};
 use crate::rules::prelude::*;
+use crate::syntax::text::capitalized;
 use crate::vfs::FileKind;
 
 rule! {
@@ -28,20 +29,16 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    let Some(table) = document
-        .tables()
-        .into_iter()
-        .next()
-        .filter(|_| checker.is_skill() && checker.is_for(Target::ClaudeUpload))
-    else {
-        return;
-    };
+    let upload =
+        checker.targets().first_with(Quirk::ValidatesUploads).filter(|_| checker.is_skill());
+    let Some(upload) = upload else { return };
+    let Some(table) = document.tables().into_iter().next() else { return };
     let mut rejections: Vec<(Span, String, Option<Fix>)> = Vec::new();
     for entry in table.map.entries() {
         let field = fields::find(table.fields, &entry.key);
         let is_taken = field.map_or_else(
             || table.meant_by(&entry.key).is_some(),
-            |field| !field.readers(Target::ClaudeUpload.into()).is_empty(),
+            |field| !field.readers(upload.into()).is_empty(),
         );
         if !is_taken {
             let what = format!("the field `{}`. Move it under `metadata`", excerpt(&entry.key, 60));
@@ -77,8 +74,8 @@ fn check(checker: &mut Checker<'_>) {
     );
     for (span, what, fix) in rejections {
         checker
-            .report(span, format!("The claude.ai upload rejects {what}."))
-            .agents(Target::ClaudeUpload)
+            .report(span, format!("{} rejects {what}.", capitalized(upload.profile().name)))
+            .agents(upload)
             .fix(fix);
     }
 }

@@ -1,5 +1,3 @@
-use crate::agents::claude_code::frontmatter;
-use crate::agents::codex;
 use crate::rules::prelude::*;
 use crate::syntax::Style;
 
@@ -28,14 +26,10 @@ fn check(checker: &mut Checker<'_>) {
     else {
         return;
     };
-    let claude_end = frontmatter::block(text)
-        .map(|block| block.end)
-        .filter(|_| checker.is_for(Target::ClaudeCode));
-    let codex_end = codex::frontmatter_end(text).filter(|_| checker.is_for(Target::Codex));
-    let ends = [(Target::ClaudeCode, claude_end), (Target::Codex, codex_end)];
     let early = || {
-        ends.iter()
-            .filter_map(|&(agent, end)| Some((agent, end.filter(|&end| end < block.content.end)?)))
+        checker.targets().models().filter_map(|(agent, model)| {
+            Some((agent, model.frontmatter_end(text).filter(|&end| end < block.content.end)?))
+        })
     };
     let Some(start) = early().map(|(_, end)| end).min() else { return };
     let agents: Targets = early().map(|(agent, _)| agent).collect();

@@ -1,5 +1,5 @@
 use super::holds_only_fields;
-use crate::agents::{claude_code, spec};
+use crate::agents::spec;
 use crate::rules::prelude::*;
 use crate::syntax::Frontmatter;
 use crate::syntax::frontmatter::split_key;
@@ -49,20 +49,15 @@ fn check(checker: &mut Checker<'_>) {
         format!("---\nname: {}\ndescription:\n---\n\n", yaml::scalar(&name)).replace('\n', newline)
     });
     let advice = "Start the file with `name` and `description` between two `---` lines.";
-    let finding = if checker.is_skill()
-        && checker.targets() == Target::ClaudeCode.into()
-        && !text.starts_with("+++")
-    {
-        let effect = claude_code::without_description(document.place.plugin.is_some());
-        checker
-            .report(first, format!("{cause}, so Claude Code {effect}. {advice}"))
-            .severity(Severity::Warning)
-    } else if document.kind() == Kind::PluginSubagent {
-        let (agents, effect) = (checker.targets(), claude_code::UNDESCRIBED_SUBAGENT);
-        let advice = "Give it a `description`, or move it out of the plugin's subagents.";
-        checker
-            .report(first, format!("{cause}, so {agents} {effect}. {advice}"))
-            .severity(Severity::Warning)
+    let effect =
+        checker.without_description().filter(|_| !checker.is_skill() || !text.starts_with("+++"));
+    let finding = if let Some(effect) = effect {
+        let advice = if checker.is_skill() {
+            advice
+        } else {
+            "Give it a `description`, or move it out of the plugin's subagents."
+        };
+        checker.report(first, format!("{cause}, so {effect}. {advice}")).severity(Severity::Warning)
     } else {
         checker.report_loss(first, cause, advice)
     };

@@ -20,7 +20,11 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     if checker.document.kind().facts().is_manifest && checker.text().trim().is_empty() {
-        checker.report_loss(Span::default(), "The manifest is empty", "Write an object with a `name`.");
+        checker.report_loss(
+            Span::default(),
+            "The manifest is empty",
+            "Write an object with a `name`.",
+        );
     }
     super::report_flaws(checker, FlawKind::Invalid);
 }

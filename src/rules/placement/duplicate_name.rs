@@ -56,15 +56,13 @@ fn check(project: &Project) -> Vec<Note> {
         let Some(place) = project.index.file(path).map(|file| &file.place) else { continue };
         let scope = place.plugin.as_deref().unwrap_or_else(|| place.working_folder(project, path));
         let first = *first_subagent.entry((name, scope)).or_insert(path);
-        if first != path {
+        if let Some(agent) = place.kind.owner().filter(|_| first != path) {
             let message = format!(
-                "`{name}` is also the name of {}, so Claude Code keeps only one. Rename one of \
+                "`{name}` is also the name of {}, so {agent} keeps only one. Rename one of \
                  them.",
                 project.show(first)
             );
-            notes.push(
-                Note::new(path, Anchor::Field("name"), Target::ClaudeCode, message).related(first),
-            );
+            notes.push(Note::new(path, Anchor::Field("name"), agent, message).related(first));
         }
     }
     notes

@@ -44,7 +44,7 @@ fn namesakes<'a>(
 fn confused_by(a: &AgentFile, b: &AgentFile) -> Targets {
     let both = a.place.targets.among(b.place.targets).agents();
     let searching = a.place.searched_by().among(b.place.searched_by());
-    // Claude Code goes by the folder's name, which two skills in one place cannot share.
+    // Two skills in one place cannot share a folder's name.
     both.among(if a.place.installed_in.is_some() { searching } else { Targets::ALL })
-        .without(Target::ClaudeCode)
+        .lacking(Quirk::ListsByFolder)
 }

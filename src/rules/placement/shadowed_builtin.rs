@@ -1,4 +1,3 @@
-use crate::agents::claude_code::is_builtin;
 use crate::rules::prelude::*;
 
 rule! {
@@ -32,13 +31,15 @@ fn check(checker: &mut Checker<'_>) {
         }
         _ => return,
     };
-    if checker.is_for(Target::ClaudeCode) && is_builtin(name) {
+    if let Some(agent) =
+        checker.targets().whose(|profile| (profile.has_command)(name)).iter().next()
+    {
         let span =
             document.field("name").map_or_else(|| document.first_line(), Entry::visible_span);
         let message = format!(
-            "This replaces Claude Code's own `/{name}`, which can then not be reached. Rename it, \
+            "This replaces {agent}'s own `/{name}`, which can then not be reached. Rename it, \
              unless that is the aim."
         );
-        checker.report(span, message).agents(Target::ClaudeCode);
+        checker.report(span, message).agents(agent);
     }
 }

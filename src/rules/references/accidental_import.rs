@@ -16,10 +16,8 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let Some(model) = Target::Gemini
-        .model()
-        .filter(|_| document.place.importers.iter().any(|&(agent, _)| agent == Target::Gemini))
-    else {
+    let importers: Targets = document.place.importers.iter().map(|&(agent, _)| agent).collect();
+    let Some((agent, model)) = importers.with(Quirk::ImportsEveryMention).models().next() else {
         return;
     };
     let has_stray_backtick = document.markdown().prose.iter().any(|&run| text[run].contains('`'));
@@ -28,7 +26,7 @@ fn check(checker: &mut Checker<'_>) {
             || import.path.contains(".local.");
         if import.span.start >= document.body_start()
             && !is_meant
-            && !is_reported(checker, (Target::Gemini, model), &import)
+            && !is_reported(checker, (agent, model), &import)
         {
             let word =
                 text[import.span].trim_end_matches(|c: char| !c.is_alphanumeric() && c != '@');
@@ -37,11 +35,11 @@ fn check(checker: &mut Checker<'_>) {
                 .report(
                     span,
                     format!(
-                        "Gemini CLI tries to import `{}` and logs an error. Put it in backticks.",
+                        "{agent} tries to import `{}` and logs an error. Put it in backticks.",
                         excerpt(&text[span], 60)
                     ),
                 )
-                .agents(Target::Gemini)
+                .agents(agent)
                 .fix(fix);
         }
     }

@@ -121,7 +121,7 @@ fn missing(
     let is_file = |path: &str| project.files.is_file(&folder.join(path));
     let instead = |span, cause: &str, target: &Path| {
         let way = relative(target, folder);
-        let can_be_written = !way.contains(' ') || agent == Target::ClaudeCode;
+        let can_be_written = !way.contains(' ') || agent.has(Quirk::EscapesSpacesInImports);
         Some(Problem {
             span,
             cause: cause.to_owned(),
@@ -177,7 +177,7 @@ fn missing(
     let is_alone = span.is_alone_on_line(text);
     let has_known_extension = target.extension().is_some()
         && model.imports_file(&target)
-        && (agent == Target::ClaudeCode && path.contains('/') || is_alone);
+        && (agent.has(Quirk::ImportsOnlyText) && path.contains('/') || is_alone);
     let means_file = (is_markdown(&target) || has_known_extension || path.starts_with('.'))
         && !path.starts_with('/')
         && !path.contains(".local.");

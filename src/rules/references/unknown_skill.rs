@@ -1,5 +1,4 @@
 use super::grouped;
-use crate::agents::claude_code::is_builtin;
 use crate::menu::Markers;
 use crate::rules::body::and_more;
 use crate::rules::prelude::*;
@@ -34,7 +33,8 @@ fn check(checker: &mut Checker<'_>) {
         .into_iter()
         .partition(|&(span, _)| project.index.has_name(&text[span]));
     unknown.retain(|&(span, _)| {
-        !is_builtin(&text[span]) && !menus.iter().any(|menu| menu.span.contains(span.start))
+        !Targets::ALL.have_command(&text[span])
+            && !menus.iter().any(|menu| menu.span.contains(span.start))
     });
     let known: Vec<Span> = known.into_iter().map(|(span, _)| span).collect();
     let weighed: Vec<(Span, Evidence)> = unknown

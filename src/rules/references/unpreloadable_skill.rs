@@ -33,8 +33,9 @@ fn check(checker: &mut Checker<'_>) {
         };
         if project.document(&skill.path).is_some_and(|skill| skill.is_manual_only()) {
             let message = format!(
-                "Claude Code does not preload `{name}`, because {} sets \
+                "{} does not preload `{name}`, because {} sets \
                  `disable-model-invocation`. Remove one of the two.",
+                checker.targets(),
                 project.show(&skill.path)
             );
             checker.report(span, message).related = Some(skill.path.clone());

@@ -2,7 +2,7 @@
 
 use super::mentions::{is_name_character, whole_words};
 use crate::agents::SKILL_FILE;
-use crate::agents::claude_code::is_builtin;
+use crate::agents::Targets;
 use crate::syntax::Span;
 use crate::workspace::{Document, Project, Skill};
 
@@ -135,7 +135,7 @@ pub(super) fn is_among_pages(project: &Project, text: &str, name: Span) -> bool 
     let others = words.filter_map(|word| word.trim_end_matches('.').strip_prefix('/'));
     let mut others = others.filter(|other| other.starts_with(char::is_alphabetic)).peekable();
     others.peek().is_some()
-        && others.all(|other| !is_builtin(other) && !project.index.has_name(other))
+        && others.all(|other| !Targets::ALL.have_command(other) && !project.index.has_name(other))
 }
 
 /// "Run /name", "the /name command".

@@ -1,0 +1,44 @@
+//! The behaviours that rules and features ask about, so that none of them has to name an agent.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quirk {
+    /// Skills in its own folder follow its rules, and need not follow the specification.
+    OwnSkillFormat,
+    /// Its models count tokens as Claude does.
+    CountsLikeClaude,
+    /// It drops a skill for a field of the wrong type, or a description over its limit.
+    StrictFields,
+    /// It runs no skill, and rejects one that the specification or its own limits do not allow.
+    ValidatesUploads,
+
+    /// By its documents, it does not find a skill whose name differs from its folder's.
+    NameMustMatchFolder,
+    /// It lists a skill by its folder's name, and takes `name` for an alias.
+    ListsByFolder,
+    /// It cuts a description at the specification's limit.
+    CutsDescriptions,
+    /// It lists `description` and `when_to_use` as one text, under one limit.
+    JoinsWhenToUse,
+    /// It joins an `argument-hint` that YAML took for a list into the string that was meant.
+    JoinsHintLists,
+    /// With `user-invocable: false`, the user cannot start the skill.
+    HidesFromUsers,
+    /// It takes hooks and tool rules as `claude_code::hooks` and `claude_code::tools` describe them.
+    HooksAndToolRules,
+
+    /// It replaces arguments, variables and inline commands, as `claude_code::body` describes them.
+    ExpandsBodies,
+    /// `$name` starts a skill.
+    DollarMentions,
+    /// Its own limit on a body stands for the specification's advice on tokens.
+    KeepsAdvisedTokens,
+
+    /// The first of its instruction files keeps it from reading AGENTS.md.
+    OwnFileHidesShared,
+    /// It tries to import every `@word`, and logs each failure.
+    ImportsEveryMention,
+    /// It imports only files with an extension that it knows for text.
+    ImportsOnlyText,
+    /// A backslash keeps a space in the path of an import.
+    EscapesSpacesInImports,
+}
