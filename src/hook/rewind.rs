@@ -48,12 +48,12 @@ impl Past {
             Touched::Written(path, earlier) => self.add_written(now, path, earlier, cwd),
             // A patch may delete a file in order to add it anew.
             Touched::Removed(path) if now.files.is_file(path) => {
-                self.add_written(now, path, &Earlier::Unknown, cwd)
+                self.add_written(now, path, &Earlier::Unknown, cwd);
             }
             Touched::Removed(path) => self.add_removed(now, path),
             Touched::Moved { from, to } if now.files.exists(from) || !now.files.exists(to) => {}
             Touched::Moved { from, to } if name_of(from).contains('*') => {
-                self.add_removed(now, from)
+                self.add_removed(now, from);
             }
             // This is how a shell writes a file in one step.
             Touched::Moved { from, to }
@@ -61,7 +61,7 @@ impl Past {
                     && history::files(&now.root, from).is_empty()
                     && !history::files(&now.root, to).is_empty() =>
             {
-                self.add_written(now, to, &Earlier::Unknown, cwd)
+                self.add_written(now, to, &Earlier::Unknown, cwd);
             }
             Touched::Moved { from, to } => {
                 for (count, below) in files_under(&now.files, to).into_iter().enumerate() {
