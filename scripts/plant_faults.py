@@ -105,6 +105,7 @@ def trial(binary: Path, root: Path, faults: list[Fault]) -> list[tuple[Fault, bo
 
     def is_found(fault: Fault) -> bool:
         name = fault.written if fault.is_task else fault.target.name
+        name = fault.target.parent.name if name == "SKILL.md" else name
         return any(root / found.path == fault.document and name in found.message for found in findings)
 
     return [(fault, is_found(fault)) for fault in faults]

@@ -35,7 +35,14 @@ fn check(checker: &mut Checker<'_>) {
         .is_none_or(|named| named.kind.owner().is_none() || named.kind.is_planned());
     let who = if is_recorded { agents.to_string() } else { agents.as_documented() };
     let is_certain = !agents.among(Targets::MODELLED).is_empty() && who == agents.to_string();
-    let severity = if is_certain { RULE.severity } else { Severity::Warning };
+    // Workflows keep the plain prompts that they send in the same folder.
+    let may_be_data = Kind::of_path(proper).is_some_and(|named| named.kind == Kind::CopilotPrompt)
+        && document.frontmatter.is_none();
+    let severity = match (is_certain, may_be_data) {
+        (true, _) => RULE.severity,
+        (false, false) => Severity::Warning,
+        (false, true) => Severity::Info,
+    };
     checker
         .report(
             document.first_line(),

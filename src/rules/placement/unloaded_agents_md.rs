@@ -5,6 +5,7 @@ use crate::agents::Cause;
 use crate::rules::prelude::*;
 use crate::syntax::text::some_of;
 use crate::vfs::paths::{folder_of, name_of};
+use crate::workspace::references::is_template;
 use crate::workspace::{AgentFile, Load};
 
 rule! {
@@ -39,6 +40,7 @@ fn check(project: &Project) -> Vec<Note> {
             if let Some(Cause::OtherFile(hider)) = loads.find(&real).and_then(Load::cause)
                 && !hider.starts_with(folder)
                 && !file.place.importers.iter().any(|&(importer, _)| importer == agent)
+                && !project.document(&file.path).is_some_and(|own| is_template(project, &own))
             {
                 hidden.entry((hider.clone(), agent)).or_default().push(file);
             }

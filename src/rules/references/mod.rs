@@ -79,7 +79,10 @@ fn broken_paths<'a>(checker: &Checker<'a>, bundled: bool) -> Vec<&'a FileReferen
 
 /// Reports each missing file once, with the file that was probably meant.
 fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
-    let text = checker.text();
+    if references.is_empty() {
+        return;
+    }
+    let (text, setting) = (checker.text(), Setting::of(checker.project, checker.document));
     for (earlier, mentions) in grouped(references, |to| to.target.as_path()).into_iter().enumerate()
     {
         let first = mentions[0];
@@ -88,7 +91,9 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
             || (earlier < MOST_SUGGESTIONS).then(|| likely_target(checker, first)).flatten();
         let meant = first.spelling.clone().or_else(likely);
 
-        let shown = meant.as_deref().map(|meant| first.rewritten(text, &first.base, meant));
+        let shown = meant
+            .as_deref()
+            .map(|meant| first.rewritten(text, setting.base_for(first, meant), meant));
         let message = match (&shown, &first.spelling) {
             (Some(shown), Some(_)) => format!(
                 "{written} is spelt `{shown}` on disk, so on Linux the model cannot read it. Match \
@@ -103,7 +108,9 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
             ),
         };
         let fix = meant.zip(shown).map(|(meant, shown)| {
-            let edits = mentions.iter().map(|to| to.redirected(checker.document, &to.base, &meant));
+            let edits = mentions
+                .iter()
+                .map(|to| to.redirected(checker.document, setting.base_for(to, &meant), &meant));
             Fix::safe(format!("Change to `{shown}`"), edits.collect::<Vec<_>>())
                 .safe_if(first.spelling.is_some())
         });

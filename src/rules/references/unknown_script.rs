@@ -46,6 +46,9 @@ fn check(checker: &mut Checker<'_>) {
             .or(longer.filter(|_| first.elsewhere.is_none()));
         let advice = match (meant, &first.elsewhere) {
             (Some(meant), _) => format!("Did you mean `{meant}`?"),
+            (None, Some(file)) if folder_of(file) == project.root => {
+                "Run it at the root, which has one.".to_owned()
+            }
             (None, Some(file)) => {
                 format!("Run it in `{}`, which has one.", project.show(folder_of(file)))
             }

@@ -1,7 +1,7 @@
 //! The places where a text says that a word is a skill's name, whether or not that skill exists.
 
 use super::mentions::{is_name_character, preloaded};
-use super::namesakes::is_web_path;
+use super::namesakes::{is_among_pages, is_invoked, is_web_path};
 use super::wording::{Sentence, Stance};
 use super::{Evidence, is_placeholder};
 use crate::agents::{SKILL_FILE, spec};
@@ -50,10 +50,16 @@ pub fn evidence(
     known: &[Span],
 ) -> Evidence {
     let (text, markdown) = (document.text(), document.markdown());
+    let is_page = || {
+        is_web_path(text, name)
+            || !text[name].contains('-')
+                && !is_invoked(text, name)
+                && is_among_pages(project, text, name)
+    };
     // A link is checked as one.
     if markdown.code_block_at(name.start).is_some()
         || markdown.destination_at(name.start).is_some()
-        || syntax == Syntax::Sigil && is_web_path(text, name)
+        || syntax == Syntax::Sigil && is_page()
     {
         return Evidence::Against;
     }

@@ -94,6 +94,15 @@ impl<'a> Setting<'a> {
         }
     }
 
+    /// The folder to name `target` from in place of `to`: a working folder rather than `../`.
+    pub fn base_for<'b>(&'b self, to: &'b FileReference, target: &Path) -> &'b Path {
+        let is_guessed = to.form == Form::Path
+            && !self.is_in_skill(&to.base)
+            && !self.document.text()[to.span].starts_with("..");
+        let mut bases = [to.base.as_path()].into_iter().chain(self.working.iter().copied());
+        bases.find(|base| is_guessed && is_within(target, base)).unwrap_or(&to.base)
+    }
+
     /// The folder that `written` leads to from the first of `bases` that has it.
     pub(super) fn folder(&self, written: &str, bases: &[&Path]) -> Option<PathBuf> {
         let mut folders = bases.iter().map(|base| normalize(&base.join(written)));

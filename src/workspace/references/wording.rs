@@ -132,6 +132,15 @@ impl Sentence {
                 .is_some_and(|word| matches!(word.as_str(), "folder" | "directory"))
     }
 
+    /// "See `x`" and "refer to `x`".
+    pub(super) fn is_citation(&self) -> bool {
+        match &self.before[..] {
+            [to, verb, ..] if to == "to" => verb == "refer",
+            [verb, ..] => verb == "see",
+            [] => false,
+        }
+    }
+
     pub(super) fn stance(&self) -> Stance {
         if self.is_about_another_project() {
             Stance::Elsewhere
@@ -193,6 +202,9 @@ impl Sentence {
                 "of" if earlier == "instead" => Stance::Denies,
                 "from" if matches!(earlier, "renamed" | "moved" | "migrated") => Stance::Denies,
                 "❌" | "✗" | "wrong" | "bad" => Stance::Denies,
+                "in" | "at" | "under" if distance == 0 && matches!(earlier, "is" | "are") => {
+                    Stance::Uses
+                }
                 "as" if earlier == "such" => Stance::Illustrates,
                 "like" | "say" | "如" if distance <= 1 => Stance::Illustrates,
                 "example" | "instance" if earlier == "for" => Stance::Illustrates,
@@ -200,7 +212,9 @@ impl Sentence {
                 "e.g" | "eg" | "例如" | "比如" | "示例" | "could" | "might" | "would"
                 | "suppose" | "imagine" => Stance::Illustrates,
                 "add" | "adds" | "adding" if distance == 0 => Stance::Writes,
-                "edit" | "update" if is_negated(at) => Stance::Neutral,
+                "edit" | "update" | "modify" | "change" | "touch" if is_negated(at) => {
+                    Stance::Neutral
+                }
                 "edit" | "update" if earlier == "or" => Stance::Writes,
                 "output" | "outputs" if distance > 1 && !matches!(nearest, Some("to" | "into")) => {
                     return None;

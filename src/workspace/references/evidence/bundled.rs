@@ -14,33 +14,29 @@ impl Scales<'_> {
     pub(super) fn is_bundled(&self, to: &FileReference, reading: &Reading, group: Tally) -> bool {
         let Setting { project, document, skill, .. } = *self.setting;
         let path = document.text()[to.span].trim_start_matches("./");
-        let has_like_neighbour = || {
-            group.mostly_resolves()
-                && to
-                    .target
-                    .extension()
-                    .is_some_and(|own| self.extensions.contains(&(reading.group, own)))
-        };
-        let is_code = document.markdown().is_code(to.span.start);
+        let has_like_neighbour = || group.mostly_resolves() && self.has_like_neighbour(to, reading);
+        let is_main = document.kind() == Kind::Skill;
         let Some((first, _)) = path.split_once('/') else {
             let is_anchored =
                 to.form == Form::AnchoredPath || document.text()[to.span].starts_with("./");
+            let is_read = reading.stance == Stance::Uses && is_markdown(&to.target);
+            let is_further_reading = || {
+                is_main
+                    && reading.is_cited
+                    && !self.setting.is_about_project
+                    && project.files_named(path).is_empty()
+            };
             return has_file_extension(path)
-                && (has_like_neighbour()
-                    && (reading.opens_passage
-                        || reading.stance == Stance::Uses && is_markdown(&to.target))
-                    && !is_well_known(path)
-                    || is_anchored
-                        && is_markdown(&to.target)
-                        && reading.stance == Stance::Uses
-                        && !is_well_known(path));
+                && !is_well_known(path)
+                && (has_like_neighbour() && (reading.opens_passage || is_read)
+                    || is_read && (is_anchored || is_further_reading()));
         };
         if !has_file_extension(path) {
             return first == "scripts"
                 && reading.stance == Stance::Runs
                 && self.has_folder(to)
                 && !path.ends_with('/')
-                && is_code;
+                && self.is_code(to);
         }
         let has_moved = || {
             let namesakes = project.files_named(name_of(&to.target));
@@ -59,7 +55,6 @@ impl Scales<'_> {
         if to.form == Form::AnchoredPath && reading.is_needed() {
             return true;
         }
-        let is_main = document.kind() == Kind::Skill;
         let has_top_folder = folders_present(project, &to.base, path) > 0;
         match first {
             "references" | "reference" => reading.stance != Stance::Passes || has_top_folder,

@@ -19,7 +19,7 @@ const REACH: usize = 160;
 #[rustfmt::skip]
 const WELL_KNOWN: &[&str] = &[
     "readme", "agents", "claude", "gemini", "skill", "index", "main", "mod", "package", "config",
-    "settings", "utils", "types",
+    "settings", "utils", "types", "contributing", "changelog", "license",
 ];
 
 /// Sets the evidence of what is missing, and drops what is found only by chance.
@@ -43,16 +43,11 @@ pub(super) fn weigh(setting: &Setting<'_>, steps: &[Step], references: &mut Vec<
 impl Scales<'_> {
     fn weigh(&self, to: &FileReference, reading: &Reading) -> Evidence {
         let Setting { project, document, .. } = *self.setting;
-        let (text, path) = (document.text(), &document.text()[to.span]);
+        let path = &document.text()[to.span];
         if to.form == Form::Link {
             return self.of_link(to, reading);
         }
-        let is_cut_short = text[to.span.end..].starts_with(['{', '<', '[', '$', '\\'])
-            || text[to.span.end..].starts_with('*')
-                && (document.markdown().is_code(to.span.start)
-                    || !path.ends_with(char::is_alphanumeric))
-            || text[to.span.end..].starts_with('(') && !path.contains('/');
-        if is_cut_short
+        if self.is_cut_short(to)
             || !is_within(&to.target, &project.root) && !self.setting.is_in_skill(&to.base)
         {
             return Evidence::Against;
@@ -111,6 +106,22 @@ impl Scales<'_> {
         }
     }
 
+    /// Whether a pattern, a variable or a call goes on where the path seems to end. The folder
+    /// before a project's `*` is whole.
+    fn is_cut_short(&self, to: &FileReference) -> bool {
+        let text = self.setting.document.text();
+        let path = &text[to.span];
+        match text[to.span.end..].chars().next() {
+            Some('{' | '<' | '[' | '$' | '\\') => true,
+            Some('*') if self.is_code(to) => {
+                to.form != Form::Path || !path.ends_with('/') || !self.has_folder(to)
+            }
+            Some('*') => !path.ends_with(char::is_alphanumeric),
+            Some('(') => !path.contains('/'),
+            _ => false,
+        }
+    }
+
     fn of_link(&self, to: &FileReference, reading: &Reading) -> Evidence {
         let Setting { project, document, skill, is_about_project, .. } = *self.setting;
         let path = &document.text()[to.span];
@@ -140,7 +151,7 @@ impl Scales<'_> {
     fn of_miscased(&self, to: &FileReference, reading: &Reading) -> Evidence {
         let Setting { document, is_about_project, .. } = *self.setting;
         let path = &document.text()[to.span];
-        let is_code = document.markdown().is_code(to.span.start);
+        let is_code = self.is_code(to);
         let is_path = if path.contains('/') {
             is_code || has_file_extension(path)
         } else {

@@ -11,6 +11,8 @@ pub(super) struct Reading {
     pub lead: Stance,
     pub opens_passage: bool,
     pub is_locative: bool,
+    /// Whether the reader is referred to it, as to a further page of the same text.
+    pub is_cited: bool,
     /// Whether it is in words that the model is given to write.
     pub is_quoted: bool,
     pub is_labelled_as_example: bool,
@@ -73,6 +75,7 @@ impl Reading {
                 before.contains(": \"") && before.matches('"').count() % 2 == 1
             },
             is_locative: sentence.is_locative(),
+            is_cited: sentence.is_citation(),
             names_no_file: sentence.has(&[
                 "branch", "branches", "import", "imports", "label", "labels", "route", "url",
                 "endpoint",

@@ -31,7 +31,7 @@ pub(super) struct Scales<'a> {
     /// The paths into the project, rather than into the skill.
     pub project_paths: Tally,
     /// The extensions of the files that are found, by group.
-    pub extensions: FxHashSet<(usize, &'a OsStr)>,
+    extensions: FxHashSet<(usize, &'a OsStr)>,
     /// What some step writes, or allows to be absent.
     pub accounted_for: FxHashSet<&'a Path>,
     /// Whether the text runs scripts that no skill would bundle, or fetches a repository.
@@ -138,6 +138,15 @@ impl<'a> Scales<'a> {
             }
         }
         scales
+    }
+
+    pub(super) fn is_code(&self, to: &FileReference) -> bool {
+        self.setting.document.markdown().is_code(to.span.start)
+    }
+
+    /// Whether a file with the same extension is found in its list or paragraph.
+    pub(super) fn has_like_neighbour(&self, to: &FileReference, reading: &Reading) -> bool {
+        to.target.extension().is_some_and(|own| self.extensions.contains(&(reading.group, own)))
     }
 
     pub(super) fn has_folder(&self, to: &FileReference) -> bool {

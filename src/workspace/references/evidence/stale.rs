@@ -11,92 +11,139 @@ use crate::workspace::references::paths::has_file_extension;
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{FileReference, Form, Setting, folders_present};
 
+/// What is known of a missing path in a text about this project.
+struct Clues<'a> {
+    to: &'a FileReference,
+    reading: &'a Reading,
+    written: &'a str,
+    /// Without `./` and a closing slash.
+    path: &'a str,
+    /// How many of its folders are there.
+    present: usize,
+    has_folder: bool,
+    /// Whether the other items of its list resolve.
+    is_in_list: bool,
+}
+
 impl Scales<'_> {
     pub(super) fn is_stale(&self, to: &FileReference, reading: &Reading, group: Tally) -> bool {
-        let Setting { project, document, .. } = *self.setting;
-        let written = &document.text()[to.span];
+        let written = &self.setting.document.text()[to.span];
         let path = written.trim_start_matches("./").trim_end_matches('/');
-        let is_code = document.markdown().is_code(to.span.start);
-        let present = folders_present(project, &to.base, written);
-        let has_folder = present > 0 && self.has_folder(to) || self.has_folder_elsewhere(path);
-        let has_moved = || {
-            path.contains('/')
-                && !is_well_known(name_of(&to.target))
-                && project.files_named(name_of(&to.target)).len() == 1
+        let present = folders_present(self.setting.project, &to.base, written);
+        let clues = Clues {
+            to,
+            reading,
+            written,
+            path,
+            present,
+            has_folder: present > 0 && self.has_folder(to) || self.has_folder_elsewhere(path),
+            is_in_list: group.mostly_resolves() && reading.opens_passage,
         };
+        if self.is_something_else(&clues) {
+            false
+        } else if !path.contains('/') && !written.ends_with('/') {
+            self.is_grounded(&clues) && self.is_stale_name(&clues)
+        } else if has_file_extension(path) {
+            self.is_stale_file(&clues)
+        } else {
+            self.is_code(to) && self.is_grounded(&clues) && self.is_stale_folder(&clues)
+        }
+    }
+
+    /// An address, prose with a slash, a sample operand, a personal file or another checkout.
+    fn is_something_else(&self, clues: &Clues<'_>) -> bool {
+        let Clues { to, reading, path, present, has_folder, .. } = *clues;
+        let name = name_of(&to.target);
         let is_host = path
             .split_once('/')
             .is_some_and(|(first, _)| first.trim_start_matches('.').contains('.'));
-        let Tally { found, missing, .. } = self.project_paths;
-        // A skill or a rule that was copied in speaks of projects in general.
-        let is_grounded = found * 2 >= missing
-            || missing <= 2 && has_folder
-            || document.kind() == Kind::Instructions && missing <= 3;
-        let is_in_list = group.mostly_resolves() && reading.opens_passage;
-        let is_told =
-            reading.is_needed() && matches!(document.kind(), Kind::Instructions | Kind::Imported);
-        let name = name_of(&to.target);
+        let is_prose = !self.is_code(to)
+            && present == 0
+            && path.contains('/')
+            && (!self.is_told(reading) || path.starts_with(char::is_uppercase));
         // A test that is passed to a runner stands for the one in hand.
         let is_any_operand = reading.stance == Stance::Passes
-            && (present < 2
-                || !has_folder
-                || ["test", "spec"].iter().any(|part| path.contains(part)));
+            && (present < 2 || !has_folder || path.contains("test") || path.contains("spec"));
         let is_personal =
             name.contains(".local") || path.starts_with('.') && name.starts_with("settings.");
-        let is_next_door = path.starts_with("..") && present == 0;
-        if is_host
-            || !is_code
-                && present == 0
-                && path.contains('/')
-                && (!is_told || path.starts_with(char::is_uppercase))
-            || is_any_operand
-            || is_personal
-            || is_next_door && !has_moved()
-        {
-            false
-        } else if !path.contains('/') && !written.ends_with('/') {
-            let has_like_neighbour = to
-                .target
-                .extension()
-                .is_some_and(|own| self.extensions.contains(&(reading.group, own)));
-            let is_document = is_markdown(&to.target) && path.starts_with(char::is_uppercase);
-            is_grounded
-                && !path.starts_with('.')
-                && !is_well_known(path)
-                && (is_code && is_in_list && has_like_neighbour
-                    || is_told
-                        && (reading.stance == Stance::Runs && written.starts_with("./")
-                            || is_document))
-        } else if has_file_extension(path) {
-            has_moved() && (present > 0 || is_grounded || document.kind() == Kind::Instructions)
-                || is_grounded
-                    && (has_folder
-                        || present > 1
-                        || is_in_list
-                        || is_told
-                        || present > 0 && found > missing)
-        } else if !is_code || !is_grounded {
-            false
-        } else if written.ends_with('/') {
-            path.contains('/') && (has_folder || present > 1)
-                || !path.starts_with('.')
-                    && (is_in_list
-                        || path.contains('/')
-                            && document.kind() == Kind::Instructions
-                            && found > 2 * missing)
-        } else {
-            let is_deep = present > 1
-                || reading.is_locative
-                || is_in_list
-                || reading.stance == Stance::Runs
-                || self.has_few_suffixes(folder_of(&to.target));
-            present > 0
-                && self.has_folder(to)
-                && is_deep
-                && name_of(&to.base) != "skills"
-                && !reading.names_no_file
-                && !self.is_module(to)
+        let is_next_door = path.starts_with("..") && present == 0 && !self.has_moved(clues);
+        is_host || is_prose || is_any_operand || is_personal || is_next_door
+    }
+
+    /// A skill or a rule that was copied in speaks of projects in general, and few of its paths
+    /// resolve. Instructions may have rotted that far, so for them the path's folder is enough.
+    fn is_grounded(&self, clues: &Clues<'_>) -> bool {
+        let Tally { found, missing, .. } = self.project_paths;
+        found * 2 >= missing
+            || missing <= 2 && clues.has_folder
+            || self.is_instructions() && (missing <= 3 || clues.has_folder)
+    }
+
+    fn is_stale_name(&self, clues: &Clues<'_>) -> bool {
+        let Clues { to, reading, written, path, is_in_list, .. } = *clues;
+        let is_listed = self.is_code(to) && is_in_list && self.has_like_neighbour(to, reading);
+        let is_script = reading.stance == Stance::Runs && written.starts_with("./");
+        let is_document = is_markdown(&to.target) && path.starts_with(char::is_uppercase);
+        !path.starts_with('.')
+            && !is_well_known(path)
+            && (is_listed || self.is_told(reading) && (is_script || is_document))
+    }
+
+    fn is_stale_file(&self, clues: &Clues<'_>) -> bool {
+        let Clues { reading, present, has_folder, is_in_list, .. } = *clues;
+        let Tally { found, missing, .. } = self.project_paths;
+        if !self.is_grounded(clues) {
+            return (present > 0 || self.is_instructions()) && self.has_moved(clues);
         }
+        has_folder
+            || present > 1
+            || present > 0 && found > missing
+            || is_in_list
+            || self.is_told(reading)
+            || self.has_moved(clues)
+    }
+
+    fn is_stale_folder(&self, clues: &Clues<'_>) -> bool {
+        let Clues { to, reading, written, path, present, has_folder, is_in_list } = *clues;
+        let Tally { found, missing, .. } = self.project_paths;
+        if written.ends_with('/') {
+            let is_nested = path.contains('/');
+            let is_borne_out = is_in_list
+                || is_nested && self.is_instructions() && found > 2 * missing
+                || reading.is_locative && self.is_told(reading);
+            return is_nested && (has_folder || present > 1)
+                || !path.starts_with('.') && is_borne_out;
+        }
+        // Without the slash it may as well be a branch, a package or an import.
+        let is_folder = present > 1
+            || reading.is_locative
+            || is_in_list
+            || reading.stance == Stance::Runs
+            || self.has_few_suffixes(folder_of(&to.target));
+        present > 0
+            && self.has_folder(to)
+            && is_folder
+            && name_of(&to.base) != "skills"
+            && !reading.names_no_file
+            && !self.is_module(to)
+    }
+
+    fn is_instructions(&self) -> bool {
+        self.setting.document.kind() == Kind::Instructions
+    }
+
+    /// Whether the project's own instructions send the model there.
+    fn is_told(&self, reading: &Reading) -> bool {
+        reading.is_needed()
+            && matches!(self.setting.document.kind(), Kind::Instructions | Kind::Imported)
+    }
+
+    /// Whether exactly one file elsewhere has its name.
+    fn has_moved(&self, clues: &Clues<'_>) -> bool {
+        let name = name_of(&clues.to.target);
+        clues.path.contains('/')
+            && !is_well_known(name)
+            && self.setting.project.files_named(name).len() == 1
     }
 
     /// Whether some package has the path's folders, of which there are at least two.

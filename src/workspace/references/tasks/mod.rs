@@ -105,7 +105,8 @@ pub(super) fn find(
             .filter(|to| to.exists == exists && to.evidence > Evidence::Against)
             .count()
     };
-    let is_grounded = matches!(setting.document.kind(), Kind::Instructions | Kind::Imported)
+    let is_instructions = matches!(setting.document.kind(), Kind::Instructions | Kind::Imported);
+    let is_grounded = is_instructions
         || resolved.values().sum::<usize>() + paths(true) + 1 >= missing + paths(false);
     for (to, may_be_program) in found.iter_mut().filter(|(to, _)| to.definition.is_none()) {
         let name = &text[to.span];
@@ -113,7 +114,8 @@ pub(super) fn find(
             || name.contains(':')
             || USUAL.contains(&name)
             || to.elsewhere.is_some()
-            || resolved.contains_key(&group(to));
+            || resolved.contains_key(&group(to))
+            || is_instructions && is_to_be_run(setting, to.span);
         if is_placeholder(name) || is_accounted_for(setting, to.span) {
             to.evidence = Evidence::Against;
         } else if is_script && is_grounded {
@@ -332,6 +334,16 @@ fn is_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && word.ends_with(char::is_alphanumeric)
         && word.chars().all(|c| c.is_alphanumeric() || ":_-.".contains(c))
+}
+
+/// Whether it is in a shell block, or in a sentence that tells the model to run it.
+fn is_to_be_run(setting: &Setting<'_>, name: Span) -> bool {
+    let (text, markdown) = (setting.document.text(), setting.document.markdown());
+    text[name].starts_with(char::is_alphabetic)
+        && match markdown.code_block_at(name.start) {
+            Some(block) => !block.language.is_empty(),
+            None => Sentence::around(text, markdown, name).has(&["run"]),
+        }
 }
 
 /// Whether the text says that the command is an example, is not to be run, or is another project's.
