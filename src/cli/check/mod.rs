@@ -166,7 +166,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     }
     match args.format {
         Format::Text => {
-            terminal::with_snippets(&reported).try_for_each(|text| output::styled(&text))?
+            terminal::with_snippets(&reported).try_for_each(|text| output::styled(&text))?;
         }
         Format::Concise => output::styled(&terminal::concise(&reported))?,
         Format::Json => output::json(&machine::json(&reported, files(&runs)))?,

@@ -126,6 +126,7 @@ impl Scales<'_> {
             && name_of(&to.base) != "skills"
             && !reading.names_no_file
             && !self.is_module(to)
+            && !self.is_export(clues)
     }
 
     fn is_instructions(&self) -> bool {
@@ -165,6 +166,15 @@ impl Scales<'_> {
         let stem = format!("{}.", name_of(&to.target).split('.').next().unwrap_or_default());
         let entries = self.setting.project.files.entries(folder_of(&to.target));
         entries.iter().any(|entry| entry.name.to_string_lossy().starts_with(&stem))
+    }
+
+    /// Whether it is a package's name and one of the subpaths that the package exports.
+    fn is_export(&self, clues: &Clues<'_>) -> bool {
+        clues.path.split_once('/').is_some_and(|(package, subpath)| {
+            let manifest = clues.to.base.join(package).join("package.json");
+            let source = self.setting.project.files.read(&manifest);
+            source.is_ok_and(|source| source.text().contains(&format!("\"./{subpath}\":")))
+        })
     }
 
     /// Whether it is compiled from a TypeScript file, or is each person's copy of a sample.
