@@ -15,6 +15,8 @@ pub enum Quirk {
     NameMustMatchFolder,
     /// It lists a skill by its folder's name, and takes `name` for an alias.
     ListsByFolder,
+    /// Its limit on instructions is for all of a project's files together.
+    InstructionsShareBudget,
     /// It cuts a description at the specification's limit.
     CutsDescriptions,
     /// It lists `description` and `when_to_use` as one text, under one limit.

@@ -42,7 +42,7 @@ struct Site {
 
 pub(super) fn execute(view: &View, params: &lsp::ExecuteCommandParams) -> Result<Value> {
     let arguments = params.arguments.as_deref().unwrap_or_default();
-    let site = || site(view, arguments.last().and_then(to_proto::path_in));
+    let site = || site(view, arguments.last().and_then(to_proto::path_in).as_ref());
     match params.command.as_str() {
         APPLY => {
             let edit = serde_json::from_value(arguments.first().cloned().unwrap_or_default());
@@ -53,8 +53,8 @@ pub(super) fn execute(view: &View, params: &lsp::ExecuteCommandParams) -> Result
     }
 }
 
-fn site(view: &View, named: Option<PathBuf>) -> Result<Site> {
-    let mut paths = named.iter().chain(&view.editor.folders);
+fn site(view: &View, named: Option<&PathBuf>) -> Result<Site> {
+    let mut paths = named.into_iter().chain(&view.editor.folders);
     let owned = paths.find_map(|path| Some((path, view.analysis.owner_of(path)?)));
     let project = view.projects().find(|it| owned.is_none_or(|(_, root)| it.root == *root));
     let project = project.ok_or_else(|| refusal("no project is open"))?;
@@ -94,7 +94,8 @@ fn report(site: &Site, command: &str, arguments: &[Value]) -> Result<Value> {
     match command {
         OVERVIEW => Ok(overview(&viewpoint)),
         COST_PAGE => {
-            let inside = (*folder != project.root).then(|| project.indexed(&[folder.clone()]));
+            let inside =
+                (*folder != project.root).then(|| project.indexed(std::slice::from_ref(folder)));
             let report =
                 Report::new(inside.as_ref().unwrap_or(project), folder, cost::agents(project));
             Ok(cost::page(&viewpoint, &report.with_library(project), &address).into())

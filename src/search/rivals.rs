@@ -30,9 +30,9 @@ const IMAGINED_SKILLS: f32 = 30.0;
 /// A first sentence that this many descriptions share is a label, and states no job.
 const FEWEST_WITH_LABEL: usize = 3;
 const FILLER: &str = "a about ai all also an and any are as ask asked asks at be best by can \
-                      comprehensive e etc existing expert for from g guidance guide help helps how \
+                      comprehensive e etc existing expert for from g get guidance guide help helps how \
                       i if in including into is it its like mentions must my need needs new of on \
-                      or practices requests should skill such that the their them these this to \
+                      or practices requests s should skill such that the their them these this to \
                       trigger triggers use used user users using via want wants when whenever with \
                       you your";
 /// These are all one term.
@@ -95,7 +95,8 @@ pub fn rivals(
             let mut terms: Vec<_> = shared(earlier).filter(|&(weight, _)| weight > 0.0).collect();
             terms.sort_by(|a, b| b.0.total_cmp(&a.0));
             let words = terms.iter().filter(|&&(_, term)| term != MAKE);
-            let shared = words.map(|&(_, term)| vocabulary.words[term].clone()).collect();
+            let words = words.map(|&(_, term)| vocabulary.words[term].clone());
+            let shared = words.filter(|word| word.contains(char::is_alphabetic)).collect();
             let rivalry = Rivalry { later, earlier, shared };
             rivalries.extend((terms.len() >= FEWEST_SHARED).then_some(rivalry));
         }
@@ -120,7 +121,9 @@ fn weigh(texts: &mut [Text], terms: usize) -> Vec<f32> {
             *weight = (weight.min(MOST_REPEATS) + bonus) * rarity[*term];
         }
         let length = terms.iter().map(|(_, weight)| weight.powi(2)).sum::<f32>().sqrt();
-        terms.iter_mut().for_each(|(_, weight)| *weight /= length);
+        for (_, weight) in terms {
+            *weight /= length;
+        }
     }
     having
 }

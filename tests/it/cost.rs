@@ -225,6 +225,8 @@ fn the_page_charts_the_targets_alone_with_their_budgets() {
     for part in ["<h3>Claude Code", "of 900<", "of 30,000<", "<a href=\"skills/a/SKILL.md\">a<"] {
         assert!(page.contains(part), "{part}: {page}");
     }
+    sandbox.write("skill-lsp.toml", "targets = ['codex']\n");
+    assert!(sandbox.run(&["cost", "--format", "html"]).stdout.contains(">10 of 32,768<"));
 }
 
 #[test]

@@ -42,7 +42,8 @@ export class ContextDocuments implements vscode.TextDocumentContentProvider, vsc
     const agent = await pick(overview);
     if (agent) {
       const uri = vscode.Uri.from({ scheme: SCHEME, authority: agent.id, path: `/What ${agent.name} sees.md`, query: from.toString() });
-      await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false });
+      const viewColumn = vscode.window.tabGroups.activeTabGroup.activeTab ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+      await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
     }
   }
 

@@ -46,15 +46,19 @@ export function isLoss({ fate, overBudget }: Fate): boolean {
   return overBudget || ["cut", "dropped", "shadowed"].includes(fate);
 }
 
+export function label({ fate, ifInstalled }: Fate): string {
+  return ifInstalled ? `${fate} if installed` : fate;
+}
+
 /** Such as "Claude Code: 108 name only", for each agent that loses something. */
 export function losses({ agents, skills }: Overview): string[] {
   const lost = skills.flatMap((skill): Fate[] => skill.fates.filter(isLoss));
-  return agents.flatMap(({ name, ifInstalled }): string[] => {
+  return agents.flatMap(({ name }): string[] => {
     const counts = new Map<string, number>();
-    for (const { fate } of lost.filter(({ agent }): boolean => agent === name)) {
+    for (const fate of lost.filter(({ agent }): boolean => agent === name).map(label)) {
       counts.set(fate, (counts.get(fate) ?? 0) + 1);
     }
     const parts = [...counts].map(([fate, count]): string => `${tokens(count, true)} ${fate}`);
-    return parts.length ? [`${name}: ${parts.join(", ")}${ifInstalled ? " if installed" : ""}`] : [];
+    return parts.length ? [`${name}: ${parts.join(", ")}`] : [];
   });
 }

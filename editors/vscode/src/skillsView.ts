@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-import { type Fate, type Overview, type Skill, isLoss, losses, tokens } from "./overview";
+import { type Fate, type Overview, type Skill, isLoss, label, losses, tokens } from "./overview";
 import type { Latest } from "./overviews";
 import { includesHome } from "./settings";
 
@@ -62,7 +62,7 @@ function skillItem(skill: Skill, exact: boolean): vscode.TreeItem {
   const loss = skill.fates.find(isLoss);
   const uri = vscode.Uri.parse(skill.uri);
   const item = new vscode.TreeItem(skill.name, vscode.TreeItemCollapsibleState.Collapsed);
-  const facts = [loss?.fate, `${tokens(skill.file, exact)} tokens`, `listing ${tokens(skill.listing, exact)}`, skill.personal && "home"];
+  const facts = [loss && label(loss), `${tokens(skill.file, exact)} tokens`, `listing ${tokens(skill.listing, exact)}`, skill.personal && "home"];
   item.id = skill.uri;
   item.description = facts.filter(Boolean).join(" · ");
   item.tooltip = [vscode.workspace.asRelativePath(uri), ...skill.fates.map((fate): string => `${fate.agent}: ${label(fate)}`)].join("\n");
@@ -78,10 +78,6 @@ function fateItem(fate: Fate): vscode.TreeItem {
   item.tooltip = absence + (fate.reason ?? "listed whole");
   item.iconPath = isLoss(fate) ? WARNING : new vscode.ThemeIcon(fate.ifInstalled ? "package" : (ICONS[fate.fate] ?? "error"));
   return item;
-}
-
-function label({ fate, ifInstalled }: Fate): string {
-  return ifInstalled ? `${fate} if installed` : fate;
 }
 
 function setContext(key: string, value: boolean): void {

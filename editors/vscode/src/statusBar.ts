@@ -59,6 +59,7 @@ function startup({ agents, name, folder, root }: Overview): Content | undefined 
 
 function lost(overview: Overview): Content | undefined {
   const count = overview.skills.filter((skill): boolean => skill.fates.some(isLoss)).length;
-  const text = `$(warning) ${tokens(count, true)} ${count === 1 ? "skill" : "skills"} cut`;
+  const isReal = overview.skills.some((skill): boolean => skill.fates.some((fate): boolean => isLoss(fate) && !fate.ifInstalled));
+  const text = `$(warning) ${tokens(count, true)} ${count === 1 ? "skill" : "skills"} cut${isReal ? "" : " if installed"}`;
   return count ? { text, tooltip: losses(overview).join("\n"), command: "skillLsp.showLost" } : undefined;
 }

@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 
+import { writeFiles } from "./workbench.mjs";
+
 const NOTES = "skills/release-notes/SKILL.md";
 const LINKING = "skills/frost-alerts/README.md";
 const linkTo = (name) => `See [the steps](../${name}/SKILL.md) of \`${name}\`.\n`;
@@ -19,13 +21,27 @@ export const steps = {
     await code.see(".markers-panel .monaco-list-row", "skill-lsp misspelled-field");
   },
 
+  async "as Markdown, a skill gets our findings alone"(code) {
+    await code.see(".markers-panel .monaco-list-row", "is not supported in skill files");
+    code.write("Machine", { "files.associations": { "SKILL.md": "markdown" } });
+    await code.miss(".markers-panel .monaco-list-row", "is not supported in skill files");
+    await code.see(".markers-panel .monaco-list-row", "skill-lsp misspelled-field");
+  },
+
+  // The picture of this step is docs/vscode.png.
   async "the status bar and the tree show costs and fates"(code) {
-    await code.see(".statusbar-item", "start-up tokens");
     await code.find(".pane-header", "Skills by Cost").click();
+    await code.find(".pane-header", "orchard").click();
     await code.find(".customview-tree .monaco-list-row", "release-notes").locator(".monaco-tl-twistie").click();
     await code.see(".customview-tree .monaco-list-row", "Codex name only if installed");
+    await code.find(".statusbar-item", "start-up tokens").click();
+    await code.find(".quick-input-list .monaco-list-row", "Claude Code").click();
+    await code.see(".view-line", "- frost-alerts: Turns");
+    await code.see(".view-line", "listing 15 · file");
     await code.shoot("vscode");
     await code.keyboard.press("Control+j");
+    await code.command("View: Close All Editor Groups");
+    code.write("Machine", {});
   },
 
   async "the menu action changes the file"(code) {
@@ -73,6 +89,15 @@ export const steps = {
     await code.keyboard.press("Control+z");
     await code.see(".breadcrumbs-control", "skills stock-count");
     await code.untilSaved("the old name", () => code.read("skills/stock-count/SKILL.md").includes("name: stock-count") && code.read(NOTES).includes("`stock-count`"));
+  },
+
+  async "a manifest is checked as it is typed"(code) {
+    writeFiles(code.project, { "extension/gemini-extension.json": '{"name": "orchard", "version": "1.0.0"}\n' });
+    await code.open("extension/gemini-extension.json", 1, 15);
+    await code.keyboard.type(" ");
+    await code.keyboard.press("Control+Shift+M");
+    await code.see(".markers-panel .monaco-list-row", "skill-lsp invalid-manifest");
+    await code.command("File: Save All Files");
   },
 
   async "a new skill starts from the skeleton"(code) {

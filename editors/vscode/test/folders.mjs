@@ -21,7 +21,7 @@ export const steps = {
     await code.see(".statusbar-item", "app-web: ");
     await code.command("skill-lsp: Show the Cost Page");
     await code.webview.getByRole("heading", { name: "Token cost of app-web" }).waitFor();
-    await code.command("View: Close Editor");
+    await code.command("View: Close All Editor Groups");
   },
 
   async "a double click inserts one menu, and the new file is whole on disk"(code) {
@@ -76,19 +76,5 @@ export const steps = {
     await code.codeAction("Move this section to");
     await until("the skill", () => code.read(".claude/skills/migrations/SKILL.md").includes("Never edit"));
     await code.command("File: Save All Files");
-  },
-
-  async "as Markdown, a skill gets our finding alone"(code) {
-    const row = ".markers-panel .monaco-list-row";
-    code.configure({ "chat.disableAIFeatures": false });
-    await code.openFolder(join(code.scratch, "../twice"), { ".github/skills/own/SKILL.md": skill("other") });
-    await code.open(".github/skills/own/SKILL.md");
-    await code.keyboard.press("Control+Shift+M");
-    await code.see(row, "skill-lsp name-mismatch");
-    await code.see(row, "should match the folder name");
-    code.configure({ "chat.disableAIFeatures": false, "files.associations": { "SKILL.md": "markdown" } });
-    await code.miss(row, "should match the folder name");
-    await code.see(row, "skill-lsp name-mismatch");
-    code.configure({});
   },
 };

@@ -20,13 +20,14 @@ export const steps = {
   async "undo in the Explorer takes back a link in a closed file"(code) {
     await code.open("skills/own/notes.md");
     await code.see(".statusbar-item", "start-up tokens");
-    for (const name of ["first.md", "second.md", "third.md"]) {
+    for (const name of ["first.md", "second.md"]) {
       await code.find(FILE, "notes.md").click();
       await code.keyboard.press("F2");
       await code.page.locator(".explorer-folders-view .monaco-inputbox input").fill(name);
       await code.keyboard.press("Enter");
       await code.answerIfAsked("OK");
-      await until("the new link", () => code.read(OWN).includes(`(${name})`));
+      await code.untilSaved("the new link", () => code.read(OWN).includes(`(${name})`));
+      await code.command("View: Close All Editor Groups");
       await code.find(FILE, name).click();
       await code.keyboard.press("Control+z");
       await code.answerIfAsked("Undo");

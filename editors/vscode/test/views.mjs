@@ -45,7 +45,7 @@ export const steps = {
     const count = skills.filter(({ name, description }) => name.startsWith("fruit") && !description).length;
     assert(count > 50);
     await code.find(STATUS, `${count} skills cut`).click();
-    await code.see(".pane-body .message", `Claude Code: ${count} name only`);
+    await code.see(".pane-body .message", `Claude Code: ${count} name only.`);
     await code.miss(ROW, "unshipped");
     const rows = code.page.locator(ROW);
     await until("only marked rows", async () => (await rows.count()) > 5 && (await rows.count()) === (await rows.filter({ hasText: "name only", has: code.page.locator(".codicon-warning") }).count()));
@@ -98,10 +98,9 @@ export const steps = {
     await code.webview.locator("h1").scrollIntoViewIfNeeded();
     await code.shoot("cost-half");
     await code.page.emulateMedia({ colorScheme: "dark" });
-    code.configure({ "workbench.colorTheme": "Default Light Modern" });
+    await code.command("Preferences: Toggle between Light/Dark Themes");
     await until("the light theme", async () => (await brightness(body, "color")) < 90 && (await brightness(body, "backgroundColor")) > 220);
     await code.shoot("cost-light");
-    code.configure({});
   },
 
   async "a wrong server.path is named, and no view keeps old figures"(code) {
@@ -132,6 +131,8 @@ export const steps = {
   },
 
   async "Settings shows every hint as on, and one click switches off only that one"(code) {
+    await code.open("skills/unshipped/SKILL.md");
+    await code.see(".view-line", "chars");
     await code.command("Preferences: Open User Settings");
     await code.page.locator(".settings-editor .suggest-input-container").click();
     await code.keyboard.type("skill-lsp.hints");
@@ -143,7 +144,6 @@ export const steps = {
     await code.open("skills/unshipped/SKILL.md");
     await code.see(".view-line", "· file");
     await code.miss(".view-line", "chars");
-    code.configure({});
-    await code.see(".view-line", "chars");
+    code.resetSettings();
   },
 };

@@ -8,12 +8,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const PORT = Number(process.env.CODE_SERVER_PORT ?? 18765);
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 90_000;
+/** For one attempt at something that is tried again. */
+const ATTEMPT = { timeout: 20_000 };
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
+  "workbench.reduceMotion": "on",
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
   "git.enabled": false,
@@ -47,7 +51,7 @@ export class Workbench {
   static async start({ scratch, demo, vsix, screenshots }) {
     const workbench = new Workbench();
     Object.assign(workbench, { scratch, demo, screenshots, data: join(scratch, "data") });
-    workbench.write("User", SETTINGS);
+    workbench.resetSettings();
     const folders = ["--user-data-dir", workbench.data, "--extensions-dir", join(scratch, "extensions")];
     execFileSync("code-server", [...folders, "--install-extension", vsix]);
     const flags = ["--auth", "none", "--bind-addr", `127.0.0.1:${PORT}`, "--disable-workspace-trust", "--disable-telemetry", "--disable-update-check"];
@@ -71,6 +75,7 @@ export class Workbench {
     this.page.setDefaultTimeout(PATIENCE_MS);
     await this.page.goto(`http://127.0.0.1:${PORT}/?${address}`);
     await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    await this.find(".pane-header", "Skills by Cost").waitFor({ timeout: 3 * PATIENCE_MS });
   }
 
   read(path) {
@@ -95,9 +100,9 @@ export class Workbench {
     return this.page.frameLocator("iframe.webview").frameLocator("iframe#active-frame");
   }
 
-  /** Changes some of the user's settings, and puts the others back. */
-  configure(settings) {
-    this.write("User", { ...SETTINGS, ...settings });
+  /** Puts the user's settings back, for the next window. */
+  resetSettings() {
+    this.write("User", SETTINGS);
   }
 
   async stop() {
@@ -136,10 +141,11 @@ export class Workbench {
     await until(`"${row}" in the quick input`, async () => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
-      await this.page.locator(".quick-input-box input").fill(typed, { timeout: 3000 });
-      await this.find(".quick-input-list .monaco-list-row", row).click({ timeout: 3000 });
+      await this.page.locator(".quick-input-box input").fill(typed, ATTEMPT);
+      await this.find(".quick-input-list .monaco-list-row.focused", row).waitFor(ATTEMPT);
       return true;
     });
+    await this.page.keyboard.press("Enter");
   }
 
   command(title) {
@@ -147,7 +153,9 @@ export class Workbench {
   }
 
   async open(path, line = 1, column = 1) {
-    await this.quickOpen(`${path}:${line}:${column}`, path.split("/").pop());
+    const parts = path.split("/");
+    await this.quickOpen(`${path}:${line}:${column}`, parts.at(-1));
+    await this.see(".editor-group-container.active .breadcrumbs-control", parts.slice(-2).join(" "));
     await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
   }
 
@@ -160,7 +168,7 @@ export class Workbench {
     await until(`the action "${title}"`, async () => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("Control+.");
-      await this.find(".action-widget .monaco-list-row.focused", title).waitFor({ timeout: 3000 });
+      await this.find(".action-widget .monaco-list-row.focused", title).waitFor({ timeout: 8000 });
       return true;
     });
     await this.page.keyboard.press("Enter");

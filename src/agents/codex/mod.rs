@@ -40,7 +40,7 @@ pub(super) const PROFILE: Profile = Profile {
         setting: "policy.allow_implicit_invocation: false",
         content: "policy:\n  allow_implicit_invocation: false\n",
     }),
-    quirks: &[Quirk::CutsDescriptions, Quirk::DollarMentions],
+    quirks: &[Quirk::CutsDescriptions, Quirk::DollarMentions, Quirk::InstructionsShareBudget],
     ..Profile::named("codex", "Codex")
 };
 

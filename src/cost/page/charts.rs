@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Page, escape};
-use crate::agents::{Delivery, Listed, LoadPlan, Origin};
+use crate::agents::{Delivery, Listed, LoadPlan, Origin, Quirk};
 use crate::cost::startup::entries;
 use crate::cost::{Tokens, percent};
 use crate::syntax::text::{counted, thousands};
@@ -47,7 +47,8 @@ impl Page<'_> {
             let shown = format!("{} of {}", tokenizer.show(total.count), thousands(limit));
             html += &row("Your start-up budget", &bar(&all, Some(limit), scale), &shown);
         }
-        html + &self.instruction_budget(plan) + &self.listing_budget(plan) + "</section>\n"
+        html.extend(self.instruction_budget(plan));
+        html + &self.listing_budget(plan) + "</section>\n"
     }
 
     fn assumptions(&self, plan: &LoadPlan) -> &'static str {
@@ -86,26 +87,22 @@ impl Page<'_> {
         parts
     }
 
-    /// Only where the agent cuts a file.
-    fn instruction_budget(&self, plan: &LoadPlan) -> String {
-        let (mut used, mut lost) = (0, 0);
-        for file in &plan.instructions {
-            let size = self.viewpoint.project.files.size(&file.path).unwrap_or(0);
-            let size = usize::try_from(size).unwrap_or(usize::MAX);
-            match file.delivery {
-                Delivery::Cut(kept) => {
-                    (used, lost) = (used + kept, lost + size.saturating_sub(kept))
-                }
-                Delivery::Whole if file.source == Origin::Project => used += size,
-                Delivery::Whole | Delivery::Skipped(..) => {}
-            }
-        }
-        if lost == 0 {
-            return String::new();
-        }
-        let drawn = bar(&[("file", used), ("lost", lost)], Some(used), used + lost);
-        let shown = format!("{} of {}", thousands(used + lost), thousands(used));
-        row("Instruction budget, in bytes", &drawn, &shown)
+    fn instruction_budget(&self, plan: &LoadPlan) -> Option<String> {
+        let model =
+            plan.agent.model().filter(|_| plan.agent.has(Quirk::InstructionsShareBudget))?;
+        let limit = model.configured(&self.viewpoint.environment(plan.agent)).instruction_bytes?;
+        let competing = plan.instructions.iter().filter(|file| {
+            file.source == Origin::Project && !matches!(file.delivery, Delivery::Skipped(..))
+        });
+        let sizes = competing.filter_map(|file| self.viewpoint.project.files.size(&file.path).ok());
+        let wanted = usize::try_from(sizes.sum::<u64>()).ok().filter(|&bytes| bytes > 0)?;
+        let parts = [("file", wanted.min(limit)), ("lost", wanted.saturating_sub(limit))];
+        let shown = format!("{} of {}", thousands(wanted), thousands(limit));
+        Some(row(
+            "Instruction budget, in bytes",
+            &bar(&parts, Some(limit), wanted.max(limit)),
+            &shown,
+        ))
     }
 
     fn listing_budget(&self, plan: &LoadPlan) -> String {
