@@ -52,6 +52,25 @@ from-wheel/bin/pip install -q --no-index wheels/*.whl
 prove "pip install" "$scratch/from-wheel/bin/skill-lsp"
 prove "uvx" "$scratch/tools/bin/uvx" -q --offline --cache-dir "$scratch/uv" --from "$scratch"/wheels/*.whl skill-lsp
 
+python3 source/npm/pack.py from-git/bin/skill-lsp "$(node -p 'process.platform + "-" + process.arch')" packed >/dev/null
+packages=()
+for tarball in "$scratch"/packed/*.tgz; do packages+=(--package "$tarball"); done
+prove "npx" npx --yes --offline --ignore-scripts --cache "$scratch/npm" "${packages[@]}" -- skill-lsp
+
+# The Action's download, from a release that is a folder.
+download() { RUNNER_OS=Linux RUNNER_ARCH=$1 source/.github/action/download.sh "file://$scratch/release" "$scratch/$2"; }
+mkdir release
+tar -cf - -C from-git/bin skill-lsp | gzip -1 >release/skill-lsp-x86_64-unknown-linux-gnu.tar.gz
+(cd release && sha256sum -- *.gz >SHA256SUMS)
+[ "$(download X64 from-release)" = found=true ]
+[ "$(download ARM64 from-none)" = found=false ]
+prove "the Action's released binary" "$scratch/from-release/bin/skill-lsp"
+echo >>release/skill-lsp-x86_64-unknown-linux-gnu.tar.gz
+if download X64 from-altered 2>/dev/null || [ -e from-altered/bin/skill-lsp ]; then
+  echo "failed: an altered archive was taken" >&2
+  exit 1
+fi
+
 source/editors/vscode/package.sh "$scratch/from-git/bin/skill-lsp" >/dev/null
 python3 -m zipfile --extract source/editors/vscode/skill-lsp.vsix vsix
 # Python drops the file's mode, which VS Code keeps; editors/test.sh proves that.

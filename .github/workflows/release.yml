@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a draft release with an archive, a wheel and a .vsix for each platform.
+# A tag such as v0.1.0 makes a draft release with an archive, a wheel, an npm package and a .vsix for each platform.
 name: Release
 
 on:
@@ -36,9 +36,9 @@ jobs:
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
-          manylinux: auto
-          args: --release --out wheel
-      # The wheel's binary is built against an old C library, so the other packages take theirs from it.
+          manylinux: "2014"
+          args: --profile dist --out wheel
+      # On Linux the wheel's binary is built against glibc 2.17, so the other packages take theirs from it.
       - name: Package
         run: |
           mkdir dist server
@@ -48,6 +48,7 @@ jobs:
           chmod +x server/skill-lsp*
           server/skill-lsp check fixtures/demo --fail-on error
           tar -czf "dist/skill-lsp-$TARGET.tar.gz" -C server .
+          python npm/pack.py server/skill-lsp* "$VSCODE_TARGET" dist
           editors/vscode/package.sh "$PWD"/server/skill-lsp* "$VSCODE_TARGET"
           cp editors/vscode/skill-lsp.vsix "dist/skill-lsp-$VSCODE_TARGET.vsix"
       - uses: actions/upload-artifact@v4
@@ -65,6 +66,8 @@ jobs:
         with:
           path: dist
           merge-multiple: true
+      - run: sha256sum -- * > ../SHA256SUMS && mv ../SHA256SUMS .
+        working-directory: dist
       - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}

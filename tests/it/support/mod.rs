@@ -105,20 +105,25 @@ impl Sandbox {
         #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
         #[cfg(windows)]
-        std::os::windows::fs::symlink_file(target, self.path(path)).unwrap();
+        {
+            use std::os::windows::fs::{symlink_dir, symlink_file};
+            let (link, target) = (self.path(path), target.replace('/', "\\"));
+            let is_folder = link.with_file_name(&target).is_dir();
+            if is_folder { symlink_dir(target, link) } else { symlink_file(target, link) }.unwrap();
+        }
     }
 
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
-    /// The binary in the project's root, with nothing of this machine's environment but `PATH`.
+    /// The binary in the project's root, with nothing of this machine's environment but what finds programs.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skill-lsp"));
         command.args(arguments).current_dir(&self.root).env_clear();
-        command
-            .env("HOME", self.base.join("home"))
-            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command.envs(["HOME", "USERPROFILE"].map(|name| (name, self.base.join("home"))));
+        let kept = ["PATH", "PATHEXT", "SYSTEMROOT"].into_iter();
+        command.envs(kept.filter_map(|name| Some((name, std::env::var_os(name)?))));
         command
     }
 
