@@ -92,7 +92,11 @@ export class Workbench {
 
   /** Not auto-save, which can write a file back to its old folder while a rename moves that. */
   untilSaved(what, isReached) {
-    return until(what, () => this.command("File: Save All Files").then(isReached));
+    return until(what, async () => {
+      await this.command("File: Save All Files");
+      await this.page.locator(".tab.dirty").first().waitFor({ state: "hidden", ...ATTEMPT });
+      return isReached();
+    });
   }
 
   /** The content of the cost page. */
