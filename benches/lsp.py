@@ -1,31 +1,32 @@
-"""Times a language server over stdio."""
+"""Drives a language server over stdio."""
 
 import json
 import os
+import queue
 import subprocess
+import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
-# About the pace of fast typing.
-PAUSE_SECONDS = 0.03
+PATIENCE_SECONDS = 120
 
 
-@dataclass
-class Session:
+def since(moment: float) -> float:
     """Milliseconds."""
-
-    first_diagnostics: float
-    first_hint: float | None
-    early_edits: list[float]
-    later_edits: list[float]
+    return 1000 * (time.perf_counter() - moment)
 
 
 class Server:
-    def __init__(self, command: list[str], home: Path) -> None:
+    """A server that has been started in a folder, with one file open."""
+
+    def __init__(self, command: list[str], home: Path, folder: Path, file: Path) -> None:
+        self.uri, self.text, self.version, self.requests = file.as_uri(), file.read_text(), 1, 0
+        self.is_indexed = False
+        self.messages: queue.SimpleQueue[Json] = queue.SimpleQueue()
+        self.started = time.perf_counter()
         self.process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -33,7 +34,27 @@ class Server:
             stderr=subprocess.DEVNULL,
             env={"HOME": str(home), "PATH": os.environ["PATH"]},
         )
-        self.is_indexed = False
+        threading.Thread(target=self.read, daemon=True).start()
+        workspace = {"rootUri": folder.as_uri(), "workspaceFolders": [{"uri": folder.as_uri(), "name": "bench"}]}
+        self.ask("initialize", processId=None, capabilities={"window": {"workDoneProgress": True}}, **workspace)
+        self.send(method="initialized", params={})
+        document = {"uri": self.uri, "languageId": "markdown", "version": 1, "text": self.text}
+        self.send(method="textDocument/didOpen", params={"textDocument": document})
+        self.wait_for_diagnostics()
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def read(self) -> None:
+        assert self.process.stdout
+        while header := self.process.stdout.readline():
+            while self.process.stdout.readline().strip():
+                pass
+            self.messages.put(json.loads(self.process.stdout.read(int(header.split(b":")[1])) or "{}"))
 
     def send(self, **message: Any) -> None:
         assert self.process.stdin
@@ -42,13 +63,8 @@ class Server:
         self.process.stdin.flush()
 
     def wait_for(self, is_wanted: Callable[[Json], bool]) -> Json:
-        assert self.process.stdout
         while True:
-            length = 0
-            while header := self.process.stdout.readline().strip():
-                if header.lower().startswith(b"content-length"):
-                    length = int(header.split(b":")[1])
-            message: Json = json.loads(self.process.stdout.read(length))
+            message = self.messages.get(timeout=PATIENCE_SECONDS)
             if "method" in message and "id" in message:
                 self.send(id=message["id"], result=None)
             if message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end":
@@ -56,61 +72,32 @@ class Server:
             if is_wanted(message):
                 return message
 
-    def wait_for_diagnostics(self, uri: str, version: int) -> None:
+    def wait_for_diagnostics(self) -> None:
         def is_wanted(message: Json) -> bool:
             params = message.get("params") or {}
-            is_about_it = message.get("method") == "textDocument/publishDiagnostics" and params["uri"] == uri
-            return is_about_it and params.get("version") in (None, version)
+            is_about_it = message.get("method") == "textDocument/publishDiagnostics" and params["uri"] == self.uri
+            return is_about_it and params.get("version") in (None, self.version)
 
         self.wait_for(is_wanted)
 
+    def ask(self, method: str, **params: Any) -> Any:
+        self.requests += 1
+        self.send(id=self.requests, method=method, params=params)
+        return self.wait_for(lambda message: "method" not in message and message.get("id") == self.requests)["result"]
 
-def measure(command: list[str], home: Path, folder: Path, skill: Path, edits: int) -> Session:
-    """Opens `skill` in a new server. It is edited at once, and again when indexing is over."""
-    uri, text, version = skill.as_uri(), skill.read_text(), 1
-    start = time.perf_counter()
-    server = Server(command, home)
-
-    def since(moment: float) -> float:
-        return 1000 * (time.perf_counter() - moment)
-
-    def edit(pause: float) -> float:
-        nonlocal text, version
-        text, version = text + "x", version + 1
-        time.sleep(pause)
-        sent = time.perf_counter()
-        server.send(
-            method="textDocument/didChange",
-            params={"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]},
-        )
-        server.wait_for_diagnostics(uri, version)
+    def edit(self, text: str) -> float:
+        """The milliseconds until the diagnostics of the new text arrive."""
+        self.text, self.version, sent = text, self.version + 1, time.perf_counter()
+        document = {"uri": self.uri, "version": self.version}
+        self.send(method="textDocument/didChange", params={"textDocument": document, "contentChanges": [{"text": text}]})
+        self.wait_for_diagnostics()
         return since(sent)
 
-    workspace = {"rootUri": folder.as_uri(), "workspaceFolders": [{"uri": folder.as_uri(), "name": "bench"}]}
-    server.send(
-        id=1,
-        method="initialize",
-        params={"processId": None, "capabilities": {"window": {"workDoneProgress": True}}, **workspace},
-    )
-    has_hints = "inlayHintProvider" in server.wait_for(lambda message: message.get("id") == 1)["result"]["capabilities"]
-    server.send(method="initialized", params={})
-    server.send(
-        method="textDocument/didOpen",
-        params={"textDocument": {"uri": uri, "languageId": "markdown", "version": 1, "text": text}},
-    )
-    server.wait_for_diagnostics(uri, version)
-    session = Session(since(start), None, [], [])
-    if has_hints:
-        everything = {"start": {"line": 0, "character": 0}, "end": {"line": 9999, "character": 0}}
-        server.send(id=2, method="textDocument/inlayHint", params={"textDocument": {"uri": uri}, "range": everything})
-        assert server.wait_for(lambda message: message.get("id") == 2)["result"]
-        session.first_hint = since(start)
-
-    while len(session.early_edits) < edits and not server.is_indexed:
-        session.early_edits.append(edit(PAUSE_SECONDS / 6))
-    if has_hints and not server.is_indexed:
-        server.wait_for(lambda _: server.is_indexed)
-    session.later_edits = [edit(PAUSE_SECONDS) for _ in range(edits)]
-    server.process.kill()
-    server.process.wait()
-    return session
+    def cpu_when_idle(self) -> float:
+        """The milliseconds of CPU time that all its threads have used, once they have stopped."""
+        # Linux's clock for the CPU time of another process.
+        clock, before = (~self.process.pid << 3) | 2, -1.0
+        while (now := 1000 * time.clock_gettime(clock)) - before > 1:
+            before = now
+            time.sleep(0.5)
+        return now

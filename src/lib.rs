@@ -35,8 +35,11 @@ pub use cli::main;
 #[doc(hidden)]
 pub mod fuzzing {
     pub use crate::agents::Targets;
+    pub use crate::hook::touched_by;
     pub use crate::rules::{Action, Audience, Survey, check};
-    pub use crate::syntax::{Frontmatter, Markdown, Node, Source, Span, json};
+    pub use crate::syntax::{
+        Frontmatter, Markdown, Node, Source, Span, json, justfile, makefile, shell,
+    };
     pub use crate::tokens::Tokenizer;
     pub use crate::vfs::Snapshot;
     pub use crate::workspace::Project;

@@ -1,11 +1,12 @@
 //! Results go to standard output, and everything else to standard error.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::{Serialize, Serializer};
 
 use crate::syntax::text::printable;
 
@@ -66,15 +67,44 @@ pub(super) fn diff(text: &str) -> io::Result<()> {
     styled(&text.lines().map(line).collect::<String>())
 }
 
-pub(super) fn json(value: &impl serde::Serialize) -> io::Result<()> {
-    let mut json = serde_json::to_string_pretty(value)? + "\n";
-    // JSON lets these controls stand raw in a string, and a terminal obeys them.
-    let is_control = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
-    if json.contains(is_control) {
-        let escape = |c| if is_control(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
-        json = json.chars().map(escape).collect();
+/// Prints a value while it is serialised, so that a large one is never held as text.
+pub(super) fn json(value: &impl Serialize) -> io::Result<()> {
+    let mut stream = WithoutControls(BufWriter::with_capacity(1 << 16, io::stdout().lock()));
+    let written = serde_json::to_writer_pretty(&mut stream, value).map_err(io::Error::from);
+    unless_hung_up(written.and_then(|()| stream.write_all(b"\n")).and_then(|()| stream.flush()))
+}
+
+/// A JSON array whose items are made as they are written.
+pub(super) struct Each<Items>(pub Items);
+
+impl<Items: Iterator<Item: Serialize> + Clone> Serialize for Each<Items> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
     }
-    plain(&json)
+}
+
+/// JSON lets DEL and the C1 controls stand raw in a string, and a terminal obeys them.
+struct WithoutControls<W>(W);
+
+impl<W: Write> Write for WithoutControls<W> {
+    /// serde_json never splits a character between two writes.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut rest = bytes;
+        while let Some(at) = rest.iter().position(|byte| matches!(byte, 0x7f | 0xc2)) {
+            self.0.write_all(&rest[..at])?;
+            rest = match &rest[at..] {
+                [0xc2, code @ 0x80..=0x9f, rest @ ..] | [code @ 0x7f, rest @ ..] => {
+                    write!(self.0, "\\u{code:04x}").map(|()| rest)?
+                }
+                _ => self.0.write_all(&rest[at..=at]).map(|()| &rest[at + 1..])?,
+            };
+        }
+        self.0.write_all(rest).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 pub(super) fn note(message: &str) {
@@ -112,9 +142,13 @@ pub(super) fn count_files(bar: &ProgressBar, doing: &'static str, files: usize) 
     }
 }
 
-/// A reader that has seen enough, such as `head`, is no error.
 fn finish(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
-    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+    unless_hung_up(stream.write_all(bytes).and_then(|()| stream.flush()))
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn unless_hung_up(written: io::Result<()>) -> io::Result<()> {
+    match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::agents::hooks::{Deed, Earlier};
+use crate::agents::hooks::{Deed, Earlier, Event};
 use crate::agents::{LoadPlan, Target};
 use crate::rules::baseline::{self, Baseline, fingerprint};
 use crate::rules::{self, Audience, Checked, Survey};
@@ -25,7 +25,7 @@ use rewind::{Past, Rewinder};
 
 /// What a call did to one path.
 #[derive(Debug)]
-enum Touched {
+pub enum Touched {
     Written(PathBuf, Earlier),
     /// A file, a folder or a shell's pattern.
     Removed(PathBuf),
@@ -38,14 +38,7 @@ enum Touched {
 /// What to print for `agent`, if there is anything to tell. `baseline` starts from a project's root.
 pub fn answer(agent: Target, event: &Value, cwd: &Path, baseline: Option<&Path>) -> Option<String> {
     let hook = agent.profile().hook?;
-    let event = hook.event(event)?;
-    let cwd = normalize(&cwd.join(event.cwd.unwrap_or_default()));
-    let touched = match event.deed {
-        Deed::Wrote(path, earlier) => vec![Touched::Written(normalize(&cwd.join(path)), earlier)],
-        Deed::Ran(text) => {
-            patch::touched(&text, &cwd).unwrap_or_else(|| commands::touched(&text, &cwd))
-        }
-    };
+    let (cwd, touched) = touched_by(hook.event(event)?, cwd);
     let mut by_root: BTreeMap<PathBuf, Vec<Touched>> = BTreeMap::new();
     for one in touched {
         if let Some(root) = root_of(&one, &cwd) {
@@ -57,6 +50,18 @@ pub fn answer(agent: Target, event: &Value, cwd: &Path, baseline: Option<&Path>)
         look_at(root, touched, baseline.unwrap_or(Path::new(baseline::DEFAULT_FILE)), &mut news);
     }
     news.into_answer(hook)
+}
+
+/// The folder that a call ran in, and what it did.
+pub fn touched_by(event: Event, cwd: &Path) -> (PathBuf, Vec<Touched>) {
+    let cwd = normalize(&cwd.join(event.cwd.unwrap_or_default()));
+    let touched = match event.deed {
+        Deed::Wrote(path, earlier) => vec![Touched::Written(normalize(&cwd.join(path)), earlier)],
+        Deed::Ran(text) => {
+            patch::touched(&text, &cwd).unwrap_or_else(|| commands::touched(&text, &cwd))
+        }
+    };
+    (cwd, touched)
 }
 
 impl Touched {
@@ -80,6 +85,7 @@ fn root_of(touched: &Touched, cwd: &Path) -> Option<PathBuf> {
 
 fn look_at(root: &Path, touched: &[Touched], baseline: &Path, news: &mut News) {
     let (rewinder, files) = Rewinder::new();
+    let files = files.reaching(root);
     let config = match Config::load(&files, root, &rules::NAMES) {
         Ok(config) => config,
         Err(error) => {

@@ -8,7 +8,7 @@ use gen_lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem};
 
 use super::buffer::Buffer;
 use crate::syntax::ColumnUnit;
-use crate::vfs::paths::is_within;
+use crate::vfs::paths::{folder_of, is_within};
 use crate::vfs::{Snapshot, Touch};
 use crate::workspace::config::Hints;
 
@@ -52,6 +52,9 @@ impl Editor {
     }
 
     pub(super) fn open(&mut self, path: PathBuf, item: TextDocumentItem) {
+        if !self.is_in_workspace(&path) {
+            self.files = self.files.reaching(folder_of(&path));
+        }
         let mut buffer = Buffer::new(item, self.files.real_path(&path));
         (buffer.changed_at, self.rearranged_at) = (self.number, self.number);
         self.put(path, Some(buffer));

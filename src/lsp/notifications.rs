@@ -109,6 +109,7 @@ pub(super) fn take_settings(session: &Session, settings: &Value) {
 
 fn add_folders(session: &Session, editor: &mut Editor, folders: Vec<PathBuf>) {
     for folder in &folders {
+        editor.files = editor.files.reaching(folder);
         session.disk.cover(&editor.files.real_path(folder));
     }
     editor.folders.extend(folders);

@@ -10,6 +10,7 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
 use super::analysis::Analysis;
+use super::editor::Editor;
 use super::session::Session;
 use super::to_proto;
 
@@ -44,9 +45,9 @@ pub(super) async fn run(session: Arc<Session>) {
 /// Returns whether it got through before a request needed a newer analysis.
 fn pass(session: &Session, was_complete: bool) -> bool {
     let (editor, old) = (session.editor(), session.analysis());
-    let is_as_before = editor.last_action(None) <= old.editor.number
-        && !editor.files.differs_from(&old.editor.files);
-    let files = editor.files.clone();
+    let (files, differs) = editor.files.following(&old.editor.files);
+    let is_as_before = !differs && editor.last_action(None) <= old.editor.number;
+    let editor = Arc::new(Editor { files: files.clone(), ..Editor::clone(&editor) });
     let analysis = Arc::new(if is_as_before {
         Analysis { editor, projects: old.projects.clone() }
     } else {
@@ -63,9 +64,7 @@ fn pass(session: &Session, was_complete: bool) -> bool {
         session.change(|editor| editor.touch(None));
         return false;
     }
-    if !is_as_before {
-        session.check_tabs();
-    }
+    session.check_tabs();
     session.settled.send_replace(number);
     if is_as_before && was_complete {
         return true;

@@ -4,7 +4,8 @@ pub mod probe;
 mod tools;
 pub mod wrap;
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -88,4 +89,10 @@ impl ServerHandler for Server {
             None => Err(ErrorData::invalid_params(format!("there is no tool `{name}`"), None)),
         }
     }
+}
+
+/// What to start for a command's first word. Windows looks only for an `.exe`, and `npx` is `npx.cmd`.
+fn program(name: &OsStr, folder: &Path) -> PathBuf {
+    let found = cfg!(windows).then(|| which::which_in(name, std::env::var_os("PATH"), folder));
+    found.and_then(Result::ok).unwrap_or_else(|| name.into())
 }

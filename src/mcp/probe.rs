@@ -25,7 +25,7 @@ struct Lent(OwnedMutexGuard<TokioChildProcess>);
 /// The list of tools. The server, and all that it started, has ended when this returns.
 pub fn list_tools(server: &StdioServer, limit: Duration) -> Result<Value> {
     super::block_on(async {
-        let mut command = Command::new(&server.command[0]);
+        let mut command = Command::new(super::program(server.command[0].as_ref(), &server.folder));
         command.args(&server.command[1..]).envs(&server.environment).current_dir(&server.folder);
         let started = TokioChildProcess::builder(command).stderr(Stdio::null()).spawn();
         let (process, _) = started.with_context(|| {

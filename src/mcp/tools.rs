@@ -195,7 +195,7 @@ impl Library {
 
     /// Whether `path` leads into the project, or into the skills that are served.
     fn holds(&self, path: &Path) -> bool {
-        let files = Snapshot::default();
+        let files = Snapshot::default().reaching(&self.cwd);
         let real = files.real_path(&normalize(&self.cwd.join(path)));
         let root = find_root(&self.cwd).unwrap_or(&self.cwd);
         let mut served = self.skills.paths.iter().map(PathBuf::as_path).chain([root]);

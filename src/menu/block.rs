@@ -14,7 +14,6 @@ use crate::syntax::{Edit, Span, line_ending, lines};
 use crate::workspace::{Document, Project, Skill};
 
 const MARKER: &str = "skill-lsp:menu:";
-pub(super) const END_MARKER: &str = "<!-- skill-lsp:menu:end -->";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::block::END_MARKER;
 use super::summary::{gist, inert, shorten};
 use super::{Loader, MenuError, Options};
 use crate::agents::{Environment, Fate, Model, SKILL_FILE, Target, Targets};
@@ -16,6 +15,7 @@ use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, name_of, relative, with_slashes};
 use crate::workspace::{Project, Skill};
 
+const END_MARKER: &str = "<!-- skill-lsp:menu:end -->";
 const SUMMARY_LENGTH: usize = 100;
 pub(super) const NAME_SLOT: &str = "<name>";
 

@@ -5,34 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fixtures::is_unnamed_fixture;
-use super::{Check, Finding, Fix, Rule, Survey, file, suppression};
+use super::{Audience, Check, Finding, Fix, Rule, Stage, Survey, file, suppression};
 use crate::agents::{Length, Loss, Quirk, Target, Targets};
 use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
 use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::config::Level;
 use crate::workspace::{Document, Kind, Project, Severity};
-
-/// One fault gives one finding, so a finding in an early stage holds some later stages back.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stage {
-    /// A finding here makes the content beside the point.
-    Usable,
-    Encoding,
-    Delimiters,
-    Syntax,
-    Fields,
-    /// What is absent can only be told from fields that all parse.
-    Completeness,
-    Body,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
-    /// Someone who has the file open, and so gets hints too.
-    Editor,
-    Report,
-}
 
 pub struct Checked {
     /// Empty if the file cannot be read.
@@ -123,14 +102,6 @@ fn configured(
     });
     findings.sort_by_key(|finding| (finding.span, finding.rule.name));
     findings
-}
-
-impl Audience {
-    pub(super) fn may_see(self, project: &Project, rule: &Rule) -> bool {
-        self == Audience::Editor
-            || rule.severity > Severity::Hint
-            || project.config.sets_level_of(rule.name)
-    }
 }
 
 impl<'a> Checker<'a> {

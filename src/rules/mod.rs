@@ -14,6 +14,9 @@ macro_rules! rule {
     };
 }
 
+#[cfg(test)]
+mod any_disk;
+mod audience;
 pub mod baseline;
 mod body;
 mod budgets;
@@ -33,14 +36,15 @@ mod survey;
 
 use std::sync::LazyLock;
 
-pub use checker::{Audience, Checked, check, check_document};
+pub use audience::Audience;
+pub use checker::{Checked, check, check_document};
 pub use finding::{Action, Finding, Fix};
 pub use fixing::{Safety, fix_all};
 pub use run::Run;
 pub use survey::Survey;
 
 use crate::workspace::{Project, Severity};
-use checker::{Checker, Stage};
+use checker::Checker;
 use survey::Note;
 
 /// What nearly every rule needs.
@@ -67,6 +71,20 @@ enum Check {
     Project(fn(&Project) -> Vec<Note>),
     /// Reported by the checker itself.
     BuiltIn,
+}
+
+/// One fault gives one finding, so a finding in an early stage holds some later stages back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    /// A finding here makes the content beside the point.
+    Usable,
+    Encoding,
+    Delimiters,
+    Syntax,
+    Fields,
+    /// What is absent can only be told from fields that all parse.
+    Completeness,
+    Body,
 }
 
 pub static GROUPS: [(&str, &[&Rule]); 8] = [

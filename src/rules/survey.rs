@@ -6,8 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::checker::Audience;
-use super::{Check, Finding, Fix, Rule};
+use super::{Audience, Check, Finding, Fix, Rule};
 use crate::agents::Targets;
 use crate::syntax::Entry;
 use crate::workspace::config::Level;

@@ -110,7 +110,8 @@ fn word_at(text: &str, start: usize) -> Span {
             (_, Some(wanted)) => closer = Some(wanted).filter(|&wanted| wanted != c),
             ('"' | '\'', None) => closer = Some(c),
             ('<', None) if opens_stand_in() => closer = Some('>'),
-            _ if c.is_whitespace() || ";&|()`>".contains(c) => return Span::new(start, at),
+            (';' | '&' | '|' | '(' | ')' | '`' | '>', None) => return Span::new(start, at),
+            _ if c.is_whitespace() => return Span::new(start, at),
             _ => {}
         }
     }

@@ -2,6 +2,7 @@
 
 mod estimate;
 mod layout;
+mod recent;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -59,8 +60,8 @@ impl Tokenizer {
 
     pub fn count(&self, text: &str) -> usize {
         match self {
-            Tokenizer::O200k => vocabulary::O200K.count(split::o200k(text)),
-            Tokenizer::Cl100k => vocabulary::CL100K.count(split::cl100k(text)),
+            Tokenizer::O200k => vocabulary::O200K.count(text, split::o200k),
+            Tokenizer::Cl100k => vocabulary::CL100K.count(text, split::cl100k),
             Tokenizer::Claude => estimate::CLAUDE.of(text, Tokenizer::O200k.count(text)),
             Tokenizer::Claude46 => estimate::CLAUDE_4_6.of(text, Tokenizer::O200k.count(text)),
             // Only a vocabulary with gaps and no unknown token fails; bytes are the upper bound.

@@ -6,40 +6,28 @@ use super::layout::{LETTER, LOWER, NUMBER, PAGE, SPACE, UPPER};
 static PAGE_NUMBERS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/classes.numbers"));
 static PAGES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/classes.pages"));
 
-pub(super) fn o200k(text: &str) -> impl Iterator<Item = &str> {
-    pieces(text, |text| {
-        let prefixed = after_prefix(text);
-        let word = (prefixed.and_then(ends_lower).or_else(|| ends_lower(text)))
-            .or_else(|| prefixed.and_then(starts_upper).or_else(|| starts_upper(text)));
-        (word.map(|rest| contraction(rest).unwrap_or(rest)))
-            .or_else(|| digits(text))
-            .or_else(|| symbols(text, &['\r', '\n', '/']))
-            .unwrap_or_else(|| white_space(text))
-    })
+// Each matcher returns the text that is left after its match.
+
+pub(super) fn o200k(text: &str) -> &str {
+    let prefixed = after_prefix(text);
+    let is_word = |text: &str| text.starts_with(|c| is(c, UPPER | LOWER));
+    let word = (prefixed.is_some_and(is_word) || is_word(text)).then(|| {
+        (prefixed.and_then(ends_lower).or_else(|| ends_lower(text)))
+            .or_else(|| prefixed.and_then(starts_upper).or_else(|| starts_upper(text)))
+    });
+    (word.flatten().map(|rest| contraction(rest).unwrap_or(rest)))
+        .or_else(|| digits(text))
+        .or_else(|| symbols(text, &['\r', '\n', '/']))
+        .unwrap_or_else(|| white_space(text))
 }
 
-pub(super) fn cl100k(text: &str) -> impl Iterator<Item = &str> {
-    pieces(text, |text| {
-        contraction(text)
-            .or_else(|| skip_some(after_prefix(text).unwrap_or(text), LETTER))
-            .or_else(|| digits(text))
-            .or_else(|| symbols(text, &['\r', '\n']))
-            .or_else(|| Some(skip(text, SPACE)).filter(|rest| rest.is_empty()))
-            .unwrap_or_else(|| white_space(text))
-    })
-}
-
-// Each matcher below returns the text that is left after its match.
-
-fn pieces(mut text: &str, matcher: impl Fn(&str) -> &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        if text.is_empty() {
-            return None;
-        }
-        let piece;
-        (piece, text) = text.split_at(text.len() - matcher(text).len());
-        Some(piece)
-    })
+pub(super) fn cl100k(text: &str) -> &str {
+    contraction(text)
+        .or_else(|| skip_some(after_prefix(text).unwrap_or(text), LETTER))
+        .or_else(|| digits(text))
+        .or_else(|| symbols(text, &['\r', '\n']))
+        .or_else(|| Some(skip(text, SPACE)).filter(|rest| rest.is_empty()))
+        .unwrap_or_else(|| white_space(text))
 }
 
 /// One character that may lead a word, such as a space or a bracket.
@@ -94,7 +82,13 @@ fn white_space(text: &str) -> &str {
 }
 
 fn skip(text: &str, class: u8) -> &str {
-    text.trim_start_matches(|c| is(c, class))
+    // ASCII is on the first page, and needs no decoding.
+    let is_in_class = |&byte: &u8| byte.is_ascii() && PAGES[usize::from(byte)] & class != 0;
+    let rest = &text[text.bytes().take_while(is_in_class).count()..];
+    match rest.as_bytes() {
+        [0x80..=0xff, ..] => rest.trim_start_matches(|c| is(c, class)),
+        _ => rest,
+    }
 }
 
 fn skip_some(text: &str, class: u8) -> Option<&str> {
@@ -102,6 +96,6 @@ fn skip_some(text: &str, class: u8) -> Option<&str> {
 }
 
 fn is(c: char, classes: u8) -> bool {
-    let page = usize::from(PAGE_NUMBERS[c as usize / PAGE]);
+    let page = if c.is_ascii() { 0 } else { usize::from(PAGE_NUMBERS[c as usize / PAGE]) };
     PAGES[page * PAGE + c as usize % PAGE] & classes != 0
 }

@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::layout;
+use super::recent::Recent;
 
 pub(super) struct Vocabulary {
+    number: u8,
     /// An open-addressed hash table of ranks.
     slots: &'static [u8],
     /// Where each rank's token starts in `bytes`.
@@ -14,8 +16,9 @@ pub(super) struct Vocabulary {
 }
 
 macro_rules! embedded {
-    ($name:literal) => {
+    ($number:literal, $name:literal) => {
         Vocabulary {
+            number: $number,
             slots: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".slots")),
             offsets: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".offsets")),
             bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".bytes")),
@@ -23,17 +26,23 @@ macro_rules! embedded {
     };
 }
 
-pub(super) static O200K: Vocabulary = embedded!("o200k");
-pub(super) static CL100K: Vocabulary = embedded!("cl100k");
+pub(super) static O200K: Vocabulary = embedded!(0, "o200k");
+pub(super) static CL100K: Vocabulary = embedded!(1, "cl100k");
 
 impl Vocabulary {
-    pub(super) fn count<'a>(&self, pieces: impl Iterator<Item = &'a str>) -> usize {
-        let mut merger = Merger::default();
-        let count = |piece: &[u8]| match self.rank(piece) {
-            Some(_) => 1,
-            None => merger.count(self, piece),
-        };
-        pieces.map(str::as_bytes).map(count).sum()
+    /// `after_piece` gives what is left of a text after its first piece.
+    pub(super) fn count(&self, mut text: &str, after_piece: impl Fn(&str) -> &str) -> usize {
+        let (mut merger, mut total) = (Merger::default(), 0);
+        Recent::with(|recent| {
+            while !text.is_empty() {
+                let (bytes, rest) = (text.as_bytes(), after_piece(text));
+                let piece = &bytes[..bytes.len() - rest.len()];
+                let count = || self.rank(piece).map_or_else(|| merger.count(self, piece), |_| 1);
+                total += recent.count(self.number, bytes, piece.len(), count);
+                text = rest;
+            }
+        });
+        total
     }
 
     fn rank(&self, token: &[u8]) -> Option<u32> {

@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::snapshot::Revision;
 use super::{Lookups, Snapshot};
 
 /// A question about the files. Whoever asks it depends on the answer alone, so a change that
@@ -24,7 +23,7 @@ pub trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
 pub(super) trait Answer: Any + Send + Sync {
     fn holds_in(&self, files: &Snapshot) -> bool;
 
-    fn as_of(&self) -> Revision;
+    fn lookups(&self) -> &Lookups;
 }
 
 /// The latest answer to each question, shared by all snapshots and threads.
@@ -56,15 +55,18 @@ impl Snapshot {
         let kept = facts.get(&slot).map(|kept| Arc::clone(&kept) as Arc<dyn Any + Send + Sync>);
         if let Some(Ok(known)) = kept.map(Arc::downcast::<Known<F>>)
             && known.fact == fact
-            && known.confirm(self, || known.lookups.hold_in(self))
+            && known.confirm(self, || known.lookups.verify(self))
         {
             return known;
         }
-        let (value, lookups) = self.record(|files| fact.compute(files));
+        let (value, lookups) = self.logging(|files| fact.compute(files));
         let confirmed_in = AtomicU64::new(self.revision());
         let known = Arc::new(Known { fact, value, lookups, confirmed_in });
+        if let Some(readers) = self.readers() {
+            readers.add_fact(&(Arc::clone(&known) as _));
+        }
         let mut kept = facts.entry(slot).or_insert_with(|| Arc::clone(&known) as _);
-        if kept.as_of() <= known.as_of() {
+        if kept.lookups().as_of <= known.lookups.as_of {
             *kept = Arc::clone(&known) as _;
         }
         known
@@ -87,11 +89,11 @@ impl<F: Fact> Known<F> {
 impl<F: Fact> Answer for Known<F> {
     fn holds_in(&self, files: &Snapshot) -> bool {
         self.confirm(files, || {
-            self.lookups.hold_in(files) || files.answer(self.fact.clone()).value == self.value
+            self.lookups.verify(files) || files.answer(self.fact.clone()).value == self.value
         })
     }
 
-    fn as_of(&self) -> Revision {
-        self.lookups.as_of
+    fn lookups(&self) -> &Lookups {
+        &self.lookups
     }
 }

@@ -8,59 +8,66 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxBuildHasher;
 
-use super::Snapshot;
 use super::facts::Answer;
-use super::snapshot::Revision;
+use super::{Revision, Snapshot};
 
 /// Something that can be looked up and can change. Two that collide only cost a needless check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key(u64);
 
+/// A name in any letter case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Folded(u64);
+
+impl Folded {
+    pub(super) fn of(name: &OsStr) -> Folded {
+        let mix = |hash: u64, byte: &u8| {
+            (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3)
+        };
+        let hash = |bytes: &[u8]| Folded(bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix));
+        if name.is_ascii() {
+            hash(name.as_encoded_bytes())
+        } else {
+            hash(name.to_string_lossy().to_lowercase().as_bytes())
+        }
+    }
+}
+
 impl Key {
+    /// Changes with every entry of every folder.
+    pub(super) const ANY_ENTRY: Key = Key(0);
+
     /// The names in a folder. The path has no links in it.
     pub(super) fn listing(folder: &Path) -> Key {
-        Key::of(folder.as_os_str())
+        Key::of(folder.as_os_str(), true)
     }
 
     /// Whether this folder has an entry of that name, and of what kind.
-    pub(super) fn entry(self, name: &OsStr) -> Key {
-        Key::of((self, name))
+    pub(super) fn entry(self, name: Folded) -> Key {
+        Key::of((self, name), false)
+    }
+
+    /// Which folders have an entry of this name.
+    pub(super) fn anywhere(name: Folded) -> Key {
+        Key::of(name, false)
     }
 
     /// The content of this entry.
     pub(super) fn text(self) -> Key {
-        Key::of(self)
+        Key::of(self, true)
     }
 
-    fn of(value: impl Hash) -> Key {
-        Key(FxBuildHasher.hash_one(value))
-    }
-}
-
-/// Every key that was ever looked up, and a few others.
-pub(super) struct Sieve(Box<[AtomicU64]>);
-
-impl Sieve {
-    const WORDS: u64 = 1 << 17;
-
-    pub(super) fn new() -> Sieve {
-        Sieve((0..Sieve::WORDS).map(|_| AtomicU64::new(0)).collect())
+    /// A listing or a text. Far fewer of these are looked up than of entries.
+    pub(super) fn is_content(self) -> bool {
+        self.0 & 1 == 1
     }
 
-    pub(super) fn add(&self, key: Key) {
-        let (word, bit) = self.place(key);
-        if word.load(Ordering::Relaxed) & bit == 0 {
-            word.fetch_or(bit, Ordering::Relaxed);
-        }
+    pub(super) fn hash_bits(self) -> u64 {
+        self.0 >> 1
     }
 
-    pub(super) fn may_have(&self, key: Key) -> bool {
-        let (word, bit) = self.place(key);
-        word.load(Ordering::Relaxed) & bit != 0
-    }
-
-    fn place(&self, Key(hash): Key) -> (&AtomicU64, u64) {
-        (&self.0[(hash / 64 % Sieve::WORDS) as usize], 1 << (hash % 64))
+    fn of(value: impl Hash, is_content: bool) -> Key {
+        Key(FxBuildHasher.hash_one(value) << 1 | u64::from(is_content))
     }
 }
 
@@ -80,6 +87,8 @@ pub struct Lookups {
     facts: Box<[Arc<dyn Answer>]>,
     /// When the last of `keys` had changed.
     pub(super) as_of: Revision,
+    /// The last snapshot with a lull in which they were found to hold.
+    confirmed_in: AtomicU64,
 }
 
 impl Log {
@@ -98,7 +107,13 @@ impl Log {
         keys.dedup();
         facts.sort_unstable_by_key(address);
         facts.dedup_by_key(|fact| address(fact));
-        Lookups { as_of: files.last_change(&keys), keys: keys.into(), facts: facts.into() }
+        let confirmed_in = AtomicU64::new(files.lull().map_or(0, |_| files.revision()));
+        Lookups {
+            as_of: files.last_change(&keys),
+            keys: keys.into(),
+            facts: facts.into(),
+            confirmed_in,
+        }
     }
 
     fn lock(&self) -> std::sync::MutexGuard<'_, Noted> {
@@ -109,7 +124,24 @@ impl Log {
 impl Lookups {
     /// Whether each of them would give the same answer in `files`, be that older or newer.
     pub fn hold_in(&self, files: &Snapshot) -> bool {
+        let Some(lull) = files.lull() else { return self.verify(files) };
+        let confirmed_in = self.confirmed_in.load(Ordering::Relaxed);
+        let holds = match lull.changes_since(confirmed_in) {
+            Some(mut changed) => changed.all(|key| self.keys.binary_search(&key).is_err()),
+            None => self.verify(files),
+        };
+        if holds {
+            self.confirmed_in.fetch_max(files.revision(), Ordering::Relaxed);
+        }
+        holds
+    }
+
+    pub(super) fn verify(&self, files: &Snapshot) -> bool {
         files.last_change(&self.keys) == self.as_of
             && self.facts.iter().all(|fact| fact.holds_in(files))
+    }
+
+    pub(super) fn keys(&self) -> &[Key] {
+        &self.keys
     }
 }

@@ -6,8 +6,10 @@
 mod cancellation;
 mod disk;
 mod facts;
+mod following;
 mod lookups;
 pub mod paths;
+mod search;
 mod snapshot;
 mod tree;
 
@@ -15,4 +17,8 @@ pub use cancellation::Cancellation;
 pub use disk::{Disk, LocalDisk, Node, within_limit};
 pub use facts::Fact;
 pub use lookups::Lookups;
+pub use search::{Bases, Catalog};
 pub use snapshot::{FileKind, FolderEntry, Snapshot, Touch};
+
+/// Names one snapshot. A later one has a higher number.
+type Revision = u64;

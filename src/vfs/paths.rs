@@ -64,9 +64,22 @@ pub fn is_markdown(path: &Path) -> bool {
     has_extension(path, &["md", "mdc", "mdx", "markdown"])
 }
 
+/// Where `written` leads from `base`, without `.` and `..`.
+pub fn joined(base: &Path, written: &str) -> PathBuf {
+    let mut path = PathBuf::with_capacity(base.as_os_str().len() + 1 + written.len());
+    path.extend([base, Path::new(written)]);
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let starts_name = |slash: usize| {
+        !matches!(bytes[slash + 1..], [] | [b'/', ..] | [b'.'] | [b'.', b'/' | b'.', ..])
+    };
+    let is_normal =
+        cfg!(unix) && path.has_root() && memchr::memchr_iter(b'/', bytes).all(starts_name);
+    if is_normal { path } else { normalize(&path) }
+}
+
 /// `path` without `.` and `..`.
 pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
     for component in path.components() {
         match component {
             Component::CurDir => {}
@@ -84,4 +97,11 @@ pub fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
     let bytes = path.as_os_str().as_encoded_bytes();
     memchr::memchr_iter(b'.', bytes).find(|&dot| bytes[dot..].starts_with(owner.as_bytes()))?;
     path.ancestors().skip(1).find(|ancestor| ancestor.ends_with(folder))
+}
+
+/// Those of `sorted`, which is in the order of its bytes, that lie below `folder`.
+pub fn below<'a>(sorted: &'a [PathBuf], folder: &Path) -> &'a [PathBuf] {
+    let start = folder.join("").into_os_string();
+    let from = &sorted[sorted.partition_point(|path| *path.as_os_str() < *start)..];
+    &from[..from.partition_point(|path| is_within(path, folder))]
 }

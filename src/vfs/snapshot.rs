@@ -10,17 +10,15 @@ use rustc_hash::FxHashMap;
 
 use super::cancellation::Flag;
 use super::facts::Facts;
-use super::lookups::{Key, Log, Sieve};
+use super::following::{Lull, Readers};
+use super::lookups::{Folded, Key, Log};
 use super::paths::folder_of;
-use super::{Cancellation, Disk, Fact, LocalDisk, Lookups, Node, within_limit};
+use super::{Cancellation, Disk, LocalDisk, Lookups, Node, Revision, within_limit};
 use crate::syntax::Source;
 
 /// Past this many changes everything is looked at again, which also lets go of the answers to
 /// questions that nobody asks any more.
 const MOST_CHANGES: usize = 1 << 16;
-
-/// Names one snapshot. A later one has a higher number.
-pub(super) type Revision = u64;
 
 /// The files at one moment. It never changes: a change makes a new one, which shares what is known.
 /// Saved text is read when it is asked for and is not kept. All paths are absolute.
@@ -29,6 +27,7 @@ pub struct Snapshot {
     state: Arc<State>,
     log: Option<Arc<Log>>,
     cancelled: Option<Flag>,
+    lull: Option<Arc<Lull>>,
 }
 
 #[derive(Clone)]
@@ -36,9 +35,11 @@ struct State {
     disk: Arc<dyn Disk>,
     facts: Arc<Facts>,
     /// Kept only where the disk is watched.
-    asked: Option<Arc<Sieve>>,
+    readers: Option<Arc<Readers>>,
     /// By real path, so that a link sees the unsaved text of its target.
     buffers: BTreeMap<PathBuf, Arc<Source>>,
+    /// The paths that are taken as they are spelt. See `reaching`.
+    reached: Vec<PathBuf>,
     revision: Revision,
     /// The snapshot that knew nothing yet.
     first: Revision,
@@ -159,8 +160,7 @@ impl Snapshot {
             found = if self.exists(&exact) {
                 exact
             } else {
-                let spellings = self.fact(Spellings(found.clone()));
-                found.join(spellings.get(&part.to_string_lossy().to_lowercase())?)
+                found.join(self.in_any_case(&self.folder(&found), part)?)
             };
         }
         self.exists(&found).then_some(found)
@@ -168,9 +168,11 @@ impl Snapshot {
 
     /// Runs `work` on this snapshot, and returns what it looked up. The caller's own record is not told.
     pub fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
-        let log = Arc::<Log>::default();
-        let result = work(&Snapshot { log: Some(Arc::clone(&log)), ..self.clone() });
-        (result, log.finish(self))
+        let (result, lookups) = self.logging(work);
+        if let Some(readers) = self.readers() {
+            lookups.keys().iter().filter(|key| key.is_content()).for_each(|&key| readers.add(key));
+        }
+        (result, lookups)
     }
 
     pub fn cancellable(&self, cancellation: &Cancellation) -> Snapshot {
@@ -191,12 +193,23 @@ impl Snapshot {
 /// Making the next one.
 impl Snapshot {
     pub fn of(disk: Arc<dyn Disk>) -> Snapshot {
-        Snapshot::knowing_nothing(disk, BTreeMap::new(), None)
+        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), None)
     }
 
     /// One that can tell the changes that matter to nobody from the rest.
     pub fn watched(disk: Arc<dyn Disk>) -> Snapshot {
-        Snapshot::knowing_nothing(disk, BTreeMap::new(), Some(Sieve::new()))
+        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Some(Readers::new()))
+    }
+
+    /// These files with a way to a folder that the user has named. Only such a folder may be on a
+    /// network share, or be spelt otherwise than its disk lists it, as with `RUNNER~1`.
+    pub fn reaching(&self, folder: &Path) -> Snapshot {
+        if self.exists(folder) || self.is_on_the_way(folder) || self.disk().node(folder).is_none() {
+            return self.clone();
+        }
+        let mut next = self.next();
+        next.reached.push(folder.to_owned());
+        Snapshot::at(next).reloaded()
     }
 
     /// These files with unsaved texts laid over them, or taken off again.
@@ -232,40 +245,34 @@ impl Snapshot {
 
     /// These files after any change at all on disk.
     pub fn reloaded(&self) -> Snapshot {
-        let State { disk, buffers, asked, .. } = &*self.state;
+        let State { disk, buffers, reached, readers, .. } = &*self.state;
         Snapshot::knowing_nothing(
             Arc::clone(disk),
             buffers.clone(),
-            asked.as_ref().map(|_| Sieve::new()),
+            reached.clone(),
+            readers.as_ref().map(|_| Readers::new()),
         )
-    }
-
-    /// Whether anything that was ever looked up may have changed since `earlier`.
-    pub fn differs_from(&self, earlier: &Snapshot) -> bool {
-        let State { asked, first, changes, .. } = &*self.state;
-        let matters = |(&key, &at): (&Key, &Revision)| {
-            at > earlier.revision() && asked.as_ref().is_none_or(|asked| asked.may_have(key))
-        };
-        *first != earlier.state.first || changes.iter().any(matters)
     }
 
     fn at(state: State) -> Snapshot {
         let is_worn = state.changes.len().max(state.age) > MOST_CHANGES;
-        let snapshot = Snapshot { state: Arc::new(state), log: None, cancelled: None };
+        let snapshot = Snapshot { state: Arc::new(state), log: None, cancelled: None, lull: None };
         if is_worn { snapshot.reloaded() } else { snapshot }
     }
 
     fn knowing_nothing(
         disk: Arc<dyn Disk>,
         buffers: BTreeMap<PathBuf, Arc<Source>>,
-        asked: Option<Sieve>,
+        reached: Vec<PathBuf>,
+        readers: Option<Readers>,
     ) -> Snapshot {
         let (revision, facts, changes) = (new_revision(), Arc::default(), FxHashMap::default());
         let state = State {
             disk,
             facts,
-            asked: asked.map(Arc::new),
+            readers: readers.map(Arc::new),
             buffers,
+            reached,
             revision,
             first: revision,
             age: 0,
@@ -297,9 +304,35 @@ impl Snapshot {
         self.state.revision
     }
 
+    pub(super) fn readers(&self) -> Option<&Readers> {
+        self.state.readers.as_deref()
+    }
+
+    pub(super) fn lull(&self) -> Option<&Lull> {
+        self.lull.as_deref()
+    }
+
+    pub(super) fn in_lull(&self, lull: Lull) -> Snapshot {
+        Snapshot { lull: Some(Arc::new(lull)), ..self.clone() }
+    }
+
+    /// `None` if everything may have changed.
+    pub(super) fn changes_since(&self, earlier: &Snapshot) -> Option<Vec<(Key, Revision)>> {
+        let changes = self.state.changes.iter().map(|(&key, &at)| (key, at));
+        let later = changes.filter(|&(_, at)| at > earlier.revision());
+        (self.state.first == earlier.state.first).then(|| later.collect())
+    }
+
+    pub(super) fn logging<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
+        let log = Arc::<Log>::default();
+        let result = work(&Snapshot { log: Some(Arc::clone(&log)), ..self.clone() });
+        (result, log.finish(self))
+    }
+
     pub(super) fn note(&self, key: Key) {
-        if let Some(asked) = &self.state.asked {
-            asked.add(key);
+        // Whose a listing or a text is shows when the log is finished.
+        if let Some(readers) = self.readers().filter(|_| !key.is_content() || self.log.is_none()) {
+            readers.add(key);
         }
         if let Some(log) = self.log() {
             log.note_key(key);
@@ -309,6 +342,14 @@ impl Snapshot {
     pub(super) fn last_change(&self, keys: &[Key]) -> Revision {
         let changes = keys.iter().filter_map(|key| self.state.changes.get(key));
         changes.copied().max().unwrap_or(self.state.first)
+    }
+
+    pub(super) fn is_on_the_way(&self, path: &Path) -> bool {
+        self.state.reached.iter().any(|folder| folder.starts_with(path))
+    }
+
+    pub(super) fn reaches_any(&self) -> bool {
+        !self.state.reached.is_empty()
     }
 
     /// From that folder.
@@ -322,27 +363,13 @@ impl Snapshot {
 impl State {
     fn mark(&mut self, path: &Path, touch: Touch) {
         let listing = Key::listing(folder_of(path));
-        let entry = listing.entry(path.file_name().unwrap_or_default());
+        let name = Folded::of(path.file_name().unwrap_or_default());
+        let entry = listing.entry(name);
         let keys = match touch {
             Touch::Content => &[entry.text()][..],
-            Touch::Entry => &[entry, listing],
+            Touch::Entry => &[entry, listing, Key::anywhere(name), Key::ANY_ENTRY],
         };
         self.changes.extend(keys.iter().map(|&key| (key, self.revision)));
-    }
-}
-
-/// The names in a folder by their lower case, so that many misses in one folder list it once.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Spellings(PathBuf);
-
-impl Fact for Spellings {
-    type Value = Arc<FxHashMap<String, OsString>>;
-
-    fn compute(&self, files: &Snapshot) -> Self::Value {
-        // Of two that differ only in case, the first wins.
-        let nodes = files.nodes(&self.0);
-        let names = nodes.iter().rev().cloned();
-        Arc::new(names.map(|(name, _)| (name.to_string_lossy().to_lowercase(), name)).collect())
     }
 }
 

@@ -3,12 +3,11 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Component, Path, PathBuf, Prefix};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::lookups::Key;
-use super::snapshot::Revision;
-use super::{Fact, Node, Snapshot};
+use super::lookups::{Folded, Key};
+use super::{Fact, Node, Revision, Snapshot};
 
 /// As on Linux.
 const MOST_LINKS: usize = 40;
@@ -27,7 +26,9 @@ pub(super) struct Folder {
 pub(super) struct Listing {
     /// Sorted by name.
     pub entries: Arc<[(OsString, Node)]>,
-    is_denied: bool,
+    pub is_denied: bool,
+    /// Each name in any letter case with its number in `entries`, sorted.
+    folded: OnceLock<Box<[(Folded, usize)]>>,
 }
 
 /// An entry of a folder, or the place where one would be.
@@ -49,7 +50,8 @@ impl Fact for FolderAt {
     fn compute(&self, files: &Snapshot) -> Arc<Folder> {
         let path = Path::new(&self.0);
         if path.parent().is_none() {
-            return Folder::new(path.components().collect(), path.has_root());
+            let exists = path.has_root() && (!is_remote(path) || files.is_on_the_way(path));
+            return Folder::new(path.components().collect(), exists);
         }
         let spot = files.resolve(path);
         match spot.path() {
@@ -73,6 +75,20 @@ impl Folder {
     }
 }
 
+impl Listing {
+    /// The names that may be this one in some letter case, in order.
+    pub(super) fn like(&self, name: Folded) -> impl Iterator<Item = &OsString> {
+        let all = self.folded.get_or_init(|| {
+            let mut all: Box<[_]> =
+                self.entries.iter().map(|(name, _)| Folded::of(name)).zip(0..).collect();
+            all.sort_unstable();
+            all
+        });
+        let from = all[all.partition_point(|&(other, _)| other < name)..].iter();
+        from.take_while(move |&&(other, _)| other == name).map(|&(_, index)| &self.entries[index].0)
+    }
+}
+
 impl Spot {
     pub(super) fn path(&self) -> PathBuf {
         let Folder { real, .. } = &*self.folder;
@@ -80,7 +96,7 @@ impl Spot {
     }
 
     pub(super) fn key(&self) -> Key {
-        self.folder.key.entry(&self.name)
+        self.folder.key.entry(Folded::of(&self.name))
     }
 }
 
@@ -147,14 +163,23 @@ impl Snapshot {
     }
 
     pub(super) fn entry(&self, folder: Arc<Folder>, name: &OsStr) -> Spot {
-        self.note(folder.key.entry(name));
+        self.note(folder.key.entry(Folded::of(name)));
         let listing = self.listing(&folder);
+        let is_named = || self.reaches_any() && self.is_on_the_way(&folder.real.join(name));
         let node = match listing.entries.binary_search_by(|(entry, _)| (**entry).cmp(name)) {
             Ok(index) => Some(listing.entries[index].1),
-            Err(_) if listing.is_denied => self.disk().node(&folder.real.join(name)),
+            Err(_) if listing.is_denied || is_named() => self.disk().node(&folder.real.join(name)),
             Err(_) => None,
         };
         Spot { folder, name: name.to_owned(), node }
+    }
+
+    /// Of two names that differ only in letter case, the first wins.
+    pub(super) fn in_any_case(&self, folder: &Folder, name: &OsStr) -> Option<OsString> {
+        let (folded, lower) =
+            (Folded::of(name), |name: &OsStr| name.to_string_lossy().to_lowercase());
+        self.note(folder.key.entry(folded));
+        self.listing(folder).like(folded).find(|other| lower(other) == lower(name)).cloned()
     }
 
     fn list(&self, folder: &Folder) -> Arc<Listing> {
@@ -168,6 +193,12 @@ impl Snapshot {
         }));
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|buffer, saved| buffer.0 == saved.0);
-        Arc::new(Listing { entries: entries.into(), is_denied })
+        Arc::new(Listing { entries: entries.into(), is_denied, folded: OnceLock::new() })
     }
+}
+
+/// Windows would sign in to the host of a path such as `\\host\share`, just to look at it.
+fn is_remote(path: &Path) -> bool {
+    let is_local = |prefix| matches!(prefix, Prefix::Disk(_) | Prefix::VerbatimDisk(_));
+    matches!(path.components().next(), Some(Component::Prefix(top)) if !is_local(top.kind()))
 }

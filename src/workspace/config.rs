@@ -173,6 +173,13 @@ impl Config {
         self.overrides.iter().rev().find_map(overridden).or_else(|| self.rules.get(rule).copied())
     }
 
+    /// Whether a rule is off in every file.
+    pub fn turns_off(&self, rule: &str) -> bool {
+        let is_off = |level: &Level| level.severity().is_none();
+        self.rules.get(rule).is_some_and(is_off)
+            && self.overrides.iter().filter_map(|entry| entry.rules.get(rule)).all(is_off)
+    }
+
     pub fn sets_level_of(&self, rule: &str) -> bool {
         self.rules.contains_key(rule)
             || self.overrides.iter().any(|entry| entry.rules.contains_key(rule))

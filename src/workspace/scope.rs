@@ -41,6 +41,8 @@ impl Scope {
         let folder = if path.is_dir() { &path } else { folder_of(&path) };
         let is_file_below = named.is_relative() && !path.is_dir() && path.starts_with(cwd);
         let root = find_root(folder).unwrap_or(if is_file_below { cwd } else { folder }).to_owned();
+        // A disk that ignores letter case opens AGENTS.md for a user who names agents.md.
+        let path = Snapshot::default().reaching(&root).spelling(&root, &path).unwrap_or(path);
         Ok(Scope { root, paths: vec![path] })
     }
 
@@ -87,7 +89,9 @@ impl Scope {
         rule_names: &[&str],
         adjust: impl FnOnce(&mut Config),
     ) -> Result<Project, ConfigError> {
-        let files = Snapshot::default();
+        let files = Snapshot::default().reaching(&self.root);
+        let files =
+            std::env::home_dir().into_iter().fold(files, |files, home| files.reaching(&home));
         let mut config = Config::load(&files, &self.root, rule_names)?;
         adjust(&mut config);
         Ok(Project::new(&self.root, Arc::new(config), files))

@@ -1,17 +1,15 @@
 //! Finds the files of a project that may matter, honouring .gitignore and `exclude`.
 
-use std::ffi::{OsStr, OsString};
-use std::hash::BuildHasher;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::ignores::{Ignores, REPOSITORY_MARKER};
 use super::{Project, config};
-use crate::vfs::Node;
 use crate::vfs::paths::{folder_of, has_extension, is_markdown, is_within, name_of};
+use crate::vfs::{Catalog, Node};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
 const LINKS_IN_A_ROW: u8 = 2;
@@ -191,43 +189,25 @@ impl Visit {
     }
 }
 
-/// Where each name occurs in a walk's folders: the name's hash, and the folder's number.
-#[derive(PartialEq)]
-struct Occurrences(Vec<(u64, usize)>);
-
 impl Project {
     pub fn walk(&self, paths: &[PathBuf]) -> Arc<Walk> {
         Walk::of(self, paths)
     }
 
     /// The files and folders of any kind that have this name and are not ignored, sorted.
-    pub fn files_named(&self, name: &str) -> Vec<PathBuf> {
+    pub fn files_named(&self, name: &str) -> Arc<[PathBuf]> {
         if self.origin.is_loose {
-            return Vec::new();
+            return Arc::default();
         }
         self.cached(name.to_owned(), |project, name| {
-            let (walk, Occurrences(all)) =
-                &*project.cached((), |project, ()| Occurrences::of(project));
-            let hash = FxBuildHasher.hash_one(OsStr::new(name));
-            let found = all[all.partition_point(|&(other, _)| other < hash)..].iter();
-            let paths = found
-                .take_while(|&&(other, _)| other == hash)
-                .map(|&(_, folder)| walk.folders[folder].join(name));
-            paths.filter(|path| project.files.exists(path) && !project.is_ignored(path)).collect()
+            let catalog = project.cached((), |project, ()| {
+                Arc::new(Catalog::new(&project.files, &Walk::below(project, &project.root).folders))
+            });
+            let mut paths = catalog.find(&project.files, name);
+            paths.retain(|path| !project.is_ignored(path));
+            paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+            paths.into()
         })
-    }
-}
-
-impl Occurrences {
-    fn of(project: &Project) -> Arc<(Arc<Walk>, Occurrences)> {
-        let walk = Walk::below(project, &project.root);
-        let mut all = Vec::new();
-        for (number, folder) in walk.folders.iter().enumerate() {
-            let nodes = project.files.nodes(folder);
-            all.extend(nodes.iter().map(|(name, _)| (FxBuildHasher.hash_one(&**name), number)));
-        }
-        all.sort_unstable();
-        Arc::new((walk, Occurrences(all)))
     }
 }
 

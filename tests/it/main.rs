@@ -10,6 +10,7 @@ mod cost_base;
 mod cutting;
 mod faults;
 mod generated;
+mod github;
 mod hook;
 mod load_plan;
 mod lsp;

@@ -118,12 +118,12 @@ fn repaired(block: &str) -> Result<Option<Node>, ()> {
 
 /// Quotes every top-level value that looks special, and turns tabs into spaces.
 fn repair(block: &str) -> String {
-    let repaired = |line: &str| match special_field(line).filter(|_| !line.contains('\r')) {
-        Some((key, value)) => format!("{key}: {}\n", yaml::quote(value)),
-        None => {
-            let rest = line.trim_start_matches('\t');
-            format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
+    let repaired = |line: &str| {
+        if let Some((key, value)) = special_field(line).filter(|_| !line.contains('\r')) {
+            return format!("{key}: {}\n", yaml::quote(value));
         }
+        let rest = line.trim_start_matches('\t');
+        format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
     };
     block.split_terminator('\n').map(repaired).collect()
 }

@@ -81,7 +81,9 @@ fn nested(
         found.extend(skills.into_iter().map(|skill| (relative(folder, environment.cwd), skill)));
     }
     let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-    found.iter().for_each(|(_, skill)| *counts.entry(skill.folder_name()).or_default() += 1);
+    for (_, skill) in &found {
+        *counts.entry(skill.folder_name()).or_default() += 1;
+    }
     let read = |(scope, skill): &(String, Found)| {
         let own = skill.folder_name();
         let is_taken = taken.contains(&own)

@@ -117,7 +117,7 @@ impl<'a> Memory<'a> {
             }
         };
         let load_rules = |memory: &mut Memory<'a>| {
-            memory.load_rules(&folder.join(".claude/rules"), folder, boundary)
+            memory.load_rules(&folder.join(".claude/rules"), folder, boundary);
         };
         load(self, "CLAUDE.md");
         if self.settings.home.as_deref() != Some(&folder.join(".claude")) {

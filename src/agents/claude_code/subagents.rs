@@ -112,7 +112,7 @@ fn own(path: &Path, parsed: &Parsed) -> Result<Listed, String> {
     if parsed.get("hooks").is_some_and(is_broken) {
         return Err("its `hooks` are malformed".to_owned());
     }
-    Ok(listed(path, name.to_owned(), description.replace("\\n", "\n"), parsed))
+    Ok(listed(path, name, description.replace("\\n", "\n"), parsed))
 }
 
 /// Bad content never drops a plugin's subagent.
@@ -122,16 +122,16 @@ fn of_plugin(path: &Path, parsed: &Parsed, plugin: &str, by_path: &str) -> Liste
     let own_name = scalar("name").filter(|name| name.chars().count() <= MAX_NAME_LENGTH);
     let name = format!("{plugin}:{folders}{}", own_name.as_deref().unwrap_or(stem));
     match scalar("description").or_else(|| scalar("when_to_use")) {
-        Some(description) => listed(path, name, cleaned(description.trim()), parsed),
+        Some(description) => listed(path, &name, cleaned(description.trim()), parsed),
         None => Listed {
             fate: Fate::Cut,
             reason: Some("it has no usable description, so a stand-in is listed".to_owned()),
-            ..listed(path, name, format!("Agent from {plugin} plugin"), parsed)
+            ..listed(path, &name, format!("Agent from {plugin} plugin"), parsed)
         },
     }
 }
 
-fn listed(path: &Path, name: String, description: String, parsed: &Parsed) -> Listed {
+fn listed(path: &Path, name: &str, description: String, parsed: &Parsed) -> Listed {
     let names = |key| -> Vec<&str> {
         let strings =
             parsed.get(key).into_iter().flat_map(Node::one_or_many).filter_map(Node::text);
@@ -152,7 +152,7 @@ fn listed(path: &Path, name: String, description: String, parsed: &Parsed) -> Li
         source: Origin::Project,
         entry,
         description,
-        ..Listed::builtin(&name)
+        ..Listed::builtin(name)
     }
 }
 

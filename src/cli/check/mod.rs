@@ -1,10 +1,13 @@
 //! `skill-lsp check`.
 
-mod machine;
+mod github;
+mod json;
 mod piped;
+mod sarif;
 mod terminal;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Error, Result};
 use clap::ValueEnum;
@@ -19,8 +22,8 @@ use crate::rules::baseline::{self, Baseline};
 use crate::rules::{Checked, Finding, Run, Safety};
 use crate::syntax::text::counted;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending};
-use crate::vfs::paths::normalize;
-use crate::vfs::paths::{folder_of, relative};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::{folder_of, normalize, relative};
 use crate::workspace::{Scope, Severity, find_root};
 
 /// Later findings come without their lines, which could add up to many times the file.
@@ -85,10 +88,12 @@ struct Reported {
     fingerprint: String,
     /// For an unknown field, its name.
     field: Option<String>,
-    /// From the current folder.
-    path: String,
+    /// Of its first line, for SARIF.
+    line_hash: (u64, u32),
+    /// From the current folder, or for GitHub from the top of the repository.
+    path: Arc<str>,
     /// From the project's root, as a baseline stores it.
-    stored_path: String,
+    stored_path: Arc<str>,
     /// Lines and code points, counted from one.
     start: Position,
     end: Position,
@@ -145,7 +150,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     output::count_files(&progress, "Checking", files(&runs));
     let keep = |path: &Path, checked| {
         progress.inc(1);
-        locate(path, checked, cwd, &scopes[0].root)
+        locate(&runs[0].project.files, path, checked, cwd, &scopes[0].root, args.format)
     };
     let mut reported: Vec<Reported> = runs.iter().flat_map(|run| run.check(keep)).collect();
     if args.write_baseline.is_none() {
@@ -169,13 +174,15 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             terminal::with_snippets(&reported).try_for_each(|text| output::styled(&text))?;
         }
         Format::Concise => output::styled(&terminal::concise(&reported))?,
-        Format::Json => output::json(&machine::json(&reported, files(&runs)))?,
-        Format::Sarif => output::json(&machine::sarif(&reported))?,
-        Format::Github => output::plain(&machine::github(&reported))?,
+        Format::Json => output::json(&json::report(&reported, files(&runs)))?,
+        Format::Sarif => output::json(&sarif::log(&reported))?,
+        Format::Github => output::plain(&github::annotations(&reported))?,
     }
     if !matches!(args.format, Format::Json | Format::Sarif) {
         output::note(&terminal::summary(&reported, files(&runs), fixed, found - reported.len()));
     }
+    // The process ends here, and freeing a large index piece by piece takes a while.
+    std::mem::forget(runs);
     Ok(Status::failed_if(
         reported.iter().any(|one| args.fail_on.is_reached_by(one.finding.severity)),
     ))
@@ -210,29 +217,41 @@ fn fixes(scopes: &[Scope], runs: &mut [Run], safety: Safety) -> (Change, usize, 
 }
 
 fn locate(
+    files: &Snapshot,
     path: &Path,
     Checked { source, findings }: Checked,
     cwd: &Path,
     root: &Path,
+    format: Format,
 ) -> Vec<Reported> {
     if findings.is_empty() {
         return Vec::new();
     }
-    let (text, stored_path, path) = (source.text(), relative(path, root), relative(path, cwd));
+    let (text, stored_path) = (source.text(), Arc::from(relative(path, root)));
+    let path = Arc::from(match format {
+        Format::Sarif | Format::Github => github::path_in_repository(files, path, cwd),
+        Format::Text | Format::Concise | Format::Json => relative(path, cwd),
+    });
+    let line_hashes = if format == Format::Sarif { sarif::line_hashes(text) } else { Vec::new() };
+    let drawn = if format == Format::Text { DRAWN_PER_FILE } else { 0 };
     let lines = LineIndex::new(text);
     let position = |offset| {
         let Position { line, column } = lines.position(offset, ColumnUnit::CodePoint);
         Position { line: line + 1, column: column + 1 }
     };
-    let locate = |(index, finding): (usize, Finding)| Reported {
-        start: position(finding.span.start),
-        end: position(finding.span.end),
-        excerpt: (index < DRAWN_PER_FILE).then(|| terminal::excerpt(text, finding.span)).flatten(),
-        fingerprint: baseline::fingerprint(text, &finding),
-        field: (finding.rule.name == "unknown-field").then(|| text[finding.span].to_owned()),
-        finding,
-        path: path.clone(),
-        stored_path: stored_path.clone(),
+    let locate = |(index, finding): (usize, Finding)| {
+        let start = position(finding.span.start);
+        Reported {
+            start,
+            line_hash: line_hashes.get(start.line - 1).copied().unwrap_or_default(),
+            end: position(finding.span.end),
+            excerpt: (index < drawn).then(|| terminal::excerpt(text, finding.span)).flatten(),
+            fingerprint: baseline::fingerprint(text, &finding),
+            field: (finding.rule.name == "unknown-field").then(|| text[finding.span].to_owned()),
+            finding,
+            path: Arc::clone(&path),
+            stored_path: Arc::clone(&stored_path),
+        }
     };
     findings.into_iter().enumerate().map(locate).collect()
 }

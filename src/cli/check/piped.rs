@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Args, locate, read_baseline, terminal};
+use super::{Args, Format, locate, read_baseline, terminal};
 use crate::cli::{Status, output, read_any_input, write};
 use crate::rules::{self, Audience, Safety, Survey, fix_all};
 use crate::syntax::Source;
@@ -56,8 +56,9 @@ impl Piped {
             path,
             Audience::Report,
         );
-        let mut left =
-            checked.map(|checked| locate(path, checked, cwd, &project.root)).unwrap_or_default();
+        let locate =
+            |checked| locate(&project.files, path, checked, cwd, &project.root, Format::Concise);
+        let mut left = checked.map(locate).unwrap_or_default();
         if let Some(mut baseline) = args.baseline.as_deref().map(read_baseline).transpose()? {
             left.retain(|one| !baseline.take(&one.stored_path, &one.finding, &one.fingerprint));
         }

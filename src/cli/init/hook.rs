@@ -14,7 +14,8 @@ use crate::workspace::Scope;
 
 pub(super) fn set_up(cwd: &Path, path: &Path, agent: Target) -> Result<()> {
     let hook = agent.profile().hook.with_context(|| format!("{agent} has no hooks"))?;
-    let (files, root) = (Snapshot::default(), Scope::of(cwd, path)?.root);
+    let root = Scope::of(cwd, path)?.root;
+    let files = Snapshot::default().reaching(&root);
     let (path, mut change) =
         (root.join(hook.file), Change::within(Bounds::around(&files, &root, &root)));
     let is_new = register::edit(cwd, &files, &mut change, &path, |text| {

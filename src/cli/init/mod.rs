@@ -57,7 +57,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if path.symlink_metadata().is_ok() {
         output::note(&format!("{} exists already, and is left as it is.", relative(&path, cwd)));
     } else {
-        let files = Snapshot::default();
+        let files = Snapshot::default().reaching(&root);
         let mut change = Change::within(Bounds::around(&files, &root, &root));
         let created = change.create(&files, &path, TEMPLATE.to_owned());
         created.map_err(|rejection| write::refusal(cwd, &rejection))?;

@@ -10,7 +10,6 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow};
 
-pub(super) use staging::symlink;
 pub(super) use transaction::apply;
 
 use super::output;

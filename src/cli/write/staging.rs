@@ -90,7 +90,7 @@ pub(super) fn relink(link: &Path, target: &Path) -> io::Result<()> {
     Ok(TempPath::try_from_path(name)?.persist(link)?)
 }
 
-pub(in crate::cli) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+fn symlink(target: &Path, link: &Path) -> io::Result<()> {
     #[cfg(unix)]
     return std::os::unix::fs::symlink(target, link);
     #[cfg(windows)]

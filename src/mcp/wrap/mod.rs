@@ -7,6 +7,7 @@ mod session;
 
 use std::cell::RefCell;
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -51,7 +52,7 @@ pub fn serve(command: &[OsString]) -> Result<()> {
 }
 
 fn start(command: &[OsString]) -> io::Result<Box<dyn ChildWrapper>> {
-    let mut server = CommandWrap::with_new(&command[0], |server| {
+    let mut server = CommandWrap::with_new(super::program(&command[0], Path::new(".")), |server| {
         server.args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
     });
     // A launcher such as npx keeps the real server as a child of its own.

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use crate::rules::prelude::*;
@@ -19,12 +21,12 @@ fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
     let Some(skill) = document.place.skill_folder.as_deref() else { return };
     let mut seen = FxHashSet::default();
-    for to in document.file_references(project) {
+    for to in document.file_references(project).iter().filter(|to| to.exists) {
         let is_document = is_markdown(&to.target) || has_extension(&to.target, &["txt"]);
         if !is_document || !to.target.starts_with(skill) || !seen.insert(&to.target) {
             continue;
         }
-        let is_empty = project.files.read(&to.target).is_ok_and(|it| it.text().trim().is_empty());
+        let is_empty = is_blank(project, &to.target);
         if is_empty && !is_written_to(text, to.whole) {
             let message = format!(
                 "`{}` is empty, so the model learns nothing from it. Give it its text, or remove \
@@ -34,6 +36,13 @@ fn check(checker: &mut Checker<'_>) {
             checker.report_reference(to.span, message);
         }
     }
+}
+
+/// An edit that leaves the answer as it was does not have the files that ask checked again.
+fn is_blank(project: &Project, path: &Path) -> bool {
+    project.cached(path.as_os_str().to_owned(), |project, path| {
+        project.files.read(Path::new(path)).is_ok_and(|source| source.text().trim().is_empty())
+    })
 }
 
 fn is_written_to(text: &str, reference: Span) -> bool {

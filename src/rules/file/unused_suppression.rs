@@ -32,9 +32,10 @@ pub(in crate::rules) fn findings(
         causes: Vec::new(),
         size: None,
     };
-    // A hint is not looked for on the command line, so its comment cannot be judged.
+    // The comment for a rule that is off cannot be judged, nor on the command line that for a hint.
     let was_looked_for =
         |name: &str| named(name).is_none_or(|rule| Audience::Report.may_see(project, rule));
+    let is_off = |name: &&str| project.config.turns_off(name);
     let needless: Vec<&str> = suppression
         .rules
         .iter()
@@ -44,7 +45,7 @@ pub(in crate::rules) fn findings(
     let removal = (needless.len() == suppression.rules.len()).then(|| {
         Fix::guess("Remove the comment", Edit::delete(with_padding(text, suppression.span)))
     });
-    if suppression.rules.is_empty() && !suppression.is_used {
+    if suppression.rules.is_empty() && !suppression.is_used && !NAMES.iter().any(is_off) {
         return vec![finding(
             suppression.span,
             "This comment silences nothing. Remove it.".to_owned(),

@@ -22,7 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::and_more;
 use super::prelude::*;
 use crate::agents::SKILL_FILE;
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{below, folder_of, name_of};
 use crate::workspace::references::{FileReference, Setting, explicit};
 
 pub(super) static RULES: &[&Rule] = &[
@@ -144,11 +144,12 @@ fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathB
         path.iter().zip(target).take_while(alike).count()
             + path.iter().rev().zip(target.iter().rev()).take_while(alike).count()
     };
-    let mut ranked: Vec<(usize, &PathBuf)> = namesakes
-        .iter()
-        .filter(|path| path.starts_with(within) && **path != document.path && name != SKILL_FILE)
-        .map(|path| (shared(path), path))
-        .collect();
+    let mut ranked: Vec<(usize, &PathBuf)> =
+        below(if name == SKILL_FILE { &[] } else { &namesakes }, within)
+            .iter()
+            .filter(|path| **path != document.path)
+            .map(|path| (shared(path), path))
+            .collect();
     ranked.sort_unstable_by(|a, b| b.cmp(a));
     let moved = match ranked[..] {
         [(_, only)] => Some(only.clone()),

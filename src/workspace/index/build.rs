@@ -99,10 +99,10 @@ impl Contents {
                                 && !is_excluded(project, path, false)
                     };
                     if load.is_sent && load.depth == 0 && is_searched() {
-                        let is_new = self.file(path).is_none();
                         let place = &mut self.entry(path, Kind::Instructions).place;
-                        if is_new {
-                            place.targets = agent.into();
+                        // Its name may make it the file of another agent, which is no target.
+                        if place.targets.is_empty() {
+                            (place.kind, place.targets) = (Kind::Instructions, agent.into());
                             place.follow_plans(project, path, Targets::NONE);
                         }
                         place.loaded_by = place.loaded_by.and(agent);

@@ -23,7 +23,7 @@ pub use tasks::TaskReference;
 
 use super::{Document, Project};
 use crate::syntax::Span;
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 
 /// Ways of writing "this skill's folder" before a path.
 pub const SKILL_FOLDER_PREFIXES: [&str; 8] = [
@@ -142,15 +142,14 @@ impl FileReference {
         path: &str,
         bases: &[&Path],
     ) -> FileReference {
-        let from = |base: &Path| normalize(&base.join(path));
+        let from = |base: &Path| joined(base, path);
         let found = bases.iter().copied().find(|base| project.files.exists(&from(base)));
         let respelt = |base: &Path| {
             let target = from(base);
             project.files.spelling(base, &target).filter(|spelling| *spelling != target)
         };
         let (base, spelling) = match found {
-            Some(base) if cfg!(target_os = "linux") => (base, None),
-            Some(base) => (base, respelt(base)),
+            Some(base) => (base, None),
             None => bases
                 .iter()
                 .find_map(|&base| Some((base, Some(respelt(base)?))))
@@ -160,14 +159,22 @@ impl FileReference {
                 }),
         };
         FileReference {
+            exists: found.is_some(),
+            spelling,
+            ..FileReference::missing(form, span, path, base)
+        }
+    }
+
+    fn missing(form: Form, span: Span, path: &str, base: &Path) -> FileReference {
+        FileReference {
             form,
             span,
             whole: span,
             anchor: None,
             base: base.to_owned(),
-            target: from(base),
-            exists: found.is_some() && spelling.is_none(),
-            spelling,
+            target: joined(base, path),
+            exists: false,
+            spelling: None,
             evidence: Evidence::Proven,
         }
     }
@@ -182,5 +189,5 @@ impl FileReference {
 fn folders_present(project: &Project, base: &Path, path: &str) -> usize {
     let ends = path.trim_end_matches('/').match_indices('/').map(|(at, _)| &path[..at]);
     let folders = ends.filter(|folder| !folder.ends_with('.'));
-    folders.take_while(|folder| project.files.exists(&normalize(&base.join(folder)))).count()
+    folders.take_while(|folder| project.files.exists(&joined(base, folder))).count()
 }

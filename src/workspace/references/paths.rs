@@ -1,6 +1,7 @@
 //! The paths and file names in code spans, commands, prose and fields, and what each leads to.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,8 +11,8 @@ use super::mentions::words;
 use super::{Evidence, FileReference, Form, SKILL_FOLDER_PREFIXES, Setting};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
-use crate::vfs::paths::normalize;
-use crate::vfs::paths::{folder_of, is_within, name_of};
+use crate::vfs::Bases;
+use crate::vfs::paths::{below, folder_of, is_within, joined, name_of};
 
 /// Longer than any path that a person writes.
 const LONGEST: usize = 260;
@@ -37,10 +38,10 @@ struct Finder<'a> {
     steps: &'a [Step],
     /// The links and imports, in order.
     explicit: &'a [FileReference],
-    bases: Vec<&'a Path>,
+    bases: Bases<'a>,
     /// Every word of the text, once it is needed.
     vocabulary: Option<FxHashSet<&'a str>>,
-    by_ending: FxHashMap<&'a str, Vec<PathBuf>>,
+    by_ending: FxHashMap<&'a str, Arc<[PathBuf]>>,
 }
 
 /// What is found has `Evidence::Shape` until it is weighed, unless it surely leads somewhere.
@@ -55,7 +56,7 @@ pub(super) fn find(
         setting,
         steps,
         explicit,
-        bases: setting.bases(),
+        bases: Bases::new(&setting.project.files, setting.bases()),
         vocabulary: None,
         by_ending: FxHashMap::default(),
     };
@@ -95,7 +96,8 @@ impl<'a> Finder<'a> {
             return None;
         }
         if let Some((base, rest, evidence)) = self.anchored(word) {
-            let rest = self.with_odd_characters(rest, &[base]);
+            let rest =
+                self.with_odd_characters(rest, |grown| project_has(self.setting, base, grown));
             let found =
                 FileReference::resolve(project, Form::AnchoredPath, rest, &text[rest], &[base]);
             let evidence = if found.exists { Evidence::Proven } else { evidence };
@@ -103,8 +105,10 @@ impl<'a> Finder<'a> {
         }
         let step = step_at(self.steps, word.start);
         let entered = step.and_then(|step| step.folder.path());
-        let bases: Vec<&Path> = entered.into_iter().chain(self.bases.iter().copied()).collect();
-        let word = self.with_odd_characters(word, &bases);
+        let bases = |path: &str| entered.into_iter().chain(self.bases.that_may_have(path));
+        let word = self.with_odd_characters(word, |grown| {
+            bases(grown).any(|base| project_has(self.setting, base, grown))
+        });
         let (path, is_bare) = (&text[word], !text[word].contains('/'));
         let is_foreign_code =
             markdown.code_block_at(word.start).is_some_and(|block| !block.may_be_shell());
@@ -112,11 +116,19 @@ impl<'a> Finder<'a> {
             || is_bare && (is_foreign_code || path == SKILL_FILE)
             || is_bare
                 && !has_file_extension(path)
-                && !bases.iter().any(|base| project.files.is_file(&base.join(path)))
+                && !bases(path).any(|base| project.files.is_file(&base.join(path)))
         {
             return None;
         }
-        let found = FileReference::resolve(project, Form::Path, word, path, &bases);
+        let (first, mut bases) = (entered.or(self.bases.first())?, bases(path).collect::<Vec<_>>());
+        let found = if bases.is_empty() {
+            FileReference::missing(Form::Path, word, path, first)
+        } else {
+            // The first is taken where no other has more of the path's folders.
+            bases.insert(0, first);
+            bases.dedup_by_key(|base| base.as_os_str());
+            FileReference::resolve(project, Form::Path, word, path, &bases)
+        };
         if found.exists {
             let evidence =
                 if self.is_meant(&found) { Evidence::Corroborated } else { Evidence::Shape };
@@ -189,22 +201,24 @@ impl<'a> Finder<'a> {
         // A whole library may be installed as one folder.
         let rest = in_own(rest).or_else(|| in_own(rest.split_once('/')?.1))?;
         let is_installed = before.is_empty() || before.ends_with('/') && !before.starts_with("//");
-        let leads_here = self.bases.iter().any(|base| project_has(self.setting, base, &text[word]));
-        (is_installed && !leads_here)
+        (is_installed && !self.is_at_hand(&text[word]))
             .then(|| (skill.unwrap_or(document.folder()), Span::of(text, rest), Evidence::Shape))
     }
 
     /// `word` grown to the end of its code span or quotes, if a file has that longer name.
-    fn with_odd_characters(&self, word: Span, bases: &[&Path]) -> Span {
+    fn with_odd_characters(&self, word: Span, exists: impl Fn(&str) -> bool) -> Span {
         let text = self.setting.document.text();
+        if !text[word.end..].starts_with([' ', '[', '(', '$']) {
+            return word;
+        }
         let (_, after) = word.neighbours(text, LONGEST);
-        let grown = after
-            .find(['`', '"', '\''])
-            .filter(|&length| length > 0 && after.starts_with([' ', '[', '(', '$']));
+        let grown = memchr::memchr3(b'`', b'"', b'\'', after.as_bytes());
         let grown = grown.map(|length| Span::new(word.start, word.end + length));
-        grown
-            .filter(|&grown| bases.iter().any(|base| project_has(self.setting, base, &text[grown])))
-            .unwrap_or(word)
+        grown.filter(|&grown| exists(&text[grown])).unwrap_or(word)
+    }
+
+    fn is_at_hand(&self, path: &str) -> bool {
+        self.bases.that_may_have(path).any(|base| project_has(self.setting, base, path))
     }
 
     /// A published skill that says `README.md` does not mean its library's.
@@ -223,16 +237,21 @@ impl<'a> Finder<'a> {
     /// A path may start from the package that the text is about, and a name from anywhere.
     fn by_ending(&mut self, word: Span) -> Option<FileReference> {
         let Setting { project, document, skill, is_about_project, .. } = *self.setting;
+        if !is_about_project && skill.is_none() {
+            return None;
+        }
         let text = document.text();
         let path = text[word].trim_start_matches("./").trim_end_matches('/');
         let matches = self.by_ending.entry(path).or_insert_with(|| {
             let namesakes = project.files_named(name_of(Path::new(path)));
-            let in_reach = |found: &&PathBuf| {
-                is_about_project || skill.is_some_and(|skill| is_within(found, skill))
+            let in_reach = match skill.filter(|_| !is_about_project) {
+                Some(skill) => below(&namesakes, skill),
+                None => &namesakes,
             };
-            let matches = namesakes.iter().filter(in_reach).filter(|found| found.ends_with(path));
+            let matches = in_reach.iter().filter(|found| found.ends_with(path));
             matches.take(MOST_NAMESAKES).cloned().collect()
         });
+        let matches = Some(Arc::clone(matches)).filter(|matches| !matches.is_empty())?;
         let depth = Path::new(path).components().count();
         let base_of = |found: &'_ PathBuf| found.ancestors().nth(depth).unwrap_or(found).to_owned();
         let home = skill
@@ -246,9 +265,7 @@ impl<'a> Finder<'a> {
         let is_name = !text[word].trim_end_matches('/').contains('/');
         if !is_name {
             // Where its own folder is at hand, a path leads further off only if the text says so.
-            let is_at_hand = self.bases.iter().any(|base| {
-                project_has(self.setting, base, &folder_of(Path::new(path)).to_string_lossy())
-            });
+            let is_at_hand = self.is_at_hand(&folder_of(Path::new(path)).to_string_lossy());
             let vocabulary = self.vocabulary.get_or_insert_with(|| {
                 words(text, Span::at(0, text.len())).map(|word| &text[word]).collect()
             });
@@ -287,7 +304,7 @@ impl<'a> Finder<'a> {
 }
 
 fn project_has(setting: &Setting<'_>, base: &Path, path: &str) -> bool {
-    setting.project.files.exists(&normalize(&base.join(path)))
+    setting.project.files.exists(&joined(base, path))
 }
 
 /// Whether the word is a whole relative path, and not the tail of an address, a pattern or a variable.
@@ -304,7 +321,8 @@ fn is_relative(text: &str, word: Span) -> bool {
 /// Every run of path characters with a slash or an inner dot, less the punctuation of its sentence.
 fn path_words(text: &str) -> impl Iterator<Item = Span> {
     let is_plain = |c: char| {
-        c.is_ascii_alphanumeric() || "._-/@+".contains(c) || c.is_alphabetic() && c < '\u{2e80}'
+        matches!(c, 'a'..='z' | 'A'..='Z' | '-'..='9' | '_' | '@' | '+')
+            || ('\u{80}'..'\u{2e80}').contains(&c) && c.is_alphabetic()
     };
     let mut end = 0;
     let runs = std::iter::from_fn(move || {

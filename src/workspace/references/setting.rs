@@ -56,7 +56,7 @@ impl<'a> Setting<'a> {
         for base in
             own.chain(self.working.iter().copied()).chain(above).chain([self.document.folder()])
         {
-            if !bases.contains(&base) {
+            if bases.iter().all(|known: &&Path| known.as_os_str() != base.as_os_str()) {
                 bases.push(base);
             }
         }

@@ -1,8 +1,10 @@
 //! What a sentence says of a path or a name in it. Only the words that govern it count: in "If the
 //! build fails, read `x`" that is "read", and the condition is beside the point.
 
+use std::borrow::Cow;
+
+use crate::syntax::Span;
 use crate::syntax::markdown::Markdown;
-use crate::syntax::{Span, occurrences};
 
 /// How far a sentence is read on each side, so that a huge one costs no more than a long one.
 const REACH: usize = 240;
@@ -27,13 +29,15 @@ pub(super) enum Stance {
 }
 
 /// The sentence around a span, in lower case and without what is in code spans.
-pub(super) struct Sentence {
+pub(super) struct Sentence<'a> {
     /// Nearest first.
-    before: Vec<String>,
-    after: Vec<String>,
+    before: Vec<Word<'a>>,
+    after: Vec<Word<'a>>,
     /// Whether nothing but markup comes before the span in its passage.
     pub opens_passage: bool,
 }
+
+type Word<'a> = Cow<'a, str>;
 
 /// What stands for a code span among the words.
 const CODE: &str = "`";
@@ -81,8 +85,8 @@ impl Stance {
     }
 }
 
-impl Sentence {
-    pub(super) fn around(text: &str, markdown: &Markdown, span: Span) -> Sentence {
+impl<'a> Sentence<'a> {
+    pub(super) fn around(text: &'a str, markdown: &Markdown, span: Span) -> Sentence<'a> {
         let span = markdown.code_span_at(span.start).map_or(span, |code| code.span);
         let passage = match markdown.code_block_at(span.start) {
             Some(_) => {
@@ -93,27 +97,25 @@ impl Sentence {
         };
         let start = text.ceil_char_boundary(passage.start.max(span.start.saturating_sub(REACH)));
         let end = text.floor_char_boundary(passage.end.min(span.end + REACH));
-        let mut before = words(text, markdown, Span::new(start, span.start));
+        let mut before: Vec<_> = words(text, markdown, Span::new(start, span.start)).collect();
         let opens_passage = before.iter().all(|word| word == CODE || word == ",");
         before.reverse();
-        let mut after = words(text, markdown, Span::new(span.end, end));
-        for side in [&mut before, &mut after] {
-            side.truncate(side.iter().position(|word| word == ".").unwrap_or(side.len()));
-        }
-        Sentence { before, after, opens_passage }
+        before.truncate(before.iter().position(|word| word == ".").unwrap_or(before.len()));
+        let after = words(text, markdown, Span::new(span.end, end)).take_while(|word| word != ".");
+        Sentence { before, after: after.collect(), opens_passage }
     }
 
     /// The last sentence of a passage that introduces a list, a column or a block.
-    pub(super) fn of_lead(text: &str, markdown: &Markdown, lead: Span) -> Sentence {
+    pub(super) fn of_lead(text: &'a str, markdown: &Markdown, lead: Span) -> Sentence<'a> {
         let start = text.ceil_char_boundary(lead.start.max(lead.end.saturating_sub(REACH)));
-        let all = words(text, markdown, Span::new(start, lead.end));
+        let all: Vec<_> = words(text, markdown, Span::new(start, lead.end)).collect();
         let last = all.into_iter().rev().skip_while(|word| word == ".");
         let before = last.take_while(|word| word != ".").collect();
         Sentence { before, after: Vec::new(), opens_passage: false }
     }
 
     pub(super) fn has(&self, wanted: &[&str]) -> bool {
-        self.before.iter().chain(&self.after).any(|word| wanted.contains(&word.as_str()))
+        self.before.iter().chain(&self.after).any(|word| wanted.contains(&word.as_ref()))
     }
 
     /// "a `x`", which speaks of a kind of file.
@@ -124,12 +126,12 @@ impl Sentence {
     /// Whether the span is spoken of as a place, as in "under `x`".
     pub(super) fn is_locative(&self) -> bool {
         let nearest =
-            self.before.iter().find(|word| !matches!(word.as_str(), CODE | "," | "and" | "or"));
-        nearest.is_some_and(|word| matches!(word.as_str(), "in" | "under" | "inside"))
+            self.before.iter().find(|word| !matches!(word.as_ref(), CODE | "," | "and" | "or"));
+        nearest.is_some_and(|word| matches!(word.as_ref(), "in" | "under" | "inside"))
             || self
                 .after
                 .first()
-                .is_some_and(|word| matches!(word.as_str(), "folder" | "directory"))
+                .is_some_and(|word| matches!(word.as_ref(), "folder" | "directory"))
     }
 
     /// "See `x`" and "refer to `x`".
@@ -170,25 +172,24 @@ impl Sentence {
         let is_label = |word: &str| matches!(word, "example" | "examples" | "示例" | "例如");
         let aside = self.before.iter().take_while(|word| *word != ")").position(|word| word == "(");
         matches!(&self.before[..], [.., colon, label] if colon == ":" && is_label(label))
-            || aside
-                .is_some_and(|at| at > 0 && matches!(self.before[at - 1].as_str(), "e.g" | "eg"))
+            || aside.is_some_and(|at| at > 0 && matches!(&*self.before[at - 1], "e.g" | "eg"))
     }
 
     /// The nearest word before the span that says what is done with it.
     fn governor(&self) -> Option<Stance> {
         let is_negated = |at: usize| {
             let mut earlier = self.before[at + 1..].iter().take(3).take_while(|word| *word != ",");
-            earlier.any(|word| matches!(word.as_str(), "not" | "never" | "don't" | "no" | "avoid"))
+            earlier.any(|word| matches!(word.as_ref(), "not" | "never" | "don't" | "no" | "avoid"))
         };
         // The items of an enumeration share their governor, and are all as near to it.
         let is_joint = |word: &str| matches!(word, CODE | "," | "and" | "or" | "(" | ")" | ":");
         let nearest =
-            self.before.iter().map(String::as_str).find(|word| !is_joint(word) || *word == ":");
+            self.before.iter().map(Word::as_ref).find(|word| !is_joint(word) || *word == ":");
         let is_destination = nearest.is_some_and(|word| DESTINATIONS.contains(&word));
-        let words = self.before.iter().map(String::as_str).enumerate();
+        let words = self.before.iter().map(Word::as_ref).enumerate();
         let mut words = words.filter(|&(_, word)| !is_joint(word)).enumerate();
         words.find_map(|(distance, (at, word))| {
-            let earlier = self.before.get(at + 1).map_or("", String::as_str);
+            let earlier = self.before.get(at + 1).map_or("", Word::as_ref);
             Some(match word {
                 _ if is_indefinite(word) && distance == 0 => Stance::Illustrates,
                 "new" | "named" | "called" if distance <= 1 => Stance::Writes,
@@ -235,7 +236,7 @@ impl Sentence {
     /// What the words just after the span say that it is.
     fn predicate(&self) -> Option<Stance> {
         let is_link = |word: &&str| COPULAS.contains(word);
-        let mut rest = self.after.iter().map(String::as_str).skip_while(is_link);
+        let mut rest = self.after.iter().map(Word::as_ref).skip_while(is_link);
         Some(match (rest.next()?, rest.next().unwrap_or_default()) {
             (
                 "generated" | "created" | "written" | "produced" | "gitignored" | "untracked"
@@ -255,10 +256,10 @@ impl Sentence {
     }
 
     fn doubts_presence(&self) -> bool {
-        let near = |side: &[String], count: usize, wanted: &[&str]| {
+        let near = |side: &[Word<'_>], count: usize, wanted: &[&str]| {
             let words =
-                side.iter().filter(|word| !matches!(word.as_str(), CODE | "," | "or" | "and"));
-            words.take(count).any(|word| wanted.contains(&word.as_str()))
+                side.iter().filter(|word| !matches!(word.as_ref(), CODE | "," | "or" | "and"));
+            words.take(count).any(|word| wanted.contains(&word.as_ref()))
         };
         let presence =
             ["exists", "exist", "present", "available", "installed", "missing", "absent", "存在"];
@@ -274,7 +275,7 @@ impl Sentence {
 
     fn is_about_another_project(&self) -> bool {
         let words: Vec<&str> =
-            self.before.iter().rev().chain(&self.after).map(String::as_str).collect();
+            self.before.iter().rev().chain(&self.after).map(Word::as_ref).collect();
         let is_foreign = |word: &&str| FOREIGN.contains(word);
         words.iter().enumerate().any(|(at, &word)| {
             let (noun, earlier) = (word.trim_end_matches("'s"), &words[at.saturating_sub(2)..at]);
@@ -293,47 +294,67 @@ fn is_indefinite(word: &str) -> bool {
 }
 
 /// The words of prose in `range`. A full stop is `.`, and a code span or a path is [`CODE`].
-fn words(text: &str, markdown: &Markdown, range: Span) -> Vec<String> {
-    let (mut words, mut at) = (Vec::new(), range.start);
-    while let Some(c) = text[Span::new(at, range.end)].chars().next() {
-        let rest = &text[at..range.end];
-        let is_part = |c: char| {
-            c.is_ascii_alphanumeric() || "'’./_".contains(c) || c.is_alphabetic() && c < '\u{2e80}'
-        };
-        let mut length = c.len_utf8();
-        if let Some(code) = markdown.code_span_at(at) {
-            words.push(CODE.to_owned());
-            length = code.span.end - at;
-        } else if is_part(c) {
-            length = rest.find(|c| !is_part(c)).unwrap_or(rest.len());
-            let run = rest[..length].trim_matches(['_', '\'']).to_lowercase().replace('’', "'");
-            let word = run.trim_end_matches('.');
-            let ends_sentence =
-                word.len() < run.len() && !matches!(word, "e.g" | "i.e" | "eg" | "vs");
-            words.extend(
-                (!word.is_empty()).then(|| if word.contains('/') { CODE } else { word }.to_owned()),
-            );
-            words.extend(ends_sentence.then(|| ".".to_owned()));
-        } else if c.is_alphabetic() {
-            // Without spaces, a word may start at any letter. Those that matter have one or two.
-            let pair: String = rest.chars().take(2).collect();
-            let is_known = USES.contains(&pair.as_str())
-                || WRITES.contains(&pair.as_str())
-                || occurrences("例如 比如 示例 如果 存在", &pair).next().is_some();
-            length = if is_known { pair.len() } else { length };
-            words.push(rest[..length].to_owned());
-        } else {
-            words.extend(match c {
-                '!' | '?' | ';' | '。' | '；' => Some(".".to_owned()),
-                ',' | '，' | '、' => Some(",".to_owned()),
-                '(' | '（' => Some("(".to_owned()),
-                ')' | '）' => Some(")".to_owned()),
-                ':' | '：' => Some(":".to_owned()),
-                '❌' | '✗' => Some(c.to_string()),
-                _ => None,
-            });
+fn words<'a>(text: &'a str, markdown: &Markdown, range: Span) -> impl Iterator<Item = Word<'a>> {
+    let is_part = |c: char| {
+        matches!(c, 'a'..='z' | 'A'..='Z' | '.'..='9' | '\'' | '’' | '_')
+            || ('\u{80}'..'\u{2e80}').contains(&c) && c.is_alphabetic()
+    };
+    let first_code = markdown.code_spans.partition_point(|code| code.span.end <= range.start);
+    let mut codes = markdown.code_spans[first_code..].iter().map(|code| code.span).peekable();
+    let (mut at, mut ends_sentence) = (range.start, false);
+    std::iter::from_fn(move || {
+        while !std::mem::take(&mut ends_sentence) {
+            let rest = &text[Span::new(at, range.end)];
+            let c = rest.chars().next()?;
+            let (word, length) = if let Some(code) = codes.next_if(|code| code.start <= at) {
+                (CODE.into(), code.end - at)
+            } else if is_part(c) {
+                let length = rest.find(|c| !is_part(c)).unwrap_or(rest.len());
+                let run = rest[..length].trim_matches(['_', '\'']);
+                let word = plain(run.trim_end_matches('.'));
+                ends_sentence =
+                    run.ends_with('.') && !matches!(&*word, "e.g" | "i.e" | "eg" | "vs");
+                (word, length)
+            } else if c.is_alphabetic() {
+                let word = unspaced_word(rest);
+                (word.into(), word.len())
+            } else {
+                (mark(c).into(), c.len_utf8())
+            };
+            at += length;
+            if !word.is_empty() {
+                return Some(word);
+            }
         }
-        at += length;
+        Some(".".into())
+    })
+}
+
+fn plain(word: &str) -> Word<'_> {
+    match word {
+        _ if word.bytes().all(|byte| matches!(byte, b'a'..=b'z')) => word.into(),
+        _ if word.bytes().any(|byte| byte == b'/') => CODE.into(),
+        _ if word.is_ascii() => word.to_ascii_lowercase().into(),
+        _ => word.to_lowercase().replace('’', "'").into(),
     }
-    words
+}
+
+/// Without spaces, a word may start at any letter. Those that matter have one or two.
+fn unspaced_word(text: &str) -> &str {
+    let first = |count| text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end]);
+    let lists = [USES, WRITES, &["例如", "比如", "示例", "如果", "存在"]];
+    if lists.iter().any(|list| list.contains(&first(2))) { first(2) } else { first(1) }
+}
+
+fn mark(c: char) -> &'static str {
+    match c {
+        '!' | '?' | ';' | '。' | '；' => ".",
+        ',' | '，' | '、' => ",",
+        '(' | '（' => "(",
+        ')' | '）' => ")",
+        ':' | '：' => ":",
+        '❌' => "❌",
+        '✗' => "✗",
+        _ => "",
+    }
 }

@@ -17,14 +17,12 @@ impl Plugin {
         part: Part,
         figures: &Figures,
     ) -> Vec<Listed> {
-        let entry = |component: Component| match part {
-            Part::Workflows => {
-                workflows::listed(files, &component.path, &format!("{}:", self.name))
+        let entry = |component: Component| {
+            if part == Part::Workflows {
+                return workflows::listed(files, &component.path, &format!("{}:", self.name));
             }
-            _ => {
-                let entry = Entry { plugin: self.name.clone(), part, component, figures: *figures };
-                Listed::clone(&files.fact(entry))
-            }
+            let entry = Entry { plugin: self.name.clone(), part, component, figures: *figures };
+            Listed::clone(&files.fact(entry))
         };
         self.components(files, part)
             .into_iter()

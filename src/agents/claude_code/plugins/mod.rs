@@ -51,8 +51,8 @@ impl Plugin {
     }
 
     fn defined_by(root: &Path, manifest: Option<Node>, offer: Option<Offer>) -> Plugin {
-        let definitions = manifest.iter().chain(offer.as_ref().map(|offer| &offer.entry));
-        let named = definitions.filter_map(|definition| definition.get("name")?.text()).next();
+        let mut definitions = manifest.iter().chain(offer.as_ref().map(|offer| &offer.entry));
+        let named = definitions.find_map(|definition| definition.get("name")?.text());
         let folder = || root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = named.map_or_else(folder, str::to_owned);
         Plugin { name, root: root.to_owned(), refusal: None, manifest, offer }

@@ -4,7 +4,7 @@ use super::reading::Reading;
 use super::scales::{Scales, Tally};
 use super::{REACH, is_conventional, is_well_known};
 use crate::syntax::Span;
-use crate::vfs::paths::{is_markdown, is_within, name_of};
+use crate::vfs::paths::{below, is_markdown, name_of};
 use crate::workspace::Kind;
 use crate::workspace::references::paths::has_file_extension;
 use crate::workspace::references::wording::Stance;
@@ -40,9 +40,7 @@ impl Scales<'_> {
         }
         let has_moved = || {
             let namesakes = project.files_named(name_of(&to.target));
-            namesakes.iter().any(|found| {
-                skill.is_some_and(|skill| is_within(found, skill) && skill != project.root)
-            })
+            skill.is_some_and(|skill| skill != project.root && !below(&namesakes, skill).is_empty())
         };
         let is_listed_as_bundled = || {
             let heading = document.markdown().heading_above(to.span.start);

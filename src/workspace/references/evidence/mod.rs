@@ -9,7 +9,7 @@ use super::commands::Step;
 use super::paths::has_file_extension;
 use super::wording::Stance;
 use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder, is_template};
-use crate::vfs::paths::is_within;
+use crate::vfs::paths::{is_within, key};
 use reading::Reading;
 use scales::{Scales, Tally};
 
@@ -42,8 +42,7 @@ pub(super) fn weigh(setting: &Setting<'_>, steps: &[Step], references: &mut Vec<
 
 impl Scales<'_> {
     fn weigh(&self, to: &FileReference, reading: &Reading) -> Evidence {
-        let Setting { project, document, .. } = *self.setting;
-        let path = &document.text()[to.span];
+        let Setting { project, .. } = *self.setting;
         if to.form == Form::Link {
             return self.of_link(to, reading);
         }
@@ -55,19 +54,32 @@ impl Scales<'_> {
         if to.spelling.is_some() {
             return self.of_miscased(to, reading);
         }
-        let is_accounted_for = to.target.ancestors().any(|at| {
-            self.accounted_for.contains(at)
-                && (at == to.target || !is_conventional(path) && !project.files.exists(at))
-        });
-        if reading.stance.accounts_for_absence() && !self.is_real_example(to, reading)
-            || is_accounted_for
-            || self.is_made_from_another(to)
-            || is_placeholder(path)
-            || is_template(project, document)
-            || self.is_ignored(to)
-        {
+        if reading.stance.accounts_for_absence() && !self.is_real_example(to, reading) {
             return Evidence::Against;
         }
+        match self.in_favour(to, reading) {
+            evidence if evidence > Evidence::Against && !self.is_rightly_absent(to) => evidence,
+            _ => Evidence::Against,
+        }
+    }
+
+    fn is_rightly_absent(&self, to: &FileReference) -> bool {
+        let Setting { project, document, .. } = *self.setting;
+        let path = &document.text()[to.span];
+        let is_accounted_for = to.target.ancestors().any(|at| {
+            self.accounted_for.contains(key(at))
+                && (at == to.target || !is_conventional(path) && !project.files.exists(at))
+        });
+        is_accounted_for
+            || is_placeholder(path)
+            || is_template(project, document)
+            || self.is_made_from_another(to)
+            || self.is_ignored(to)
+    }
+
+    fn in_favour(&self, to: &FileReference, reading: &Reading) -> Evidence {
+        let document = self.setting.document;
+        let path = &document.text()[to.span];
         let (group, section) =
             (self.groups.get(&reading.group), self.sections.get(&reading.section));
         let (group, section) =
@@ -82,7 +94,7 @@ impl Scales<'_> {
         let teaches = self.whole.examples > self.whole.found.max(2);
         let is_in_block = document.markdown().code_block_at(to.span.start).is_some();
         let is_borne_out = if teaches && is_in_block && !self.has_folder(to)
-            || self.setting.is_about_authoring()
+            || self.is_about_authoring
                 && !group.mostly_resolves()
                 && (is_in_block || !reading.is_needed())
         {

@@ -27,7 +27,8 @@ impl Reading {
         let (text, markdown) = (setting.document.text(), setting.document.markdown());
         let sentence = Sentence::around(text, markdown, to.whole);
         let in_command = step_at(steps, to.span.start).map(|step| step.stance(text, to.span.start));
-        let stance = match (markdown.code_block_at(to.span.start), in_command, sentence.stance()) {
+        let said = sentence.stance();
+        let stance = match (markdown.code_block_at(to.span.start), in_command, said) {
             (Some(_), Some(stance), _) => stance,
             // A remark in code may point at a file, but sample Markdown is only a sample.
             (Some(block), None, Stance::Uses) if sentence.has(&["see"]) && !block.is_prose() => {
@@ -50,9 +51,7 @@ impl Reading {
         let lead = match lead
             .map(|lead| Sentence::of_lead(text, markdown, lead).stance_on_what_follows())
         {
-            _ if sentence.stance() == Stance::Illustrates
-                && markdown.code_block_at(to.span.start).is_none() =>
-            {
+            _ if said == Stance::Illustrates && markdown.code_block_at(to.span.start).is_none() => {
                 Stance::Illustrates
             }
             Some(Stance::Tests | Stance::Writes | Stance::Denies)

@@ -1,13 +1,12 @@
 //! What the other paths of a document show: how many resolve, and which it writes or tests for.
 
 use std::ffi::OsStr;
-use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::is_conventional;
 use super::reading::{Reading, group_and_section};
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{Key, folder_of, key, name_of};
 use crate::workspace::references::commands::Step;
 use crate::workspace::references::paths::has_file_extension;
 use crate::workspace::references::wording::Stance;
@@ -33,9 +32,10 @@ pub(super) struct Scales<'a> {
     /// The extensions of the files that are found, by group.
     extensions: FxHashSet<(usize, &'a OsStr)>,
     /// What some step writes, or allows to be absent.
-    pub accounted_for: FxHashSet<&'a Path>,
+    pub accounted_for: FxHashSet<&'a Key>,
     /// Whether the text runs scripts that no skill would bundle, or fetches a repository.
     pub works_elsewhere: bool,
+    pub is_about_authoring: bool,
 }
 
 impl Tally {
@@ -77,6 +77,7 @@ impl<'a> Scales<'a> {
             project_paths: Tally::default(),
             extensions: FxHashSet::default(),
             accounted_for: FxHashSet::default(),
+            is_about_authoring: setting.is_about_authoring(),
             works_elsewhere: steps.iter().any(|step| clones(step) || installs_subject(step)),
         };
         let (mut counted, mut needed) = (FxHashSet::default(), FxHashMap::default());
@@ -85,7 +86,7 @@ impl<'a> Scales<'a> {
             let (group, section) = group_and_section(setting, to.span.start);
             let is_file = has_file_extension(path);
             // What the text has needed twice already is not something that a later step makes.
-            let times_needed: &mut usize = needed.entry(&to.target).or_default();
+            let times_needed: &mut usize = needed.entry(key(&to.target)).or_default();
             match stance.filter(|_| to.form != Form::Link) {
                 Some(Stance::Runs | Stance::Uses) => *times_needed += 1,
                 Some(Stance::Writes | Stance::Elsewhere) if *times_needed > 1 => {}
@@ -95,7 +96,7 @@ impl<'a> Scales<'a> {
                         && reading.as_ref().is_some_and(|said| said.is_locative)
                         && scales.has_folder(to) => {}
                 Some(Stance::Writes | Stance::Tests | Stance::Elsewhere) => {
-                    _ = scales.accounted_for.insert(&to.target);
+                    _ = scales.accounted_for.insert(key(&to.target));
                 }
                 _ => {}
             }
@@ -124,7 +125,7 @@ impl<'a> Scales<'a> {
                 }
                 _ => {}
             };
-            if counted.insert((group, &to.target)) && !path.is_empty() {
+            if counted.insert((group, key(&to.target))) && !path.is_empty() {
                 count(&mut scales.whole);
                 count(scales.groups.entry(group).or_default());
                 count(scales.sections.entry(section).or_default());
@@ -133,7 +134,7 @@ impl<'a> Scales<'a> {
                 );
             }
             let is_bundled = setting.is_in_skill(&to.base) && (to.exists || is_conventional(path));
-            if !is_bundled && path.contains('/') && counted.insert((usize::MAX, &to.target)) {
+            if !is_bundled && path.contains('/') && counted.insert((usize::MAX, key(&to.target))) {
                 count(&mut scales.project_paths);
             }
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::is_well_known;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
-use crate::vfs::paths::{folder_of, is_markdown, name_of, normalize};
+use crate::vfs::paths::{folder_of, is_markdown, joined, name_of};
 use crate::workspace::Kind;
 use crate::workspace::references::paths::has_file_extension;
 use crate::workspace::references::wording::Stance;
@@ -201,7 +201,7 @@ impl Scales<'_> {
         let path = &document.text()[to.span];
         let others =
             self.setting.working.iter().filter(|_| is_about_project && to.form == Form::Path);
-        let mut targets = others.map(|base| normalize(&base.join(path))).chain([to.target.clone()]);
+        let mut targets = others.map(|base| joined(base, path)).chain([to.target.clone()]);
         let is_ignored = |target: PathBuf| {
             project.is_ignored(&target)
                 || !has_file_extension(path) && project.is_ignored(&target.join("any"))

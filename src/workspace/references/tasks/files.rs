@@ -59,7 +59,8 @@ impl<'a> Catalogue<'a> {
     /// Every file of the runner's kind in the project, the highest first.
     pub(super) fn all(&mut self, runner: Runner) -> Vec<Rc<TaskFile>> {
         if !self.all.contains_key(&runner) {
-            let named = runner.file_names().iter().flat_map(|name| self.project.files_named(name));
+            let named =
+                runner.file_names().iter().flat_map(|name| self.project.files_named(name).to_vec());
             let mut paths: Vec<PathBuf> = named.collect();
             paths.sort_by_cached_key(|path| (path.components().count(), path.clone()));
             let files = paths.iter().filter_map(|path| self.file(runner, path)).collect();

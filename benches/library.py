@@ -1,0 +1,37 @@
+"""The library that the benchmarks run on, and what they share."""
+
+import csv
+import shutil
+import subprocess
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+CHECKOUTS = REPOSITORY / "target/repositories"
+
+
+def release_binary() -> str:
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=REPOSITORY, check=True)
+    return str(REPOSITORY / "target/release/skill-lsp")
+
+
+def gather(checkouts: Path, into: Path) -> None:
+    """Puts the pinned skill libraries side by side, as they are."""
+    for row in csv.DictReader((REPOSITORY / "scripts/repositories.tsv").read_text().splitlines(), delimiter="\t"):
+        if row["kind"] == "skills":
+            skipped = shutil.ignore_patterns(".git")
+            shutil.copytree(checkouts / row["name"], into / row["name"], symlinks=True, ignore=skipped)
+
+
+def median_skill(folder: Path) -> tuple[Path, int]:
+    """The skill of median size, and the number of all."""
+    skills = sorted(filter(Path.is_file, folder.rglob("SKILL.md")), key=lambda path: (path.stat().st_size, path))
+    return skills[len(skills) // 2], len(skills)
+
+
+def percentile_95(values: list[float]) -> float:
+    return sorted(values)[len(values) * 95 // 100]
+
+
+def row(measure: str, unit: str, ours: float, peer: float | None = None) -> None:
+    beside = f"{peer:.3g} {unit} | {ours / peer:.3f}" if peer else " | "
+    print(f"| {measure} | {ours:.3g} {unit} | {beside} |", flush=True)

@@ -1,0 +1,56 @@
+//! Findings as JSON.
+
+use serde::Serialize;
+
+use super::Reported;
+use crate::agents::Target;
+use crate::cli::output::Each;
+use crate::workspace::Severity;
+
+#[derive(Serialize)]
+struct Report<Findings> {
+    version: u8,
+    files: usize,
+    findings: Findings,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    rule: &'a str,
+    severity: Severity,
+    path: &'a str,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    message: &'a str,
+    agents: Vec<&'a str>,
+    fix: Option<Fix<'a>>,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    title: &'a str,
+    safe: bool,
+}
+
+pub(super) fn report(reported: &[Reported], files: usize) -> impl Serialize {
+    Report { version: 1, files, findings: Each(reported.iter().map(Finding::of)) }
+}
+
+impl Finding<'_> {
+    fn of(Reported { finding, path, start, end, .. }: &Reported) -> Finding<'_> {
+        Finding {
+            rule: finding.rule.name,
+            severity: finding.severity,
+            path,
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+            message: &finding.message,
+            agents: finding.agents.iter().map(Target::id).collect(),
+            fix: finding.fix.as_ref().map(|fix| Fix { title: &fix.title, safe: fix.safe }),
+        }
+    }
+}

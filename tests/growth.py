@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Checks that the work grows linearly, by counting the instructions of the real binary. Needs Valgrind."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+BINARY = Path(__file__).resolve().parent.parent / "target/debug/skill-lsp"
+SMALL, LARGE = 100, 600
+# Sorting takes a little more than linear work. Comparing all pairs would give six times as much.
+MOST_PER_ITEM = 1.3
+
+Files = dict[str, str]
+
+
+def skill(name: str, body: str = "Do it.", description: str = "") -> str:
+    return f"---\nname: {name}\ndescription: {description or f'Handles {name}.'}\n---\n{body}\n"
+
+
+def missing_siblings(count: int) -> Files:
+    return {f"skills/s{n}/SKILL.md": skill(f"s{n}", f"See [it](../gone{n}/SKILL.md).") for n in range(count)}
+
+
+def unknown_skills(count: int) -> Files:
+    return {f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", f"Use the `gone-{n}` skill.") for n in range(count)}
+
+
+def one_name(count: int) -> Files:
+    return {f"skills/s{n}/SKILL.md": skill("same", description="Draws maps of an orchard.") for n in range(count)}
+
+
+def one_long_file(count: int) -> Files:
+    sections = (f"## Step {n}\n\nRead `references/r{n}.md`, then [go on](#step-{n + 1})." for n in range(count))
+    return {"a/SKILL.md": skill("a", "\n\n".join(sections)), "a/references/r0.md": "Notes.\n"}
+
+
+def packages(count: int) -> Files:
+    nested = {f"packages/p{n}/AGENTS.md": f"Edit `src/m{n}.ts`, and run `npm run t{n}`.\n" for n in range(count)}
+    return {"AGENTS.md": "Be brief.\n", "package.json": '{"scripts": {"test": "x"}}', **nested}
+
+
+CASES: list[tuple[str, Callable[[int], Files]]] = [
+    ("check", missing_siblings),
+    ("check", unknown_skills),
+    ("check", one_name),
+    ("check", one_long_file),
+    ("check", packages),
+    ("cost", unknown_skills),
+]
+
+
+def instructions(command: str, files: Files) -> int:
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, text in {".git/HEAD": "", **files}.items():
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_text(text)
+        counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={os.devnull}"]
+        run = subprocess.run(
+            [*counter, BINARY, command, "--format", "json"],
+            cwd=scratch,
+            # Idle threads spin, which would be counted.
+            env={"PATH": os.environ["PATH"], "RAYON_NUM_THREADS": "1"},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+    count = re.search(r"I +refs: +([\d,]+)", run.stderr)
+    assert count and run.returncode in (0, 1), run.stderr
+    return int(count[1].replace(",", ""))
+
+
+def is_linear(case: tuple[str, Callable[[int], Files]]) -> bool:
+    command, project = case
+    base, small, large = (instructions(command, project(count)) for count in (2, SMALL, LARGE))
+    growth = ((large - base) / (LARGE - 2)) / ((small - base) / (SMALL - 2))
+    print(f"{command}, {project.__name__}: each of {LARGE} takes {growth:.2f} times the work of each of {SMALL}")
+    return growth <= MOST_PER_ITEM
+
+
+if __name__ == "__main__":
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        sys.exit(0 if all(list(pool.map(is_linear, CASES))) else 1)
