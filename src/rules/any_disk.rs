@@ -93,7 +93,7 @@ fn findings(ignores_case: bool, root_as_typed: &str) -> Vec<String> {
 #[test]
 fn letter_case_is_judged_alike_however_the_root_was_typed() {
     let exact = findings(false, "farm");
-    for name in ["Style.md", "Weigh.sh", "../B/notes.md", "agents.md", "skill.md"] {
+    for name in ["@docs/style.md", "Weigh.sh", "../B/notes.md", "agents.md", "skill.md"] {
         assert!(exact.iter().any(|finding| finding.contains(name)), "{name}: {exact:#?}");
     }
     assert_eq!(findings(true, "farm"), exact);

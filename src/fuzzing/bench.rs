@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use skill_lsp::fuzzing::{Action, Audience, Project, Snapshot, Source, Survey, check};
 use tempfile::TempDir;
+
+use crate::rules::{Action, Audience, Survey, check};
+use crate::syntax::Source;
+use crate::vfs::Snapshot;
+use crate::workspace::Project;
 
 pub struct Bench {
     _folder: TempDir,
