@@ -11,13 +11,13 @@ use crate::syntax::text::counted;
 use crate::vfs::{FileKind, Snapshot};
 
 #[derive(Debug, Clone, Copy)]
-pub struct SkillFolder {
+pub(crate) struct SkillFolder {
     pub path: &'static str,
     pub search: Search,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Search {
+pub(crate) struct Search {
     /// How many folders may lie between the root and SKILL.md.
     pub min_depth: usize,
     pub max_depth: usize,
@@ -36,7 +36,7 @@ impl SkillFolder {
 }
 
 impl Search {
-    pub const EVERYWHERE: Search = Search {
+    pub(crate) const EVERYWHERE: Search = Search {
         min_depth: 0,
         max_depth: MAX_NESTING,
         hidden_folders: true,
@@ -47,7 +47,7 @@ impl Search {
     };
 
     /// Why a skill in `folder`, given from the root, is not found.
-    pub fn miss(&self, folder: &Path) -> Option<String> {
+    pub(crate) fn miss(&self, folder: &Path) -> Option<String> {
         let depth = folder.iter().count();
         if depth < self.min_depth {
             Some("it needs a folder of its own".to_owned())

@@ -11,7 +11,7 @@ use crate::vfs::Snapshot;
 use crate::vfs::paths::folder_of;
 
 #[derive(Clone)]
-pub struct Environment<'a> {
+pub(crate) struct Environment<'a> {
     pub files: &'a Snapshot,
     /// The folder in which the agent is started.
     pub cwd: &'a Path,
@@ -30,7 +30,7 @@ pub struct Environment<'a> {
 
 impl<'a> Environment<'a> {
     /// A world that holds nothing but the project, and so is the same on every machine.
-    pub fn in_project(
+    pub(crate) fn in_project(
         files: &'a Snapshot,
         root: &'a Path,
         cwd: &'a Path,

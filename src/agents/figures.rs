@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 /// The numbers that change between an agent's releases. `None` means that it has no such limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Figures {
+pub(crate) struct Figures {
     /// The release they were seen in.
     pub version: &'static str,
     pub lists_descriptions: bool,
@@ -17,7 +17,7 @@ pub struct Figures {
 /// Replaces an agent's figures, and wins over the agent's own settings.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Overrides {
+pub(crate) struct Overrides {
     /// The model that the listing budget is derived from (Claude Code and Codex).
     pub model: Option<String>,
     /// Whether the skill listing has descriptions (Codex).
@@ -35,7 +35,7 @@ pub struct Overrides {
 }
 
 impl Figures {
-    pub fn with(self, overrides: &Overrides) -> Figures {
+    pub(crate) fn with(self, overrides: &Overrides) -> Figures {
         Figures {
             version: self.version,
             lists_descriptions: overrides.lists_descriptions.unwrap_or(self.lists_descriptions),

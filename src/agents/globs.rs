@@ -6,10 +6,10 @@ use super::Target;
 use crate::syntax::{Node, Span, Type};
 
 /// Takes a path from the folder that the patterns start in.
-pub type Matcher = Box<dyn Fn(&Path) -> bool + Send + Sync>;
+pub(super) type Matcher = Box<dyn Fn(&Path) -> bool + Send + Sync>;
 
 /// How one agent reads the patterns in one kind of file.
-pub struct Globs {
+pub(crate) struct Globs {
     pub agent: Target,
     pub key: &'static str,
     /// Whether they start at the repository's root, not beside the agent's own folder.
@@ -21,7 +21,7 @@ pub struct Globs {
     pub idle_negations: fn(&[&str]) -> Vec<(usize, &'static str)>,
 }
 
-pub struct Defect {
+pub(crate) struct Defect {
     /// To follow the pattern in a sentence.
     pub cause: &'static str,
     pub advice: &'static str,
@@ -29,14 +29,14 @@ pub struct Defect {
     pub better: Option<String>,
 }
 
-pub struct Glob<'a> {
+pub(crate) struct Glob<'a> {
     pub pattern: &'a str,
     pub span: Span,
 }
 
 impl Globs {
     /// The patterns in the `fields` of the file with this `text`.
-    pub fn written<'a>(&self, text: &str, fields: &'a Node) -> Vec<Glob<'a>> {
+    pub(crate) fn written<'a>(&self, text: &str, fields: &'a Node) -> Vec<Glob<'a>> {
         let items = fields.get(self.key).into_iter().flat_map(Node::one_or_many);
         let of_item = |item: &'a Node| {
             let whole = item.text().unwrap_or_default();

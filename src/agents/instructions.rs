@@ -10,7 +10,7 @@ use crate::vfs::FileKind;
 use crate::vfs::paths::normalize;
 
 #[derive(Debug, Clone)]
-pub struct Instruction {
+pub(crate) struct Instruction {
     pub path: PathBuf,
     /// As it is sent.
     pub text: String,
@@ -24,7 +24,7 @@ pub struct Instruction {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Delivery {
+pub(crate) enum Delivery {
     Whole,
     /// Only this many bytes of the file fit the budget, perhaps none.
     Cut(usize),
@@ -34,7 +34,7 @@ pub enum Delivery {
 
 /// What keeps an instruction file from being sent.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Cause {
+pub(crate) enum Cause {
     /// This other file is read in its place.
     OtherFile(PathBuf),
     Setting,
@@ -74,20 +74,20 @@ impl Instruction {
         Instruction::skipped(path, Cause::OtherFile(by.to_owned()), reason)
     }
 
-    pub fn is_sent(&self) -> bool {
+    pub(crate) fn is_sent(&self) -> bool {
         !self.text.is_empty()
     }
 }
 
 #[derive(Debug, Clone)]
-pub struct Import {
+pub(crate) struct Import {
     /// From the `@` to the end of the path.
     pub span: Span,
     pub path: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ImportFailure {
+pub(crate) enum ImportFailure {
     Missing,
     Folder,
     FileType,
@@ -97,7 +97,7 @@ pub enum ImportFailure {
 }
 
 /// The file that `import` loads. Files outside `boundary` are refused.
-pub fn resolve_import(
+pub(crate) fn resolve_import(
     model: &dyn Model,
     environment: &Environment<'_>,
     importer: &Path,

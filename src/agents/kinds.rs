@@ -12,14 +12,14 @@ macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident => $facts:expr,)+) => {
         /// What an agent takes a file for.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        pub enum Kind {
+        pub(crate) enum Kind {
             $($(#[$doc])* $kind,)+
         }
 
         impl Kind {
-            pub const ALL: &[Kind] = &[$(Kind::$kind),+];
+            pub(crate) const ALL: &[Kind] = &[$(Kind::$kind),+];
 
-            pub fn facts(self) -> &'static KindFacts {
+            pub(crate) fn facts(self) -> &'static KindFacts {
                 match self {
                     $(Kind::$kind => const { &$facts },)+
                 }
@@ -167,7 +167,7 @@ kinds! {
     },
 }
 
-pub struct KindFacts {
+pub(crate) struct KindFacts {
     /// The one agent that reads it, if there is only one.
     pub owner: Option<Target>,
     pub syntax: Syntax,
@@ -191,7 +191,7 @@ pub struct KindFacts {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
+pub(crate) enum Syntax {
     Markdown,
     /// The header looks like YAML, and is read line by line.
     MarkdownWithBareHeader,
@@ -203,7 +203,7 @@ pub enum Syntax {
 
 /// When a file's text reaches the model.
 #[derive(Clone, Copy)]
-pub enum Sending {
+pub(crate) enum Sending {
     /// Not for its own sake.
     Never,
     /// At start-up if a load plan says so, and otherwise perhaps later.
@@ -217,7 +217,7 @@ pub enum Sending {
 
 /// Where files of a kind lie.
 #[derive(Debug, Clone, Copy)]
-pub enum Home {
+pub(crate) enum Home {
     /// Any path that ends in this.
     Named(&'static str),
     /// A path that ends in the first is meant as one, and is read only under the second name.
@@ -268,49 +268,49 @@ const fn manifest(
 }
 
 impl Kind {
-    pub fn owner(self) -> Option<Target> {
+    pub(crate) fn owner(self) -> Option<Target> {
         self.facts().owner
     }
 
-    pub fn format(self) -> Option<&'static Format> {
+    pub(crate) fn format(self) -> Option<&'static Format> {
         self.facts().format
     }
 
-    pub fn syntax(self) -> Syntax {
+    pub(crate) fn syntax(self) -> Syntax {
         self.facts().syntax
     }
 
-    pub fn is_json(self) -> bool {
+    pub(crate) fn is_json(self) -> bool {
         self.syntax() == Syntax::Json
     }
 
-    pub fn is_markdown(self) -> bool {
+    pub(crate) fn is_markdown(self) -> bool {
         matches!(self.syntax(), Syntax::Markdown | Syntax::MarkdownWithBareHeader)
     }
 
     /// Whether load plans list files of this kind.
-    pub fn is_planned(self) -> bool {
+    pub(crate) fn is_planned(self) -> bool {
         matches!(self.facts().sending, Sending::AsPlanned)
     }
 
     /// The agent's folder for files of this kind, with the ending that their names need.
-    pub fn home_folder(self) -> Option<(&'static str, &'static str)> {
+    pub(crate) fn home_folder(self) -> Option<(&'static str, &'static str)> {
         self.facts().homes.iter().find_map(|home| match *home {
             Home::Folder(folder, ending) => Some((folder, ending)),
             _ => None,
         })
     }
 
-    pub fn is_subagent(self) -> bool {
+    pub(crate) fn is_subagent(self) -> bool {
         matches!(self, Kind::ClaudeSubagent | Kind::PluginSubagent)
     }
 
-    pub fn holds_menus(self) -> bool {
+    pub(crate) fn holds_menus(self) -> bool {
         self.is_planned() && self.is_markdown() && self != Kind::CopilotInstructions
     }
 
     /// Whether the user or the model starts it, with arguments.
-    pub fn is_invocable(self) -> bool {
+    pub(crate) fn is_invocable(self) -> bool {
         matches!(self, Kind::Skill | Kind::ClaudeCommand)
     }
 }

@@ -13,7 +13,7 @@ use crate::vfs::paths::folder_of;
 use crate::vfs::{Fact, Snapshot};
 
 #[derive(Debug, Clone, Default)]
-pub struct Listing {
+pub(crate) struct Listing {
     /// In the order they are listed, then those that are not.
     pub skills: Vec<Listed>,
     pub budget: Option<Budget>,
@@ -22,7 +22,7 @@ pub struct Listing {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Budget {
+pub(crate) struct Budget {
     pub limit: usize,
     /// What the listing would take with nothing left out.
     pub wanted: usize,
@@ -33,7 +33,7 @@ pub struct Budget {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Listed {
+pub(crate) struct Listed {
     pub name: String,
     /// `None` for a built-in skill, of which only the size is known.
     pub path: Option<PathBuf>,
@@ -53,7 +53,7 @@ pub struct Listed {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub(crate) enum Fate {
     Whole,
     /// Listed with part of its description, or with a stand-in for it.
     Cut,
@@ -68,11 +68,11 @@ pub enum Fate {
 }
 
 impl Fate {
-    pub fn is_listed(self) -> bool {
+    pub(crate) fn is_listed(self) -> bool {
         matches!(self, Fate::Whole | Fate::Cut | Fate::NameOnly)
     }
 
-    pub fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         match self {
             Fate::Whole => "listed",
             Fate::Cut => "cut",
@@ -86,7 +86,7 @@ impl Fate {
 }
 
 impl Listed {
-    pub fn unlisted(name: String, path: &Path, fate: Fate, reason: String) -> Listed {
+    pub(crate) fn unlisted(name: String, path: &Path, fate: Fate, reason: String) -> Listed {
         Listed {
             name,
             path: Some(path.to_owned()),

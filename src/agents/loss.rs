@@ -5,7 +5,7 @@ use super::{Header, Target, Targets};
 use crate::syntax::Source;
 
 #[derive(Debug, Clone, Default)]
-pub struct Loss {
+pub(crate) struct Loss {
     /// The agents whose models were asked.
     pub judged: Targets,
     pub dropped: Targets,
@@ -16,7 +16,7 @@ pub struct Loss {
 }
 
 impl Loss {
-    pub fn of_skill(source: &Source, folder: &str, agents: Targets) -> Loss {
+    pub(crate) fn of_skill(source: &Source, folder: &str, agents: Targets) -> Loss {
         let mut loss = Loss { judged: agents.among(Targets::MODELLED), ..Loss::default() };
         for (agent, model) in agents.models() {
             match model.read(source, folder, &model.figures()) {
@@ -34,19 +34,19 @@ impl Loss {
     }
 
     /// For a command, a rule or a subagent.
-    pub fn of_claude_file(source: &Source) -> Loss {
+    pub(crate) fn of_claude_file(source: &Source) -> Loss {
         let judged = Target::ClaudeCode.into();
         let is_lost = frontmatter::parse(&source.as_utf8()).header == Header::Lost;
         Loss { judged, emptied: if is_lost { judged } else { Targets::NONE }, ..Loss::default() }
     }
 
     /// This loss in a file that cannot do without its fields.
-    pub fn made_fatal(self) -> Loss {
+    pub(crate) fn made_fatal(self) -> Loss {
         Loss { dropped: self.agents(), emptied: Targets::NONE, ..self }
     }
 
     /// The part of this loss that is not in `other`.
-    pub fn beyond(self, other: &Loss) -> Loss {
+    pub(crate) fn beyond(self, other: &Loss) -> Loss {
         Loss {
             dropped: self.dropped.without(other.dropped),
             emptied: self.emptied.without(other.emptied),
@@ -54,7 +54,7 @@ impl Loss {
         }
     }
 
-    pub fn agents(&self) -> Targets {
+    pub(crate) fn agents(&self) -> Targets {
         self.dropped.and(self.emptied)
     }
 }

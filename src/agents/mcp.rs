@@ -9,7 +9,7 @@ use super::Target;
 use crate::vfs::Snapshot;
 use crate::vfs::paths::normalize;
 
-pub struct Registry {
+pub(crate) struct Registry {
     /// The first that exists is used, and otherwise the last.
     pub(super) files: &'static [&'static str],
     /// The key under which the servers are, by name.
@@ -28,13 +28,13 @@ pub(super) type Notation = (&'static str, &'static str);
 pub(super) const BRACED: Notation = ("${", "}");
 pub(super) const BARE: Notation = ("$", "");
 
-pub fn registries() -> impl Iterator<Item = (Target, &'static Registry)> {
+pub(crate) fn registries() -> impl Iterator<Item = (Target, &'static Registry)> {
     Target::ALL.into_iter().filter_map(|agent| Some((agent, agent.profile().mcp.as_ref()?)))
 }
 
 /// A text to put before a result's first, where the client of this name would refuse that one.
 /// Gemini CLI 0.72.0 takes any JSON there for structured content, and fails the call on a list.
-pub fn lead_in(client: &str, first: &str) -> Option<&'static str> {
+pub(crate) fn lead_in(client: &str, first: &str) -> Option<&'static str> {
     (client == "gemini-cli-mcp-client" && first.starts_with('[')).then_some("Result:")
 }
 
@@ -44,7 +44,7 @@ pub(super) fn command_and_args(program: &str, arguments: &[String]) -> Value {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct StdioServer {
+pub(crate) struct StdioServer {
     pub name: String,
     /// The program, then its arguments.
     pub command: Vec<String>,
@@ -55,24 +55,24 @@ pub struct StdioServer {
 }
 
 impl Registry {
-    pub fn path(&self, files: &Snapshot, root: &Path) -> PathBuf {
+    pub(crate) fn path(&self, files: &Snapshot, root: &Path) -> PathBuf {
         let mut paths: Vec<PathBuf> = self.files.iter().map(|file| root.join(file)).collect();
         paths.swap_remove(
             paths.iter().position(|path| files.exists(path)).unwrap_or(paths.len() - 1),
         )
     }
 
-    pub fn is_toml(&self) -> bool {
+    pub(crate) fn is_toml(&self) -> bool {
         self.files[0].ends_with(".toml")
     }
 
     /// The entry that starts `program` with `arguments`.
-    pub fn entry(&self, program: &str, arguments: &[String]) -> Value {
+    pub(crate) fn entry(&self, program: &str, arguments: &[String]) -> Value {
         (self.entry)(program, arguments)
     }
 
     /// The enabled servers in this file's text that are started as programs.
-    pub fn stdio_servers(
+    pub(crate) fn stdio_servers(
         &self,
         text: &str,
         project: &Path,

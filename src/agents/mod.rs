@@ -2,58 +2,62 @@
 //! behaviour is written here once, and the load plan follows from it. Models are pure functions of
 //! a snapshot.
 
-pub mod claude_code;
+pub(crate) mod claude_code;
 mod codex;
 mod copilot;
 mod cursor;
-pub mod discovery;
+pub(crate) mod discovery;
 mod environment;
-pub mod fields;
+pub(crate) mod fields;
 mod figures;
 mod gemini;
 mod globs;
-pub mod hooks;
+pub(crate) mod hooks;
 mod instructions;
 mod js_yaml;
 mod kinds;
 mod libyaml;
 mod listing;
 mod loss;
-pub mod manifests;
-pub mod mcp;
+pub(crate) mod manifests;
+pub(crate) mod mcp;
 mod naming;
 mod opencode;
 mod plan;
 mod profile;
 mod quirk;
 mod remedies;
-pub mod spec;
+pub(crate) mod spec;
 mod target;
 
 use std::path::Path;
 
-pub use environment::Environment;
-pub use figures::{Figures, Overrides};
-pub use globs::{Defect, Glob, Globs};
-pub use instructions::{Cause, Delivery, Import, ImportFailure, Instruction, resolve_import};
-pub use kinds::{Kind, Sending, Syntax};
-pub use listing::{Budget, Fate, Listed, Listing};
-pub use loss::Loss;
-pub use naming::{Named, instruction_file, is_agent_folder};
-pub use plan::{Installed, InvalidSettings, Later, LoadPlan, Offering, Origin, with_its_imports};
-pub use profile::{PolicyFile, Profile};
-pub use quirk::Quirk;
-pub use remedies::{Remedies, Setting};
-pub use target::{Target, Targets};
+pub(crate) use environment::Environment;
+pub(crate) use figures::{Figures, Overrides};
+pub(crate) use globs::{Defect, Glob, Globs};
+pub(crate) use instructions::{
+    Cause, Delivery, Import, ImportFailure, Instruction, resolve_import,
+};
+pub(crate) use kinds::{Kind, Sending, Syntax};
+pub(crate) use listing::{Budget, Fate, Listed, Listing};
+pub(crate) use loss::Loss;
+pub(crate) use naming::{Named, instruction_file, is_agent_folder};
+pub(crate) use plan::{
+    Installed, InvalidSettings, Later, LoadPlan, Offering, Origin, with_its_imports,
+};
+pub(crate) use profile::{PolicyFile, Profile};
+pub(crate) use quirk::Quirk;
+pub(crate) use remedies::{Remedies, Setting};
+pub(crate) use target::{Target, Targets};
 
 use manifests::{Flaw, PluginLayout};
 
 use crate::syntax::{Markdown, Source, Span};
 use crate::vfs::Snapshot;
 
-pub const SKILL_FILE: &str = "SKILL.md";
+pub(crate) const SKILL_FILE: &str = "SKILL.md";
 
-pub trait Model: Sync {
+pub(crate) trait Model: Sync {
     /// The figures of the release that was observed.
     fn figures(&self) -> Figures;
 
@@ -182,7 +186,7 @@ pub trait Model: Sync {
 
 /// A skill as one agent reads it.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Reading {
+pub(crate) struct Reading {
     pub name: String,
     /// As listed when the budget allows.
     pub description: String,
@@ -212,7 +216,7 @@ impl Reading {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Header {
+pub(crate) enum Header {
     Intact,
     /// Invalid, but the agent's second attempt read it.
     Repaired,
@@ -223,14 +227,14 @@ pub enum Header {
 /// A description's length in the unit of whoever limits it.
 #[derive(Debug, Clone, Copy)]
 #[expect(clippy::struct_field_names, reason = "it is the plain word for it")]
-pub struct Length {
+pub(crate) struct Length {
     pub length: usize,
     pub limit: usize,
     /// The field, and the byte of its value, from which text is lost.
     pub lost_from: Option<(&'static str, usize)>,
 }
 
-pub struct SkillText<'a> {
+pub(crate) struct SkillText<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub body_start: usize,
@@ -249,7 +253,7 @@ impl SkillText<'_> {
 }
 
 #[derive(Debug, Clone)]
-pub struct BodyCut {
+pub(crate) struct BodyCut {
     pub offset: usize,
     /// What the agent does, to follow its name in a sentence.
     pub effect: String,

@@ -13,14 +13,14 @@ static HOMES: LazyLock<Vec<(Kind, Home)>> = LazyLock::new(|| {
 });
 
 #[derive(Debug, Clone)]
-pub struct Named {
+pub(crate) struct Named {
     pub kind: Kind,
     /// The name it needs for that, if it does not have it.
     pub proper_name: Option<String>,
 }
 
 impl Kind {
-    pub fn of_path(path: &Path) -> Option<Named> {
+    pub(crate) fn of_path(path: &Path) -> Option<Named> {
         let name = name_of(path);
         let named = |kind, proper: &str| Named {
             kind,
@@ -75,14 +75,14 @@ impl Kind {
 }
 
 /// The instruction file that `name` is, or would be but for its letter case, and whom it is for.
-pub fn instruction_file(name: &str) -> Option<(&'static str, Targets)> {
+pub(crate) fn instruction_file(name: &str) -> Option<(&'static str, Targets)> {
     let known = Target::ALL.into_iter().flat_map(|target| target.profile().instruction_files);
     let known = *known.into_iter().find(|known| known.eq_ignore_ascii_case(name))?;
     Some((known, Targets::ALL.whose(|profile| profile.instruction_files.contains(&known))))
 }
 
 /// Whether a folder of this name is where some agent keeps a project's files.
-pub fn is_agent_folder(name: &str) -> bool {
+pub(crate) fn is_agent_folder(name: &str) -> bool {
     let has_it = |target: Target| {
         target.profile().folder == Some(name)
             || target.skill_folders().any(|folder| folder.split('/').next() == Some(name))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Environment, Instruction, Listed, Listing, Model, Target};
 
-pub struct LoadPlan {
+pub(crate) struct LoadPlan {
     pub agent: Target,
     pub version: &'static str,
     pub listing: Listing,
@@ -19,7 +19,7 @@ pub struct LoadPlan {
 
 /// Where a skill, a subagent or an instruction file comes from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum Origin {
+pub(crate) enum Origin {
     #[default]
     Project,
     /// The user's own files, wherever a variable has moved them.
@@ -31,7 +31,7 @@ pub enum Origin {
 
 /// A plugin or an extension.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Installed {
+pub(crate) struct Installed {
     pub name: String,
     pub root: PathBuf,
     /// Why it does not load.
@@ -41,7 +41,7 @@ pub struct Installed {
 }
 
 /// What one plugin adds to start-up.
-pub struct Offering {
+pub(crate) struct Offering {
     pub plugin: Installed,
     pub skills: Vec<Listed>,
     pub subagents: Vec<Listed>,
@@ -50,14 +50,14 @@ pub struct Offering {
 
 /// What is added to a conversation when the model reads one file.
 #[derive(Debug, Clone, Default)]
-pub struct Later {
+pub(crate) struct Later {
     pub instructions: Vec<Instruction>,
     pub skills: Vec<Listed>,
 }
 
 /// A settings file of the agent that does not parse, and so has no say in the plan.
 #[derive(Debug, Clone)]
-pub struct InvalidSettings {
+pub(crate) struct InvalidSettings {
     pub path: PathBuf,
     pub problem: String,
     /// What the agent does, to follow its name in a sentence.
@@ -65,7 +65,7 @@ pub struct InvalidSettings {
 }
 
 impl LoadPlan {
-    pub fn new(agent: Target, model: &dyn Model, environment: &Environment<'_>) -> LoadPlan {
+    pub(crate) fn new(agent: Target, model: &dyn Model, environment: &Environment<'_>) -> LoadPlan {
         let mut plan = LoadPlan {
             agent,
             version: model.figures().version,
@@ -81,7 +81,7 @@ impl LoadPlan {
     }
 
     /// This plan with what reading `file` adds, if the agent has a tool that reads files.
-    pub fn after_reading(mut self, environment: &Environment<'_>, file: &Path) -> LoadPlan {
+    pub(crate) fn after_reading(mut self, environment: &Environment<'_>, file: &Path) -> LoadPlan {
         self.later = self.agent.model().and_then(|model| model.later(environment, file));
         self.mark_personal(environment);
         self
@@ -104,7 +104,7 @@ impl LoadPlan {
 }
 
 impl Origin {
-    pub fn label(&self) -> &'static str {
+    pub(crate) fn label(&self) -> &'static str {
         match self {
             Origin::Project => "project",
             Origin::Home => "home",
@@ -113,13 +113,16 @@ impl Origin {
         }
     }
 
-    pub fn plugin(&self) -> Option<&str> {
+    pub(crate) fn plugin(&self) -> Option<&str> {
         if let Origin::Plugin(name) = self { Some(name) } else { None }
     }
 }
 
 /// The file at `path` in a plan's instructions, followed by all that it imports there.
-pub fn with_its_imports<'a>(instructions: &'a [Instruction], path: &Path) -> &'a [Instruction] {
+pub(crate) fn with_its_imports<'a>(
+    instructions: &'a [Instruction],
+    path: &Path,
+) -> &'a [Instruction] {
     let Some(start) = instructions.iter().position(|file| file.path == path) else { return &[] };
     let is_below = |file: &&Instruction| file.depth > instructions[start].depth;
     &instructions[start..=start + instructions[start + 1..].iter().take_while(is_below).count()]

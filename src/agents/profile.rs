@@ -4,7 +4,7 @@ use super::discovery::SkillFolder;
 use super::hooks::Hook;
 use super::{Model, Quirk, mcp};
 
-pub struct Profile {
+pub(crate) struct Profile {
     /// The name in flags, settings and JSON.
     pub id: &'static str,
     /// The name in a sentence.
@@ -39,7 +39,7 @@ pub struct Profile {
 }
 
 /// A file in a skill's folder that keeps the model from starting the skill.
-pub struct PolicyFile {
+pub(crate) struct PolicyFile {
     pub path: &'static str,
     /// What to set in it, for a sentence.
     pub setting: &'static str,

@@ -1,7 +1,7 @@
 //! The behaviours that rules and features ask about, so that none of them has to name an agent.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Quirk {
+pub(crate) enum Quirk {
     /// Skills in its own folder follow its rules, and need not follow the specification.
     OwnSkillFormat,
     /// Its models count tokens as Claude does.

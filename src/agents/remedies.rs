@@ -5,7 +5,7 @@ use super::{Environment, Listed, Listing, Model, Overrides};
 /// How short a description may be asked to get, in characters. The first that is enough is taken.
 const SHORTEST: [usize; 3] = [200, 100, 50];
 
-pub struct Remedies {
+pub(crate) struct Remedies {
     /// `None` if the agent allows no budget that large.
     pub setting: Option<Setting>,
     /// The listing as it would be with room for everything.
@@ -14,7 +14,7 @@ pub struct Remedies {
 }
 
 /// One of an agent's own settings.
-pub struct Setting {
+pub(crate) struct Setting {
     pub name: &'static str,
     pub value: String,
     /// To follow "in".
@@ -22,7 +22,7 @@ pub struct Setting {
 }
 
 /// The fewest descriptions that have to be shortened, and how long each may then be.
-pub struct Shortening {
+pub(crate) struct Shortening {
     /// The longest first.
     pub names: Vec<String>,
     pub characters: usize,
@@ -30,7 +30,7 @@ pub struct Shortening {
 
 impl Remedies {
     /// `None` unless the budget takes something from a skill of the user's.
-    pub fn of(
+    pub(crate) fn of(
         model: &dyn Model,
         environment: &Environment<'_>,
         listing: &Listing,

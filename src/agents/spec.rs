@@ -10,17 +10,17 @@ pub(super) const UPLOAD: Profile = Profile {
     ..Profile::named("claude-upload", "the claude.ai upload")
 };
 
-pub const NAME_LIMIT: usize = 64;
-pub const DESCRIPTION_LIMIT: usize = 1024;
-pub const COMPATIBILITY_LIMIT: usize = 500;
-pub const ADVISED_LINES: usize = 500;
-pub const ADVISED_TOKENS: usize = 5000;
+pub(crate) const NAME_LIMIT: usize = 64;
+pub(crate) const DESCRIPTION_LIMIT: usize = 1024;
+pub(crate) const COMPATIBILITY_LIMIT: usize = 500;
+pub(crate) const ADVISED_LINES: usize = 500;
+pub(crate) const ADVISED_TOKENS: usize = 5000;
 
-pub const UPLOAD_RESERVED_WORDS: [&str; 2] = ["claude", "anthropic"];
-pub const UPLOAD_MAX_FILES: usize = 200;
-pub const UPLOAD_MAX_BYTES: u64 = 30_000_000;
+pub(crate) const UPLOAD_RESERVED_WORDS: [&str; 2] = ["claude", "anthropic"];
+pub(crate) const UPLOAD_MAX_FILES: usize = 200;
+pub(crate) const UPLOAD_MAX_BYTES: u64 = 30_000_000;
 
-pub fn measure(description: &str) -> Length {
+pub(crate) fn measure(description: &str) -> Length {
     let start = description.len() - description.trim_start().len();
     let description = description.trim();
     let lost = description.char_indices().nth(DESCRIPTION_LIMIT);
@@ -32,7 +32,7 @@ pub fn measure(description: &str) -> Length {
 }
 
 /// What is wrong with a skill's name, to follow "the name".
-pub fn name_problem(name: &str) -> Option<String> {
+pub(crate) fn name_problem(name: &str) -> Option<String> {
     let name: String = name.nfkc().collect();
     let length = name.chars().count();
     if name.is_empty() {
@@ -55,12 +55,12 @@ pub fn name_problem(name: &str) -> Option<String> {
 }
 
 /// Names are compared after normalisation, since macOS stores accents decomposed.
-pub fn same_name(a: &str, b: &str) -> bool {
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a == b || a.nfkc().eq(b.nfkc())
 }
 
 /// The closest valid name.
-pub fn valid_name(name: &str) -> Option<String> {
+pub(crate) fn valid_name(name: &str) -> Option<String> {
     let lower = name.nfkc().collect::<String>().to_lowercase();
     let words: Vec<&str> =
         lower.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();

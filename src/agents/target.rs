@@ -14,14 +14,14 @@ macro_rules! registry {
     ($($target:ident => $profile:path,)+) => {
         /// Someone a file is written for.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Target {
+        pub(crate) enum Target {
             $($target,)+
         }
 
         impl Target {
-            pub const ALL: [Target; [$(Target::$target),+].len()] = [$(Target::$target),+];
+            pub(crate) const ALL: [Target; [$(Target::$target),+].len()] = [$(Target::$target),+];
 
-            pub const fn profile(self) -> &'static Profile {
+            pub(crate) const fn profile(self) -> &'static Profile {
                 match self {
                     $(Target::$target => &$profile,)+
                 }
@@ -42,20 +42,20 @@ registry! {
 }
 
 impl Target {
-    pub fn id(self) -> &'static str {
+    pub(crate) fn id(self) -> &'static str {
         self.profile().id
     }
 
-    pub fn model(self) -> Option<&'static dyn Model> {
+    pub(crate) fn model(self) -> Option<&'static dyn Model> {
         self.profile().model
     }
 
-    pub fn has(self, quirk: Quirk) -> bool {
+    pub(crate) fn has(self, quirk: Quirk) -> bool {
         self.profile().quirks.contains(&quirk)
     }
 
     /// The folders of a project in which it looks for skills.
-    pub fn skill_folders(self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn skill_folders(self) -> impl Iterator<Item = &'static str> {
         self.profile().skill_folders.iter().map(|folder| folder.path)
     }
 }
@@ -103,15 +103,15 @@ impl JsonSchema for Target {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Targets(u32);
+pub(crate) struct Targets(u32);
 
 impl Targets {
-    pub const NONE: Targets = Targets(0);
-    pub const ALL: Targets = Targets::of(&Target::ALL);
+    pub(crate) const NONE: Targets = Targets(0);
+    pub(crate) const ALL: Targets = Targets::of(&Target::ALL);
     /// The agents whose behaviour was recorded.
-    pub const MODELLED: Targets = Targets::modelled(&Target::ALL);
+    pub(crate) const MODELLED: Targets = Targets::modelled(&Target::ALL);
 
-    pub const fn of(targets: &[Target]) -> Targets {
+    pub(crate) const fn of(targets: &[Target]) -> Targets {
         match targets {
             [] => Targets::NONE,
             [first, rest @ ..] => Targets(1 << *first as u32 | Targets::of(rest).0),
@@ -127,90 +127,90 @@ impl Targets {
     }
 
     /// The agents that a project is judged for even if nothing shows that it uses them.
-    pub fn assumed() -> Targets {
+    pub(crate) fn assumed() -> Targets {
         Targets::ALL.whose(|profile| profile.is_assumed)
     }
 
-    pub fn whose(self, is_wanted: impl Fn(&'static Profile) -> bool) -> Targets {
+    pub(crate) fn whose(self, is_wanted: impl Fn(&'static Profile) -> bool) -> Targets {
         self.iter().filter(|target| is_wanted(target.profile())).collect()
     }
 
-    pub fn with(self, quirk: Quirk) -> Targets {
+    pub(crate) fn with(self, quirk: Quirk) -> Targets {
         self.iter().filter(|target| target.has(quirk)).collect()
     }
 
-    pub fn any_with(self, quirk: Quirk) -> bool {
+    pub(crate) fn any_with(self, quirk: Quirk) -> bool {
         !self.with(quirk).is_empty()
     }
 
     /// For a quirk that is one agent's own format, so that a message can speak of that agent alone.
-    pub fn first_with(self, quirk: Quirk) -> Option<Target> {
+    pub(crate) fn first_with(self, quirk: Quirk) -> Option<Target> {
         self.with(quirk).iter().next()
     }
 
-    pub fn lacking(self, quirk: Quirk) -> Targets {
+    pub(crate) fn lacking(self, quirk: Quirk) -> Targets {
         self.without(self.with(quirk))
     }
 
     /// The target, if there is exactly one.
-    pub fn only(self) -> Option<Target> {
+    pub(crate) fn only(self) -> Option<Target> {
         self.iter().next().filter(|_| self.0.is_power_of_two())
     }
 
-    pub fn are_all(self, quirk: Quirk) -> bool {
+    pub(crate) fn are_all(self, quirk: Quirk) -> bool {
         !self.is_empty() && self.lacking(quirk).is_empty()
     }
 
     /// Whether a skill of this name replaces a slash command of one of them.
-    pub fn have_command(self, name: &str) -> bool {
+    pub(crate) fn have_command(self, name: &str) -> bool {
         self.iter().any(|target| (target.profile().has_command)(name))
     }
 
-    pub fn has(self, target: Target) -> bool {
+    pub(crate) fn has(self, target: Target) -> bool {
         !self.among(target).is_empty()
     }
 
-    pub fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self == Targets::NONE
     }
 
-    pub fn and(self, other: impl Into<Targets>) -> Targets {
+    pub(crate) fn and(self, other: impl Into<Targets>) -> Targets {
         Targets(self.0 | other.into().0)
     }
 
-    pub fn among(self, other: impl Into<Targets>) -> Targets {
+    pub(crate) fn among(self, other: impl Into<Targets>) -> Targets {
         Targets(self.0 & other.into().0)
     }
 
-    pub fn without(self, other: impl Into<Targets>) -> Targets {
+    pub(crate) fn without(self, other: impl Into<Targets>) -> Targets {
         Targets(self.0 & !other.into().0)
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Target> {
+    pub(crate) fn iter(self) -> impl Iterator<Item = Target> {
         Target::ALL.into_iter().filter(move |&target| self.has(target))
     }
 
     /// These targets without the specification, unless it is the only one.
-    pub fn agents(self) -> Targets {
+    pub(crate) fn agents(self) -> Targets {
         if self == Target::Spec.into() { self } else { self.without(Target::Spec) }
     }
 
-    pub fn models(self) -> impl Iterator<Item = (Target, &'static dyn Model)> {
+    pub(crate) fn models(self) -> impl Iterator<Item = (Target, &'static dyn Model)> {
         self.iter().filter_map(|target| Some((target, target.model()?)))
     }
 
     /// These targets by the names of the products that their documents are about.
-    pub fn as_documented(self) -> String {
+    pub(crate) fn as_documented(self) -> String {
         listed(self.iter().map(|target| target.profile().documented_as), "and")
     }
 
     /// Their ids, for a sentence that says what may be typed.
-    pub fn as_choice(self) -> String {
+    pub(crate) fn as_choice(self) -> String {
         listed(self.iter().map(Target::id), "or")
     }
 
     /// `Codex drops` or `Codex and OpenCode drop`, for a regular verb.
-    pub fn doing(self, verb: &str) -> String {
+    pub(crate) fn doing(self, verb: &str) -> String {
         format!("{self} {verb}{}", if self.0.is_power_of_two() { "s" } else { "" })
     }
 }

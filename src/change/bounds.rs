@@ -11,18 +11,18 @@ const REPOSITORY: &str = ".git";
 
 /// Real folders, each without the checkouts and projects that are nested in it.
 #[derive(Debug, Clone)]
-pub struct Bounds(Vec<PathBuf>);
+pub(crate) struct Bounds(Vec<PathBuf>);
 
 impl Bounds {
     /// The innermost checkout or project that holds `path`, and at most the project at `root`.
-    pub fn around(files: &Snapshot, root: &Path, path: &Path) -> Bounds {
+    pub(crate) fn around(files: &Snapshot, root: &Path, path: &Path) -> Bounds {
         let is_top = |folder: &&Path| *folder == root || border(files, folder).is_some();
         let top = path.ancestors().find(is_top).unwrap_or(folder_of(path));
         Bounds(vec![files.real_path(top)])
     }
 
     /// Sorted.
-    pub fn folders(&self) -> &[PathBuf] {
+    pub(crate) fn folders(&self) -> &[PathBuf] {
         &self.0
     }
 

@@ -7,7 +7,7 @@ mod bounds;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use bounds::Bounds;
+pub(crate) use bounds::Bounds;
 
 use crate::syntax::{Edit, Encoding, Source, apply_edits};
 use crate::vfs::Snapshot;
@@ -16,7 +16,7 @@ use crate::workspace::{Document, Project};
 
 /// Texts are rewritten and created first, at the paths of today. Moves follow, and then links.
 #[derive(Debug, Clone)]
-pub struct Change {
+pub(crate) struct Change {
     bounds: Bounds,
     /// By real path, since links give one file many.
     rewrites: BTreeMap<PathBuf, Rewrite>,
@@ -27,7 +27,7 @@ pub struct Change {
 
 /// The edits to one file.
 #[derive(Debug, Clone)]
-pub struct Rewrite {
+pub(crate) struct Rewrite {
     pub path: PathBuf,
     /// The digest of the text that the edits were computed from.
     basis: u64,
@@ -38,13 +38,13 @@ pub struct Rewrite {
 
 /// Why a file is not changed.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Rejection {
+pub(crate) struct Rejection {
     pub path: PathBuf,
     pub reason: Reason,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reason {
+pub(crate) enum Reason {
     Stale,
     Overlap,
     Undecoded,
@@ -55,7 +55,7 @@ pub enum Reason {
 }
 
 impl Change {
-    pub fn within(bounds: Bounds) -> Change {
+    pub(crate) fn within(bounds: Bounds) -> Change {
         Change {
             bounds,
             rewrites: BTreeMap::new(),
@@ -66,12 +66,12 @@ impl Change {
     }
 
     /// An empty change to the checkout and the project that `path` is in.
-    pub fn around(project: &Project, path: &Path) -> Change {
+    pub(crate) fn around(project: &Project, path: &Path) -> Change {
         Change::within(Bounds::around(&project.files, &project.root, path))
     }
 
     /// Edits to a document that the user has open, wherever a link has led to it.
-    pub fn of_open(
+    pub(crate) fn of_open(
         project: &Project,
         document: &Document,
         edits: Vec<Edit>,
@@ -82,7 +82,7 @@ impl Change {
     }
 
     /// Adds edits that were computed from `source`. A rejection leaves the change as it was.
-    pub fn edit(
+    pub(crate) fn edit(
         &mut self,
         files: &Snapshot,
         path: &Path,
@@ -97,7 +97,7 @@ impl Change {
     }
 
     /// Turns the file from `old` into `new`, which may be stored in another way.
-    pub fn replace(
+    pub(crate) fn replace(
         &mut self,
         files: &Snapshot,
         path: &Path,
@@ -110,7 +110,12 @@ impl Change {
         self.rewrite(files, path, old, vec![Edit::between(old.text(), new.text())], new.encoding)
     }
 
-    pub fn create(&mut self, files: &Snapshot, path: &Path, text: String) -> Result<(), Rejection> {
+    pub(crate) fn create(
+        &mut self,
+        files: &Snapshot,
+        path: &Path,
+        text: String,
+    ) -> Result<(), Rejection> {
         self.check_bounds(files, path)?;
         if files.exists(path) || self.fills(path) {
             return Err(Reason::Taken.at(path));
@@ -120,7 +125,12 @@ impl Change {
     }
 
     /// Moves a file or a folder, or a link without what it leads to.
-    pub fn move_to(&mut self, files: &Snapshot, from: &Path, to: &Path) -> Result<(), Rejection> {
+    pub(crate) fn move_to(
+        &mut self,
+        files: &Snapshot,
+        from: &Path,
+        to: &Path,
+    ) -> Result<(), Rejection> {
         self.check_entry(files, from)?;
         self.check_entry(files, to)?;
         if self.fills(to) {
@@ -131,7 +141,7 @@ impl Change {
     }
 
     /// Points the link that is at `link` after the moves to `target`.
-    pub fn relink(
+    pub(crate) fn relink(
         &mut self,
         files: &Snapshot,
         link: &Path,
@@ -143,38 +153,38 @@ impl Change {
     }
 
     /// Whether the file that `path` leads to may be changed.
-    pub fn check_bounds(&self, files: &Snapshot, path: &Path) -> Result<(), Rejection> {
+    pub(crate) fn check_bounds(&self, files: &Snapshot, path: &Path) -> Result<(), Rejection> {
         let real = files.real_path(path);
         self.bounds.admit(files, folder_of(&real)).map_err(|reason| reason.at(path))
     }
 
-    pub fn bounds(&self) -> &Bounds {
+    pub(crate) fn bounds(&self) -> &Bounds {
         &self.bounds
     }
 
-    pub fn rewrites(&self) -> impl Iterator<Item = &Rewrite> {
+    pub(crate) fn rewrites(&self) -> impl Iterator<Item = &Rewrite> {
         self.rewrites.values()
     }
 
-    pub fn new_files(&self) -> impl Iterator<Item = (&Path, &str)> {
+    pub(crate) fn new_files(&self) -> impl Iterator<Item = (&Path, &str)> {
         self.new_files.iter().map(|(path, text)| (path.as_path(), text.as_str()))
     }
 
-    pub fn moves(&self) -> &[(PathBuf, PathBuf)] {
+    pub(crate) fn moves(&self) -> &[(PathBuf, PathBuf)] {
         &self.moves
     }
 
-    pub fn links(&self) -> &[(PathBuf, PathBuf)] {
+    pub(crate) fn links(&self) -> &[(PathBuf, PathBuf)] {
         &self.links
     }
 
     /// The files that get a new text.
-    pub fn written(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn written(&self) -> impl Iterator<Item = &Path> {
         let rewritten = self.rewrites().map(|rewrite| &rewrite.path);
         rewritten.chain(self.new_files.keys()).map(PathBuf::as_path)
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.written().next().is_none() && self.moves.is_empty() && self.links.is_empty()
     }
 
@@ -219,7 +229,7 @@ impl Change {
 
 impl Rewrite {
     /// The edits in order, if `current` is still the text that they were computed from.
-    pub fn edits_for(&self, current: &Source) -> Result<&[Edit], Rejection> {
+    pub(crate) fn edits_for(&self, current: &Source) -> Result<&[Edit], Rejection> {
         if current.digest() == self.basis {
             Ok(&self.edits)
         } else {
@@ -227,18 +237,18 @@ impl Rewrite {
         }
     }
 
-    pub fn applied_to(&self, current: &Source) -> Result<Source, Rejection> {
+    pub(crate) fn applied_to(&self, current: &Source) -> Result<Source, Rejection> {
         Ok(Source::new(apply_edits(current.text(), self.edits_for(current)?), self.encoding))
     }
 }
 
 impl Reason {
-    pub fn at(self, path: &Path) -> Rejection {
+    pub(crate) fn at(self, path: &Path) -> Rejection {
         Rejection { path: path.to_owned(), reason: self }
     }
 
     /// What is to say of the file, after its name.
-    pub fn predicate(self) -> &'static str {
+    pub(crate) fn predicate(self) -> &'static str {
         match self {
             Reason::Stale => "has changed since it was read",
             Reason::Overlap => "would get edits that overlap",
@@ -253,7 +263,7 @@ impl Reason {
 
 impl Rejection {
     /// A sentence without its full stop, with the path from the folder `from`.
-    pub fn describe(&self, from: &Path) -> String {
+    pub(crate) fn describe(&self, from: &Path) -> String {
         format!("{} {}", relative(&self.path, from), self.reason.predicate())
     }
 }

@@ -21,14 +21,14 @@ const WIDEST_RECORD: usize = 200;
 const NAMED_IN_NOTE: usize = 6;
 
 #[derive(Default)]
-pub struct Choices<'a> {
+pub(crate) struct Choices<'a> {
     /// Fields to leave exactly as they are.
     pub keep: &'a [String],
     /// The only fields of each record to return, if there are any.
     pub only: &'a [String],
 }
 
-pub struct Concise {
+pub(crate) struct Concise {
     pub json: String,
     /// What was left out, if anything was.
     pub note: Option<String>,
@@ -54,7 +54,7 @@ struct Shrinker<'a> {
 }
 
 /// One JSON value, or JSON Lines as a list.
-pub fn parse(text: &str) -> Result<Node, String> {
+pub(crate) fn parse(text: &str) -> Result<Node, String> {
     let tree = json::parse(text);
     let mut error = tree.error;
     let root = tree.root.or_else(|| {
@@ -86,7 +86,7 @@ pub fn parse(text: &str) -> Result<Node, String> {
     })
 }
 
-pub fn shrink<'a>(root: &'a Node, choices: Choices<'a>) -> Result<Concise, String> {
+pub(crate) fn shrink<'a>(root: &'a Node, choices: Choices<'a>) -> Result<Concise, String> {
     let mut shrinker = Shrinker { choices, ..Shrinker::default() };
     let json =
         shrinker.item("", root, false, &Listing::default()).unwrap_or_else(|| match root.ty() {
@@ -118,7 +118,7 @@ pub fn shrink<'a>(root: &'a Node, choices: Choices<'a>) -> Result<Concise, Strin
 }
 
 /// The same JSON without white space. Numbers keep every digit.
-pub fn verbatim(node: &Node) -> String {
+pub(crate) fn verbatim(node: &Node) -> String {
     match &node.value {
         Value::Scalar(text, Style::Plain) => text.clone(),
         Value::Scalar(text, _) => quoted(text),

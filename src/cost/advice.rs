@@ -7,7 +7,7 @@ use crate::tokens::Tokenizer;
 
 impl Remedies {
     /// One or two sentences, for the `listing` that these were found for.
-    pub fn advice(&self, listing: &Listing, tokenizer: &Tokenizer) -> String {
+    pub(crate) fn advice(&self, listing: &Listing, tokenizer: &Tokenizer) -> String {
         let raise = self.setting.as_ref().map(|setting| {
             let [now, whole] =
                 [&listing.skills, &self.whole].map(|skills| tokenizer.count(&entries(skills)));

@@ -11,21 +11,21 @@ use crate::vfs::paths::relative;
 
 /// A count before and after.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Difference {
+pub(crate) struct Difference {
     pub before: usize,
     pub after: usize,
 }
 
 /// The three times at which a file is paid for.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Parts {
+pub(crate) struct Parts {
     pub always: Difference,
     pub invocation: Difference,
     pub bundled: Difference,
 }
 
 #[derive(Debug, Default)]
-pub struct Row {
+pub(crate) struct Row {
     pub name: String,
     /// From the project's root.
     pub path: String,
@@ -34,14 +34,14 @@ pub struct Row {
     pub parts: Parts,
 }
 
-pub struct StartupChange {
+pub(crate) struct StartupChange {
     pub agent: Target,
     /// `None` for the top folder with its library installed.
     pub folder: Option<PathBuf>,
     pub tokens: Difference,
 }
 
-pub struct Comparison {
+pub(crate) struct Comparison {
     /// The top folder, and those below it that changed by another amount than their parent.
     pub startups: Vec<StartupChange>,
     /// The plugins whose start-up changed, by name.
@@ -53,7 +53,7 @@ pub struct Comparison {
 }
 
 impl Difference {
-    pub fn size(self) -> usize {
+    pub(crate) fn size(self) -> usize {
         self.before.abs_diff(self.after)
     }
 
@@ -71,13 +71,13 @@ impl Add for Difference {
 }
 
 impl Parts {
-    pub fn all(self) -> [Difference; 3] {
+    pub(crate) fn all(self) -> [Difference; 3] {
         [self.always, self.invocation, self.bundled]
     }
 }
 
 impl Row {
-    pub fn status(&self) -> &'static str {
+    pub(crate) fn status(&self) -> &'static str {
         match (self.existed, self.exists) {
             (false, _) => "added",
             (_, false) => "removed",
@@ -88,7 +88,7 @@ impl Row {
 
 impl Comparison {
     /// Both reports are for the same agents.
-    pub fn new(root: &Path, before: &Report, after: &Report) -> Comparison {
+    pub(crate) fn new(root: &Path, before: &Report, after: &Report) -> Comparison {
         let mut rows = rows(root, before, after);
         let total = rows.iter().fold(Parts::default(), |total, Row { parts, .. }| Parts {
             always: total.always + parts.always,

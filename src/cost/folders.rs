@@ -12,7 +12,7 @@ use crate::agents::{LoadPlan, Target, Targets};
 use crate::workspace::Project;
 
 /// One agent's start-up, in the top folder and wherever below that it differs.
-pub struct Startups {
+pub(crate) struct Startups {
     pub agent: Target,
     pub folders: BTreeMap<PathBuf, usize>,
     /// In the top folder once its library is installed, if that adds anything.
@@ -20,7 +20,7 @@ pub struct Startups {
 }
 
 impl Startups {
-    pub fn of_each(project: &Project, top: &Path, agents: Targets) -> Vec<Startups> {
+    pub(crate) fn of_each(project: &Project, top: &Path, agents: Targets) -> Vec<Startups> {
         let files = project.index.files().iter();
         let folders = files.map(|file| file.place.working_folder(project, &file.path));
         let folders: BTreeSet<&Path> =
@@ -52,7 +52,7 @@ impl Startups {
     }
 
     /// Sets `with_library`, which reads every skill once more for each agent.
-    pub fn install_library(all: &mut [Startups], project: &Project, top: &Path) {
+    pub(crate) fn install_library(all: &mut [Startups], project: &Project, top: &Path) {
         let library = LoadPlan::library(project, top);
         all.par_iter_mut().for_each(|startups| {
             let model = startups.agent.model().filter(|_| !library.is_empty());
@@ -64,12 +64,12 @@ impl Startups {
     }
 
     /// The tokens in any folder at or below the top.
-    pub fn at(&self, folder: &Path) -> Option<usize> {
+    pub(crate) fn at(&self, folder: &Path) -> Option<usize> {
         self.nearest(folder).map(|(_, tokens)| tokens)
     }
 
     /// The folder above from which `folder` differs.
-    pub fn above(&self, folder: &Path) -> Option<(&Path, usize)> {
+    pub(crate) fn above(&self, folder: &Path) -> Option<(&Path, usize)> {
         self.nearest(folder.parent()?)
     }
 

@@ -5,8 +5,8 @@ mod comparison;
 mod folders;
 mod page;
 mod plugins;
-pub mod startup;
-pub mod tools;
+pub(crate) mod startup;
+pub(crate) mod tools;
 mod viewpoint;
 
 use std::iter::Sum;
@@ -16,11 +16,11 @@ use std::path::{Path, PathBuf};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-pub use comparison::{Comparison, Difference, Parts, StartupChange};
-pub use folders::Startups;
-pub use page::page;
-pub use plugins::PluginCost;
-pub use viewpoint::{Machine, Viewpoint};
+pub(crate) use comparison::{Comparison, Difference, Parts, StartupChange};
+pub(crate) use folders::Startups;
+pub(crate) use page::page;
+pub(crate) use plugins::PluginCost;
+pub(crate) use viewpoint::{Machine, Viewpoint};
 
 use crate::agents::{Quirk, Sending, Target, Targets, is_agent_folder};
 use crate::menu::{self, Options};
@@ -32,13 +32,13 @@ use crate::workspace::{AgentFile, Document, Kind, Place, Project, Skill};
 
 /// A count in the configured tokenizer, with the estimate for current Claude models.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Tokens {
+pub(crate) struct Tokens {
     pub count: usize,
     pub claude: usize,
 }
 
 #[derive(Debug, Clone)]
-pub struct FileCost {
+pub(crate) struct FileCost {
     pub name: String,
     pub path: PathBuf,
     pub kind: Kind,
@@ -50,7 +50,7 @@ pub struct FileCost {
     pub resources: usize,
 }
 
-pub struct Report {
+pub(crate) struct Report {
     pub tokenizer: Tokenizer,
     /// Whether Claude Code is a target and the tokenizer is not Claude's already.
     pub shows_claude: bool,
@@ -68,13 +68,13 @@ pub struct Report {
 }
 
 impl Tokens {
-    pub fn of(tokenizer: &Tokenizer, text: &str) -> Tokens {
+    pub(crate) fn of(tokenizer: &Tokenizer, text: &str) -> Tokens {
         let count = tokenizer.count(text);
         Tokens { count, claude: tokenizer.claude_estimate(text, count) }
     }
 
     /// `2,340 tokens`, or `2,340 tokens (Claude ≈3,790)`.
-    pub fn describe(self, tokenizer: &Tokenizer, with_claude: bool) -> String {
+    pub(crate) fn describe(self, tokenizer: &Tokenizer, with_claude: bool) -> String {
         let count = format!(
             "{} token{}",
             tokenizer.show(self.count),
@@ -84,7 +84,7 @@ impl Tokens {
     }
 
     /// `2,340`, or `2,340 (Claude ≈3,790)`.
-    pub fn show(self, tokenizer: &Tokenizer, with_claude: bool) -> String {
+    pub(crate) fn show(self, tokenizer: &Tokenizer, with_claude: bool) -> String {
         let count = tokenizer.show(self.count);
         if with_claude { format!("{count} (Claude ≈{})", thousands(self.claude)) } else { count }
     }
@@ -106,7 +106,7 @@ impl Sum for Tokens {
 
 impl FileCost {
     /// Without `resources`. `None` for a file whose text is not sent for its own sake.
-    pub fn of(project: &Project, document: &Document) -> Option<FileCost> {
+    pub(crate) fn of(project: &Project, document: &Document) -> Option<FileCost> {
         let tokens = |text: &str| Tokens::of(&project.config.tokenizer, text);
         let (kind, whole) =
             (document.kind(), is_sent(&document.place).then(|| tokens(document.text()))?);
@@ -133,7 +133,7 @@ impl FileCost {
 
 impl Report {
     /// The cost of the indexed files. The menu is the one that a file in `folder` would get.
-    pub fn new(project: &Project, folder: &Path, agents: Targets) -> Report {
+    pub(crate) fn new(project: &Project, folder: &Path, agents: Targets) -> Report {
         let measure = |file: &AgentFile| {
             let document = match project.any_document(&file.path) {
                 Ok(document) => document,
@@ -176,13 +176,13 @@ impl Report {
     }
 
     /// This report with the start-up of a user who installs the whole library.
-    pub fn with_library(mut self, project: &Project) -> Report {
+    pub(crate) fn with_library(mut self, project: &Project) -> Report {
         Startups::install_library(&mut self.startups, project, &self.folder);
         self
     }
 
     /// Each folder by its way from `from`, with each agent's start-up there.
-    pub fn folder_rows(&self, from: &Path) -> Vec<(String, Vec<usize>)> {
+    pub(crate) fn folder_rows(&self, from: &Path) -> Vec<(String, Vec<usize>)> {
         let each = |tokens: &dyn Fn(&Startups) -> Option<usize>| {
             self.startups.iter().map(|startups| tokens(startups).unwrap_or(0)).collect()
         };
@@ -197,16 +197,16 @@ impl Report {
     }
 
     /// Every SKILL.md, loaded up front.
-    pub fn preload(&self) -> Tokens {
+    pub(crate) fn preload(&self) -> Tokens {
         self.skills.iter().map(|skill| skill.on_demand).sum()
     }
 
-    pub fn listing(&self) -> Tokens {
+    pub(crate) fn listing(&self) -> Tokens {
         self.skills.iter().map(|skill| skill.always).sum()
     }
 
     /// The menu and the skill of median size.
-    pub fn menu_and_one_skill(&self) -> Tokens {
+    pub(crate) fn menu_and_one_skill(&self) -> Tokens {
         self.menu
             + self
                 .skills
@@ -215,24 +215,24 @@ impl Report {
                 .unwrap_or_default()
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &FileCost> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &FileCost> {
         self.skills.iter().chain(&self.others)
     }
 
-    pub fn show(&self, tokens: Tokens) -> String {
+    pub(crate) fn show(&self, tokens: Tokens) -> String {
         tokens.show(&self.tokenizer, self.shows_claude)
     }
 }
 
 /// The agents that matter to a project: its modelled targets, or the usual ones if it has none.
-pub fn agents(project: &Project) -> Targets {
+pub(crate) fn agents(project: &Project) -> Targets {
     Some(project.targets().among(Targets::MODELLED))
         .filter(|agents| !agents.is_empty())
         .unwrap_or_else(Targets::assumed)
 }
 
 /// Nobody starts an agent inside its own folder, such as `.claude/skills`.
-pub fn working_folder(folder: &Path) -> &Path {
+pub(crate) fn working_folder(folder: &Path) -> &Path {
     let skill_folders = || Targets::ALL.iter().flat_map(Target::skill_folders);
     let skills = folder.ancestors().find(|at| skill_folders().any(|own| at.ends_with(own)));
     let own = skills.map(folder_of).or(is_agent_folder(name_of(folder)).then_some(folder));
@@ -241,12 +241,12 @@ pub fn working_folder(folder: &Path) -> &Path {
 
 /// `part` as a percentage of `whole`.
 #[expect(clippy::cast_precision_loss, reason = "counts are far below 2^52")]
-pub fn percent(part: usize, whole: usize) -> f64 {
+pub(crate) fn percent(part: usize, whole: usize) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
 }
 
 /// Whether the whole file is sent on every turn.
-pub fn is_always_loaded(document: &Document) -> bool {
+pub(crate) fn is_always_loaded(document: &Document) -> bool {
     match document.kind().facts().sending {
         _ if !document.place.loaded_by.is_empty() => true,
         Sending::AlwaysIf(applies) => document.fields().is_some_and(applies),

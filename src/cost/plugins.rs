@@ -7,14 +7,14 @@ use super::startup::{entries, hide_location};
 use crate::agents::{Environment, Installed, LoadPlan, Offering, Targets};
 use crate::workspace::Project;
 
-pub struct PluginCost {
+pub(crate) struct PluginCost {
     pub plugin: Installed,
     pub startup: Tokens,
 }
 
 impl PluginCost {
     /// The most expensive first. One that is packaged for several agents is priced in the first.
-    pub fn all(project: &Project, folder: &Path, agents: Targets) -> Vec<PluginCost> {
+    pub(crate) fn all(project: &Project, folder: &Path, agents: Targets) -> Vec<PluginCost> {
         let library = LoadPlan::library(project, folder);
         let tokens = |text: &str| Tokens::of(&project.config.tokenizer, text);
         let mut costs: Vec<PluginCost> = Vec::new();
@@ -35,7 +35,7 @@ impl PluginCost {
     }
 
     /// What the figure leaves out, or why there is none.
-    pub fn remark(&self) -> String {
+    pub(crate) fn remark(&self) -> String {
         match &self.plugin.refusal {
             Some(refusal) => format!("it does not load: {refusal}"),
             None => self.plugin.not_counted.join(", "),

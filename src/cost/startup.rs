@@ -15,7 +15,7 @@ use crate::vfs::paths::is_within;
 use crate::workspace::{Document, Kind, Place, Project};
 
 /// A menu that repeats descriptions which the agent lists by itself.
-pub struct PaidTwice {
+pub(crate) struct PaidTwice {
     pub path: PathBuf,
     pub skills: usize,
     pub tokens: usize,
@@ -23,7 +23,7 @@ pub struct PaidTwice {
 
 impl LoadPlan {
     /// With `library` as if installed. It is the same wherever the project is checked out.
-    pub fn in_folder(
+    pub(crate) fn in_folder(
         project: &Project,
         agent: Target,
         model: &dyn Model,
@@ -37,7 +37,7 @@ impl LoadPlan {
     }
 
     /// What `folder` publishes: its manifests, and the skills outside every agent's own folders.
-    pub fn library(project: &Project, folder: &Path) -> Vec<PathBuf> {
+    pub(crate) fn library(project: &Project, folder: &Path) -> Vec<PathBuf> {
         let published = project.index.files().iter().filter(|file| {
             let (place, kind) = (&file.place, file.place.kind);
             (kind == Kind::Skill || kind.facts().is_manifest)
@@ -48,7 +48,7 @@ impl LoadPlan {
     }
 
     /// Adds the skills under `folder` that the agent never came across, with the reason.
-    pub fn add_unfound(&mut self, project: &Project, folder: &Path) {
+    pub(crate) fn add_unfound(&mut self, project: &Project, folder: &Path) {
         let real = |path: &Path| project.files.real_path(path);
         let seen: FxHashSet<PathBuf> = self
             .listing
@@ -81,17 +81,17 @@ impl LoadPlan {
     }
 
     /// All that is paid for on every turn.
-    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let files = self.instructions.iter().flat_map(|file| [&file.text, &file.pointer]);
         let listings = [entries(&self.listing.skills), entries(&self.subagents)];
         files.map(Cow::from).chain(listings.map(Cow::from))
     }
 
-    pub fn tokens(&self, tokenizer: &Tokenizer) -> usize {
+    pub(crate) fn tokens(&self, tokenizer: &Tokenizer) -> usize {
         self.texts().map(|text| tokenizer.count(&text)).sum()
     }
 
-    pub fn paid_twice(&self, project: &Project, tokenizer: &Tokenizer) -> Vec<PaidTwice> {
+    pub(crate) fn paid_twice(&self, project: &Project, tokenizer: &Tokenizer) -> Vec<PaidTwice> {
         let described = self.listing.skills.iter().filter(|skill| !skill.description.is_empty());
         let names: FxHashSet<&str> =
             described.map(|skill| skill.name.rsplit(':').next().unwrap_or_default()).collect();
@@ -114,7 +114,7 @@ impl LoadPlan {
     }
 
     /// `6,900 of 30,000 characters, …`, if the agent has a budget.
-    pub fn budget_summary(&self) -> Option<String> {
+    pub(crate) fn budget_summary(&self) -> Option<String> {
         let budget = self.listing.budget?;
         let [used, limit, builtin, wanted] =
             [budget.used, budget.limit, budget.builtin, budget.wanted].map(thousands);
@@ -130,7 +130,7 @@ impl LoadPlan {
     }
 
     /// A sentence on each settings file that does not parse.
-    pub fn settings_remarks(&self, show: impl Fn(&Path) -> String) -> Vec<String> {
+    pub(crate) fn settings_remarks(&self, show: impl Fn(&Path) -> String) -> Vec<String> {
         let remark = |InvalidSettings { path, problem, effect }: &InvalidSettings| {
             format!("{} is invalid ({problem}), so {} {effect}.", show(path), self.agent)
         };
@@ -138,7 +138,7 @@ impl LoadPlan {
     }
 
     /// A sentence on each plugin that does not load, and one on what plugins add uncounted.
-    pub fn plugin_remarks(&self) -> Vec<String> {
+    pub(crate) fn plugin_remarks(&self) -> Vec<String> {
         let refused = self.plugins.iter().filter_map(|plugin| {
             Some(format!("`{}` does not load: {}.", plugin.name, plugin.refusal.as_ref()?))
         });
@@ -154,7 +154,7 @@ impl LoadPlan {
     }
 
     /// The configured tokenizer, except that Claude Code gets Claude's unless one was chosen.
-    pub fn agent_tokenizer(&self, project: &Project) -> Tokenizer {
+    pub(crate) fn agent_tokenizer(&self, project: &Project) -> Tokenizer {
         match &project.config.tokenizer {
             Tokenizer::O200k if self.agent.has(Quirk::CountsLikeClaude) => Tokenizer::Claude,
             configured => configured.clone(),
@@ -163,7 +163,7 @@ impl LoadPlan {
 }
 
 impl Later {
-    pub fn tokens(&self, tokenizer: &Tokenizer) -> usize {
+    pub(crate) fn tokens(&self, tokenizer: &Tokenizer) -> usize {
         file_tokens(&self.instructions, tokenizer) + tokenizer.count(&entries(&self.skills))
     }
 }
@@ -177,7 +177,7 @@ pub(super) fn hide_location(project: &Project, skills: &mut [Listed]) {
 }
 
 /// The lines of a listing. The agent's own entries are known only by their size.
-pub fn entries(listed: &[Listed]) -> String {
+pub(crate) fn entries(listed: &[Listed]) -> String {
     let entries = listed.iter().map(|one| one.entry.as_str()).filter(|entry| !entry.is_empty());
     entries.collect::<Vec<_>>().join("\n")
 }

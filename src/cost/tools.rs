@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 
 use crate::tokens::Tokenizer;
 
-pub struct ServerCost {
+pub(crate) struct ServerCost {
     pub name: String,
     /// The most expensive first.
     pub tools: Vec<ToolCost>,
 }
 
-pub struct ToolCost {
+pub(crate) struct ToolCost {
     pub name: String,
     /// Its name, description and input schema, as compact JSON.
     pub direct: usize,
@@ -20,7 +20,11 @@ pub struct ToolCost {
 
 impl ServerCost {
     /// `reply` is a `tools/list` response, its result, or just the list.
-    pub fn of(tokenizer: &Tokenizer, name: &str, reply: &Value) -> Result<ServerCost, String> {
+    pub(crate) fn of(
+        tokenizer: &Tokenizer,
+        name: &str,
+        reply: &Value,
+    ) -> Result<ServerCost, String> {
         let list = [&reply["result"]["tools"], &reply["tools"], reply]
             .into_iter()
             .find_map(Value::as_array);
@@ -47,11 +51,11 @@ impl ServerCost {
         Ok(ServerCost { name: name.to_owned(), tools })
     }
 
-    pub fn direct(&self) -> usize {
+    pub(crate) fn direct(&self) -> usize {
         self.tools.iter().map(|tool| tool.direct).sum()
     }
 
-    pub fn deferred(&self) -> usize {
+    pub(crate) fn deferred(&self) -> usize {
         self.tools.iter().map(|tool| tool.deferred).sum()
     }
 }

@@ -9,7 +9,7 @@ use crate::vfs::paths::{name_of, relative, with_slashes};
 use crate::workspace::Project;
 
 #[derive(Clone)]
-pub struct Viewpoint<'a> {
+pub(crate) struct Viewpoint<'a> {
     pub project: &'a Project,
     pub folder: &'a Path,
     /// What is taken as installed.
@@ -20,14 +20,14 @@ pub struct Viewpoint<'a> {
 
 /// What an agent finds outside the project.
 #[derive(Clone)]
-pub struct Machine {
+pub(crate) struct Machine {
     home: Option<PathBuf>,
     counts_home: bool,
     variables: BTreeMap<String, String>,
 }
 
 impl Machine {
-    pub fn this_one(project: &Project, counts_home: bool) -> Machine {
+    pub(crate) fn this_one(project: &Project, counts_home: bool) -> Machine {
         let variables = std::env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         let home = std::env::home_dir().map(|home| project.files.real_path(&home));
@@ -37,11 +37,15 @@ impl Machine {
 
 impl<'a> Viewpoint<'a> {
     /// With the library of `folder` as if it were installed.
-    pub fn new(project: &'a Project, folder: &'a Path, machine: Option<Machine>) -> Viewpoint<'a> {
+    pub(crate) fn new(
+        project: &'a Project,
+        folder: &'a Path,
+        machine: Option<Machine>,
+    ) -> Viewpoint<'a> {
         Viewpoint { project, folder, library: LoadPlan::library(project, folder), machine }
     }
 
-    pub fn environment(&self, agent: Target) -> Environment<'_> {
+    pub(crate) fn environment(&self, agent: Target) -> Environment<'_> {
         let Viewpoint { project, folder, .. } = *self;
         let inside = Environment { library: &self.library, ..project.environment(agent, folder) };
         let Some(Machine { home, counts_home, variables }) = &self.machine else { return inside };
@@ -57,7 +61,7 @@ impl<'a> Viewpoint<'a> {
         }
     }
 
-    pub fn plan(&self, agent: Target, model: &dyn Model) -> LoadPlan {
+    pub(crate) fn plan(&self, agent: Target, model: &dyn Model) -> LoadPlan {
         match self.machine {
             Some(_) => LoadPlan::new(agent, model, &self.environment(agent)),
             None => LoadPlan::in_folder(self.project, agent, model, self.folder, &self.library),
@@ -65,18 +69,18 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// What to do if the listing of `plan`, which is from this viewpoint, is over its budget.
-    pub fn advice(&self, plan: &LoadPlan, tokenizer: &Tokenizer) -> Option<String> {
+    pub(crate) fn advice(&self, plan: &LoadPlan, tokenizer: &Tokenizer) -> Option<String> {
         let remedies =
             Remedies::of(plan.agent.model()?, &self.environment(plan.agent), &plan.listing)?;
         Some(remedies.advice(&plan.listing, tokenizer))
     }
 
-    pub fn counts_home(&self) -> bool {
+    pub(crate) fn counts_home(&self) -> bool {
         self.machine.as_ref().is_some_and(|machine| machine.counts_home)
     }
 
     /// The way from the project's root, or the root's own name.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         match self.folder.strip_prefix(&self.project.root) {
             Ok(way) if !way.as_os_str().is_empty() => with_slashes(way),
             _ => name_of(self.folder).to_owned(),
@@ -84,7 +88,7 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// From the working folder inside the project, and from `~` or the top outside it.
-    pub fn show(&self, path: &Path) -> String {
+    pub(crate) fn show(&self, path: &Path) -> String {
         let home = self.machine.as_ref().and_then(|machine| machine.home.as_deref());
         match home.filter(|home| path.starts_with(home)) {
             _ if path.starts_with(&self.project.root) => relative(path, self.folder),

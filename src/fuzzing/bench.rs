@@ -9,14 +9,14 @@ use crate::syntax::Source;
 use crate::vfs::Snapshot;
 use crate::workspace::Project;
 
-pub struct Bench {
+pub(super) struct Bench {
     _folder: TempDir,
     project: Project,
     files: &'static [&'static str],
 }
 
 impl Bench {
-    pub fn new(files: &'static [&'static str]) -> Bench {
+    pub(super) fn new(files: &'static [&'static str]) -> Bench {
         let folder = TempDir::new().unwrap();
         for path in files.iter().map(|file| folder.path().join(file)) {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -28,7 +28,7 @@ impl Bench {
     }
 
     /// The first byte picks the file that the rest is. Every range must lie in its text.
-    pub fn check(&self, input: &[u8]) {
+    pub(super) fn check(&self, input: &[u8]) {
         let Some((&choice, bytes)) = input.split_first() else { return };
         let path = self.project.root.join(self.files[usize::from(choice) % self.files.len()]);
         let buffer = (path.clone(), Some(Arc::new(Source::decode(bytes))));

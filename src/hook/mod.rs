@@ -25,7 +25,7 @@ use rewind::{Past, Rewinder};
 
 /// What a call did to one path.
 #[derive(Debug)]
-pub enum Touched {
+pub(crate) enum Touched {
     Written(PathBuf, Earlier),
     /// A file, a folder or a shell's pattern.
     Removed(PathBuf),
@@ -36,7 +36,12 @@ pub enum Touched {
 }
 
 /// What to print for `agent`, if there is anything to tell. `baseline` starts from a project's root.
-pub fn answer(agent: Target, event: &Value, cwd: &Path, baseline: Option<&Path>) -> Option<String> {
+pub(crate) fn answer(
+    agent: Target,
+    event: &Value,
+    cwd: &Path,
+    baseline: Option<&Path>,
+) -> Option<String> {
     let hook = agent.profile().hook?;
     let (cwd, touched) = touched_by(hook.event(event)?, cwd);
     let mut by_root: BTreeMap<PathBuf, Vec<Touched>> = BTreeMap::new();
@@ -53,7 +58,7 @@ pub fn answer(agent: Target, event: &Value, cwd: &Path, baseline: Option<&Path>)
 }
 
 /// The folder that a call ran in, and what it did.
-pub fn touched_by(event: Event, cwd: &Path) -> (PathBuf, Vec<Touched>) {
+pub(crate) fn touched_by(event: Event, cwd: &Path) -> (PathBuf, Vec<Touched>) {
     let cwd = normalize(&cwd.join(event.cwd.unwrap_or_default()));
     let touched = match event.deed {
         Deed::Wrote(path, earlier) => vec![Touched::Written(normalize(&cwd.join(path)), earlier)],

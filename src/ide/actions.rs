@@ -15,7 +15,7 @@ use crate::syntax::{Edit, Span, line_at};
 use crate::workspace::{Document, Kind, Project};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ActionKind {
+pub(crate) enum ActionKind {
     Fix,
     FixAll,
     Extract,
@@ -23,7 +23,7 @@ pub enum ActionKind {
     Source,
 }
 
-pub struct CodeAction {
+pub(crate) struct CodeAction {
     pub title: String,
     pub kind: ActionKind,
     pub change: Change,
@@ -34,7 +34,7 @@ pub struct CodeAction {
 }
 
 /// The actions of the kinds that are `wanted`, for the lines of `range`. The user has opened `folder`.
-pub fn actions(
+pub(crate) fn actions(
     project: &Project,
     folder: &Path,
     survey: &Survey,

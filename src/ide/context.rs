@@ -11,7 +11,7 @@ use crate::syntax::text::{counted, escape_markdown, fenced, printable};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{folder_of, is_within};
 
-pub struct Page<'a> {
+pub(crate) struct Page<'a> {
     pub text: String,
     /// The file behind each name and path in the text.
     pub files: BTreeMap<String, PathBuf>,
@@ -20,7 +20,12 @@ pub struct Page<'a> {
 }
 
 /// For an agent that is started in the folder of `from`, which may be any file or folder below `top`.
-pub fn page<'a>(top: &'a Viewpoint<'a>, agent: Target, model: &dyn Model, from: &Path) -> Page<'a> {
+pub(crate) fn page<'a>(
+    top: &'a Viewpoint<'a>,
+    agent: Target,
+    model: &dyn Model,
+    from: &Path,
+) -> Page<'a> {
     let project = top.project;
     let from = if is_within(from, top.folder) { from } else { top.folder };
     let (place, is_folder) = (project.place(from), project.files.is_folder(from));

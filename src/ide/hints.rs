@@ -10,14 +10,19 @@ use crate::workspace::config::Hints;
 use crate::workspace::references::FileReference;
 use crate::workspace::{Document, Kind, Project};
 
-pub struct Hint {
+pub(crate) struct Hint {
     pub offset: usize,
     pub label: String,
     pub tooltip: &'static str,
 }
 
 /// The hints that lie in `range`, in order.
-pub fn hints(project: &Project, document: &Document, shown: Hints, range: Span) -> Vec<Hint> {
+pub(crate) fn hints(
+    project: &Project,
+    document: &Document,
+    shown: Hints,
+    range: Span,
+) -> Vec<Hint> {
     if !document.kind().is_markdown()
         || document.kind() == Kind::Misnamed
         || document.text().contains('\0')

@@ -17,7 +17,11 @@ const SHOWN_CHARACTERS: usize = 2000;
 const SHOWN_LINES: usize = 20;
 
 /// The range that the text is about, and the text in Markdown.
-pub fn hover(project: &Project, document: &Document, offset: usize) -> Option<(Span, String)> {
+pub(crate) fn hover(
+    project: &Project,
+    document: &Document,
+    offset: usize,
+) -> Option<(Span, String)> {
     let tables = document.tables();
     if let Some((entry, field)) =
         tables.iter().flat_map(Table::known).find(|(entry, _)| entry.key_span.touches(offset))

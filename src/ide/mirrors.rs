@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::workspace::{Place, Project, Skill};
 
 /// The skill, and the mirrors that belong to it alone.
-pub fn copies_of(project: &Project, skill: &Arc<Skill>) -> Vec<Arc<Skill>> {
+pub(crate) fn copies_of(project: &Project, skill: &Arc<Skill>) -> Vec<Arc<Skill>> {
     let namesakes = project.index.skills_named(&skill.name).iter();
     let (mirrors, others): (Vec<_>, Vec<_>) = namesakes
         .filter(|other| other.path != skill.path)

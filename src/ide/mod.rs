@@ -1,19 +1,19 @@
 //! What an editor shows and does, in plain structs with byte ranges. No protocol type is known here.
 
-pub mod actions;
-pub mod completion;
-pub mod context;
-pub mod extract;
+pub(crate) mod actions;
+pub(crate) mod completion;
+pub(crate) mod context;
+pub(crate) mod extract;
 mod globs;
-pub mod hints;
-pub mod hover;
+pub(crate) mod hints;
+pub(crate) mod hover;
 mod manifests;
-pub mod mirrors;
-pub mod moves;
-pub mod navigation;
-pub mod overview;
-pub mod rename;
-pub mod symbols;
+pub(crate) mod mirrors;
+pub(crate) mod moves;
+pub(crate) mod navigation;
+pub(crate) mod overview;
+pub(crate) mod rename;
+pub(crate) mod symbols;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,7 +28,7 @@ use crate::vfs::paths::is_markdown;
 use crate::workspace::{Document, Project};
 
 #[derive(Clone)]
-pub struct Location {
+pub(crate) struct Location {
     pub path: PathBuf,
     pub span: Span,
     /// The text that `span` is in.

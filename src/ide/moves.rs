@@ -12,7 +12,7 @@ use crate::workspace::references::{FileReference, is_history};
 use crate::workspace::{Document, Kind, Project};
 
 /// The edits to make just before each file or folder goes from the first path to the second.
-pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
+pub(crate) fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
     let is_affected = |path: &Path, text: &str| {
         moves.iter().any(|(from, _)| path.starts_with(from) || may_name(text, from))
     };
@@ -46,7 +46,7 @@ pub fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change {
 }
 
 /// Where `path` is after `moves`.
-pub fn moved(moves: &[(PathBuf, PathBuf)], path: &Path) -> PathBuf {
+pub(crate) fn moved(moves: &[(PathBuf, PathBuf)], path: &Path) -> PathBuf {
     let new = moves
         .iter()
         .find_map(|(from, to)| Some(normalize(&to.join(path.strip_prefix(from).ok()?))));

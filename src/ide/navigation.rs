@@ -12,7 +12,7 @@ use crate::workspace::references::mentions::{self, Mention};
 use crate::workspace::references::{FileReference, Form};
 use crate::workspace::{Document, Kind, Project, Skill};
 
-pub enum Symbol {
+pub(crate) enum Symbol {
     Skill(Arc<Skill>),
     Subagent(PathBuf),
     File(PathBuf),
@@ -23,7 +23,11 @@ pub enum Symbol {
 }
 
 /// What is named or declared at `offset`, and the text that does it.
-pub fn symbol_at(project: &Project, document: &Document, offset: usize) -> Option<(Span, Symbol)> {
+pub(crate) fn symbol_at(
+    project: &Project,
+    document: &Document,
+    offset: usize,
+) -> Option<(Span, Symbol)> {
     let references = document.file_references(project);
     let in_path = references.iter().find(|to| {
         to.exists
@@ -62,7 +66,7 @@ pub fn symbol_at(project: &Project, document: &Document, offset: usize) -> Optio
 }
 
 /// The skill whose name stands at `offset`.
-pub fn skill_at(
+pub(crate) fn skill_at(
     project: &Project,
     document: &Document,
     offset: usize,
@@ -97,7 +101,11 @@ pub fn skill_at(
         .or_else(on_menu)
 }
 
-pub fn definition(project: &Project, document: &Document, offset: usize) -> Option<Location> {
+pub(crate) fn definition(
+    project: &Project,
+    document: &Document,
+    offset: usize,
+) -> Option<Location> {
     let named = |path: &Path| {
         let target = project.any_document(path).ok()?;
         Some(Location::of(
@@ -129,7 +137,7 @@ pub fn definition(project: &Project, document: &Document, offset: usize) -> Opti
 }
 
 /// Where nothing is named, these are the references to the document itself.
-pub fn references(
+pub(crate) fn references(
     project: &Project,
     document: &Document,
     offset: usize,
@@ -158,7 +166,7 @@ pub fn references(
 }
 
 /// Each stretch of text that leads to a file, with that file.
-pub fn links(project: &Project, document: &Document) -> Vec<(Span, PathBuf)> {
+pub(crate) fn links(project: &Project, document: &Document) -> Vec<(Span, PathBuf)> {
     let files = document
         .file_references(project)
         .iter()

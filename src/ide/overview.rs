@@ -10,13 +10,13 @@ use crate::agents::{Fate, Listed, Model, SKILL_FILE, Target, Targets};
 use crate::cost::{self, Viewpoint};
 use crate::workspace::{Document, Kind, Place, Project, Skill};
 
-pub struct Overview {
+pub(crate) struct Overview {
     pub agents: Vec<AgentTotal>,
     /// The most expensive first.
     pub skills: Vec<SkillRow>,
 }
 
-pub struct AgentTotal {
+pub(crate) struct AgentTotal {
     pub agent: Target,
     pub tokens: usize,
     pub is_exact: bool,
@@ -24,7 +24,7 @@ pub struct AgentTotal {
     pub if_installed: bool,
 }
 
-pub struct SkillRow {
+pub(crate) struct SkillRow {
     pub name: String,
     pub path: PathBuf,
     pub listing: usize,
@@ -32,7 +32,7 @@ pub struct SkillRow {
     pub outcomes: Vec<Outcome>,
 }
 
-pub struct Outcome {
+pub(crate) struct Outcome {
     pub agent: Target,
     pub fate: Fate,
     pub reason: Option<String>,
@@ -41,7 +41,7 @@ pub struct Outcome {
     pub if_installed: bool,
 }
 
-pub fn overview(viewpoint: &Viewpoint<'_>) -> Overview {
+pub(crate) fn overview(viewpoint: &Viewpoint<'_>) -> Overview {
     let project = viewpoint.project;
     let models: Vec<_> = cost::agents(project).models().collect();
     let (agents, outcomes): (Vec<_>, Vec<_>) =

@@ -20,7 +20,7 @@ use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, relative
 use crate::workspace::references::mentions::{self, Doubt, Mention};
 use crate::workspace::{Document, Kind, Place, Project, Skill};
 
-pub struct Renaming {
+pub(crate) struct Renaming {
     pub change: Change,
     /// The same letters where they may mean something else, and why, likeliest first. They are
     /// left alone.
@@ -48,7 +48,7 @@ struct Mentions {
 }
 
 /// Stays in the checkout and the project that the path `from` is in.
-pub fn rename(
+pub(crate) fn rename(
     project: &Project,
     from: &Path,
     skill: &Arc<Skill>,

@@ -12,14 +12,14 @@ use crate::workspace::{Document, Kind, Project};
 const MOST_MATCHES: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SymbolKind {
+pub(crate) enum SymbolKind {
     Skill,
     Field,
     Heading,
     File,
 }
 
-pub struct Outline {
+pub(crate) struct Outline {
     pub name: String,
     pub detail: Option<String>,
     pub kind: SymbolKind,
@@ -28,14 +28,14 @@ pub struct Outline {
     pub children: Vec<Outline>,
 }
 
-pub struct Match {
+pub(crate) struct Match {
     pub name: String,
     pub kind: SymbolKind,
     pub path: PathBuf,
     pub line: usize,
 }
 
-pub fn outline(project: &Project, document: &Document) -> Vec<Outline> {
+pub(crate) fn outline(project: &Project, document: &Document) -> Vec<Outline> {
     let leaf = |name: &str, kind, whole, label| Outline {
         name: shown(name),
         detail: None,
@@ -67,7 +67,7 @@ pub fn outline(project: &Project, document: &Document) -> Vec<Outline> {
 }
 
 /// Skills, agent files and skills' headings whose names hold the letters of `query` in order.
-pub fn search(project: &Project, query: &str) -> Vec<Match> {
+pub(crate) fn search(project: &Project, query: &str) -> Vec<Match> {
     let query = query.to_lowercase();
     let fits = |name: &str| {
         let mut letters = name.chars().flat_map(char::to_lowercase);

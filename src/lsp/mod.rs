@@ -27,7 +27,7 @@ mod workspace_edit;
 use std::io;
 
 /// Serves until the client says `exit` or goes away. Returns whether it shut down first.
-pub fn serve() -> io::Result<bool> {
+pub(crate) fn serve() -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let (input, lifecycle) = transport::input();
     let (service, wire) = routes::service(lifecycle.clone());

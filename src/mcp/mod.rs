@@ -1,8 +1,8 @@
 //! The MCP server, the wrapper around another, and the probe. No other module knows `rmcp`.
 
-pub mod probe;
+pub(crate) mod probe;
 mod tools;
-pub mod wrap;
+pub(crate) mod wrap;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ const INSTRUCTIONS: &str = "This project's skills, loaded on demand. Before a ta
 struct Server(Library);
 
 /// Serves over standard input and output until the input ends.
-pub fn serve(cwd: PathBuf, skills: Scope) -> anyhow::Result<()> {
+pub(crate) fn serve(cwd: PathBuf, skills: Scope) -> anyhow::Result<()> {
     block_on(async {
         match Server(Library { cwd, skills }).serve(rmcp::transport::stdio()).await {
             Ok(running) => _ = running.waiting().await?,

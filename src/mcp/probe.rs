@@ -23,7 +23,7 @@ use crate::agents::mcp::StdioServer;
 struct Lent(OwnedMutexGuard<TokioChildProcess>);
 
 /// The list of tools. The server, and all that it started, has ended when this returns.
-pub fn list_tools(server: &StdioServer, limit: Duration) -> Result<Value> {
+pub(crate) fn list_tools(server: &StdioServer, limit: Duration) -> Result<Value> {
     super::block_on(async {
         let mut command = Command::new(super::program(server.command[0].as_ref(), &server.folder));
         command.args(&server.command[1..]).envs(&server.environment).current_dir(&server.folder);

@@ -16,7 +16,7 @@ use crate::workspace::{Document, Project, Skill};
 const MARKER: &str = "skill-lsp:menu:";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Options {
+pub(crate) struct Options {
     /// The folder to list, from the block's file or from `~`.
     pub skills: Option<String>,
     pub max_tokens: Option<usize>,
@@ -27,13 +27,13 @@ pub struct Options {
 
 /// How the menu tells the model to load a skill.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Loader {
+pub(crate) enum Loader {
     Files,
     Mcp,
 }
 
 #[derive(Debug, Clone)]
-pub struct Block {
+pub(crate) struct Block {
     /// From the start marker to the end of the end marker.
     pub span: Span,
     pub marker: Span,
@@ -42,19 +42,19 @@ pub struct Block {
 
 /// A marker that cannot be used, and why.
 #[derive(Debug, Clone)]
-pub struct Unpaired {
+pub(crate) struct Unpaired {
     pub span: Span,
     pub problem: String,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Markers {
+pub(crate) struct Markers {
     pub blocks: Vec<Block>,
     pub unpaired: Vec<Unpaired>,
 }
 
 /// A skill's line in a block.
-pub struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub span: Span,
     pub name: &'a str,
     /// `None` with the MCP loader, which gives no paths.
@@ -62,7 +62,7 @@ pub struct Line<'a> {
 }
 
 impl Markers {
-    pub fn find(document: &Document) -> Markers {
+    pub(crate) fn find(document: &Document) -> Markers {
         let text = document.text();
         let mut markers = Markers::default();
         if !document.may_have_directives() {
@@ -107,7 +107,7 @@ impl Markers {
     }
 
     /// Whether an earlier block of the file has the same options, and so the same text.
-    pub fn is_repeat(&self, block: &Block) -> bool {
+    pub(crate) fn is_repeat(&self, block: &Block) -> bool {
         let mut earlier = self.blocks.iter().take_while(|other| other.span != block.span);
         earlier.any(|other| other.options.marker() == block.options.marker())
     }
@@ -115,13 +115,13 @@ impl Markers {
 
 impl Block {
     /// Deletes it with the blank lines before it.
-    pub fn removal(&self, text: &str) -> Edit {
+    pub(crate) fn removal(&self, text: &str) -> Edit {
         Edit::delete(Span::new(text[..self.span.start].trim_end().len(), self.span.end))
     }
 
     /// The edit that brings this block up to date, if it needs one. Blank lines do not count, so
     /// that a Markdown formatter does not make a menu stale.
-    pub fn refresh(
+    pub(crate) fn refresh(
         &self,
         project: &Project,
         document: &Document,
@@ -138,7 +138,7 @@ impl Block {
     }
 
     /// The block as it will be once each skill has been through `change`, if that differs.
-    pub fn with_skills(
+    pub(crate) fn with_skills(
         &self,
         project: &Project,
         document: &Document,
@@ -155,12 +155,12 @@ impl Block {
     }
 
     /// Whether someone has written between the markers, which regenerating would delete.
-    pub fn has_own_text(&self, document: &Document) -> bool {
+    pub(crate) fn has_own_text(&self, document: &Document) -> bool {
         let mut inside = lines(&document.text()[self.span]).map(str::trim);
         !inside.all(|line| line.is_empty() || line.contains(MARKER) || is_generated(line))
     }
 
-    pub fn lines<'a>(&self, document: &'a Document) -> Vec<Line<'a>> {
+    pub(crate) fn lines<'a>(&self, document: &'a Document) -> Vec<Line<'a>> {
         let text = document.text();
         let mut pattern = None;
         let mut found = Vec::new();
@@ -188,11 +188,11 @@ impl Block {
 
 impl Line<'_> {
     /// The lines of every menu in a document.
-    pub fn all_in(document: &Document) -> impl Iterator<Item = Line<'_>> {
+    pub(crate) fn all_in(document: &Document) -> impl Iterator<Item = Line<'_>> {
         Markers::find(document).blocks.into_iter().flat_map(|block| block.lines(document))
     }
 
-    pub fn skill_path(&self, project: &Project, document: &Document) -> Option<PathBuf> {
+    pub(crate) fn skill_path(&self, project: &Project, document: &Document) -> Option<PathBuf> {
         self.path
             .clone()
             .or_else(|| Some(project.index.skill_near(self.name, &document.path)?.path.clone()))
@@ -201,7 +201,7 @@ impl Line<'_> {
 
 impl Options {
     /// These options, and `stored` ones where none is given.
-    pub fn or(self, stored: &Options) -> Options {
+    pub(crate) fn or(self, stored: &Options) -> Options {
         Options {
             skills: self.skills.or_else(|| stored.skills.clone()),
             max_tokens: self.max_tokens.or(stored.max_tokens),
@@ -211,7 +211,7 @@ impl Options {
     }
 
     /// The value of `undescribed-by`: agents with commas between them, or `none`.
-    pub fn agents(names: &str) -> Result<Targets, String> {
+    pub(crate) fn agents(names: &str) -> Result<Targets, String> {
         let agent = |name: &str| {
             let agent = name.trim().parse::<Target>().ok().filter(|it| it.model().is_some());
             let known = || listed(Targets::MODELLED.iter().map(Target::id), "or");

@@ -5,16 +5,16 @@ mod plan;
 mod render;
 mod summary;
 
-pub use block::{Line, Loader, Markers, Options};
-pub use plan::{Plan, preview, stored_options};
-pub use render::{render, render_skills};
+pub(crate) use block::{Line, Loader, Markers, Options};
+pub(crate) use plan::{Plan, preview, stored_options};
+pub(crate) use render::{render, render_skills};
 
 use std::fmt;
 
 use crate::syntax::text::thousands;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum MenuError {
+pub(crate) enum MenuError {
     /// The `skills` folder, such as one under `~`, is not on this machine.
     FolderAbsent(String),
     /// A new block for this folder would be a bare heading.

@@ -12,7 +12,7 @@ use crate::workspace::references::Form;
 use crate::workspace::{Document, Project};
 
 #[derive(Debug)]
-pub struct Plan {
+pub(crate) struct Plan {
     pub change: Change,
     /// The files that have a block already, current or not.
     pub with_blocks: Vec<PathBuf>,
@@ -21,12 +21,16 @@ pub struct Plan {
 }
 
 /// The block of `folder`, with the options that its present block has.
-pub fn preview(project: &Project, folder: &Path, options: &Options) -> Result<String, MenuError> {
+pub(crate) fn preview(
+    project: &Project,
+    folder: &Path,
+    options: &Options,
+) -> Result<String, MenuError> {
     render(project, folder, &options.clone().or(&stored_options(project, folder)))
 }
 
 /// The options of the block that `folder` has now.
-pub fn stored_options(project: &Project, folder: &Path) -> Options {
+pub(crate) fn stored_options(project: &Project, folder: &Path) -> Options {
     let documents = ["AGENTS.md", "CLAUDE.md"]
         .into_iter()
         .filter_map(|name| project.document(&folder.join(name)));
@@ -39,7 +43,7 @@ pub fn stored_options(project: &Project, folder: &Path) -> Options {
 
 impl Plan {
     /// Updates every block at or under `folder`, or inserts one if there is none.
-    pub fn for_folder(
+    pub(crate) fn for_folder(
         project: &Project,
         folder: &Path,
         options: &Options,
@@ -70,7 +74,7 @@ impl Plan {
     }
 
     /// Updates the blocks of one file, or appends one to it.
-    pub fn for_document(
+    pub(crate) fn for_document(
         project: &Project,
         document: &Document,
         options: &Options,

@@ -20,7 +20,11 @@ const SUMMARY_LENGTH: usize = 100;
 pub(super) const NAME_SLOT: &str = "<name>";
 
 /// The block for an instruction file in `folder`, with `\n` between its lines.
-pub fn render(project: &Project, folder: &Path, options: &Options) -> Result<String, MenuError> {
+pub(crate) fn render(
+    project: &Project,
+    folder: &Path,
+    options: &Options,
+) -> Result<String, MenuError> {
     render_skills(project, folder, options, &listed_skills(project, folder, options)?)
 }
 
@@ -70,7 +74,7 @@ fn described(
     keys.unzip()
 }
 
-pub fn render_skills(
+pub(crate) fn render_skills(
     project: &Project,
     folder: &Path,
     options: &Options,

@@ -4,7 +4,7 @@ use super::{Check, Rule, Stage};
 use crate::workspace::{Project, Severity};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
+pub(crate) enum Audience {
     /// Someone who has the file open, and so gets hints too.
     Editor,
     Report,

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::{Finding, Rule};
 use crate::syntax::text::excerpt;
 
-pub const DEFAULT_FILE: &str = "skill-lsp-baseline.json";
+pub(crate) const DEFAULT_FILE: &str = "skill-lsp-baseline.json";
 const VERSION: u32 = 1;
 /// How much of a finding's text tells it from others.
 const FINGERPRINTED_CHARACTERS: usize = 80;
 
 #[derive(Default)]
-pub struct Baseline(BTreeMap<Key, Sizes>);
+pub(crate) struct Baseline(BTreeMap<Key, Sizes>);
 
 /// How many findings were accepted at each size. `None` covers any.
 type Sizes = BTreeMap<Option<usize>, usize>;
@@ -42,7 +42,7 @@ struct StoredFinding {
 }
 
 impl Baseline {
-    pub fn parse(json: &str) -> Result<Baseline, String> {
+    pub(crate) fn parse(json: &str) -> Result<Baseline, String> {
         let stored: Stored = serde_json::from_str(json).map_err(|error| error.to_string())?;
         if stored.version != VERSION {
             return Err(format!("its version {} needs a newer skill-lsp", stored.version));
@@ -54,7 +54,7 @@ impl Baseline {
         Ok(baseline)
     }
 
-    pub fn to_json(&self) -> serde_json::Result<String> {
+    pub(crate) fn to_json(&self) -> serde_json::Result<String> {
         let findings = self.0.iter().flat_map(|(key, sizes)| {
             sizes.iter().map(|(&size, &count)| StoredFinding { key: key.clone(), count, size })
         });
@@ -64,18 +64,18 @@ impl Baseline {
         })? + "\n")
     }
 
-    pub fn add(&mut self, path: &str, finding: &Finding, fingerprint: &str) {
+    pub(crate) fn add(&mut self, path: &str, finding: &Finding, fingerprint: &str) {
         let sizes = self.0.entry(Key::of(path, finding.rule, fingerprint)).or_default();
         *sizes.entry(finding.size).or_default() += 1;
     }
 
     /// Drops the entries of the paths that are about to be recorded anew.
-    pub fn forget(&mut self, is_renewed: impl Fn(&str) -> bool) {
+    pub(crate) fn forget(&mut self, is_renewed: impl Fn(&str) -> bool) {
         self.0.retain(|key, _| !is_renewed(&key.path));
     }
 
     /// Uses up the entry for this finding, if there is one that it has not outgrown by a tenth.
-    pub fn take(&mut self, path: &str, finding: &Finding, fingerprint: &str) -> bool {
+    pub(crate) fn take(&mut self, path: &str, finding: &Finding, fingerprint: &str) -> bool {
         let covers = |accepted: Option<usize>| {
             accepted
                 .zip(finding.size)
@@ -99,7 +99,7 @@ impl Key {
 }
 
 /// FNV-1a of the offending text. Stored baselines hold it, so it can never change.
-pub fn fingerprint(text: &str, finding: &Finding) -> String {
+pub(crate) fn fingerprint(text: &str, finding: &Finding) -> String {
     // Where a size limit falls moves with every edit above it.
     let moves = super::budgets::RULES.iter().any(|rule| rule.name == finding.rule.name);
     let offending =

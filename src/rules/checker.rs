@@ -13,7 +13,7 @@ use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::config::Level;
 use crate::workspace::{Document, Kind, Project, Severity};
 
-pub struct Checked {
+pub(crate) struct Checked {
     /// Empty if the file cannot be read.
     pub source: Arc<Source>,
     pub findings: Vec<Finding>,
@@ -31,7 +31,7 @@ pub(super) struct Checker<'a> {
 }
 
 /// `None` for a file that no agent reads, or that is gone.
-pub fn check(
+pub(crate) fn check(
     project: &Project,
     survey: &Survey,
     path: &Path,
@@ -60,7 +60,7 @@ pub fn check(
     }
 }
 
-pub fn check_document(
+pub(crate) fn check_document(
     project: &Project,
     survey: &Survey,
     document: &Document,

@@ -6,7 +6,7 @@ use crate::syntax::{Edit, Span};
 use crate::workspace::Severity;
 
 #[derive(Clone)]
-pub struct Finding {
+pub(crate) struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub span: Span,
@@ -22,7 +22,7 @@ pub struct Finding {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Fix {
+pub(crate) struct Fix {
     pub title: String,
     /// Whether it gives the agent what the author plainly wrote, and changes nothing else. One that
     /// picks between two readings is not safe.
@@ -31,7 +31,7 @@ pub struct Fix {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Action {
+pub(crate) enum Action {
     Edit(Vec<Edit>),
     SaveAsUtf8,
     MoveTo(PathBuf),

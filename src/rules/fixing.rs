@@ -10,13 +10,13 @@ use crate::workspace::{Document, Project};
 const MAX_ROUNDS: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Safety {
+pub(crate) enum Safety {
     SafeOnly,
     Any,
 }
 
 /// The file after every fix that stays within it, and how many those were.
-pub fn fix_all(
+pub(crate) fn fix_all(
     project: &Project,
     survey: &Survey,
     document: &Document,
@@ -48,7 +48,7 @@ pub(super) fn withhold_from_undecoded(document: &Document, findings: &mut [Findi
 }
 
 impl Safety {
-    pub fn action_of(self, finding: &Finding) -> Option<&Action> {
+    pub(crate) fn action_of(self, finding: &Finding) -> Option<&Action> {
         finding.fix.as_ref().filter(|fix| fix.safe || self == Safety::Any).map(|fix| &fix.action)
     }
 }

@@ -17,7 +17,7 @@ macro_rules! rule {
 #[cfg(test)]
 mod any_disk;
 mod audience;
-pub mod baseline;
+pub(crate) mod baseline;
 mod body;
 mod budgets;
 mod checker;
@@ -31,17 +31,17 @@ mod manifests;
 mod placement;
 mod references;
 mod run;
-pub mod suppression;
+pub(crate) mod suppression;
 mod survey;
 
 use std::sync::LazyLock;
 
-pub use audience::Audience;
-pub use checker::{Checked, check, check_document};
-pub use finding::{Action, Finding, Fix};
-pub use fixing::{Safety, fix_all};
-pub use run::Run;
-pub use survey::Survey;
+pub(crate) use audience::Audience;
+pub(crate) use checker::{Checked, check, check_document};
+pub(crate) use finding::{Action, Finding, Fix};
+pub(crate) use fixing::{Safety, fix_all};
+pub(crate) use run::Run;
+pub(crate) use survey::Survey;
 
 use crate::workspace::{Project, Severity};
 use checker::Checker;
@@ -57,7 +57,7 @@ mod prelude {
     pub(super) use crate::workspace::{Document, Kind, Project, Severity};
 }
 
-pub struct Rule {
+pub(crate) struct Rule {
     pub name: &'static str,
     /// The usual severity. A finding may have another, since that depends on who reads the file.
     pub severity: Severity,
@@ -87,7 +87,7 @@ enum Stage {
     Body,
 }
 
-pub static GROUPS: [(&str, &[&Rule]); 8] = [
+pub(crate) static GROUPS: [(&str, &[&Rule]); 8] = [
     ("Files", file::RULES),
     ("Frontmatter", frontmatter::RULES),
     ("Fields", fields::RULES),
@@ -98,23 +98,24 @@ pub static GROUPS: [(&str, &[&Rule]); 8] = [
     ("Budgets", budgets::RULES),
 ];
 
-pub static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| all().map(|rule| rule.name).collect());
+pub(crate) static NAMES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| all().map(|rule| rule.name).collect());
 
-pub fn all() -> impl Iterator<Item = &'static Rule> {
+pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
     GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
 }
 
-pub fn named(name: &str) -> Option<&'static Rule> {
+pub(crate) fn named(name: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.name == name)
 }
 
 impl Rule {
-    pub fn summary(&self) -> &'static str {
+    pub(crate) fn summary(&self) -> &'static str {
         self.doc_lines[0].trim()
     }
 
     /// The manual page, in Markdown.
-    pub fn documentation(&self) -> String {
+    pub(crate) fn documentation(&self) -> String {
         let lines = self.doc_lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
         lines.collect::<Vec<_>>().join("\n")
     }

@@ -16,7 +16,7 @@ use crate::workspace::{AgentFile, Kind, Project, Scope};
 /// A fix in one file can call for one in another, as when a name changes and the menu follows.
 const MAX_PASSES: usize = 5;
 
-pub struct Run {
+pub(crate) struct Run {
     pub project: Project,
     pub files: Vec<PathBuf>,
     scope: Scope,
@@ -24,7 +24,7 @@ pub struct Run {
 }
 
 #[derive(Default)]
-pub struct Fixed {
+pub(crate) struct Fixed {
     /// The files that have fixes and may not be changed.
     pub left: Vec<Rejection>,
     pub count: usize,
@@ -32,12 +32,12 @@ pub struct Fixed {
 
 impl Run {
     /// One run for each scope, and for each folder in them with a configuration of its own.
-    pub fn of(scopes: Vec<Scope>, targets: &[Target]) -> Result<Vec<Run>, ConfigError> {
+    pub(crate) fn of(scopes: Vec<Scope>, targets: &[Target]) -> Result<Vec<Run>, ConfigError> {
         Run::with_unsaved(scopes, targets, None)
     }
 
     /// Likewise, as if a text were saved at a path.
-    pub fn with_unsaved(
+    pub(crate) fn with_unsaved(
         mut scopes: Vec<Scope>,
         targets: &[Target],
         unsaved: Option<&(PathBuf, Arc<Source>)>,
@@ -84,7 +84,7 @@ impl Run {
     }
 
     /// What `keep` makes of each file's findings, in order. No file's text is held any longer.
-    pub fn check<T: Send>(&self, keep: impl Fn(&Path, Checked) -> Vec<T> + Sync) -> Vec<T> {
+    pub(crate) fn check<T: Send>(&self, keep: impl Fn(&Path, Checked) -> Vec<T> + Sync) -> Vec<T> {
         let survey = self.survey();
         let one = |path: &PathBuf| {
             Some(keep(path, check(&self.project, survey, path, Audience::Report)?))
@@ -93,7 +93,10 @@ impl Run {
     }
 
     /// Like `check`, for the findings that the named files bring about in the project's other files.
-    pub fn check_effects<T: Send>(&self, keep: impl Fn(&Path, Checked) -> Vec<T> + Sync) -> Vec<T> {
+    pub(crate) fn check_effects<T: Send>(
+        &self,
+        keep: impl Fn(&Path, Checked) -> Vec<T> + Sync,
+    ) -> Vec<T> {
         let (project, survey) = (&self.project, self.survey());
         let is_named = |path: &Path| self.scope.covers(path);
         let one = |AgentFile { path, place, .. }: &AgentFile| {
@@ -117,7 +120,7 @@ impl Run {
     }
 
     /// Adds the fixes to `change`. The disk is left as it is.
-    pub fn fix(&mut self, safety: Safety, change: &mut Change) -> Fixed {
+    pub(crate) fn fix(&mut self, safety: Safety, change: &mut Change) -> Fixed {
         let (mut fixed, mut rewritten) = (Fixed::default(), BTreeMap::new());
         for _ in 0..MAX_PASSES {
             let (project, survey) = (&self.project, self.survey());

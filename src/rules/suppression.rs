@@ -16,7 +16,7 @@ pub(super) struct Suppression<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub(crate) enum Reach {
     Line,
     File,
 }
@@ -50,7 +50,7 @@ pub(super) fn apply(
 }
 
 /// The edit that suppresses a finding, if a comment can stand there without doing harm.
-pub fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> Option<Edit> {
+pub(crate) fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> Option<Edit> {
     let (text, at) = (document.text(), finding.span.start);
     if document.kind().is_json() || !finding.rule.can_be_suppressed() {
         return None;

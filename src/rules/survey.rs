@@ -35,7 +35,7 @@ pub(super) enum Anchor {
 }
 
 #[derive(Default)]
-pub struct Survey {
+pub(crate) struct Survey {
     parts: Vec<Arc<Part>>,
 }
 
@@ -73,17 +73,17 @@ impl Note {
 }
 
 impl Survey {
-    pub fn of(project: &Project, audience: Audience) -> Survey {
+    pub(crate) fn of(project: &Project, audience: Audience) -> Survey {
         Survey::default().updated(project, audience)
     }
 
     /// Runs again only the rules that would now find something else.
-    pub fn updated(&self, project: &Project, audience: Audience) -> Survey {
+    pub(crate) fn updated(&self, project: &Project, audience: Audience) -> Survey {
         self.with_rules(project, |rule| audience.may_see(project, rule))
     }
 
     /// Likewise, without the rules that only advise. A comment that silences one would seem unused.
-    pub fn without_advice(&self, project: &Project) -> Survey {
+    pub(crate) fn without_advice(&self, project: &Project) -> Survey {
         self.with_rules(project, |rule| {
             rule.severity >= Severity::Warning || project.config.sets_level_of(rule.name)
         })
@@ -108,7 +108,7 @@ impl Survey {
     }
 
     /// Whether the two surveys say the same about a file.
-    pub fn agrees_on(&self, other: &Survey, path: &Path) -> bool {
+    pub(crate) fn agrees_on(&self, other: &Survey, path: &Path) -> bool {
         let agree = |(own, other): (&Arc<Part>, &Arc<Part>)| {
             Arc::ptr_eq(own, other)
                 || own.rule.name == other.rule.name && own.notes.get(path) == other.notes.get(path)
@@ -117,7 +117,7 @@ impl Survey {
     }
 
     /// Whether it has an error or a warning for a file.
-    pub fn faults(&self, project: &Project, path: &Path) -> bool {
+    pub(crate) fn faults(&self, project: &Project, path: &Path) -> bool {
         self.about(path).any(|(rule, note)| {
             let inside = path.strip_prefix(&project.root).unwrap_or(path);
             let level = project.config.level(rule.name, inside);

@@ -1,13 +1,13 @@
 //! Loading on demand: finding the skill for a request, and handing over no more than is needed.
 
-pub mod packet;
+pub(crate) mod packet;
 mod rank;
 mod rivals;
 mod secrets;
 mod terms;
 
-pub use rank::rank;
-pub use rivals::{Stems, rivals};
+pub(crate) use rank::rank;
+pub(crate) use rivals::{Stems, rivals};
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,11 +18,11 @@ use crate::agents::Targets;
 use crate::syntax::text::{excerpt, some_of};
 use crate::workspace::{Project, Skill};
 
-pub type Skills = Vec<Arc<Skill>>;
+pub(crate) type Skills = Vec<Arc<Skill>>;
 
 /// The skills that are kept from the model, and the others. A field, a policy or an agent's setting
 /// may do that, and it holds for each copy of the skill.
-pub fn manual_only(project: &Project, skills: Skills) -> (Skills, Skills) {
+pub(crate) fn manual_only(project: &Project, skills: Skills) -> (Skills, Skills) {
     let listings = Targets::ALL
         .models()
         .map(|(agent, model)| model.skills(&project.environment(agent, &project.root)));
@@ -40,7 +40,7 @@ pub fn manual_only(project: &Project, skills: Skills) -> (Skills, Skills) {
 }
 
 /// The skill of this name, with or without a sigil or a plugin's prefix. The error suggests others.
-pub fn find<'a>(
+pub(crate) fn find<'a>(
     project: &Project,
     skills: &'a [Arc<Skill>],
     wanted: &str,

@@ -10,17 +10,17 @@ use crate::vfs::paths::normalize;
 use crate::vfs::paths::{is_markdown, name_of, relative};
 use crate::workspace::{Document, Project, Skill};
 
-pub const DEFAULT_BUDGET: usize = 12_000;
+pub(crate) const DEFAULT_BUDGET: usize = 12_000;
 /// The name of the text before the first section.
 const OPENING: &str = "(opening)";
 
 /// A skill's body or a bundled file, or one section of either.
-pub struct Selection {
+pub(crate) struct Selection {
     document: Document,
     span: Span,
 }
 
-pub struct Section {
+pub(crate) struct Section {
     /// What fetches it.
     pub name: String,
     pub span: Span,
@@ -28,7 +28,7 @@ pub struct Section {
 }
 
 impl Selection {
-    pub fn new(
+    pub(crate) fn new(
         project: &Project,
         skill: &Skill,
         file: Option<&str>,
@@ -59,21 +59,21 @@ impl Selection {
         Ok(Selection { span, ..whole })
     }
 
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.document.text()[self.span]
     }
 
     /// The file that this is from, frontmatter and all.
-    pub fn file_text(&self) -> &str {
+    pub(crate) fn file_text(&self) -> &str {
         self.document.text()
     }
 
-    pub fn fits(&self, budget: usize) -> bool {
+    pub(crate) fn fits(&self, budget: usize) -> bool {
         self.text().chars().count() <= budget
     }
 
     /// The stretches that make up the selection, in order. Empty if it has no headings to cut at.
-    pub fn sections(&self) -> Vec<Section> {
+    pub(crate) fn sections(&self) -> Vec<Section> {
         let text = self.document.text();
         let headings = self.document.markdown().anchors().filter(|(_, heading)| {
             is_markdown(&self.document.path) && self.span.contains(heading.span.start)
@@ -114,7 +114,7 @@ impl Selection {
     }
 
     /// Pieces of at most `budget` characters that add up to the selection, cut at line ends if possible.
-    pub fn parts(&self, budget: usize) -> Vec<&str> {
+    pub(crate) fn parts(&self, budget: usize) -> Vec<&str> {
         let (mut rest, mut parts) = (self.text(), Vec::new());
         while let Some((limit, _)) = rest.char_indices().nth(budget.max(1)) {
             let break_at = |separator: &str| {
@@ -137,7 +137,7 @@ impl Selection {
     }
 
     /// Part `number`, counted from one, and how many there are.
-    pub fn part(&self, number: usize, budget: usize) -> Result<(&str, usize), String> {
+    pub(crate) fn part(&self, number: usize, budget: usize) -> Result<(&str, usize), String> {
         let parts = self.parts(budget);
         let part = number.checked_sub(1).and_then(|index| parts.get(index));
         part.map(|&part| (part, parts.len()))

@@ -27,7 +27,7 @@ struct Counts {
 }
 
 /// The skills that the model may start and that share a term with `query`, the best first.
-pub fn rank<'a>(
+pub(crate) fn rank<'a>(
     project: &Project,
     skills: &'a [Arc<Skill>],
     query: &str,

@@ -41,7 +41,7 @@ const MAKE: usize = 0;
 const BEFORE_MEANS: [&str; 7] = ["by", "including", "through", "using", "via", "when", "with"];
 const CLAUSE_ENDS: [&str; 6] = [". ", "; ", ": ", " - ", "—", "("];
 
-pub struct Rivalry {
+pub(crate) struct Rivalry {
     /// Indices into the skills that were given. `later` comes after `earlier`.
     pub later: usize,
     pub earlier: usize,
@@ -59,7 +59,7 @@ struct Text {
 }
 
 /// For each skill, the earlier one that it is most like, among those that `may_compete` with it.
-pub fn rivals(
+pub(crate) fn rivals(
     stems: &mut Stems,
     skills: &[&Skill],
     may_compete: impl Fn(usize, usize) -> bool,
@@ -160,14 +160,14 @@ impl Text {
 }
 
 /// Numbers the stems of words. Stemming is the slow part, so all listings share one of these.
-pub struct Stems {
+pub(crate) struct Stems {
     /// `None` for filler.
     by_word: FxHashMap<String, Option<usize>>,
     numbers: FxHashMap<String, usize>,
 }
 
 impl Stems {
-    pub fn new() -> Stems {
+    pub(crate) fn new() -> Stems {
         Stems {
             by_word: FILLER.split(' ').map(|word| (word.to_owned(), None)).collect(),
             numbers: MAKING.split(' ').map(|word| (stem(word).into_owned(), MAKE)).collect(),

@@ -8,7 +8,7 @@ use super::{Entry, Node, Span, Style, SyntaxError, Value, lines, yaml};
 const SEARCHED_LINES: usize = 12;
 
 #[derive(Debug, Clone)]
-pub struct Frontmatter {
+pub(crate) struct Frontmatter {
     /// The opening line, which may be misspelt or have text before it.
     pub opener: Span,
     pub closer: Closer,
@@ -22,7 +22,7 @@ pub struct Frontmatter {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Closer {
+pub(crate) enum Closer {
     Dashes(Span),
     /// A line such as `...` or `----`.
     Misspelt(Span),
@@ -30,7 +30,7 @@ pub enum Closer {
 }
 
 impl Frontmatter {
-    pub fn parse(text: &str) -> Option<Frontmatter> {
+    pub(crate) fn parse(text: &str) -> Option<Frontmatter> {
         let opener = find_opener(text)?;
         let start = opener.whole_lines(text).end;
         let closer = lines(&text[start..]).find(|line| line.trim_end() == "---");
@@ -51,17 +51,17 @@ impl Frontmatter {
     }
 
     /// Whether the delimiters are where and what they should be.
-    pub fn is_well_delimited(&self, text: &str) -> bool {
+    pub(crate) fn is_well_delimited(&self, text: &str) -> bool {
         self.opens_the_file(text) && matches!(self.closer, Closer::Dashes(_))
     }
 
-    pub fn opens_the_file(&self, text: &str) -> bool {
+    pub(crate) fn opens_the_file(&self, text: &str) -> bool {
         self.opener.start == 0 && text[self.opener].trim_end() == "---"
     }
 }
 
 /// The key and the rest of an unindented `key: value` line, with or without the space.
-pub fn split_key(line: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_key(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
     let key = key.trim_end_matches(' ');
     let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')

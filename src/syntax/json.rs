@@ -6,12 +6,12 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use super::{Entry, MAX_NESTING, Node, Span, Style, SyntaxError, Tree, Value, yaml::too_deep};
 
 /// Plain JSON.
-pub fn parse(source: &str) -> Tree {
+pub(crate) fn parse(source: &str) -> Tree {
     parse_with(source, false)
 }
 
 /// JSON that may have comments and trailing commas.
-pub fn parse_with_comments(source: &str) -> Tree {
+pub(crate) fn parse_with_comments(source: &str) -> Tree {
     parse_with(source, true)
 }
 

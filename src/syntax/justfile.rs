@@ -3,7 +3,7 @@
 use super::{Span, lines};
 
 #[derive(Debug, Default)]
-pub struct Justfile {
+pub(crate) struct Justfile {
     /// Recipes, aliases and modules, each with its lines.
     pub recipes: Vec<(String, Span)>,
     pub imports: Vec<String>,
@@ -11,7 +11,7 @@ pub struct Justfile {
     pub falls_back: bool,
 }
 
-pub fn parse(text: &str) -> Justfile {
+pub(crate) fn parse(text: &str) -> Justfile {
     let mut justfile = Justfile::default();
     let mut in_recipe = false;
     for line in lines(text).filter(|line| !line.trim().is_empty()) {

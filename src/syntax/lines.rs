@@ -8,7 +8,7 @@ use super::Span;
 const MARK_BYTES: usize = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ColumnUnit {
+pub(crate) enum ColumnUnit {
     Byte,
     Utf16,
     CodePoint,
@@ -16,12 +16,12 @@ pub enum ColumnUnit {
 
 /// A line and a column, both counted from zero.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Position {
+pub(crate) struct Position {
     pub line: usize,
     pub column: usize,
 }
 
-pub struct LineIndex<'a> {
+pub(crate) struct LineIndex<'a> {
     text: &'a str,
     lines: Vec<Span>,
     /// For each unit, how many come before every `MARK_BYTES`th byte.
@@ -29,7 +29,7 @@ pub struct LineIndex<'a> {
 }
 
 impl<'a> LineIndex<'a> {
-    pub fn new(text: &'a str) -> LineIndex<'a> {
+    pub(crate) fn new(text: &'a str) -> LineIndex<'a> {
         let mut lines: Vec<Span> = lines(text).map(|line| Span::of(text, line)).collect();
         if lines.last().is_none_or(|last| last.end < text.len()) {
             lines.push(Span::empty(text.len()));
@@ -37,7 +37,7 @@ impl<'a> LineIndex<'a> {
         LineIndex { text, lines, marks: Default::default() }
     }
 
-    pub fn position(&self, offset: usize, unit: ColumnUnit) -> Position {
+    pub(crate) fn position(&self, offset: usize, unit: ColumnUnit) -> Position {
         let line = self.lines.partition_point(|line| line.start <= offset) - 1;
         let Span { start, end } = self.lines[line];
         let offset = self.text.floor_char_boundary(offset.min(end));
@@ -62,7 +62,7 @@ impl<'a> LineIndex<'a> {
     }
 
     /// Positions past the end of a line or of the text are clamped to that end.
-    pub fn offset(&self, position: Position, unit: ColumnUnit) -> usize {
+    pub(crate) fn offset(&self, position: Position, unit: ColumnUnit) -> usize {
         let Some(&line) = self.lines.get(position.line) else { return self.text.len() };
         let mut column = 0;
         for (offset, c) in self.text[line].char_indices() {
@@ -92,7 +92,7 @@ impl ColumnUnit {
 }
 
 /// The lines of `text` without their endings. Each is a slice, so `Span::of` locates it.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         if rest.is_empty() {
@@ -106,7 +106,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The line that holds `offset`, without its ending.
-pub fn line_at(text: &str, offset: usize) -> Span {
+pub(crate) fn line_at(text: &str, offset: usize) -> Span {
     let (before, after) = text.as_bytes().split_at(offset);
     let start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1);
     let end = memchr::memchr2(b'\n', b'\r', after).map_or(text.len(), |at| offset + at);
@@ -114,14 +114,14 @@ pub fn line_at(text: &str, offset: usize) -> Span {
 }
 
 /// Where the line after `count` line feeds starts, if there is one.
-pub fn line_start(text: &str, count: usize) -> Option<usize> {
+pub(crate) fn line_start(text: &str, count: usize) -> Option<usize> {
     let feeds = || memchr::memchr_iter(b'\n', text.as_bytes());
     // Counting is much faster than stepping, and nearly every text is shorter.
     (feeds().count() >= count).then(|| feeds().take(count).last().map_or(0, |at| at + 1))
 }
 
 /// The line ending that new text in this file should use.
-pub fn line_ending(text: &str) -> &'static str {
+pub(crate) fn line_ending(text: &str) -> &'static str {
     match &text.as_bytes()[line_at(text, 0).end..] {
         [b'\r', b'\n', ..] => "\r\n",
         [b'\r', ..] => "\r",

@@ -5,13 +5,13 @@ use rustc_hash::FxHashMap;
 use super::{Span, lines};
 
 /// Stands for any text: a pattern's stem, or a value that only make could work out.
-pub const ANY: char = '%';
+pub(crate) const ANY: char = '%';
 /// How deep variables may refer to variables.
 const DEEPEST: usize = 4;
 const LONGEST_VALUE: usize = 4096;
 
 #[derive(Debug, Default)]
-pub struct Makefile {
+pub(crate) struct Makefile {
     /// Each name or pattern, and the lines of its rule.
     pub targets: Vec<(String, Span)>,
     pub includes: Vec<String>,
@@ -22,7 +22,7 @@ pub struct Makefile {
 /// `None` for a variable that is set more than once.
 type Variables<'a> = FxHashMap<&'a str, Option<&'a str>>;
 
-pub fn parse(text: &str) -> Makefile {
+pub(crate) fn parse(text: &str) -> Makefile {
     let statements = statements(text);
     let mut variables = Variables::default();
     for (name, value) in statements.iter().filter_map(|&line| assignment(uncommented(&text[line])))
@@ -59,7 +59,7 @@ pub fn parse(text: &str) -> Makefile {
 }
 
 /// Whether a target's name or pattern covers `name`.
-pub fn matches(pattern: &str, name: &str) -> bool {
+pub(crate) fn matches(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once(ANY) else { return pattern == name };
     let Some(mut left) = name.strip_prefix(start) else { return false };
     let (middle, end) = rest.rsplit_once(ANY).unwrap_or(("", rest));

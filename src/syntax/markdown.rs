@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Span;
 
 #[derive(Debug, Clone, Default)]
-pub struct Markdown {
+pub(crate) struct Markdown {
     pub headings: Vec<Heading>,
     pub links: Vec<Link>,
     pub code_spans: Vec<CodeSpan>,
@@ -23,7 +23,7 @@ pub struct Markdown {
 
 /// A paragraph, a heading, a code block, a table cell or the text of a list item.
 #[derive(Debug, Clone, Copy)]
-pub struct Passage {
+pub(crate) struct Passage {
     pub span: Span,
     /// What introduces it: the passage before its list or code block, or the head of its column.
     pub lead: Option<Span>,
@@ -32,7 +32,7 @@ pub struct Passage {
 }
 
 #[derive(Debug, Clone)]
-pub struct Heading {
+pub(crate) struct Heading {
     pub level: usize,
     pub title: String,
     pub span: Span,
@@ -42,21 +42,21 @@ pub struct Heading {
 
 /// An inline link, an image or a link definition.
 #[derive(Debug, Clone)]
-pub struct Link {
+pub(crate) struct Link {
     pub span: Span,
     pub destination: Span,
     pub url: String,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct CodeSpan {
+pub(crate) struct CodeSpan {
     /// With the backticks.
     pub span: Span,
     pub in_list: bool,
 }
 
 #[derive(Debug, Clone)]
-pub struct CodeBlock {
+pub(crate) struct CodeBlock {
     pub span: Span,
     /// Without the fences.
     pub content: Span,
@@ -65,19 +65,19 @@ pub struct CodeBlock {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Html {
+pub(crate) struct Html {
     pub span: Span,
     /// A block outside any list or quote.
     pub top_level: bool,
 }
 
 impl CodeBlock {
-    pub fn is_prose(&self) -> bool {
+    pub(crate) fn is_prose(&self) -> bool {
         matches!(self.language.as_str(), "" | "md" | "markdown" | "mdx" | "text" | "txt")
     }
 
     /// Whether it may hold commands. One without a language may hold anything.
-    pub fn may_be_shell(&self) -> bool {
+    pub(crate) fn may_be_shell(&self) -> bool {
         matches!(
             self.language.as_str(),
             "" | "!"
@@ -99,7 +99,7 @@ impl CodeBlock {
 
 impl Markdown {
     /// Parses `text[start..]`. Ranges are relative to `text`.
-    pub fn parse(text: &str, start: usize) -> Markdown {
+    pub(crate) fn parse(text: &str, start: usize) -> Markdown {
         let body = with_line_feeds(&text[start..]);
         let mut events = Parser::new_ext(&body, Options::ENABLE_TABLES).into_offset_iter();
         let mut reader = Reader { text, ..Reader::default() };
@@ -121,42 +121,42 @@ impl Markdown {
         markdown
     }
 
-    pub fn code_block_at(&self, offset: usize) -> Option<&CodeBlock> {
+    pub(crate) fn code_block_at(&self, offset: usize) -> Option<&CodeBlock> {
         find(&self.code_blocks, offset, |block| block.span)
     }
 
-    pub fn code_span_at(&self, offset: usize) -> Option<&CodeSpan> {
+    pub(crate) fn code_span_at(&self, offset: usize) -> Option<&CodeSpan> {
         find(&self.code_spans, offset, |code| code.span)
     }
 
-    pub fn html_at(&self, offset: usize) -> Option<&Html> {
+    pub(crate) fn html_at(&self, offset: usize) -> Option<&Html> {
         find(&self.html, offset, |html| html.span)
     }
 
-    pub fn destination_at(&self, offset: usize) -> Option<&Link> {
+    pub(crate) fn destination_at(&self, offset: usize) -> Option<&Link> {
         find(&self.links, offset, |link| link.destination)
     }
 
-    pub fn passage_at(&self, offset: usize) -> Option<&Passage> {
+    pub(crate) fn passage_at(&self, offset: usize) -> Option<&Passage> {
         find(&self.passages, offset, |passage| passage.span)
     }
 
-    pub fn label_at(&self, offset: usize) -> Option<Span> {
+    pub(crate) fn label_at(&self, offset: usize) -> Option<Span> {
         find(&self.labels, offset, |label| *label).copied()
     }
 
-    pub fn is_code(&self, offset: usize) -> bool {
+    pub(crate) fn is_code(&self, offset: usize) -> bool {
         self.code_block_at(offset).is_some() || self.code_span_at(offset).is_some()
     }
 
     /// The nearest heading above `offset`.
-    pub fn heading_above(&self, offset: usize) -> Option<&Heading> {
+    pub(crate) fn heading_above(&self, offset: usize) -> Option<&Heading> {
         let after = self.headings.partition_point(|heading| heading.span.start <= offset);
         self.headings[..after].last()
     }
 
     /// The sections a reader would call top-level: a lone title above the others is not one.
-    pub fn main_sections(&self) -> Vec<&Heading> {
+    pub(crate) fn main_sections(&self) -> Vec<&Heading> {
         let headings = match &self.headings[..] {
             [title, rest @ ..]
                 if !rest.is_empty() && rest.iter().all(|h| h.level > title.level) =>
@@ -174,18 +174,20 @@ impl Markdown {
         headings.iter().filter(is_outermost).collect()
     }
 
-    pub fn heading_with_anchor(&self, wanted: &str) -> Option<&Heading> {
+    pub(crate) fn heading_with_anchor(&self, wanted: &str) -> Option<&Heading> {
         self.anchors().find(|(anchor, _)| anchor == wanted).map(|(_, heading)| heading)
     }
 
     /// Each heading with the anchor that GitHub gives it.
-    pub fn anchors(&self) -> impl Iterator<Item = (String, &Heading)> {
+    pub(crate) fn anchors(&self) -> impl Iterator<Item = (String, &Heading)> {
         anchors_of(self.headings.iter().map(|heading| heading.title.as_str())).zip(&self.headings)
     }
 }
 
 /// The anchors of a file with these headings. A repeated one gets a number.
-pub fn anchors_of<'a>(titles: impl Iterator<Item = &'a str>) -> impl Iterator<Item = String> {
+pub(crate) fn anchors_of<'a>(
+    titles: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = String> {
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();
     titles.map(slug).map(move |slug| {
         let earlier = uses.entry(slug.clone()).and_modify(|count| *count += 1).or_insert(0);
@@ -193,7 +195,7 @@ pub fn anchors_of<'a>(titles: impl Iterator<Item = &'a str>) -> impl Iterator<It
     })
 }
 
-pub fn slug(title: &str) -> String {
+pub(crate) fn slug(title: &str) -> String {
     let kept = title.trim().chars().filter(|&c| {
         c.is_alphanumeric()
             || "-_ ".contains(c)

@@ -3,7 +3,7 @@
 use super::{Span, line_at};
 
 #[derive(Debug, Clone, Default)]
-pub struct Command {
+pub(crate) struct Command {
     /// The program and its arguments, without a prompt or the variables set before them. A word
     /// that is all in quotes is given without them.
     pub words: Vec<Span>,
@@ -16,7 +16,7 @@ pub struct Command {
 /// How long a stand-in such as `<the file>` may be.
 const LONGEST_STAND_IN: usize = 60;
 
-pub fn commands(text: &str, within: Span) -> Vec<Command> {
+pub(crate) fn commands(text: &str, within: Span) -> Vec<Command> {
     let text = &text[..within.end];
     let (mut commands, mut command) = (Vec::new(), Command::default());
     let (mut at, mut is_output, mut terminator) = (within.start, false, None);
@@ -67,16 +67,16 @@ pub fn commands(text: &str, within: Span) -> Vec<Command> {
 }
 
 /// Whether a shell would split `word` or read some of it as syntax.
-pub fn needs_quotes(word: &str) -> bool {
+pub(crate) fn needs_quotes(word: &str) -> bool {
     word.contains(is_special)
 }
 
-pub fn escaped(word: &str) -> String {
+pub(crate) fn escaped(word: &str) -> String {
     with_backslashes(word, is_special)
 }
 
 /// `word` as it must be written between double quotes.
-pub fn escaped_in_quotes(word: &str) -> String {
+pub(crate) fn escaped_in_quotes(word: &str) -> String {
     with_backslashes(word, |c| "\"\\$`".contains(c))
 }
 

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use super::{Edit, Span, apply_edits};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Encoding {
+pub(crate) enum Encoding {
     #[default]
     Utf8,
     Utf8WithBom,
@@ -14,7 +14,7 @@ pub enum Encoding {
 
 /// A file's text, without its byte order mark, and how it is stored.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Source {
+pub(crate) struct Source {
     text: String,
     pub encoding: Encoding,
     /// Kept only when some bytes were invalid, since the text cannot give those back.
@@ -22,11 +22,11 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(text: String, encoding: Encoding) -> Source {
+    pub(crate) fn new(text: String, encoding: Encoding) -> Source {
         Source { text, encoding, malformed: None }
     }
 
-    pub fn decode(bytes: &[u8]) -> Source {
+    pub(crate) fn decode(bytes: &[u8]) -> Source {
         let (text, used, had_errors) = encoding_rs::UTF_8.decode(bytes);
         let encoding = match used.name() {
             "UTF-16LE" => Encoding::Utf16Le,
@@ -37,16 +37,16 @@ impl Source {
         Source { text: text.into_owned(), encoding, malformed: had_errors.then(|| bytes.to_vec()) }
     }
 
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
-    pub fn is_utf16(&self) -> bool {
+    pub(crate) fn is_utf16(&self) -> bool {
         matches!(self.encoding, Encoding::Utf16Le | Encoding::Utf16Be)
     }
 
     /// The replacement character that stands for the first invalid bytes.
-    pub fn first_malformed(&self) -> Option<Span> {
+    pub(crate) fn first_malformed(&self) -> Option<Span> {
         let chunk = self.malformed.as_ref()?.utf8_chunks().next()?;
         let from = chunk.valid().trim_start_matches('\u{feff}').len();
         let at = from + self.text.get(from..)?.find('\u{fffd}')?;
@@ -54,7 +54,7 @@ impl Source {
     }
 
     /// The file as stored.
-    pub fn bytes(&self) -> Cow<'_, [u8]> {
+    pub(crate) fn bytes(&self) -> Cow<'_, [u8]> {
         match (&self.malformed, self.encoding) {
             (Some(bytes), _) => Cow::Borrowed(bytes),
             (None, Encoding::Utf8) => Cow::Borrowed(self.text.as_bytes()),
@@ -63,7 +63,7 @@ impl Source {
     }
 
     /// What a program that assumes UTF-8 makes of the file, less a UTF-8 byte order mark.
-    pub fn as_utf8(&self) -> Cow<'_, str> {
+    pub(crate) fn as_utf8(&self) -> Cow<'_, str> {
         if self.is_utf16() {
             Cow::Owned(String::from_utf8_lossy(&self.bytes()).into_owned())
         } else {
@@ -72,17 +72,17 @@ impl Source {
     }
 
     /// Whether the text is what the author wrote. UTF-16 without its mark is valid UTF-8, full of NULs.
-    pub fn is_decoded(&self) -> bool {
+    pub(crate) fn is_decoded(&self) -> bool {
         self.malformed.is_none() && !self.text.contains('\0')
     }
 
     /// A hash of the file as stored, for use within one run.
-    pub fn digest(&self) -> u64 {
+    pub(crate) fn digest(&self) -> u64 {
         BuildHasherDefault::<DefaultHasher>::default().hash_one(self)
     }
 
     /// The text after `edits`, in the same encoding.
-    pub fn edited(&self, edits: &[Edit]) -> Source {
+    pub(crate) fn edited(&self, edits: &[Edit]) -> Source {
         Source::new(apply_edits(&self.text, edits), self.encoding)
     }
 }

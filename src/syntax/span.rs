@@ -8,7 +8,7 @@ pub struct Span {
 }
 
 /// Where `needle` stands in `text`. Several times faster than `str::match_indices`.
-pub fn occurrences<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = Span> + 'a {
+pub(crate) fn occurrences<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = Span> + 'a {
     memchr::memmem::find_iter(text.as_bytes(), needle).map(|at| Span::at(at, needle.len()))
 }
 
@@ -81,31 +81,31 @@ impl Index<Span> for str {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Edit {
+pub(crate) struct Edit {
     pub span: Span,
     pub text: String,
 }
 
 impl Edit {
-    pub fn replace(span: Span, text: impl Into<String>) -> Edit {
+    pub(crate) fn replace(span: Span, text: impl Into<String>) -> Edit {
         Edit { span, text: text.into() }
     }
 
-    pub fn insert(offset: usize, text: impl Into<String>) -> Edit {
+    pub(crate) fn insert(offset: usize, text: impl Into<String>) -> Edit {
         Edit::replace(Span::empty(offset), text)
     }
 
     /// The same edit for the text of `part` alone.
-    pub fn within(self, part: Span) -> Edit {
+    pub(crate) fn within(self, part: Span) -> Edit {
         Edit { span: Span::at(self.span.start - part.start, self.span.len()), ..self }
     }
 
-    pub fn delete(span: Span) -> Edit {
+    pub(crate) fn delete(span: Span) -> Edit {
         Edit::replace(span, "")
     }
 
     /// The smallest single edit that turns `old` into `new`.
-    pub fn between(old: &str, new: &str) -> Edit {
+    pub(crate) fn between(old: &str, new: &str) -> Edit {
         let splits_crlf = |at: usize| old[..at].ends_with('\r') && old[at..].starts_with('\n');
         let mut start = shared_bytes(old.chars(), new.chars());
         start -= usize::from(splits_crlf(start));
@@ -116,7 +116,7 @@ impl Edit {
 }
 
 /// Applies edits that do not overlap, given in any order.
-pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
+pub(crate) fn apply_edits(text: &str, edits: &[Edit]) -> String {
     let mut edits: Vec<&Edit> = edits.iter().collect();
     edits.sort_by_key(|edit| edit.span);
     let mut result = String::with_capacity(text.len());

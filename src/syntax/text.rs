@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
 /// How many slips [`near_miss`] allows in a long word.
-pub const MOST_TYPOS: usize = 2;
+pub(crate) const MOST_TYPOS: usize = 2;
 
 /// `34583` as `34,583`.
-pub fn thousands(number: usize) -> String {
+pub(crate) fn thousands(number: usize) -> String {
     match number {
         0..1000 => number.to_string(),
         _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
@@ -15,12 +15,12 @@ pub fn thousands(number: usize) -> String {
 }
 
 /// `1 skill`, `2 skills`.
-pub fn counted(number: usize, noun: &str) -> String {
+pub(crate) fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
 /// `a`, `a and b`, `a, b and c`, with `conjunction` before the last.
-pub fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => {
@@ -31,18 +31,18 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) 
 }
 
 /// The first few of `items` and how many more there are.
-pub fn some_of(items: &[impl Display], shown: usize) -> String {
+pub(crate) fn some_of(items: &[impl Display], shown: usize) -> String {
     let more = items.len().checked_sub(shown).filter(|&more| more > 0);
     let names = items.iter().take(shown).map(ToString::to_string);
     listed(names.chain(more.map(|more| format!("{} more", thousands(more)))), "and")
 }
 
-pub fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// `text` on one line, cut to `limit` characters with a visible mark.
-pub fn excerpt(text: &str, limit: usize) -> String {
+pub(crate) fn excerpt(text: &str, limit: usize) -> String {
     let mut line = one_line(&text[..text.floor_char_boundary(limit.saturating_mul(16))]);
     if let Some((cut, _)) = line.char_indices().nth(limit) {
         line.truncate(cut);
@@ -52,7 +52,7 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 }
 
 /// `text` with control and direction characters spelled out, so that it cannot steer a terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() || is_direction_control(c);
     if !text.contains(steers) {
         return Cow::Borrowed(text);
@@ -68,12 +68,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
-pub fn is_direction_control(c: char) -> bool {
+pub(crate) fn is_direction_control(c: char) -> bool {
     matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `text` on one line, with everything that Markdown or HTML would interpret escaped.
-pub fn escape_markdown(text: &str) -> String {
+pub(crate) fn escape_markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in printable(&one_line(text)).chars() {
         match c {
@@ -90,7 +90,7 @@ pub fn escape_markdown(text: &str) -> String {
 }
 
 /// `text` in a Markdown code block whose fence is longer than any inside it.
-pub fn fenced(text: &str) -> String {
+pub(crate) fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{}\n{fence}", text.trim_end())
@@ -98,7 +98,10 @@ pub fn fenced(text: &str) -> String {
 
 /// The candidate that `word` is most likely a slip for: the same but for letter case and
 /// separators, or a typo away. Short words get no typo, since `mode` is not `model`.
-pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn near_miss<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let fold = |word: &str| {
         let mut folded = word.to_lowercase();
         folded.retain(char::is_alphanumeric);
@@ -129,10 +132,10 @@ pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) 
 }
 
 /// How often each letter and digit is in a word: a cheap bound on how unlike two words are.
-pub struct Letters([u8; 32]);
+pub(crate) struct Letters([u8; 32]);
 
 impl Letters {
-    pub fn of(word: &str) -> Letters {
+    pub(crate) fn of(word: &str) -> Letters {
         let mut counts = [0_u8; 32];
         for c in word.chars().filter(|c| c.is_alphanumeric()) {
             // Both cases of an ASCII letter fall on one count as it is.
@@ -144,13 +147,13 @@ impl Letters {
     }
 
     /// At least how many letters one word has and the other lacks.
-    pub fn unshared(&self, other: &Letters) -> usize {
+    pub(crate) fn unshared(&self, other: &Letters) -> usize {
         self.0.iter().zip(other.0).map(|(own, other)| usize::from(own.abs_diff(other))).sum()
     }
 }
 
 /// For a name that starts a sentence.
-pub fn capitalized(text: &str) -> String {
+pub(crate) fn capitalized(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::{SyntaxError, Tree};
 
-pub fn parse(source: &str) -> Tree {
+pub(crate) fn parse(source: &str) -> Tree {
     let error = source.parse::<toml::Table>().err().map(|error| SyntaxError {
         offset: source.floor_char_boundary(error.span().unwrap_or_default().start),
         message: error.message().to_owned(),

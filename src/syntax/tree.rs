@@ -4,13 +4,13 @@ use super::{Span, line_at};
 
 /// What could be read, and the first error, if any.
 #[derive(Debug, Clone, Default)]
-pub struct Tree {
+pub(crate) struct Tree {
     pub root: Option<Node>,
     pub error: Option<SyntaxError>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SyntaxError {
+pub(crate) struct SyntaxError {
     pub offset: usize,
     pub message: String,
     /// The input may be valid, but is past one of our limits.
@@ -18,7 +18,7 @@ pub struct SyntaxError {
 }
 
 #[derive(Debug, Clone)]
-pub struct Node {
+pub(crate) struct Node {
     pub span: Span,
     pub value: Value,
     /// Whether it carries a tag of the author's own, such as `!important`.
@@ -26,14 +26,14 @@ pub struct Node {
 }
 
 #[derive(Debug, Clone)]
-pub enum Value {
+pub(crate) enum Value {
     Scalar(String, Style),
     List(Vec<Node>),
     Map(Vec<Entry>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Style {
+pub(crate) enum Style {
     Plain,
     Quoted,
     Block,
@@ -42,14 +42,14 @@ pub enum Style {
 }
 
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub key: String,
     pub key_span: Span,
     pub value: Node,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Type {
+pub(crate) enum Type {
     Null,
     Bool,
     Number,
@@ -60,7 +60,7 @@ pub enum Type {
 
 impl Type {
     /// The type of an unquoted scalar in YAML's core schema.
-    pub fn of_plain(text: &str) -> Type {
+    pub(crate) fn of_plain(text: &str) -> Type {
         match text {
             "" | "~" | "null" | "Null" | "NULL" => Type::Null,
             "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Type::Bool,
@@ -69,7 +69,7 @@ impl Type {
         }
     }
 
-    pub fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Type::Null => "empty",
             Type::Bool => "a boolean",
@@ -82,22 +82,22 @@ impl Type {
 }
 
 impl Entry {
-    pub fn span(&self) -> Span {
+    pub(crate) fn span(&self) -> Span {
         Span::new(self.key_span.start, self.value.span.end.max(self.key_span.end))
     }
 
     /// The value, or the key where there is no value to point at.
-    pub fn visible_span(&self) -> Span {
+    pub(crate) fn visible_span(&self) -> Span {
         if self.value.span.is_empty() { self.key_span } else { self.value.span }
     }
 }
 
 impl Node {
-    pub fn new(span: Span, value: Value) -> Node {
+    pub(crate) fn new(span: Span, value: Value) -> Node {
         Node { span, value, tagged: false }
     }
 
-    pub fn ty(&self) -> Type {
+    pub(crate) fn ty(&self) -> Type {
         match &self.value {
             Value::Scalar(text, Style::Plain) => Type::of_plain(text),
             Value::Scalar(..) => Type::Text,
@@ -107,56 +107,56 @@ impl Node {
     }
 
     /// The text of any scalar but null.
-    pub fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         match &self.value {
             Value::Scalar(text, _) if self.ty() != Type::Null => Some(text),
             _ => None,
         }
     }
 
-    pub fn style(&self) -> Option<Style> {
+    pub(crate) fn style(&self) -> Option<Style> {
         match self.value {
             Value::Scalar(_, style) => Some(style),
             _ => None,
         }
     }
 
-    pub fn number(&self) -> Option<f64> {
+    pub(crate) fn number(&self) -> Option<f64> {
         self.text().filter(|_| self.style() == Some(Style::Plain)).and_then(number)
     }
 
-    pub fn items(&self) -> &[Node] {
+    pub(crate) fn items(&self) -> &[Node] {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
     /// The items of a list, or else the node itself.
-    pub fn one_or_many(&self) -> &[Node] {
+    pub(crate) fn one_or_many(&self) -> &[Node] {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub(crate) fn entries(&self) -> &[Entry] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
 
     /// The last entry with this key, looking through YAML merge keys.
-    pub fn entry(&self, key: &str) -> Option<&Entry> {
+    pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
         let own = |key: &str| self.entries().iter().rfind(|entry| entry.key == key);
         own(key).or_else(|| own("<<")?.value.one_or_many().iter().find_map(|map| map.entry(key)))
     }
 
-    pub fn get(&self, key: &str) -> Option<&Node> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.value)
     }
 
     /// Calls `visit` on this node and all below it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+    pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
         let values = self.entries().iter().map(|entry| &entry.value);
         self.items().iter().chain(values).for_each(|node| node.walk(visit));
     }
 
     /// The entries, at any depth, whose key an earlier entry of the same map has.
-    pub fn duplicates(&self) -> Vec<(&Entry, &Entry)> {
+    pub(crate) fn duplicates(&self) -> Vec<(&Entry, &Entry)> {
         let mut duplicates = Vec::new();
         self.walk(&mut |node| {
             let mut entries: Vec<&Entry> = node.entries().iter().collect();
@@ -168,7 +168,7 @@ impl Node {
     }
 
     /// A scalar's span without its quotes or block header.
-    pub fn content_span(&self, source: &str) -> Span {
+    pub(crate) fn content_span(&self, source: &str) -> Span {
         let Span { start, end } = self.span;
         match self.style() {
             Some(Style::Quoted) if source[self.span].starts_with(['"', '\'']) => {
@@ -182,7 +182,7 @@ impl Node {
     }
 
     /// Where a part of a scalar's text was written, through quotes, escapes and folding.
-    pub fn span_of(&self, source: &str, part: Span) -> Span {
+    pub(crate) fn span_of(&self, source: &str, part: Span) -> Span {
         let text = self.text().unwrap_or_default();
         let content = self.content_span(source);
         if source[content] == *text {

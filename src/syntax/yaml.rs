@@ -11,24 +11,24 @@ use super::{
 const MAX_COPIED: usize = 4 * MAX_FRONTMATTER_BYTES;
 
 /// Parses `source[span]`. Ranges are relative to `source`.
-pub fn parse(source: &str, span: Span) -> Tree {
+pub(crate) fn parse(source: &str, span: Span) -> Tree {
     parse_with(source, span, Options::default())
 }
 
 /// Like [`parse`], but continuation lines must be indented as the YAML specification says.
-pub fn parse_strictly(source: &str, span: Span) -> Tree {
+pub(crate) fn parse_strictly(source: &str, span: Span) -> Tree {
     let mut options = Options::default();
     options.strict_indentation = true;
     parse_with(source, span, options)
 }
 
 /// `text` as a double-quoted scalar.
-pub fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
 /// `text` as a scalar that reads back as the same string, quoted only if it has to be.
-pub fn scalar(text: &str) -> String {
+pub(crate) fn scalar(text: &str) -> String {
     let plain = text.starts_with(char::is_alphanumeric)
         && text.chars().all(|c| c.is_alphanumeric() || "-_./ ".contains(c))
         && !text.ends_with(' ')
@@ -38,7 +38,7 @@ pub fn scalar(text: &str) -> String {
 }
 
 /// Whether YAML 1.1 parsers read this unquoted text as a date.
-pub fn is_timestamp(text: &str) -> bool {
+pub(crate) fn is_timestamp(text: &str) -> bool {
     let has_shape = |text: &str, shape: &str| {
         let fits =
             |(c, shape): (u8, u8)| if shape == b'0' { c.is_ascii_digit() } else { c == shape };

@@ -1,21 +1,21 @@
 //! What `build.rs`, which writes the tables, and the code that reads them must agree on.
 
 /// A hash slot that holds no rank.
-pub const EMPTY: u32 = u32::MAX;
+pub(super) const EMPTY: u32 = u32::MAX;
 
 /// Code points per page of the class table. Equal pages are stored once.
-pub const PAGE: usize = 256;
+pub(super) const PAGE: usize = 256;
 
 /// May start a word: capitals, caseless letters and marks.
-pub const UPPER: u8 = 1;
+pub(super) const UPPER: u8 = 1;
 /// May continue a word: small letters, caseless letters and marks.
-pub const LOWER: u8 = 2;
-pub const LETTER: u8 = 4;
-pub const NUMBER: u8 = 8;
-pub const SPACE: u8 = 16;
+pub(super) const LOWER: u8 = 2;
+pub(super) const LETTER: u8 = 4;
+pub(super) const NUMBER: u8 = 8;
+pub(super) const SPACE: u8 = 16;
 
 /// The slots to try for `token`, in a table whose size is a power of two.
-pub fn probes(token: &[u8], slots: usize) -> impl Iterator<Item = usize> + use<> {
+pub(super) fn probes(token: &[u8], slots: usize) -> impl Iterator<Item = usize> + use<> {
     let mix = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
     let hash = token.iter().fold(0x811c_9dc5, mix);
     let first = (hash ^ (hash >> 15)) as usize;

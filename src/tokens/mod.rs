@@ -15,7 +15,7 @@ use std::sync::Arc;
 use crate::syntax::text::thousands;
 
 #[derive(Clone, Default)]
-pub enum Tokenizer {
+pub(crate) enum Tokenizer {
     #[default]
     O200k,
     Cl100k,
@@ -29,7 +29,7 @@ pub enum Tokenizer {
 
 impl Tokenizer {
     /// A built-in tokenizer by name, or a `tokenizer.json` by its path from `base`.
-    pub fn load(name: &str, base: &Path) -> Result<Tokenizer, String> {
+    pub(crate) fn load(name: &str, base: &Path) -> Result<Tokenizer, String> {
         match name {
             "o200k" => Ok(Tokenizer::O200k),
             "cl100k" => Ok(Tokenizer::Cl100k),
@@ -43,7 +43,7 @@ impl Tokenizer {
         }
     }
 
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         match self {
             Tokenizer::O200k => "o200k",
             Tokenizer::Cl100k => "cl100k",
@@ -54,11 +54,11 @@ impl Tokenizer {
         }
     }
 
-    pub fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         !matches!(self, Tokenizer::Claude | Tokenizer::Claude46)
     }
 
-    pub fn count(&self, text: &str) -> usize {
+    pub(crate) fn count(&self, text: &str) -> usize {
         match self {
             Tokenizer::O200k => vocabulary::O200K.count(text, split::o200k),
             Tokenizer::Cl100k => vocabulary::CL100K.count(text, split::cl100k),
@@ -73,7 +73,7 @@ impl Tokenizer {
     }
 
     /// The Claude estimate for `text`, for which this tokenizer gave `count`.
-    pub fn claude_estimate(&self, text: &str, count: usize) -> usize {
+    pub(crate) fn claude_estimate(&self, text: &str, count: usize) -> usize {
         match self {
             Tokenizer::O200k => estimate::CLAUDE.of(text, count),
             _ => Tokenizer::Claude.count(text),
@@ -81,7 +81,7 @@ impl Tokenizer {
     }
 
     /// `2,340`, or `≈2,340` for an estimate.
-    pub fn show(&self, count: usize) -> String {
+    pub(crate) fn show(&self, count: usize) -> String {
         format!("{}{}", if self.is_exact() { "" } else { "≈" }, thousands(count))
     }
 

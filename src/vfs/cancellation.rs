@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// When this is dropped, the snapshots that were made cancellable by it unwind at their next read.
 #[derive(Default)]
-pub struct Cancellation(pub(super) Flag);
+pub(crate) struct Cancellation(pub(super) Flag);
 
 #[derive(Clone, Default)]
 pub(super) struct Flag(Arc<AtomicBool>);

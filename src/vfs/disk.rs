@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::syntax::{MAX_FILE_BYTES, Source};
 
 /// A tree of saved files. No path that it is given leads through a link.
-pub trait Disk: Send + Sync {
+pub(crate) trait Disk: Send + Sync {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Node)>>;
 
     /// One entry, for a folder that may be entered but not listed.
@@ -23,7 +23,7 @@ pub trait Disk: Send + Sync {
 
 /// What an entry of a folder is, before links are followed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Node {
+pub(crate) enum Node {
     File,
     Folder,
     Link,
@@ -32,7 +32,7 @@ pub enum Node {
 }
 
 /// This machine's disk.
-pub struct LocalDisk;
+pub(crate) struct LocalDisk;
 
 impl Disk for LocalDisk {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Node)>> {
@@ -83,7 +83,7 @@ impl From<fs::FileType> for Node {
     }
 }
 
-pub fn within_limit(bytes: u64) -> io::Result<usize> {
+pub(crate) fn within_limit(bytes: u64) -> io::Result<usize> {
     usize::try_from(bytes).ok().filter(|_| bytes <= MAX_FILE_BYTES).ok_or_else(|| {
         let message = format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
         io::Error::new(io::ErrorKind::FileTooLarge, message)

@@ -12,7 +12,7 @@ use super::{Lookups, Snapshot};
 
 /// A question about the files. Whoever asks it depends on the answer alone, so a change that
 /// leaves the answer as it was goes no further.
-pub trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
+pub(crate) trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
     /// Cheap to clone.
     type Value: Clone + PartialEq + Send + Sync;
 
@@ -39,7 +39,7 @@ struct Known<F: Fact> {
 }
 
 impl Snapshot {
-    pub fn fact<F: Fact>(&self, fact: F) -> F::Value {
+    pub(crate) fn fact<F: Fact>(&self, fact: F) -> F::Value {
         let known = self.answer(fact);
         let value = known.value.clone();
         if let Some(log) = self.log() {

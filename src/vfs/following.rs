@@ -80,7 +80,7 @@ impl Lull {
 impl Snapshot {
     /// These files as the successor of `earlier`, and whether anything that was looked up may differ.
     /// One thread follows a watched disk in this way, and only that thread keeps its results.
-    pub fn following(&self, earlier: &Snapshot) -> (Snapshot, bool) {
+    pub(crate) fn following(&self, earlier: &Snapshot) -> (Snapshot, bool) {
         let (last, news) = (self.revision(), self.changes_since(earlier));
         let changes =
             earlier.lull().zip(self.readers()).zip(news).and_then(|((lull, readers), news)| {

@@ -82,7 +82,7 @@ struct Noted {
 }
 
 /// Everything that a result depends on.
-pub struct Lookups {
+pub(crate) struct Lookups {
     keys: Box<[Key]>,
     facts: Box<[Arc<dyn Answer>]>,
     /// When the last of `keys` had changed.
@@ -123,7 +123,7 @@ impl Log {
 
 impl Lookups {
     /// Whether each of them would give the same answer in `files`, be that older or newer.
-    pub fn hold_in(&self, files: &Snapshot) -> bool {
+    pub(crate) fn hold_in(&self, files: &Snapshot) -> bool {
         let Some(lull) = files.lull() else { return self.verify(files) };
         let confirmed_in = self.confirmed_in.load(Ordering::Relaxed);
         let holds = match lull.changes_since(confirmed_in) {

@@ -8,17 +8,17 @@ mod disk;
 mod facts;
 mod following;
 mod lookups;
-pub mod paths;
+pub(crate) mod paths;
 mod search;
 mod snapshot;
 mod tree;
 
-pub use cancellation::Cancellation;
-pub use disk::{Disk, LocalDisk, Node, within_limit};
-pub use facts::Fact;
-pub use lookups::Lookups;
-pub use search::{Bases, Catalog};
-pub use snapshot::{FileKind, FolderEntry, Snapshot, Touch};
+pub(crate) use cancellation::Cancellation;
+pub(crate) use disk::{Disk, LocalDisk, Node, within_limit};
+pub(crate) use facts::Fact;
+pub(crate) use lookups::Lookups;
+pub(crate) use search::{Bases, Catalog};
+pub(crate) use snapshot::{FileKind, FolderEntry, Snapshot, Touch};
 
 /// Names one snapshot. A later one has a higher number.
 type Revision = u64;

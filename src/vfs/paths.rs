@@ -5,29 +5,29 @@ use std::path::{Component, Path, PathBuf};
 /// A normalised path as the key of a map. Where a path has one spelling, its bytes hash many times
 /// faster than its components.
 #[cfg(unix)]
-pub type Key = std::ffi::OsStr;
+pub(crate) type Key = std::ffi::OsStr;
 #[cfg(not(unix))]
 pub type Key = Path;
-pub type OwnedKey = <Key as ToOwned>::Owned;
+pub(crate) type OwnedKey = <Key as ToOwned>::Owned;
 
-pub fn key(path: &Path) -> &Key {
+pub(crate) fn key(path: &Path) -> &Key {
     path.as_ref()
 }
 
 /// The way from the folder `from` to `path`, with `/` on every system.
-pub fn relative(path: &Path, from: &Path) -> String {
+pub(crate) fn relative(path: &Path, from: &Path) -> String {
     match pathdiff::diff_paths(path, from) {
         Some(way) if way.as_os_str().is_empty() => ".".to_owned(),
         way => with_slashes(way.as_deref().unwrap_or(path)),
     }
 }
 
-pub fn with_slashes(path: &Path) -> String {
+pub(crate) fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// `Path::starts_with` for normalised paths, many times faster where one separator is all there is.
-pub fn is_within(path: &Path, folder: &Path) -> bool {
+pub(crate) fn is_within(path: &Path, folder: &Path) -> bool {
     if cfg!(windows) {
         return path.starts_with(folder);
     }
@@ -39,33 +39,33 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
 
 /// The folders above `path` whose names start with a dot, nearest first. Most paths have none,
 /// which is much faster to see in their bytes than in their components.
-pub fn dot_folders(path: &Path) -> impl Iterator<Item = &Path> {
+pub(crate) fn dot_folders(path: &Path) -> impl Iterator<Item = &Path> {
     let bytes = path.as_os_str().as_encoded_bytes();
     let starts_name = |at: usize| at == 0 || std::path::is_separator(bytes[at - 1].into());
     let above = path.parent().filter(|_| memchr::memchr_iter(b'.', bytes).any(starts_name));
     above.into_iter().flat_map(Path::ancestors).filter(|folder| name_of(folder).starts_with('.'))
 }
 
-pub fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
 /// The last component, or nothing if it is not Unicode.
-pub fn name_of(path: &Path) -> &str {
+pub(crate) fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-pub fn is_markdown(path: &Path) -> bool {
+pub(crate) fn is_markdown(path: &Path) -> bool {
     has_extension(path, &["md", "mdc", "mdx", "markdown"])
 }
 
 /// Where `written` leads from `base`, without `.` and `..`.
-pub fn joined(base: &Path, written: &str) -> PathBuf {
+pub(crate) fn joined(base: &Path, written: &str) -> PathBuf {
     let mut path = PathBuf::with_capacity(base.as_os_str().len() + 1 + written.len());
     path.extend([base, Path::new(written)]);
     let bytes = path.as_os_str().as_encoded_bytes();
@@ -78,7 +78,7 @@ pub fn joined(base: &Path, written: &str) -> PathBuf {
 }
 
 /// `path` without `.` and `..`.
-pub fn normalize(path: &Path) -> PathBuf {
+pub(crate) fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::with_capacity(path.as_os_str().len());
     for component in path.components() {
         match component {
@@ -91,7 +91,7 @@ pub fn normalize(path: &Path) -> PathBuf {
 }
 
 /// The nearest folder above `path` that ends in `folder`, such as `.claude/skills`.
-pub fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
+pub(crate) fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
     let (owner, _) = folder.split_once('/')?;
     // Nearly every path fails this cheap test.
     let bytes = path.as_os_str().as_encoded_bytes();
@@ -100,7 +100,7 @@ pub fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
 }
 
 /// Those of `sorted`, which is in the order of its bytes, that lie below `folder`.
-pub fn below<'a>(sorted: &'a [PathBuf], folder: &Path) -> &'a [PathBuf] {
+pub(crate) fn below<'a>(sorted: &'a [PathBuf], folder: &Path) -> &'a [PathBuf] {
     let start = folder.join("").into_os_string();
     let from = &sorted[sorted.partition_point(|path| *path.as_os_str() < *start)..];
     &from[..from.partition_point(|path| is_within(path, folder))]

@@ -11,13 +11,13 @@ use super::{Revision, Snapshot};
 const KEPT_TABLES: usize = 3;
 
 /// The folders that the paths in one text may start from. Most words start in none of them.
-pub struct Bases<'a> {
+pub(crate) struct Bases<'a> {
     files: &'a Snapshot,
     folders: Vec<(&'a Path, Key, Arc<Listing>)>,
 }
 
 /// Any number of folders. What is found in it depends on the name alone, not on their listings.
-pub struct Catalog {
+pub(crate) struct Catalog {
     folders: Vec<(PathBuf, Arc<Folder>)>,
     tables: Mutex<Vec<(Revision, Table)>>,
 }
@@ -26,7 +26,7 @@ pub struct Catalog {
 type Table = Arc<[(Folded, usize)]>;
 
 impl<'a> Bases<'a> {
-    pub fn new(files: &'a Snapshot, paths: impl IntoIterator<Item = &'a Path>) -> Bases<'a> {
+    pub(crate) fn new(files: &'a Snapshot, paths: impl IntoIterator<Item = &'a Path>) -> Bases<'a> {
         let open = |path| {
             let folder = files.folder(path);
             (path, folder.key, files.listing(&folder))
@@ -34,12 +34,15 @@ impl<'a> Bases<'a> {
         Bases { files, folders: paths.into_iter().map(open).collect() }
     }
 
-    pub fn first(&self) -> Option<&'a Path> {
+    pub(crate) fn first(&self) -> Option<&'a Path> {
         self.folders.first().map(|&(path, ..)| path)
     }
 
     /// All but those in which `written` has not even its first part, in any letter case.
-    pub fn that_may_have(&self, written: &str) -> impl Iterator<Item = &'a Path> + use<'a, '_> {
+    pub(crate) fn that_may_have(
+        &self,
+        written: &str,
+    ) -> impl Iterator<Item = &'a Path> + use<'a, '_> {
         let first = written.trim_start_matches("./").split(is_separator).next().unwrap_or_default();
         let may_leave = matches!(first, "" | ".")
             || written.as_bytes().windows(2).any(|pair| pair == b"..")
@@ -56,12 +59,12 @@ impl<'a> Bases<'a> {
 }
 
 impl Catalog {
-    pub fn new(files: &Snapshot, paths: &[PathBuf]) -> Catalog {
+    pub(crate) fn new(files: &Snapshot, paths: &[PathBuf]) -> Catalog {
         let folders = paths.iter().map(|path| (path.clone(), files.folder(path))).collect();
         Catalog { folders, tables: Mutex::default() }
     }
 
-    pub fn find(&self, files: &Snapshot, name: &str) -> Vec<PathBuf> {
+    pub(crate) fn find(&self, files: &Snapshot, name: &str) -> Vec<PathBuf> {
         let (folded, table) = (Folded::of(name.as_ref()), self.table(files));
         files.note(Key::anywhere(folded));
         let from = table[table.partition_point(|&(other, _)| other < folded)..].iter();

@@ -23,7 +23,7 @@ const MOST_CHANGES: usize = 1 << 16;
 /// The files at one moment. It never changes: a change makes a new one, which shares what is known.
 /// Saved text is read when it is asked for and is not kept. All paths are absolute.
 #[derive(Clone)]
-pub struct Snapshot {
+pub(crate) struct Snapshot {
     state: Arc<State>,
     log: Option<Arc<Log>>,
     cancelled: Option<Flag>,
@@ -49,13 +49,13 @@ struct State {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FileKind {
+pub(crate) enum FileKind {
     File,
     Folder,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct FolderEntry {
+pub(crate) struct FolderEntry {
     pub name: OsString,
     pub kind: FileKind,
     pub is_link: bool,
@@ -63,7 +63,7 @@ pub struct FolderEntry {
 
 /// What may have happened to a path on disk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Touch {
+pub(crate) enum Touch {
     Content,
     /// It appeared, went or was replaced, with everything below it.
     Entry,
@@ -77,7 +77,7 @@ impl Default for Snapshot {
 
 /// Looking things up.
 impl Snapshot {
-    pub fn read(&self, path: &Path) -> io::Result<Arc<Source>> {
+    pub(crate) fn read(&self, path: &Path) -> io::Result<Arc<Source>> {
         let real = self.content(path)?;
         match self.state.buffers.get(&real) {
             Some(source) => within_limit(source.text().len() as u64).map(|_| Arc::clone(source)),
@@ -86,7 +86,7 @@ impl Snapshot {
     }
 
     /// A file's bytes, however many.
-    pub fn size(&self, path: &Path) -> io::Result<u64> {
+    pub(crate) fn size(&self, path: &Path) -> io::Result<u64> {
         let real = self.content(path)?;
         match self.state.buffers.get(&real) {
             Some(source) => Ok(source.bytes().len() as u64),
@@ -95,44 +95,44 @@ impl Snapshot {
     }
 
     /// What `path` is once links are followed.
-    pub fn kind(&self, path: &Path) -> Option<FileKind> {
+    pub(crate) fn kind(&self, path: &Path) -> Option<FileKind> {
         kind_of(self.resolve(path).node?)
     }
 
-    pub fn exists(&self, path: &Path) -> bool {
+    pub(crate) fn exists(&self, path: &Path) -> bool {
         self.kind(path).is_some()
     }
 
-    pub fn is_file(&self, path: &Path) -> bool {
+    pub(crate) fn is_file(&self, path: &Path) -> bool {
         self.kind(path) == Some(FileKind::File)
     }
 
-    pub fn is_folder(&self, path: &Path) -> bool {
+    pub(crate) fn is_folder(&self, path: &Path) -> bool {
         self.kind(path) == Some(FileKind::Folder)
     }
 
-    pub fn is_link(&self, path: &Path) -> bool {
+    pub(crate) fn is_link(&self, path: &Path) -> bool {
         self.locate(path).node == Some(Node::Link)
     }
 
     /// Whether a folder has anything of this name.
-    pub fn has_entry(&self, folder: &Path, name: &str) -> bool {
+    pub(crate) fn has_entry(&self, folder: &Path, name: &str) -> bool {
         self.entry(self.folder(folder), name.as_ref()).node.is_some()
     }
 
     /// What a link says, whether or not that exists.
-    pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
+    pub(crate) fn link_target(&self, path: &Path) -> Option<PathBuf> {
         let spot = Some(self.locate(path)).filter(|spot| spot.node == Some(Node::Link))?;
         self.disk().link_target(&spot.path()).ok()
     }
 
     /// `path` with its links resolved, as far as it exists.
-    pub fn real_path(&self, path: &Path) -> PathBuf {
+    pub(crate) fn real_path(&self, path: &Path) -> PathBuf {
         self.resolve(path).path()
     }
 
     /// The files and folders in a folder, sorted by name.
-    pub fn entries(&self, folder: &Path) -> Vec<FolderEntry> {
+    pub(crate) fn entries(&self, folder: &Path) -> Vec<FolderEntry> {
         let describe = |(name, node): (OsString, Node)| {
             let is_link = node == Node::Link;
             let kind = if is_link { self.kind(&folder.join(&name)) } else { kind_of(node) }?;
@@ -142,14 +142,14 @@ impl Snapshot {
     }
 
     /// Like `entries`, but with no link followed and nothing left out.
-    pub fn nodes(&self, folder: &Path) -> Arc<[(OsString, Node)]> {
+    pub(crate) fn nodes(&self, folder: &Path) -> Arc<[(OsString, Node)]> {
         let folder = self.folder(folder);
         self.note(folder.key);
         Arc::clone(&self.listing(&folder).entries)
     }
 
     /// `path` as it is spelt on disk, which may differ in letter case below `base`.
-    pub fn spelling(&self, base: &Path, path: &Path) -> Option<PathBuf> {
+    pub(crate) fn spelling(&self, base: &Path, path: &Path) -> Option<PathBuf> {
         if self.exists(path) {
             return Some(path.to_owned());
         }
@@ -167,7 +167,7 @@ impl Snapshot {
     }
 
     /// Runs `work` on this snapshot, and returns what it looked up. The caller's own record is not told.
-    pub fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
+    pub(crate) fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
         let (result, lookups) = self.logging(work);
         if let Some(readers) = self.readers() {
             lookups.keys().iter().filter(|key| key.is_content()).for_each(|&key| readers.add(key));
@@ -175,7 +175,7 @@ impl Snapshot {
         (result, lookups)
     }
 
-    pub fn cancellable(&self, cancellation: &Cancellation) -> Snapshot {
+    pub(crate) fn cancellable(&self, cancellation: &Cancellation) -> Snapshot {
         Snapshot { cancelled: Some(cancellation.0.clone()), ..self.clone() }
     }
 
@@ -192,18 +192,18 @@ impl Snapshot {
 
 /// Making the next one.
 impl Snapshot {
-    pub fn of(disk: Arc<dyn Disk>) -> Snapshot {
+    pub(crate) fn of(disk: Arc<dyn Disk>) -> Snapshot {
         Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), None)
     }
 
     /// One that can tell the changes that matter to nobody from the rest.
-    pub fn watched(disk: Arc<dyn Disk>) -> Snapshot {
+    pub(crate) fn watched(disk: Arc<dyn Disk>) -> Snapshot {
         Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Some(Readers::new()))
     }
 
     /// These files with a way to a folder that the user has named. Only such a folder may be on a
     /// network share, or be spelt otherwise than its disk lists it, as with `RUNNER~1`.
-    pub fn reaching(&self, folder: &Path) -> Snapshot {
+    pub(crate) fn reaching(&self, folder: &Path) -> Snapshot {
         if self.exists(folder) || self.is_on_the_way(folder) || self.disk().node(folder).is_none() {
             return self.clone();
         }
@@ -213,7 +213,7 @@ impl Snapshot {
     }
 
     /// These files with unsaved texts laid over them, or taken off again.
-    pub fn with_buffers(
+    pub(crate) fn with_buffers(
         &self,
         buffers: impl IntoIterator<Item = (PathBuf, Option<Arc<Source>>)>,
     ) -> Snapshot {
@@ -235,7 +235,7 @@ impl Snapshot {
     }
 
     /// These files after changes on disk. No path leads through a link, though it may end in one.
-    pub fn touched(&self, touches: impl IntoIterator<Item = (PathBuf, Touch)>) -> Snapshot {
+    pub(crate) fn touched(&self, touches: impl IntoIterator<Item = (PathBuf, Touch)>) -> Snapshot {
         let mut next = self.next();
         for (path, touch) in touches {
             next.mark(&path, touch);
@@ -244,7 +244,7 @@ impl Snapshot {
     }
 
     /// These files after any change at all on disk.
-    pub fn reloaded(&self) -> Snapshot {
+    pub(crate) fn reloaded(&self) -> Snapshot {
         let State { disk, buffers, reached, readers, .. } = &*self.state;
         Snapshot::knowing_nothing(
             Arc::clone(disk),

@@ -16,13 +16,13 @@ use crate::syntax::{ColumnUnit, LineIndex, Position, Span, line_at};
 use crate::tokens::Tokenizer;
 use crate::vfs::Snapshot;
 
-pub const FILE_NAME: &str = "skill-lsp.toml";
+pub(crate) const FILE_NAME: &str = "skill-lsp.toml";
 
 /// The settings of skill-lsp, for the editor and the command line alike.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "skill-lsp.toml")]
-pub struct Config {
+pub(crate) struct Config {
     /// The agents that files are judged for. Without it, each file's place decides.
     pub targets: Vec<Target>,
     /// Paths that are not searched, in .gitignore syntax.
@@ -62,7 +62,7 @@ struct PathOverride {
 /// Which inlay hints are shown. All are on by default.
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Hints {
+pub(crate) struct Hints {
     /// On line 1 of a skill: its listing cost and its tokens.
     pub file: Option<bool>,
     /// On a description: its length against the limit.
@@ -80,7 +80,7 @@ pub struct Hints {
 /// Limits in tokens of the configured tokenizer. Passing one fails `check`.
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Budgets {
+pub(crate) struct Budgets {
     /// What any one agent loads at start-up: instruction files and the skill listing.
     pub startup_tokens: Option<usize>,
     /// One SKILL.md.
@@ -89,7 +89,7 @@ pub struct Budgets {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Severity {
+pub(crate) enum Severity {
     Hint,
     Info,
     Warning,
@@ -98,7 +98,7 @@ pub enum Severity {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Level {
+pub(crate) enum Level {
     Off,
     Hint,
     Info,
@@ -107,10 +107,10 @@ pub enum Level {
 }
 
 #[derive(Default)]
-pub struct Patterns(Option<Gitignore>);
+pub(crate) struct Patterns(Option<Gitignore>);
 
 #[derive(Debug, Clone)]
-pub struct ConfigError {
+pub(crate) struct ConfigError {
     pub path: PathBuf,
     pub span: Span,
     pub message: String,
@@ -119,7 +119,11 @@ pub struct ConfigError {
 
 impl Config {
     /// The project's configuration, or the defaults if it has none.
-    pub fn load(files: &Snapshot, root: &Path, rule_names: &[&str]) -> Result<Config, ConfigError> {
+    pub(crate) fn load(
+        files: &Snapshot,
+        root: &Path,
+        rule_names: &[&str],
+    ) -> Result<Config, ConfigError> {
         let path = root.join(FILE_NAME);
         let error = |text: &str, span: Span, message: String| {
             let position = LineIndex::new(text).position(span.start, ColumnUnit::CodePoint);
@@ -166,7 +170,7 @@ impl Config {
     }
 
     /// The level set for a rule in a file, whose path is given from the root.
-    pub fn level(&self, rule: &str, path: &Path) -> Option<Level> {
+    pub(crate) fn level(&self, rule: &str, path: &Path) -> Option<Level> {
         let overridden = |entry: &PathOverride| {
             entry.rules.get(rule).copied().filter(|_| entry.paths.matches(path, false))
         };
@@ -174,18 +178,18 @@ impl Config {
     }
 
     /// Whether a rule is off in every file.
-    pub fn turns_off(&self, rule: &str) -> bool {
+    pub(crate) fn turns_off(&self, rule: &str) -> bool {
         let is_off = |level: &Level| level.severity().is_none();
         self.rules.get(rule).is_some_and(is_off)
             && self.overrides.iter().filter_map(|entry| entry.rules.get(rule)).all(is_off)
     }
 
-    pub fn sets_level_of(&self, rule: &str) -> bool {
+    pub(crate) fn sets_level_of(&self, rule: &str) -> bool {
         self.rules.contains_key(rule)
             || self.overrides.iter().any(|entry| entry.rules.contains_key(rule))
     }
 
-    pub fn overrides_for(&self, agent: Target) -> &Overrides {
+    pub(crate) fn overrides_for(&self, agent: Target) -> &Overrides {
         static NONE: LazyLock<Overrides> = LazyLock::new(Overrides::default);
         self.agents.get(&agent).unwrap_or(&NONE)
     }
@@ -193,7 +197,7 @@ impl Config {
 
 impl Hints {
     /// These choices, and `fallback`'s where none was made.
-    pub fn or(self, fallback: Hints) -> Hints {
+    pub(crate) fn or(self, fallback: Hints) -> Hints {
         Hints {
             file: self.file.or(fallback.file),
             description: self.description.or(fallback.description),
@@ -206,7 +210,7 @@ impl Hints {
 }
 
 impl Severity {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Severity::Hint => "hint",
             Severity::Info => "info",
@@ -217,7 +221,7 @@ impl Severity {
 }
 
 impl Level {
-    pub fn severity(self) -> Option<Severity> {
+    pub(crate) fn severity(self) -> Option<Severity> {
         match self {
             Level::Off => None,
             Level::Hint => Some(Severity::Hint),
@@ -229,12 +233,12 @@ impl Level {
 }
 
 impl Patterns {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
     /// `path` is given from the project's root.
-    pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
+    pub(crate) fn matches(&self, path: &Path, is_folder: bool) -> bool {
         let matches = |patterns: &Gitignore| {
             patterns.matched_path_or_any_parents(path, is_folder).is_ignore()
         };

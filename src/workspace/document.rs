@@ -13,11 +13,11 @@ use crate::syntax::{
 use crate::vfs::paths::{folder_of, name_of};
 
 /// What menu markers and suppression comments start with.
-pub const DIRECTIVE_PREFIX: &str = "skill-lsp:";
+pub(crate) const DIRECTIVE_PREFIX: &str = "skill-lsp:";
 
 /// A parsed file. The body is parsed when it is first asked for.
 #[derive(Clone)]
-pub struct Document {
+pub(crate) struct Document {
     pub path: PathBuf,
     pub place: Place,
     pub source: Arc<Source>,
@@ -30,7 +30,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(path: &Path, place: Place, source: Arc<Source>) -> Document {
+    pub(crate) fn new(path: &Path, place: Place, source: Arc<Source>) -> Document {
         let (kind, text) = (place.kind, source.text());
         let is_meant =
             |block: &Frontmatter| kind.format().is_some() || block.is_well_delimited(text);
@@ -55,27 +55,27 @@ impl Document {
         }
     }
 
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         self.source.text()
     }
 
-    pub fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> Kind {
         self.place.kind
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         folder_of(&self.path)
     }
 
-    pub fn folder_name(&self) -> &str {
+    pub(crate) fn folder_name(&self) -> &str {
         name_of(self.folder())
     }
 
-    pub fn first_line(&self) -> Span {
+    pub(crate) fn first_line(&self) -> Span {
         line_at(self.text(), 0)
     }
 
-    pub fn body_start(&self) -> usize {
+    pub(crate) fn body_start(&self) -> usize {
         match &self.frontmatter {
             Some(frontmatter) => frontmatter.body_start,
             None if self.kind().is_markdown() => 0,
@@ -83,44 +83,44 @@ impl Document {
         }
     }
 
-    pub fn markdown(&self) -> &Markdown {
+    pub(crate) fn markdown(&self) -> &Markdown {
         self.markdown.get_or_init(|| Markdown::parse(self.text(), self.body_start()))
     }
 
     /// The links, paths and imports in the text, in order.
-    pub fn file_references(&self, project: &Project) -> &[FileReference] {
+    pub(crate) fn file_references(&self, project: &Project) -> &[FileReference] {
         &self.references.get_or_init(|| References::of(project, self)).files
     }
 
     /// The package scripts, make targets and just recipes that the text runs, in order.
-    pub fn task_references(&self, project: &Project) -> &[TaskReference] {
+    pub(crate) fn task_references(&self, project: &Project) -> &[TaskReference] {
         &self.references.get_or_init(|| References::of(project, self)).tasks
     }
 
     /// False for nearly every file, which spares each rule a search of its own.
-    pub fn may_have_directives(&self) -> bool {
+    pub(crate) fn may_have_directives(&self) -> bool {
         *self
             .may_have_directives
             .get_or_init(|| occurrences(self.text(), DIRECTIVE_PREFIX).next().is_some())
     }
 
     /// The frontmatter's map, or the root of a JSON or YAML file.
-    pub fn fields(&self) -> Option<&Node> {
+    pub(crate) fn fields(&self) -> Option<&Node> {
         self.frontmatter.as_ref().map(|frontmatter| &frontmatter.root).or(self.data.root.as_ref())
     }
 
-    pub fn syntax_error(&self) -> Option<&SyntaxError> {
+    pub(crate) fn syntax_error(&self) -> Option<&SyntaxError> {
         self.frontmatter
             .as_ref()
             .map_or(self.data.error.as_ref(), |frontmatter| frontmatter.error.as_ref())
     }
 
-    pub fn field(&self, key: &str) -> Option<&Entry> {
+    pub(crate) fn field(&self, key: &str) -> Option<&Entry> {
         self.fields()?.entry(key)
     }
 
     /// The maps that the format's table describes, the top level first.
-    pub fn tables(&self) -> Vec<Table<'_>> {
+    pub(crate) fn tables(&self) -> Vec<Table<'_>> {
         self.kind()
             .format()
             .zip(self.fields())
@@ -129,12 +129,12 @@ impl Document {
     }
 
     /// Whether its fields keep the model from starting it.
-    pub fn is_manual_only(&self) -> bool {
+    pub(crate) fn is_manual_only(&self) -> bool {
         self.field("disable-model-invocation").and_then(|entry| flag(&entry.value)) == Some(true)
     }
 
     /// A scalar field that is not blank.
-    pub fn field_text(&self, key: &str) -> Option<&str> {
+    pub(crate) fn field_text(&self, key: &str) -> Option<&str> {
         self.field(key)?.value.text().filter(|text| !text.trim().is_empty())
     }
 }

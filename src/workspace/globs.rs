@@ -12,7 +12,7 @@ use crate::vfs::paths::{is_markdown, is_within};
 /// How many of the files that match are kept by name.
 const KEPT: usize = 8;
 
-pub struct Patterns<'a> {
+pub(crate) struct Patterns<'a> {
     pub syntax: &'static Globs,
     pub globs: Vec<Glob<'a>>,
     /// The folder that they start in. `None` in a library, whose files are for other projects.
@@ -21,14 +21,14 @@ pub struct Patterns<'a> {
 }
 
 #[derive(Default, PartialEq)]
-pub struct Matches {
+pub(crate) struct Matches {
     pub count: usize,
     pub first: Vec<PathBuf>,
 }
 
 impl Document {
     /// `None` unless a target of this file acts on its patterns.
-    pub fn patterns<'a>(&'a self, project: &'a Project) -> Option<Patterns<'a>> {
+    pub(crate) fn patterns<'a>(&'a self, project: &'a Project) -> Option<Patterns<'a>> {
         let (kind, place) = (self.kind(), &self.place);
         let syntax = kind.facts().globs.filter(|syntax| place.targets.has(syntax.agent))?;
         let globs = syntax.written(self.text(), self.fields()?);
@@ -45,12 +45,12 @@ impl Document {
 }
 
 impl Patterns<'_> {
-    pub fn all(&self) -> Vec<&str> {
+    pub(crate) fn all(&self) -> Vec<&str> {
         self.globs.iter().map(|glob| glob.pattern).collect()
     }
 
     /// The files that these of the patterns match together, less those that git ignores.
-    pub fn matches(&self, project: &Project, patterns: &[&str]) -> Option<Arc<Matches>> {
+    pub(crate) fn matches(&self, project: &Project, patterns: &[&str]) -> Option<Arc<Matches>> {
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
         project.cached(
             (self.kind, self.base?.to_owned(), patterns),
@@ -72,7 +72,7 @@ impl Patterns<'_> {
 
 impl Project {
     /// Whether it holds more than agent files and documents, as a collection of rules does not.
-    pub fn has_code(&self) -> bool {
+    pub(crate) fn has_code(&self) -> bool {
         self.cached((), |project, ()| {
             let is_hidden =
                 |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));

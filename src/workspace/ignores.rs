@@ -28,7 +28,7 @@ struct IgnoreFile {
 
 impl Project {
     /// Whether git would ignore a path, which need not exist.
-    pub fn is_ignored(&self, path: &Path) -> bool {
+    pub(crate) fn is_ignored(&self, path: &Path) -> bool {
         is_within(path, &self.root)
             && path != self.root
             && Ignores::inside(self, folder_of(path))

@@ -8,7 +8,7 @@ use crate::agents::{Cause, Delivery, Instruction, Target};
 
 /// One file of a plan.
 #[derive(Debug, PartialEq)]
-pub struct Load {
+pub(crate) struct Load {
     pub path: PathBuf,
     pub real_path: PathBuf,
     /// How many imports lead here.
@@ -18,11 +18,11 @@ pub struct Load {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Loads(Arc<[Load]>);
+pub(crate) struct Loads(Arc<[Load]>);
 
 impl Project {
     /// What `agent` loads at start-up in `cwd`, and what it leaves out.
-    pub fn loads(&self, agent: Target, cwd: &Path) -> Loads {
+    pub(crate) fn loads(&self, agent: Target, cwd: &Path) -> Loads {
         self.cached((agent, cwd.to_owned()), |project, (agent, cwd)| {
             let environment = project.environment(*agent, cwd);
             Loads::of(project, agent.model().map(|model| model.instructions(&environment)))
@@ -50,19 +50,19 @@ impl Loads {
         Loads(instructions.into_iter().flatten().map(load).collect())
     }
 
-    pub fn all(&self) -> &[Load] {
+    pub(crate) fn all(&self) -> &[Load] {
         &self.0
     }
 
     /// What becomes of a file, under whichever name the agent finds it.
-    pub fn find(&self, real_path: &Path) -> Option<&Load> {
+    pub(crate) fn find(&self, real_path: &Path) -> Option<&Load> {
         let found = || self.0.iter().filter(|load| load.real_path == real_path);
         found().find(|load| load.is_sent).or_else(|| found().next())
     }
 }
 
 impl Load {
-    pub fn cause(&self) -> Option<&Cause> {
+    pub(crate) fn cause(&self) -> Option<&Cause> {
         match &self.delivery {
             Delivery::Skipped(cause, _) => Some(cause),
             Delivery::Whole | Delivery::Cut(_) => None,

@@ -1,7 +1,7 @@
 //! A project as it is now: disk and open buffers, configuration, parsed documents, the index of
 //! agent files and the references between them.
 
-pub mod config;
+pub(crate) mod config;
 mod document;
 mod globs;
 mod ignores;
@@ -10,21 +10,21 @@ mod loads;
 mod place;
 mod project;
 mod reads;
-pub mod references;
+pub(crate) mod references;
 mod scope;
 mod skill;
 mod surroundings;
 mod walk;
 
-pub use config::{Config, Severity};
-pub use document::{DIRECTIVE_PREFIX, Document};
-pub use index::{AgentFile, Index};
-pub use loads::Load;
-pub use place::Place;
-pub use project::Project;
-pub use reads::Reads;
-pub use scope::{Scope, find_root, find_root_by};
-pub use skill::Skill;
-pub use walk::Walk;
+pub(crate) use config::{Config, Severity};
+pub(crate) use document::{DIRECTIVE_PREFIX, Document};
+pub(crate) use index::{AgentFile, Index};
+pub(crate) use loads::Load;
+pub(crate) use place::Place;
+pub(crate) use project::Project;
+pub(crate) use reads::Reads;
+pub(crate) use scope::{Scope, find_root, find_root_by};
+pub(crate) use skill::Skill;
+pub(crate) use walk::Walk;
 
-pub use crate::agents::Kind;
+pub(crate) use crate::agents::Kind;

@@ -28,7 +28,7 @@ static SKILL_FOLDERS: LazyLock<Vec<(&str, Targets)>> = LazyLock::new(|| {
 });
 
 #[derive(Debug, Clone, PartialEq, Hash)]
-pub struct Place {
+pub(crate) struct Place {
     pub kind: Kind,
     pub targets: Targets,
     /// The other modelled agents, into which a plugin is often installed too.
@@ -100,7 +100,7 @@ impl Place {
         Some(place)
     }
 
-    pub fn plain(kind: Kind, targets: Targets) -> Place {
+    pub(crate) fn plain(kind: Kind, targets: Targets) -> Place {
         Place {
             kind,
             targets,
@@ -115,7 +115,7 @@ impl Place {
     }
 
     /// The agents that look in the skill folder that this file is under.
-    pub fn searched_by(&self) -> Targets {
+    pub(crate) fn searched_by(&self) -> Targets {
         let is_it = |(folder, _): &&(&str, Targets)| {
             self.installed_in.as_ref().is_some_and(|root| root.ends_with(folder))
         };
@@ -123,7 +123,7 @@ impl Place {
     }
 
     /// Why an agent that looks in this skill's folder does not find the skill.
-    pub fn miss(&self, project: &Project, agent: Target, path: &Path) -> Option<String> {
+    pub(crate) fn miss(&self, project: &Project, agent: Target, path: &Path) -> Option<String> {
         let root = self.installed_in.as_ref()?;
         let mut folders = agent.profile().skill_folders.iter();
         let search = folders.find(|folder| root.ends_with(folder.path))?.search;
@@ -139,7 +139,7 @@ impl Place {
     }
 
     /// The folder that an agent works in when it finds this file.
-    pub fn working_folder<'a>(&'a self, project: &'a Project, path: &'a Path) -> &'a Path {
+    pub(crate) fn working_folder<'a>(&'a self, project: &'a Project, path: &'a Path) -> &'a Path {
         let agent_folder = dot_folders(path)
             .take_while(|folder| is_within(folder, &project.root) && *folder != project.root)
             .find(|folder| is_agent_folder(name_of(folder)));

@@ -13,7 +13,7 @@ use crate::vfs::paths::{name_of, relative};
 
 /// A project in one snapshot of the files. It is cheap to clone.
 #[derive(Clone)]
-pub struct Project {
+pub(crate) struct Project {
     pub root: PathBuf,
     pub config: Arc<Config>,
     pub files: Snapshot,
@@ -25,13 +25,13 @@ pub struct Project {
 
 impl Project {
     /// A project that can judge one file at a time. It has read nothing yet.
-    pub fn new(root: &Path, config: Arc<Config>, files: Snapshot) -> Project {
+    pub(crate) fn new(root: &Path, config: Arc<Config>, files: Snapshot) -> Project {
         let origin = Origin { root: root.to_owned(), config, is_loose: false };
         Project::at(Arc::new(origin), files, Index::empty())
     }
 
     /// One around a file that belongs to none. Its root may be the home folder, and is not searched.
-    pub fn loose(root: &Path, config: Arc<Config>, files: Snapshot) -> Project {
+    pub(crate) fn loose(root: &Path, config: Arc<Config>, files: Snapshot) -> Project {
         let origin = Origin { root: root.to_owned(), config, is_loose: true };
         Project::at(Arc::new(origin), files, Index::empty())
     }
@@ -42,17 +42,17 @@ impl Project {
     }
 
     /// This project with everything at or under `paths` indexed.
-    pub fn indexed(&self, paths: &[PathBuf]) -> Project {
+    pub(crate) fn indexed(&self, paths: &[PathBuf]) -> Project {
         Project { index: Index::new(self, paths), is_indexed: true, ..self.clone() }
     }
 
     /// This project in another snapshot, with the index that it has now.
-    pub fn with_files(&self, files: Snapshot) -> Project {
+    pub(crate) fn with_files(&self, files: Snapshot) -> Project {
         Project { files, ..self.clone() }
     }
 
     /// This project in another snapshot, indexed again if that would make any difference.
-    pub fn updated(&self, files: Snapshot) -> Project {
+    pub(crate) fn updated(&self, files: Snapshot) -> Project {
         let project = self.with_files(files);
         if self.index.holds_in(&project.files) {
             project
@@ -62,7 +62,7 @@ impl Project {
     }
 
     /// The checkout that the root is in.
-    pub fn repository(&self) -> Option<&Path> {
+    pub(crate) fn repository(&self) -> Option<&Path> {
         let levels_up = self.cached((), |project, ()| {
             let is_top = |folder: &Path| project.files.exists(&folder.join(REPOSITORY_MARKER));
             project.root.ancestors().position(is_top)
@@ -71,7 +71,7 @@ impl Project {
     }
 
     /// The agents that files which several share are judged for.
-    pub fn agents(&self) -> Targets {
+    pub(crate) fn agents(&self) -> Targets {
         match self.chosen_targets() {
             Targets::NONE => Targets::assumed().and(self.agents_in_use()),
             chosen => chosen,
@@ -79,7 +79,7 @@ impl Project {
     }
 
     /// Whether the configuration or a file of the project shows that this agent is used with it.
-    pub fn is_meant_for(&self, agent: Target) -> bool {
+    pub(crate) fn is_meant_for(&self, agent: Target) -> bool {
         self.chosen_targets().and(self.agents_in_use()).has(agent)
     }
 
@@ -87,7 +87,7 @@ impl Project {
         self.config.targets.iter().copied().collect()
     }
 
-    pub fn agents_in_use(&self) -> Targets {
+    pub(crate) fn agents_in_use(&self) -> Targets {
         let traced = self.cached((), |project, ()| project.having(|profile| profile.traces));
         traced.and(self.agents_with_manifest())
     }
@@ -103,28 +103,28 @@ impl Project {
     }
 
     /// Everyone for whom some file of the project is judged.
-    pub fn targets(&self) -> Targets {
+    pub(crate) fn targets(&self) -> Targets {
         self.index.files().iter().fold(Targets::NONE, |all, file| all.and(file.place.targets))
     }
 
     /// `None` for a file that no agent reads.
-    pub fn place(&self, path: &Path) -> Option<Place> {
+    pub(crate) fn place(&self, path: &Path) -> Option<Place> {
         let indexed = self.index.file(path).map(|file| file.place.clone());
         indexed.or_else(|| Place::of(self, path))
     }
 
     /// An agent file that can be read.
-    pub fn document(&self, path: &Path) -> Option<Document> {
+    pub(crate) fn document(&self, path: &Path) -> Option<Document> {
         Some(Document::new(path, self.place(path)?, self.files.read(path).ok()?))
     }
 
     /// Any text file. One that no agent reads is taken for plain Markdown.
-    pub fn any_document(&self, path: &Path) -> io::Result<Document> {
+    pub(crate) fn any_document(&self, path: &Path) -> io::Result<Document> {
         Ok(Document::new(path, self.any_place(path), self.files.read(path)?))
     }
 
     /// Any text file, which is parsed only if its text `is_wanted`.
-    pub fn document_if(
+    pub(crate) fn document_if(
         &self,
         path: &Path,
         is_wanted: impl FnOnce(&str) -> bool,
@@ -138,7 +138,7 @@ impl Project {
     }
 
     /// The skills at or under a folder, which may lie outside the project.
-    pub fn skills_under(&self, folder: &Path) -> Vec<Arc<Skill>> {
+    pub(crate) fn skills_under(&self, folder: &Path) -> Vec<Arc<Skill>> {
         let inside = |index: &Index| -> Vec<Arc<Skill>> {
             let files = index.files().iter().filter(|file| file.path.starts_with(folder));
             let once = files.filter(|file| {
@@ -154,13 +154,13 @@ impl Project {
     }
 
     /// What `agent` finds when it is started in `cwd` on a machine that has only this project.
-    pub fn environment<'a>(&'a self, agent: Target, cwd: &'a Path) -> Environment<'a> {
+    pub(crate) fn environment<'a>(&'a self, agent: Target, cwd: &'a Path) -> Environment<'a> {
         let root = if cwd.starts_with(&self.root) { &self.root } else { cwd };
         Environment::in_project(&self.files, root, cwd, self.config.overrides_for(agent))
     }
 
     /// The figures that apply to a document, after the agent's settings and ours.
-    pub fn figures(&self, agent: Target, model: &dyn Model, document: &Document) -> Figures {
+    pub(crate) fn figures(&self, agent: Target, model: &dyn Model, document: &Document) -> Figures {
         let cwd = document.place.working_folder(self, &document.path);
         let configured =
             self.cached((agent, cwd.as_os_str().to_owned()), |project, (agent, cwd)| {
@@ -170,7 +170,7 @@ impl Project {
     }
 
     /// The listed text against each limit that applies to it.
-    pub fn description_lengths(&self, document: &Document) -> Vec<(Target, Length)> {
+    pub(crate) fn description_lengths(&self, document: &Document) -> Vec<(Target, Length)> {
         let Some(description) =
             document.field_text("description").filter(|_| document.kind().is_invocable())
         else {
@@ -189,7 +189,7 @@ impl Project {
     }
 
     /// A text file's tokens.
-    pub fn tokens_of(&self, path: &Path) -> Option<usize> {
+    pub(crate) fn tokens_of(&self, path: &Path) -> Option<usize> {
         self.cached(path.to_owned(), |project, path| {
             let source = project.files.read(path).ok()?;
             (!source.text().contains('\0')).then(|| project.config.tokenizer.count(source.text()))
@@ -197,7 +197,7 @@ impl Project {
     }
 
     /// The name that prefixes a plugin's skills.
-    pub fn plugin_name(&self, plugin: &Path) -> String {
+    pub(crate) fn plugin_name(&self, plugin: &Path) -> String {
         self.cached(plugin.to_owned(), |project, plugin| {
             let manifest = project.files.read(&plugin.join(".claude-plugin/plugin.json")).ok();
             let root = manifest.and_then(|manifest| json::parse(manifest.text()).root);
@@ -209,11 +209,11 @@ impl Project {
     }
 
     /// `path` from the root, for a message.
-    pub fn show(&self, path: &Path) -> String {
+    pub(crate) fn show(&self, path: &Path) -> String {
         relative(path, &self.root)
     }
 
-    pub fn plugin_of(&self, folder: &Path) -> Option<PathBuf> {
+    pub(crate) fn plugin_of(&self, folder: &Path) -> Option<PathBuf> {
         Surroundings::of(self, folder).plugin.clone()
     }
 

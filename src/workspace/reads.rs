@@ -9,7 +9,7 @@ use super::{Config, Index, Project};
 use crate::vfs::{Fact, Lookups, Snapshot};
 
 /// All that a computation asked of a project.
-pub struct Reads {
+pub(crate) struct Reads {
     origin: Arc<Origin>,
     is_indexed: bool,
     lookups: Lookups,
@@ -18,7 +18,7 @@ pub struct Reads {
 
 impl Reads {
     /// Whether the computation would give the same result in `project`.
-    pub fn hold_in(&self, project: &Project) -> bool {
+    pub(crate) fn hold_in(&self, project: &Project) -> bool {
         Arc::ptr_eq(&self.origin, &project.origin)
             && self.is_indexed == project.is_indexed
             && self.answers.hold_in(&project.index)
@@ -28,7 +28,7 @@ impl Reads {
 
 impl Project {
     /// Runs `work` on this project, and returns what it asked.
-    pub fn record<T>(&self, work: impl FnOnce(&Project) -> T) -> (T, Reads) {
+    pub(crate) fn record<T>(&self, work: impl FnOnce(&Project) -> T) -> (T, Reads) {
         let ((result, answers), lookups) = self.files.record(|files| {
             self.index.record(|index| work(&Project { index, ..self.with_files(files.clone()) }))
         });
@@ -38,7 +38,7 @@ impl Project {
 
     /// What `compute` makes of `key`, kept for as long as the files that it looked at stay the same.
     /// It sees this project without its index, and may capture nothing.
-    pub fn cached<K, V, F>(&self, key: K, compute: F) -> V
+    pub(crate) fn cached<K, V, F>(&self, key: K, compute: F) -> V
     where
         K: Clone + Eq + Hash + Send + Sync + 'static,
         V: Clone + PartialEq + Send + Sync,

@@ -12,23 +12,23 @@ use crate::vfs::paths::{folder_of, is_within, normalize};
 
 /// The part of one project that was asked for. All its paths are absolute.
 #[derive(Debug, Clone)]
-pub struct Scope {
+pub(crate) struct Scope {
     pub root: PathBuf,
     pub paths: Vec<PathBuf>,
 }
 
 /// The nearest folder at or above `start` with a configuration, else the repository's root.
-pub fn find_root(start: &Path) -> Option<&Path> {
+pub(crate) fn find_root(start: &Path) -> Option<&Path> {
     find_root_by(start, Path::exists)
 }
 
-pub fn find_root_by(start: &Path, exists: impl Fn(&Path) -> bool) -> Option<&Path> {
+pub(crate) fn find_root_by(start: &Path, exists: impl Fn(&Path) -> bool) -> Option<&Path> {
     let nearest = |marker: &str| start.ancestors().find(|folder| exists(&folder.join(marker)));
     nearest(config::FILE_NAME).or_else(|| nearest(".git"))
 }
 
 impl Scope {
-    pub fn of(cwd: &Path, named: &Path) -> io::Result<Scope> {
+    pub(crate) fn of(cwd: &Path, named: &Path) -> io::Result<Scope> {
         let path = normalize(&cwd.join(named));
         let readable = if path.is_dir() {
             fs::read_dir(&path).map(drop)
@@ -47,7 +47,7 @@ impl Scope {
     }
 
     /// One scope for each project. No path at all means `cwd`.
-    pub fn of_all(cwd: &Path, named: &[PathBuf]) -> io::Result<Vec<Scope>> {
+    pub(crate) fn of_all(cwd: &Path, named: &[PathBuf]) -> io::Result<Vec<Scope>> {
         let mut by_root: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
         for path in
             named.iter().map(PathBuf::as_path).chain(named.is_empty().then_some(Path::new(".")))
@@ -59,7 +59,7 @@ impl Scope {
     }
 
     /// The folder that is named, or else the whole project that `cwd` is in.
-    pub fn of_library(cwd: &Path, named: Option<&Path>) -> io::Result<Scope> {
+    pub(crate) fn of_library(cwd: &Path, named: Option<&Path>) -> io::Result<Scope> {
         // An agent's configuration passes `~` as it is, with no shell to expand it.
         let from_home =
             named.and_then(|path| Some(std::env::home_dir()?.join(path.strip_prefix("~").ok()?)));
@@ -67,24 +67,27 @@ impl Scope {
     }
 
     /// The project with just this scope indexed, and its skills.
-    pub fn skills(&self, rule_names: &[&str]) -> Result<(Project, Vec<Arc<Skill>>), ConfigError> {
+    pub(crate) fn skills(
+        &self,
+        rule_names: &[&str],
+    ) -> Result<(Project, Vec<Arc<Skill>>), ConfigError> {
         let project = self.open(rule_names, |_| ())?.indexed(&self.paths);
         let skills = project.index.skills().cloned().collect();
         Ok((project, skills))
     }
 
-    pub fn covers(&self, path: &Path) -> bool {
+    pub(crate) fn covers(&self, path: &Path) -> bool {
         self.paths.iter().any(|named| is_within(path, named))
     }
 
     /// The first path, or the folder of a file.
-    pub fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         let first = self.paths.first().unwrap_or(&self.root);
         if first.is_dir() { first } else { folder_of(first) }
     }
 
     /// The project, not yet indexed, with its configuration as `adjust` leaves it.
-    pub fn open(
+    pub(crate) fn open(
         &self,
         rule_names: &[&str],
         adjust: impl FnOnce(&mut Config),
@@ -98,7 +101,7 @@ impl Scope {
     }
 
     /// The paths to index so that files are judged among all the others.
-    pub fn with_root(&self) -> Vec<PathBuf> {
+    pub(crate) fn with_root(&self) -> Vec<PathBuf> {
         self.paths.iter().filter(|path| **path != self.root).chain([&self.root]).cloned().collect()
     }
 }

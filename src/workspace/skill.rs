@@ -10,7 +10,7 @@ use crate::vfs::paths::{folder_of, name_of};
 
 /// What the rest of a project needs to know about a skill, as its author wrote it.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Skill {
+pub(crate) struct Skill {
     pub path: PathBuf,
     /// The `name` field, or else the folder's name.
     pub name: String,
@@ -29,7 +29,7 @@ impl Skill {
         })
     }
 
-    pub fn of(files: &Snapshot, document: &Document) -> Skill {
+    pub(crate) fn of(files: &Snapshot, document: &Document) -> Skill {
         let short = document
             .field("metadata")
             .and_then(|metadata| metadata.value.get("short-description")?.text());
@@ -47,22 +47,22 @@ impl Skill {
     }
 
     /// Its name, and its folder's if that differs.
-    pub fn names(&self) -> Vec<&str> {
+    pub(crate) fn names(&self) -> Vec<&str> {
         let folder =
             Some(self.folder_name()).filter(|&folder| folder != self.name && !folder.is_empty());
         [self.name.as_str()].into_iter().chain(folder).collect()
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         folder_of(&self.path)
     }
 
-    pub fn folder_name(&self) -> &str {
+    pub(crate) fn folder_name(&self) -> &str {
         name_of(self.folder())
     }
 
     /// The same for two copies of a body, though each has its own spacing and names its own folder.
-    pub fn body_digest(&self, project: &Project) -> u64 {
+    pub(crate) fn body_digest(&self, project: &Project) -> u64 {
         project.cached(self.path.clone(), |project, path| {
             let mut hasher = DefaultHasher::new();
             if let Some(document) = read(project, path) {
@@ -75,7 +75,7 @@ impl Skill {
     }
 
     /// The line that stands for it in a plain listing.
-    pub fn listing_line(&self) -> String {
+    pub(crate) fn listing_line(&self) -> String {
         format!("- {}: {}", self.name, self.description)
     }
 }

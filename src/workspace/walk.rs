@@ -17,7 +17,7 @@ const NEVER_SEARCHED: [&str; 2] = [REPOSITORY_MARKER, "node_modules"];
 
 /// Each list is sorted.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Walk {
+pub(crate) struct Walk {
     /// The paths that were asked for.
     pub roots: Vec<PathBuf>,
     /// Markdown, JSON, YAML and TOML.
@@ -76,11 +76,11 @@ impl Walk {
         Arc::new(walk)
     }
 
-    pub fn has_folder(&self, folder: &Path) -> bool {
+    pub(crate) fn has_folder(&self, folder: &Path) -> bool {
         has(&self.folders, folder)
     }
 
-    pub fn has_file(&self, path: &Path) -> bool {
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
         has(&self.files, path)
     }
 
@@ -190,12 +190,12 @@ impl Visit {
 }
 
 impl Project {
-    pub fn walk(&self, paths: &[PathBuf]) -> Arc<Walk> {
+    pub(crate) fn walk(&self, paths: &[PathBuf]) -> Arc<Walk> {
         Walk::of(self, paths)
     }
 
     /// The files and folders of any kind that have this name and are not ignored, sorted.
-    pub fn files_named(&self, name: &str) -> Arc<[PathBuf]> {
+    pub(crate) fn files_named(&self, name: &str) -> Arc<[PathBuf]> {
         if self.origin.is_loose {
             return Arc::default();
         }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::support::{Sandbox, items, skill};
 
 /// Each file, and the rule and the words that it must get.
-pub fn hostile_skills() -> Vec<(Vec<u8>, &'static str, &'static str)> {
+pub(crate) fn hostile_skills() -> Vec<(Vec<u8>, &'static str, &'static str)> {
     let with_field =
         |field: &str| format!("---\nname: a\ndescription: A.\n{field}\n---\n").into_bytes();
     let mut bomb = "metadata:\n  a0: &a0 [x, x, x, x, x, x, x, x, x]\n".to_owned();

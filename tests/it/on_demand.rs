@@ -39,7 +39,7 @@ fn search_goes_by_stems_accents_and_unspaced_scripts() {
     );
 }
 
-pub fn long_skill() -> Sandbox {
+pub(crate) fn long_skill() -> Sandbox {
     let body = format!(
         "# Guide\n\nFirst.\n\n## Short\n\nTwo.\n\n### Inner\n\nThree.\n\n## Long 😀\n\n{}\n## \
          It's last\n\nFour.\n",

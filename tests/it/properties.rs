@@ -77,7 +77,7 @@ const PIECES: &[&str] = &[
     "<!-- skill-lsp:menu:end -->\n",
 ];
 
-pub fn draw<S: Strategy>(count: usize, strategy: &S) -> Vec<S::Value> {
+pub(crate) fn draw<S: Strategy>(count: usize, strategy: &S) -> Vec<S::Value> {
     let mut runner = TestRunner::deterministic();
     (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }

@@ -2,16 +2,16 @@
 
 use crate::syntax::{Markdown, Node, Span, line_at};
 
-pub const SKILL_DIR: &str = "CLAUDE_SKILL_DIR";
+pub(crate) const SKILL_DIR: &str = "CLAUDE_SKILL_DIR";
 
-pub struct Variable {
+pub(crate) struct Variable {
     pub name: &'static str,
     pub meaning: &'static str,
     pub only_in_plugins: bool,
 }
 
 /// Replaced only when written with braces.
-pub const VARIABLES: [Variable; 6] = [
+pub(crate) const VARIABLES: [Variable; 6] = [
     Variable {
         name: SKILL_DIR,
         meaning: "The skill's folder. Not set in commands or hooks.",
@@ -41,14 +41,14 @@ pub const VARIABLES: [Variable; 6] = [
 ];
 
 /// The names under `arguments`, each of which is replaced as `$name`.
-pub fn declared_arguments(fields: &Node) -> Vec<&str> {
+pub(crate) fn declared_arguments(fields: &Node) -> Vec<&str> {
     let strings =
         fields.get("arguments").into_iter().flat_map(Node::one_or_many).filter_map(Node::text);
     strings.flat_map(str::split_whitespace).collect()
 }
 
 /// Each `$N` that is replaced by the argument N, counted from zero, when there is one.
-pub fn positional_arguments(text: &str, body_start: usize) -> Vec<(Span, usize)> {
+pub(crate) fn positional_arguments(text: &str, body_start: usize) -> Vec<(Span, usize)> {
     let mut spared = Span::default();
     let mut line = Span::default();
     let argument = |(at, _): (usize, &str)| {
@@ -86,7 +86,7 @@ fn awk_programs(line: &str) -> Option<Span> {
 }
 
 /// Each ``!`command` `` that runs when the skill is invoked. Only a plain code span protects one.
-pub fn inline_commands(text: &str, body_start: usize, markdown: &Markdown) -> Vec<Span> {
+pub(crate) fn inline_commands(text: &str, body_start: usize, markdown: &Markdown) -> Vec<Span> {
     let command = |at: usize| {
         let start = body_start + at;
         let opens = start == body_start || text[..start].ends_with(char::is_whitespace);
@@ -101,7 +101,7 @@ pub fn inline_commands(text: &str, body_start: usize, markdown: &Markdown) -> Ve
 
 /// The first `!` that ends a code span, with the text up to the next span on its line. By public
 /// reports, earlier releases ran that text. 2.1.358 does not.
-pub fn former_inline_command(text: &str, markdown: &Markdown) -> Option<Span> {
+pub(crate) fn former_inline_command(text: &str, markdown: &Markdown) -> Option<Span> {
     markdown.code_spans.windows(2).find_map(|pair| {
         let (closed, next) = (pair[0].span, pair[1].span);
         let is_open = text[closed].ends_with(" !`") && !text[closed.end..next.start].contains('\n');
@@ -110,7 +110,7 @@ pub fn former_inline_command(text: &str, markdown: &Markdown) -> Option<Span> {
 }
 
 /// The variable that is meant by a made-up one, such as `CLAUDE_SKILL_ROOT`.
-pub fn variable_meant_by(name: &str) -> Option<&'static str> {
+pub(crate) fn variable_meant_by(name: &str) -> Option<&'static str> {
     let (start, _) = name
         .rsplit_once('_')
         .filter(|(_, end)| matches!(*end, "ROOT" | "DIR" | "PATH" | "HOME" | "FOLDER"))?;

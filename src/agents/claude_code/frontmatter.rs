@@ -3,14 +3,14 @@
 use crate::agents::Header;
 use crate::syntax::{Node, Span, Type, Value, lines, yaml};
 
-pub struct Parsed {
+pub(crate) struct Parsed {
     pub root: Option<Node>,
     pub header: Header,
     pub body_start: usize,
 }
 
 impl Parsed {
-    pub fn get(&self, key: &str) -> Option<&Node> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
         self.root.as_ref()?.get(key)
     }
 
@@ -21,19 +21,19 @@ impl Parsed {
     }
 
     /// The globs that keep the file from loading until one matches a file that is read.
-    pub fn scope(&self) -> Option<Vec<&str>> {
+    pub(crate) fn scope(&self) -> Option<Vec<&str>> {
         super::paths::scope(self.get("paths")?)
     }
 }
 
 /// The block after an opening `---` line. It ends at the next `---` anywhere, even in a value.
-pub fn block(text: &str) -> Option<Span> {
+pub(crate) fn block(text: &str) -> Option<Span> {
     let rest = text.strip_prefix("---")?;
     let start = 3 + past_blank_lines(rest)?;
     Some(Span::at(start, text[start..].find("---")?))
 }
 
-pub fn parse(text: &str) -> Parsed {
+pub(crate) fn parse(text: &str) -> Parsed {
     let Some(block) = block(text) else {
         return Parsed { root: None, header: Header::Lost, body_start: 0 };
     };
@@ -49,7 +49,7 @@ pub fn parse(text: &str) -> Parsed {
 }
 
 /// A boolean field's value, if it is one of the spellings that Claude Code knows.
-pub fn flag(value: &Node) -> Option<bool> {
+pub(crate) fn flag(value: &Node) -> Option<bool> {
     match value.text()?.trim().to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Some(true),
         "false" | "no" | "off" | "0" => Some(false),
@@ -58,7 +58,7 @@ pub fn flag(value: &Node) -> Option<bool> {
 }
 
 /// A value as JavaScript would turn it into a string.
-pub fn stringify(value: &Node) -> String {
+pub(crate) fn stringify(value: &Node) -> String {
     match (&value.value, value.ty()) {
         (_, Type::Null) => String::new(),
         (Value::Scalar(text, _), Type::Bool) => text.to_ascii_lowercase(),

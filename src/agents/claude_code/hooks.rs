@@ -18,20 +18,20 @@ const EVENTS_WITHOUT_MATCHER: &str = "CwdChanged MessageDisplay PostToolBatch St
 /// These can refuse a tool call, so Claude Code loads nothing that has a malformed one.
 const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 
-pub fn events() -> impl Iterator<Item = &'static str> {
+pub(crate) fn events() -> impl Iterator<Item = &'static str> {
     EVENTS.split(' ').chain(EVENTS_WITHOUT_MATCHER.split(' '))
 }
 
-pub fn ignores_matcher(event: &str) -> bool {
+pub(crate) fn ignores_matcher(event: &str) -> bool {
     EVENTS_WITHOUT_MATCHER.split(' ').any(|known| known == event)
 }
 
-pub fn matches_tools(event: &str) -> bool {
+pub(crate) fn matches_tools(event: &str) -> bool {
     event.contains("ToolUse") || event.starts_with("Permission")
 }
 
 /// The fields without which a handler of this type is not loaded. Seen in 2.1.358.
-pub fn required_fields(handler_type: &str) -> &'static [&'static str] {
+pub(crate) fn required_fields(handler_type: &str) -> &'static [&'static str] {
     match handler_type {
         "command" => &["command"],
         "http" => &["url"],
@@ -42,18 +42,18 @@ pub fn required_fields(handler_type: &str) -> &'static [&'static str] {
 }
 
 /// Whether one handler that is not loaded takes its whole settings file with it. Seen in 2.1.358.
-pub fn guards_permissions(event: &str) -> bool {
+pub(crate) fn guards_permissions(event: &str) -> bool {
     matches!(event, "PreToolUse" | "PermissionRequest")
 }
 
 /// The names in a matcher that is compared exactly. Any other matcher is a regular expression.
-pub fn exact_names(matcher: &str) -> Option<impl Iterator<Item = &str>> {
+pub(crate) fn exact_names(matcher: &str) -> Option<impl Iterator<Item = &str>> {
     let is_plain = matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c));
     is_plain.then(|| matcher.split(['|', ',']).map(str::trim).filter(|name| !name.is_empty()))
 }
 
 /// The `command` of every handler under a `hooks` map.
-pub fn commands(hooks: &Node) -> impl Iterator<Item = &Entry> {
+pub(crate) fn commands(hooks: &Node) -> impl Iterator<Item = &Entry> {
     let groups = hooks.entries().iter().flat_map(|event| event.value.items());
     let handlers = groups.filter_map(|group| group.get("hooks")).flat_map(Node::items);
     handlers.filter_map(|handler| handler.entry("command"))

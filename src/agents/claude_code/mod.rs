@@ -1,10 +1,10 @@
 //! Claude Code.
 
-pub mod body;
+pub(crate) mod body;
 mod commands;
 mod description;
-pub mod frontmatter;
-pub mod hooks;
+pub(crate) mod frontmatter;
+pub(crate) mod hooks;
 mod imports;
 mod later;
 mod listing;
@@ -13,7 +13,7 @@ pub(super) mod paths;
 pub(super) mod plugins;
 mod settings;
 mod subagents;
-pub mod tools;
+pub(crate) mod tools;
 mod workflows;
 
 use std::path::Path;

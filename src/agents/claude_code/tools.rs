@@ -21,12 +21,12 @@ const NEED_APPROVAL: &str = "awk bash bun bunx cargo curl deno gh make node npm 
 /// What `xargs` may start without approval.
 const SAFE_IN_XARGS: [&str; 6] = ["echo", "grep", "head", "printf", "tail", "wc"];
 
-pub fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     NAMES.split(' ')
 }
 
 /// The rules in one string, split at commas and spaces outside parentheses.
-pub fn rules(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn rules(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
     let separates = move |c: char| {
         depth = depth.saturating_add_signed(isize::from(c == '(') - isize::from(c == ')'));
@@ -35,21 +35,21 @@ pub fn rules(text: &str) -> impl Iterator<Item = &str> {
     text.split(separates).filter(|rule| !rule.is_empty())
 }
 
-pub fn is_former(name: &str) -> bool {
+pub(crate) fn is_former(name: &str) -> bool {
     FORMER_NAMES.contains(&name)
 }
 
 /// The tool whose path rules also decide for `name`, which ignores its own. Seen in 2.1.358.
-pub fn paths_decided_by(name: &str) -> Option<&'static str> {
+pub(crate) fn paths_decided_by(name: &str) -> Option<&'static str> {
     (name == "Write").then_some("Edit")
 }
 
-pub fn is_bash_parameter(name: &str) -> bool {
+pub(crate) fn is_bash_parameter(name: &str) -> bool {
     BASH_PARAMETERS.contains(&name)
 }
 
 /// Whether a command surely waits for a rule or the user. Read-only ones run without.
-pub fn needs_approval(words: &[&str]) -> bool {
+pub(crate) fn needs_approval(words: &[&str]) -> bool {
     match words {
         [] | [_, "--version" | "-v" | "-V"] => false,
         ["xargs", rest @ ..] => !rest.iter().any(|word| SAFE_IN_XARGS.contains(word)),
@@ -60,7 +60,7 @@ pub fn needs_approval(words: &[&str]) -> bool {
 }
 
 /// Whether `rule` may approve `command`. Where variables or quotes leave that open, it may.
-pub fn may_approve(rule: &str, command: &str) -> bool {
+pub(crate) fn may_approve(rule: &str, command: &str) -> bool {
     let Some(pattern) = rule.strip_prefix("Bash(") else { return matches!(rule, "Bash" | "*") };
     let pattern = pattern.strip_suffix(')').unwrap_or(pattern);
     let literal = pattern.split(['*', '$', '"', '\'']).next().unwrap_or_default();

@@ -6,7 +6,7 @@ use crate::syntax::text::near_miss;
 use crate::syntax::{Entry, Node};
 
 /// A map whose keys come from a table.
-pub struct Table<'a> {
+pub(crate) struct Table<'a> {
     pub map: &'a Node,
     pub fields: &'static [Field],
     /// `None` below the top level.
@@ -16,7 +16,7 @@ pub struct Table<'a> {
 
 impl Format {
     /// The root, and every map below it that the table describes.
-    pub fn tables<'a>(&'static self, root: &'a Node) -> Vec<Table<'a>> {
+    pub(crate) fn tables<'a>(&'static self, root: &'a Node) -> Vec<Table<'a>> {
         let mut tables = Vec::new();
         collect(Shape::Fields(self.fields), root, &mut tables);
         tables[0].format = Some(self);
@@ -25,12 +25,12 @@ impl Format {
 }
 
 impl<'a> Table<'a> {
-    pub fn known(&self) -> impl Iterator<Item = (&'a Entry, &'static Field)> + use<'a> {
+    pub(crate) fn known(&self) -> impl Iterator<Item = (&'a Entry, &'static Field)> + use<'a> {
         let fields = self.fields;
         self.map.entries().iter().filter_map(move |entry| Some((entry, find(fields, &entry.key)?)))
     }
 
-    pub fn unknown(&self) -> impl Iterator<Item = &'a Entry> + use<'a> {
+    pub(crate) fn unknown(&self) -> impl Iterator<Item = &'a Entry> + use<'a> {
         let fields = self.fields;
         self.map
             .entries()
@@ -39,7 +39,7 @@ impl<'a> Table<'a> {
     }
 
     /// The field that an unknown key stands for.
-    pub fn meant_by(&self, key: &str) -> Option<&'static str> {
+    pub(crate) fn meant_by(&self, key: &str) -> Option<&'static str> {
         // `agent` is not a slip for `agents`, but a field of another kind of file.
         let is_real = self.format.is_some() && find(COPILOT_PROMPT.fields, key).is_some();
         near_miss(key, self.fields.iter().map(|field| field.name))
@@ -48,7 +48,7 @@ impl<'a> Table<'a> {
     }
 
     /// The field that has this key's meaning in another format.
-    pub fn mixed_up(&self, key: &str) -> Option<&'static str> {
+    pub(crate) fn mixed_up(&self, key: &str) -> Option<&'static str> {
         self.format?
             .mix_ups
             .iter()
@@ -60,7 +60,7 @@ impl<'a> Table<'a> {
 
 impl Shape {
     /// This shape with its structure spelt out.
-    pub fn expanded(self) -> Shape {
+    pub(crate) fn expanded(self) -> Shape {
         if matches!(self, Shape::Hooks) { hooks::EVENTS } else { self }
     }
 }

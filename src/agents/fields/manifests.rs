@@ -91,7 +91,7 @@ const OPTION: Shape = Shape::Fields(&[
     field("description", Shape::Text, "What it is for.").required().fatal(),
 ]);
 
-pub const CLAUDE_PLUGIN: Format = Format {
+pub(crate) const CLAUDE_PLUGIN: Format = Format {
     mix_ups: &[("subagents", "agents"), ("mcp", "mcpServers"), ("hook", "hooks")],
     ..manifest(
         "plugin",
@@ -167,7 +167,7 @@ pub(in crate::agents) const MARKETPLACE_ENTRY: &[Field] = &[
     LSP_SERVERS,
 ];
 
-pub const CLAUDE_MARKETPLACE: Format = manifest(
+pub(crate) const CLAUDE_MARKETPLACE: Format = manifest(
     "marketplace",
     &[
         field("name", Shape::Text, "What follows the `@` in its plugins' ids.").required().fatal(),
@@ -194,7 +194,7 @@ pub const CLAUDE_MARKETPLACE: Format = manifest(
     ],
 );
 
-pub const CODEX_PLUGIN: Format = manifest(
+pub(crate) const CODEX_PLUGIN: Format = manifest(
     "plugin",
     &[
         field("name", Shape::Text, "The prefix of its skills, and its name in a marketplace.")
@@ -214,7 +214,7 @@ pub const CODEX_PLUGIN: Format = manifest(
     ],
 );
 
-pub const GEMINI_EXTENSION: Format = manifest(
+pub(crate) const GEMINI_EXTENSION: Format = manifest(
     "extension",
     &[
         field("name", Shape::Text, "ASCII letters, digits and `-`.").required().fatal(),

@@ -7,16 +7,16 @@ mod others;
 mod skill;
 
 pub(super) use hooks::GUARDS;
-pub use keys::Table;
-pub use manifests::*;
-pub use others::*;
-pub use skill::{CLAUDE_COMMAND, SKILL};
+pub(crate) use keys::Table;
+pub(crate) use manifests::*;
+pub(crate) use others::*;
+pub(crate) use skill::{CLAUDE_COMMAND, SKILL};
 
 use super::{Target, Targets};
 use crate::syntax::text::listed;
 
 #[derive(Debug)]
-pub struct Format {
+pub(crate) struct Format {
     /// What a file of this format is called in a message.
     pub noun: &'static str,
     pub fields: &'static [Field],
@@ -27,7 +27,7 @@ pub struct Format {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Field {
+pub(crate) struct Field {
     pub name: &'static str,
     pub shape: Shape,
     pub doc: &'static str,
@@ -41,7 +41,7 @@ pub struct Field {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Shape {
+pub(crate) enum Shape {
     Any,
     Text,
     /// `true` or `false`, unquoted.
@@ -76,7 +76,7 @@ pub enum Shape {
 
 impl Shape {
     /// The values to offer.
-    pub fn values(self) -> &'static [&'static str] {
+    pub(crate) fn values(self) -> &'static [&'static str] {
         match self {
             Shape::Bool | Shape::Switch | Shape::Flag => &["true", "false"],
             Shape::OneOf(values)
@@ -88,7 +88,7 @@ impl Shape {
     }
 
     /// What a value must be, to follow "expected".
-    pub fn expected(self) -> String {
+    pub(crate) fn expected(self) -> String {
         let quoted = self.values().iter().map(|value| format!("`{value}`"));
         let or = |extra: Option<&str>| listed(quoted.chain(extra.map(str::to_owned)), "or");
         match self {
@@ -108,7 +108,7 @@ impl Shape {
     }
 }
 
-pub fn find(fields: &'static [Field], name: &str) -> Option<&'static Field> {
+pub(crate) fn find(fields: &'static [Field], name: &str) -> Option<&'static Field> {
     fields.iter().find(|field| field.name == name)
 }
 
@@ -134,7 +134,7 @@ impl Field {
     }
 
     /// Which of a file's targets act on this field.
-    pub fn readers(&self, targets: Targets) -> Targets {
+    pub(crate) fn readers(&self, targets: Targets) -> Targets {
         targets.among(self.honoured_by.unwrap_or(Targets::ALL))
     }
 }

@@ -10,7 +10,7 @@ const fn format(noun: &'static str, fields: &'static [Field]) -> Format {
 const HOOKS: Field =
     field("hooks", Shape::Hooks, "For each event, a list of `matcher` and `hooks` pairs.");
 
-pub const CLAUDE_SUBAGENT: Format = Format {
+pub(crate) const CLAUDE_SUBAGENT: Format = Format {
     mix_ups: &[
         ("allowed-tools", "tools"),
         ("allowedTools", "tools"),
@@ -91,7 +91,7 @@ pub const CLAUDE_SUBAGENT: Format = Format {
 };
 
 /// In a plugin the file's name stands in for `name`, and what would widen its rights is ignored.
-pub const PLUGIN_SUBAGENT: Format = Format {
+pub(crate) const PLUGIN_SUBAGENT: Format = Format {
     fields: &{
         let mut fields = [CLAUDE_SUBAGENT.fields[0]; CLAUDE_SUBAGENT.fields.len()];
         let mut at = 0;
@@ -113,7 +113,7 @@ pub const PLUGIN_SUBAGENT: Format = Format {
     ..CLAUDE_SUBAGENT
 };
 
-pub const CLAUDE_RULE: Format = Format {
+pub(crate) const CLAUDE_RULE: Format = Format {
     open: true,
     mix_ups: &[("globs", "paths"), ("glob", "paths"), ("path", "paths"), ("applyTo", "paths")],
     ..format(
@@ -127,7 +127,7 @@ pub const CLAUDE_RULE: Format = Format {
     )
 };
 
-pub const CLAUDE_SETTINGS: Format = Format {
+pub(crate) const CLAUDE_SETTINGS: Format = Format {
     open: true,
     mix_ups: &[("hook", "hooks")],
     ..format(
@@ -174,7 +174,7 @@ pub const CLAUDE_SETTINGS: Format = Format {
     )
 };
 
-pub const CLAUDE_MCP: Format = Format {
+pub(crate) const CLAUDE_MCP: Format = Format {
     open: true,
     mix_ups: &[("servers", "mcpServers")],
     ..format(
@@ -198,7 +198,7 @@ pub const CLAUDE_MCP: Format = Format {
     )
 };
 
-pub const CODEX_POLICY: Format = Format {
+pub(crate) const CODEX_POLICY: Format = Format {
     open: true,
     ..format(
         "openai.yaml",
@@ -265,7 +265,7 @@ pub const CODEX_POLICY: Format = Format {
     )
 };
 
-pub const OPENCODE_AGENT: Format = Format {
+pub(crate) const OPENCODE_AGENT: Format = Format {
     // Other keys go to the model provider.
     open: true,
     ..format(
@@ -315,7 +315,7 @@ pub const OPENCODE_AGENT: Format = Format {
     )
 };
 
-pub const OPENCODE_COMMAND: Format = format(
+pub(crate) const OPENCODE_COMMAND: Format = format(
     "command",
     &[
         field("description", Shape::Text, "Shown in the command menu."),
@@ -332,7 +332,7 @@ const COPILOT_MODEL: Field =
     field("model", Shape::Strings, "The model, or several in order of preference.");
 const COPILOT_TOOLS: Field = field("tools", Shape::Strings, "The tools that may be used.");
 
-pub const COPILOT_INSTRUCTIONS: Format = Format {
+pub(crate) const COPILOT_INSTRUCTIONS: Format = Format {
     mix_ups: &[("globs", "applyTo"), ("paths", "applyTo")],
     ..format(
         "instructions file",
@@ -358,7 +358,7 @@ pub const COPILOT_INSTRUCTIONS: Format = Format {
     )
 };
 
-pub const COPILOT_PROMPT: Format = Format {
+pub(crate) const COPILOT_PROMPT: Format = Format {
     mix_ups: &[("mode", "agent")],
     ..format(
         "prompt",
@@ -373,7 +373,7 @@ pub const COPILOT_PROMPT: Format = Format {
     )
 };
 
-pub const COPILOT_AGENT: Format = format(
+pub(crate) const COPILOT_AGENT: Format = format(
     "agent",
     &[
         NAME,
@@ -420,7 +420,7 @@ pub const COPILOT_AGENT: Format = format(
     ],
 );
 
-pub const CURSOR_RULE: Format = Format {
+pub(crate) const CURSOR_RULE: Format = Format {
     open: true,
     mix_ups: &[("paths", "globs"), ("glob", "globs"), ("applyTo", "globs")],
     ..format(
@@ -441,5 +441,5 @@ pub const CURSOR_RULE: Format = Format {
     )
 };
 
-pub const CODEX_CONFIG: Format =
+pub(crate) const CODEX_CONFIG: Format =
     Format { noun: "configuration", fields: &[], open: true, mix_ups: &[] };

@@ -10,14 +10,14 @@ pub(super) const EFFORT: Field = field(
 );
 pub(super) const MODELS: Shape = Shape::Suggested(&["inherit", "sonnet", "opus", "haiku", "fable"]);
 
-pub const SKILL: Format = Format {
+pub(crate) const SKILL: Format = Format {
     noun: "skill",
     fields: FIELDS,
     open: false,
     mix_ups: &[("tools", "allowed-tools"), ("desc", "description"), ("path", "paths")],
 };
 
-pub const CLAUDE_COMMAND: Format = Format { noun: "command", ..SKILL };
+pub(crate) const CLAUDE_COMMAND: Format = Format { noun: "command", ..SKILL };
 
 const FIELDS: &[Field] = &[
     field(

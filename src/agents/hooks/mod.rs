@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-pub struct Hook {
+pub(crate) struct Hook {
     /// The file of a project that registers it.
     pub file: &'static str,
     pub registration: Registration,
@@ -23,19 +23,19 @@ pub struct Hook {
     answer: fn(&str) -> String,
 }
 
-pub enum Registration {
+pub(crate) enum Registration {
     /// An entry, made from the command and a pattern for the tools, in the list `hooks.EVENT`.
     Setting { event: &'static str, entry: fn(&str, &str) -> Value, version: Option<u32> },
     /// The whole file.
     Script(&'static str),
 }
 
-pub struct Event {
+pub(crate) struct Event {
     pub cwd: Option<PathBuf>,
     pub deed: Deed,
 }
 
-pub enum Deed {
+pub(crate) enum Deed {
     Wrote(PathBuf, Earlier),
     /// A shell command, or a patch.
     Ran(String),
@@ -43,7 +43,7 @@ pub enum Deed {
 
 /// What an event tells of a file before the call.
 #[derive(Debug, Clone)]
-pub enum Earlier {
+pub(crate) enum Earlier {
     Absent,
     Text(String),
     /// Each old text with the one that took its place, in the order of the file.
@@ -124,12 +124,12 @@ pub(super) const OPENCODE: Hook = Hook {
 
 impl Hook {
     /// The pattern that matches the tools which can change a file.
-    pub fn matcher(&self) -> String {
+    pub(crate) fn matcher(&self) -> String {
         self.tools.join("|")
     }
 
     /// `None` for a call that changes no file.
-    pub fn event(&self, event: &Value) -> Option<Event> {
+    pub(crate) fn event(&self, event: &Value) -> Option<Event> {
         let [tool, arguments] = self.call.map(|pointer| event.pointer(pointer));
         tool?.as_str().filter(|tool| self.tools.contains(tool))?;
         // Arguments may come as JSON in a string, and a patch as bare text.
@@ -156,7 +156,7 @@ impl Hook {
     }
 
     /// What to print so that the model gets `text`.
-    pub fn answer(&self, text: &str) -> String {
+    pub(crate) fn answer(&self, text: &str) -> String {
         (self.answer)(text)
     }
 }

@@ -14,7 +14,7 @@ use crate::vfs::Snapshot;
 use crate::vfs::paths::normalize;
 
 /// How one kind of manifest is judged.
-pub struct Packaging {
+pub(crate) struct Packaging {
     /// How many steps lead from the file up to the folder that it describes.
     pub(super) depth: usize,
     pub(super) flaws: fn(&Manifest<'_>) -> Vec<Flaw>,
@@ -31,7 +31,7 @@ pub(super) struct Manifest<'a> {
 }
 
 /// A string in a manifest that stands for a file or a folder.
-pub struct NamedPath<'a> {
+pub(crate) struct NamedPath<'a> {
     pub node: &'a Node,
     /// The folder that it starts in.
     pub base: PathBuf,
@@ -44,7 +44,7 @@ pub struct NamedPath<'a> {
 
 /// Where a folder's manifests put plugins and components, if not in the usual places.
 #[derive(Debug, Default, PartialEq)]
-pub struct PluginLayout {
+pub(crate) struct PluginLayout {
     /// The folders that its marketplace offers as plugins. They need no manifest of their own.
     pub offered: FxHashSet<PathBuf>,
     pub(super) named: Vec<(PathBuf, Kind)>,
@@ -54,7 +54,7 @@ pub struct PluginLayout {
 
 impl PluginLayout {
     /// What a file is by its place in this plugin, whose root is `root`.
-    pub fn kind_of(&self, root: &Path, path: &Path) -> Option<Kind> {
+    pub(crate) fn kind_of(&self, root: &Path, path: &Path) -> Option<Kind> {
         let is_named = |(named, kind): &&(PathBuf, Kind)| {
             path == named || kind.is_markdown() && path.starts_with(named)
         };
@@ -65,11 +65,17 @@ impl PluginLayout {
 
 impl Packaging {
     /// The flaws of the manifest at `path`, in a project whose root is `top`.
-    pub fn flaws(&self, files: &Snapshot, top: &Path, path: &Path, definition: &Node) -> Vec<Flaw> {
+    pub(crate) fn flaws(
+        &self,
+        files: &Snapshot,
+        top: &Path,
+        path: &Path,
+        definition: &Node,
+    ) -> Vec<Flaw> {
         (self.flaws)(&Manifest { files, top, root: self.root_of(path), definition })
     }
 
-    pub fn paths<'a>(&self, path: &Path, definition: &'a Node) -> Vec<NamedPath<'a>> {
+    pub(crate) fn paths<'a>(&self, path: &Path, definition: &'a Node) -> Vec<NamedPath<'a>> {
         let mut paths = (self.paths)(self.root_of(path), definition);
         paths.retain(|path| path.node.ty() == Type::Text);
         paths
@@ -81,13 +87,13 @@ impl Packaging {
 }
 
 impl NamedPath<'_> {
-    pub fn target(&self) -> PathBuf {
+    pub(crate) fn target(&self) -> PathBuf {
         normalize(&self.base.join(self.node.text().unwrap_or_default()))
     }
 }
 
 #[derive(Debug, Clone)]
-pub struct Flaw {
+pub(crate) struct Flaw {
     pub kind: FlawKind,
     /// Whom it troubles, if that is not the agent that the file belongs to.
     pub agent: Option<Target>,
@@ -104,7 +110,7 @@ pub struct Flaw {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FlawKind {
+pub(crate) enum FlawKind {
     /// The text alone is wrong.
     Invalid,
     /// A path or a name leads to nothing that loads.
@@ -116,7 +122,7 @@ pub enum FlawKind {
 }
 
 #[derive(Debug, Clone)]
-pub struct Correction {
+pub(crate) struct Correction {
     pub title: String,
     pub edits: Vec<Edit>,
     /// Whether it is plainly what the author wrote.

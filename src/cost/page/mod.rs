@@ -19,7 +19,7 @@ struct Page<'a> {
 }
 
 /// `address` says where a link to a file leads.
-pub fn page(
+pub(crate) fn page(
     viewpoint: &Viewpoint<'_>,
     report: &Report,
     address: &dyn Fn(&Path) -> String,

@@ -14,14 +14,14 @@ use crate::workspace::{Document, Kind, Project};
 /// Past this, the list is narrowed here and asked for again as the user types.
 const MOST_ITEMS: usize = 300;
 
-pub struct Completions {
+pub(crate) struct Completions {
     /// The text that an item replaces.
     pub span: Span,
     pub items: Vec<Item>,
     pub is_partial: bool,
 }
 
-pub struct Item {
+pub(crate) struct Item {
     pub label: String,
     pub kind: ItemKind,
     pub text: String,
@@ -32,7 +32,7 @@ pub struct Item {
 }
 
 #[derive(Clone, Copy)]
-pub enum ItemKind {
+pub(crate) enum ItemKind {
     Field,
     Value,
     Skill,
@@ -43,7 +43,11 @@ pub enum ItemKind {
     Template,
 }
 
-pub fn complete(project: &Project, document: &Document, offset: usize) -> Option<Completions> {
+pub(crate) fn complete(
+    project: &Project,
+    document: &Document,
+    offset: usize,
+) -> Option<Completions> {
     let (span, mut items) = match cursor::in_fields(document, offset) {
         _ if document.kind() == Kind::Skill && is_blank(document.text()) => {
             (Span::at(0, offset), vec![skeleton(document)])

@@ -15,7 +15,7 @@ use crate::workspace::{Document, Project};
 const MOST_PATTERNS: usize = 4;
 
 /// To a new skill, in the folder that most of the file's readers search.
-pub fn to_skill(
+pub(crate) fn to_skill(
     project: &Project,
     document: &Document,
     heading: &Heading,
@@ -57,7 +57,7 @@ pub fn to_skill(
 
 /// To a rule that is loaded with the files that match `patterns`. With none, those that the
 /// section names are taken.
-pub fn to_rule(
+pub(crate) fn to_rule(
     project: &Project,
     document: &Document,
     heading: &Heading,

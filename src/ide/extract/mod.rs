@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-pub use instructions::{to_rule, to_skill};
+pub(crate) use instructions::{to_rule, to_skill};
 
 use super::each_document;
 use crate::agents::SKILL_FILE;
@@ -26,7 +26,7 @@ const FOLDER: &str = "references";
 /// With a number after it, this is still a valid name for a skill.
 const LONGEST_NAME: usize = 60;
 
-pub struct Moved {
+pub(crate) struct Moved {
     pub change: Change,
     /// The new file.
     pub path: PathBuf,
@@ -39,7 +39,7 @@ pub struct Moved {
 
 impl Moved {
     /// The new file from `folder`, with the files that a rule is for.
-    pub fn describe(&self, folder: &Path) -> String {
+    pub(crate) fn describe(&self, folder: &Path) -> String {
         let path = relative(&self.path, folder);
         if self.patterns.is_empty() {
             path
@@ -59,7 +59,7 @@ struct Destination {
 }
 
 /// From a skill to its `references/`. Fails with the reason if the move would break the skill.
-pub fn to_reference(
+pub(crate) fn to_reference(
     project: &Project,
     document: &Document,
     heading: &Heading,

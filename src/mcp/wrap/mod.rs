@@ -24,7 +24,7 @@ const GRACE: Duration = Duration::from_secs(2);
 type Lines<R> = Split<BufReader<R>>;
 
 /// Runs until the client hangs up. It is an error if the server ends first.
-pub fn serve(command: &[OsString]) -> Result<()> {
+pub(crate) fn serve(command: &[OsString]) -> Result<()> {
     super::block_on(async {
         let (name, session) = (command[0].display(), RefCell::new(Session::default()));
         let (mut input, mut output) = (lines(io::stdin()), io::stdout());

@@ -20,7 +20,7 @@ use names::Names;
 use questions::{Asked, Question};
 
 #[derive(Debug, Clone, Hash)]
-pub struct AgentFile {
+pub(crate) struct AgentFile {
     pub path: PathBuf,
     pub place: Place,
     /// The other path under which this same file is indexed and checked.
@@ -29,7 +29,7 @@ pub struct AgentFile {
 }
 
 #[derive(Clone)]
-pub struct Index {
+pub(crate) struct Index {
     contents: Arc<Contents>,
     /// What it was built from. `None` for the empty index.
     lookups: Option<Arc<Lookups>>,
@@ -65,67 +65,67 @@ impl Index {
         self.lookups.as_ref().is_some_and(|lookups| lookups.hold_in(files))
     }
 
-    pub fn walk(&self) -> &Walk {
+    pub(crate) fn walk(&self) -> &Walk {
         &self.ask(|| Question::Everything).walk
     }
 
     /// The folders below the root that have a configuration of their own.
-    pub fn nested_projects(&self) -> &[PathBuf] {
+    pub(crate) fn nested_projects(&self) -> &[PathBuf] {
         &self.ask(|| Question::Everything).nested_projects
     }
 
-    pub fn files(&self) -> &[AgentFile] {
+    pub(crate) fn files(&self) -> &[AgentFile] {
         &self.ask(|| Question::Everything).files
     }
 
-    pub fn file(&self, path: &Path) -> Option<&AgentFile> {
+    pub(crate) fn file(&self, path: &Path) -> Option<&AgentFile> {
         self.ask(|| Question::File(path.to_owned())).file(path)
     }
 
     /// Each file of a kind once, however many links lead to it.
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &AgentFile> {
+    pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &AgentFile> {
         self.ask(|| Question::Everything).of_kind(kind)
     }
 
     /// Each skill once, in the order of their paths.
-    pub fn skills(&self) -> impl Iterator<Item = &Arc<Skill>> {
+    pub(crate) fn skills(&self) -> impl Iterator<Item = &Arc<Skill>> {
         self.ask(|| Question::Everything).skills()
     }
 
-    pub fn has_skills(&self) -> bool {
+    pub(crate) fn has_skills(&self) -> bool {
         !self.ask(|| Question::AnySkill).by_name.is_empty()
     }
 
-    pub fn skills_named(&self, name: &str) -> &[Arc<Skill>] {
+    pub(crate) fn skills_named(&self, name: &str) -> &[Arc<Skill>] {
         self.ask(|| Question::Name(name.to_owned())).skills_named(name)
     }
 
     /// The skill of this name that lies closest to the file `from`.
-    pub fn skill_near(&self, name: &str, from: &Path) -> Option<&Arc<Skill>> {
+    pub(crate) fn skill_near(&self, name: &str, from: &Path) -> Option<&Arc<Skill>> {
         let shared =
             |skill: &&Arc<Skill>| skill.path.iter().zip(from).take_while(|(a, b)| a == b).count();
         self.skills_named(name).iter().rev().max_by_key(shared)
     }
 
     /// Whether a skill, a command or a subagent is called this.
-    pub fn has_name(&self, name: &str) -> bool {
+    pub(crate) fn has_name(&self, name: &str) -> bool {
         let contents = self.ask(|| Question::Name(name.to_owned()));
         contents.by_name.contains_key(name) || contents.other_names.contains(name)
     }
 
     /// The skill that `name` is a slip for or, with `or_renamed`, an earlier name of.
-    pub fn similar_skill(&self, name: &str, or_renamed: bool) -> Option<&str> {
+    pub(crate) fn similar_skill(&self, name: &str, or_renamed: bool) -> Option<&str> {
         let contents = self.ask(|| Question::Similar(name.to_owned(), or_renamed));
         contents.sorted_names.closest(name, or_renamed)
     }
 
     /// The files that the walk found below a folder.
-    pub fn files_under(&self, folder: &Path) -> impl Iterator<Item = &AgentFile> + use<'_> {
+    pub(crate) fn files_under(&self, folder: &Path) -> impl Iterator<Item = &AgentFile> + use<'_> {
         self.ask(|| Question::Under(folder.to_owned())).files_under(folder).iter()
     }
 
     /// The subagents by name.
-    pub fn subagents(&self) -> &[(String, PathBuf)] {
+    pub(crate) fn subagents(&self) -> &[(String, PathBuf)] {
         &self.ask(|| Question::Subagents).subagents
     }
 }

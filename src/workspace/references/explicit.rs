@@ -12,7 +12,7 @@ use crate::workspace::{Document, Project};
 const CONTEXT: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
+pub(crate) enum Syntax {
     /// With the prefix or the path of this project's own skills.
     Own,
     /// Called a skill in so many words, or listed among skills.
@@ -21,7 +21,7 @@ pub enum Syntax {
     Sigil,
 }
 
-pub fn find(project: &Project, document: &Document) -> Vec<(Span, Syntax)> {
+pub(crate) fn find(project: &Project, document: &Document) -> Vec<(Span, Syntax)> {
     let mut found: Vec<(Span, Syntax)> =
         preloaded(document).into_iter().map(|span| (span, Syntax::Named)).collect();
     found.extend(with_plugin_prefix(project, document).map(|span| (span, Syntax::Own)));
@@ -42,7 +42,7 @@ pub fn find(project: &Project, document: &Document) -> Vec<(Span, Syntax)> {
 }
 
 /// Weighs the names that no skill has. `known` are those of the document's that one does have.
-pub fn evidence(
+pub(crate) fn evidence(
     project: &Project,
     document: &Document,
     name: Span,
@@ -137,7 +137,7 @@ fn with_plugin_prefix<'a>(
 }
 
 /// `name` in `skills/name/SKILL.md`, where the folder above is this project's.
-pub fn in_paths<'a>(
+pub(crate) fn in_paths<'a>(
     project: &'a Project,
     document: &'a Document,
 ) -> impl Iterator<Item = Span> + 'a {

@@ -20,7 +20,7 @@ use crate::workspace::{Document, Kind, Project, Skill, config};
 const CONTEXT: usize = 300;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Mention {
+pub(crate) enum Mention {
     /// The skill's own `name` field.
     Declaration,
     /// After its own plugin's prefix.
@@ -34,7 +34,7 @@ pub enum Mention {
 
 /// In the order of how likely it still is that the skill is meant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Doubt {
+pub(crate) enum Doubt {
     OtherSkill,
     AlsoSomethingElse,
     Anchor,
@@ -71,7 +71,7 @@ struct Occurrence<'a> {
 }
 
 /// Each place in `document` where `name` stands as a whole word, judged as a mention of `skill`.
-pub fn of_skill(
+pub(crate) fn of_skill(
     project: &Project,
     document: &Document,
     skill: &Skill,
@@ -82,7 +82,7 @@ pub fn of_skill(
 }
 
 /// The certain mentions, among the words that meet `range`, of any skill in the project.
-pub fn within<'a>(
+pub(crate) fn within<'a>(
     project: &'a Project,
     document: &Document,
     range: Span,
@@ -106,19 +106,19 @@ pub(super) fn whole_words<'a>(text: &'a str, name: &'a str) -> impl Iterator<Ite
 }
 
 /// The runs of characters in `range` that could be a skill's name.
-pub fn words(text: &str, range: Span) -> impl Iterator<Item = Span> {
+pub(crate) fn words(text: &str, range: Span) -> impl Iterator<Item = Span> {
     let runs =
         text[range].split(|c| !is_name_character(c)).map(|word| word.trim_matches(['_', '-']));
     runs.filter(|word| !word.is_empty()).map(|word| Span::of(text, word))
 }
 
 /// Scripts that are written without spaces end a word too.
-pub fn is_name_character(c: char) -> bool {
+pub(crate) fn is_name_character(c: char) -> bool {
     c == '-' || c == '_' || c.is_alphanumeric() && c < '\u{2e80}'
 }
 
 /// The items of a subagent's `skills` field.
-pub fn preloaded(document: &Document) -> Vec<Span> {
+pub(crate) fn preloaded(document: &Document) -> Vec<Span> {
     let text = document.text();
     let field = document
         .field("skills")

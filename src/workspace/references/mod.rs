@@ -3,30 +3,30 @@
 
 mod commands;
 mod evidence;
-pub mod explicit;
+pub(crate) mod explicit;
 mod links;
 mod manifests;
-pub mod mentions;
+pub(crate) mod mentions;
 mod namesakes;
 mod paths;
 mod rewriting;
 mod setting;
 mod stand_ins;
-pub mod tasks;
+pub(crate) mod tasks;
 mod wording;
 
 use std::path::{Path, PathBuf};
 
-pub use setting::{Setting, is_history, is_template};
-pub use stand_ins::is_placeholder;
-pub use tasks::TaskReference;
+pub(crate) use setting::{Setting, is_history, is_template};
+pub(crate) use stand_ins::is_placeholder;
+pub(crate) use tasks::TaskReference;
 
 use super::{Document, Project};
 use crate::syntax::Span;
 use crate::vfs::paths::joined;
 
 /// Ways of writing "this skill's folder" before a path.
-pub const SKILL_FOLDER_PREFIXES: [&str; 8] = [
+pub(crate) const SKILL_FOLDER_PREFIXES: [&str; 8] = [
     "${CLAUDE_SKILL_DIR}/",
     "$CLAUDE_SKILL_DIR/",
     "{baseDir}/",
@@ -39,13 +39,13 @@ pub const SKILL_FOLDER_PREFIXES: [&str; 8] = [
 
 /// What a document names, in order.
 #[derive(Debug, Clone)]
-pub struct References {
+pub(crate) struct References {
     pub files: Vec<FileReference>,
     pub tasks: Vec<TaskReference>,
 }
 
 #[derive(Debug, Clone)]
-pub struct FileReference {
+pub(crate) struct FileReference {
     pub form: Form,
     /// The path alone, without prefix or anchor. Empty for a link within the document.
     pub span: Span,
@@ -63,7 +63,7 @@ pub struct FileReference {
 
 /// How sure it is that the text means a thing that should be there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub(crate) enum Evidence {
     /// The text or the project accounts for its absence: it is an output, an example or optional.
     Against,
     /// It merely looks like a path or a name.
@@ -75,7 +75,7 @@ pub enum Evidence {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub(crate) enum Form {
     Link,
     /// A path in prose, a code span or a command.
     Path,
@@ -87,7 +87,7 @@ pub enum Form {
 }
 
 #[derive(Debug, Clone)]
-pub struct Anchor {
+pub(crate) struct Anchor {
     pub span: Span,
     pub name: String,
 }
@@ -128,7 +128,7 @@ impl References {
 
 impl Form {
     /// Whether it is plain text, which does not start from its file's folder as links do.
-    pub fn is_plain(self) -> bool {
+    pub(crate) fn is_plain(self) -> bool {
         !matches!(self, Form::Link | Form::Import)
     }
 }
@@ -180,7 +180,7 @@ impl FileReference {
     }
 
     /// Whether it is meant to be there, and is not.
-    pub fn is_broken(&self) -> bool {
+    pub(crate) fn is_broken(&self) -> bool {
         !self.exists && self.evidence >= Evidence::Corroborated
     }
 }

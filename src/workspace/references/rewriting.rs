@@ -11,7 +11,7 @@ use crate::workspace::Document;
 
 impl FileReference {
     /// How this reference would name `target` from `base`, in the style that it has now.
-    pub fn rewritten(&self, text: &str, base: &Path, target: &Path) -> String {
+    pub(crate) fn rewritten(&self, text: &str, base: &Path, target: &Path) -> String {
         const UNSAFE_IN_LINKS: &AsciiSet =
             &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'%').add(b'<').add(b'>');
         let (old, way) = (&text[self.span], relative(target, base));
@@ -42,7 +42,7 @@ impl FileReference {
     }
 
     /// The edit that makes it name `target` from `base`, quoted if the new name needs that there.
-    pub fn redirected(&self, document: &Document, base: &Path, target: &Path) -> Edit {
+    pub(crate) fn redirected(&self, document: &Document, base: &Path, target: &Path) -> Edit {
         let (text, markdown) = (document.text(), document.markdown());
         let path = self.rewritten(text, base, target);
         let is_label = markdown.label_at(self.span.start).is_some();

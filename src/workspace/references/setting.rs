@@ -11,7 +11,7 @@ use super::mentions::is_name_character;
 use super::{FileReference, Form, folders_present};
 use crate::vfs::paths::normalize;
 
-pub struct Setting<'a> {
+pub(crate) struct Setting<'a> {
     pub project: &'a Project,
     pub document: &'a Document,
     pub skill: Option<&'a Path>,
@@ -22,7 +22,7 @@ pub struct Setting<'a> {
 }
 
 impl<'a> Setting<'a> {
-    pub fn of(project: &'a Project, document: &'a Document) -> Setting<'a> {
+    pub(crate) fn of(project: &'a Project, document: &'a Document) -> Setting<'a> {
         let place = &document.place;
         let start = match place.kind {
             Kind::Instructions | Kind::Imported => document.folder(),
@@ -48,7 +48,7 @@ impl<'a> Setting<'a> {
     }
 
     /// The folders that a path in the text is tried from, likeliest first.
-    pub fn bases(&self) -> Vec<&'a Path> {
+    pub(crate) fn bases(&self) -> Vec<&'a Path> {
         let own = self.skill.into_iter().flat_map(|skill| [skill, self.document.folder()]);
         let above = self.document.folder().ancestors();
         let above = above.take_while(|folder| is_within(folder, &self.project.root));
@@ -74,12 +74,12 @@ impl<'a> Setting<'a> {
     }
 
     /// Whether `base` is the skill's folder, or the one in it that the document lies in.
-    pub fn is_in_skill(&self, base: &Path) -> bool {
+    pub(crate) fn is_in_skill(&self, base: &Path) -> bool {
         self.skill.is_some_and(|skill| is_within(base, skill))
     }
 
     /// Whether the skill or the plugin should bring the file, rather than the project.
-    pub fn is_bundled(&self, to: &FileReference) -> bool {
+    pub(crate) fn is_bundled(&self, to: &FileReference) -> bool {
         let path = &self.document.text()[to.span];
         match to.form {
             Form::AnchoredPath => !self.is_about_project || self.is_in_skill(&to.base),
@@ -95,7 +95,7 @@ impl<'a> Setting<'a> {
     }
 
     /// The folder to name `target` from in place of `to`: a working folder rather than `../`.
-    pub fn base_for<'b>(&'b self, to: &'b FileReference, target: &Path) -> &'b Path {
+    pub(crate) fn base_for<'b>(&'b self, to: &'b FileReference, target: &Path) -> &'b Path {
         let is_guessed = to.form == Form::Path
             && !self.is_in_skill(&to.base)
             && !self.document.text()[to.span].starts_with("..");
@@ -113,7 +113,7 @@ impl<'a> Setting<'a> {
 }
 
 /// Whether the document is a model for one to be written, so that its paths are examples too.
-pub fn is_template(project: &Project, document: &Document) -> bool {
+pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
     let below = |folder: &Path| {
         let path = document.path.strip_prefix(folder).ok()?;
         Some(path.to_string_lossy().to_lowercase())
@@ -139,7 +139,7 @@ pub fn is_template(project: &Project, document: &Document) -> bool {
 }
 
 /// Whether the file tells how things were, so that old names in it are right.
-pub fn is_history(path: &Path) -> bool {
+pub(crate) fn is_history(path: &Path) -> bool {
     let stem =
         name_of(path).split('.').next().unwrap_or_default().to_lowercase().replace(['-', '_'], "");
     stem.starts_with("changelog")

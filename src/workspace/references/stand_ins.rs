@@ -17,7 +17,7 @@ const KINDS: &[&str] = &[
 ];
 
 /// Whether a path stands for some file rather than naming one.
-pub fn is_placeholder(path: &str) -> bool {
+pub(crate) fn is_placeholder(path: &str) -> bool {
     path.contains(['{', '}', '<', '>', '[', ']', '*', '$', '…', '|'])
         || path.contains("...")
         || path.contains("path/to")

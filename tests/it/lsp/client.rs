@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 
 use crate::support::{Sandbox, items, split_fixture, text};
 
-pub const CURSOR: char = '▮';
+pub(crate) const CURSOR: char = '▮';
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_mins(1);
 
-pub struct Client<'a> {
+pub(crate) struct Client<'a> {
     pub sandbox: &'a Sandbox,
     pub server: Child,
     incoming: Receiver<Value>,
@@ -26,7 +26,7 @@ pub struct Client<'a> {
 }
 
 /// A project, and the file and position of the cursor in its fixture.
-pub fn with_cursor(fixture: &str) -> (Sandbox, String, Value) {
+pub(crate) fn with_cursor(fixture: &str) -> (Sandbox, String, Value) {
     let (path, marked) = split_fixture(fixture)
         .into_iter()
         .find(|(_, text)| text.contains(CURSOR))
@@ -39,7 +39,7 @@ pub fn with_cursor(fixture: &str) -> (Sandbox, String, Value) {
 }
 
 /// In UTF-16.
-pub fn position(text: &str, offset: usize) -> Value {
+pub(crate) fn position(text: &str, offset: usize) -> Value {
     let before = text[..offset].replace("\r\n", "\n");
     json!({
         "line": before.matches(['\n', '\r']).count(),
@@ -48,19 +48,19 @@ pub fn position(text: &str, offset: usize) -> Value {
 }
 
 /// A position cannot lie inside a character, or between CR and LF.
-pub fn places(text: &str) -> impl Iterator<Item = usize> {
+pub(crate) fn places(text: &str) -> impl Iterator<Item = usize> {
     (0..=text.len()).filter(|&at| {
         text.is_char_boundary(at) && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
     })
 }
 
-pub fn offset(text: &str, wanted: &Value) -> usize {
+pub(crate) fn offset(text: &str, wanted: &Value) -> usize {
     places(text)
         .find(|&at| position(text, at) == *wanted)
         .unwrap_or_else(|| panic!("{wanted} is not in {text:?}"))
 }
 
-pub fn capabilities() -> Value {
+pub(crate) fn capabilities() -> Value {
     json!({
         "workspace": {
             "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]},
@@ -81,7 +81,7 @@ pub fn capabilities() -> Value {
 }
 
 impl<'a> Client<'a> {
-    pub fn spawn(sandbox: &'a Sandbox) -> Client<'a> {
+    pub(crate) fn spawn(sandbox: &'a Sandbox) -> Client<'a> {
         let mut server = sandbox
             .command(&["serve"])
             .stdin(Stdio::piped())
@@ -113,12 +113,12 @@ impl<'a> Client<'a> {
         }
     }
 
-    pub fn start(sandbox: &'a Sandbox) -> Client<'a> {
+    pub(crate) fn start(sandbox: &'a Sandbox) -> Client<'a> {
         Client::start_with(sandbox, &json!({}))
     }
 
     /// `changes` replace parts of the usual `initialize` parameters.
-    pub fn start_with(sandbox: &'a Sandbox, changes: &Value) -> Client<'a> {
+    pub(crate) fn start_with(sandbox: &'a Sandbox, changes: &Value) -> Client<'a> {
         let mut client = Client::spawn(sandbox);
         let mut params = json!({
             "capabilities": capabilities(),
@@ -130,17 +130,17 @@ impl<'a> Client<'a> {
         client
     }
 
-    pub fn uri(&self, path: &str) -> String {
+    pub(crate) fn uri(&self, path: &str) -> String {
         url::Url::from_file_path(self.sandbox.path(path)).unwrap().into()
     }
 
-    pub fn path(&self, uri: &Value) -> String {
+    pub(crate) fn path(&self, uri: &Value) -> String {
         let path = url::Url::parse(text(uri)).unwrap().to_file_path().unwrap();
         path.strip_prefix(&self.sandbox.root).unwrap().to_str().unwrap().replace('\\', "/")
     }
 
     /// Several messages in one write.
-    pub fn send(&mut self, messages: &[Value]) {
+    pub(crate) fn send(&mut self, messages: &[Value]) {
         let frame = |message: &Value| {
             let mut message = message.clone();
             message["jsonrpc"] = "2.0".into();
@@ -154,11 +154,11 @@ impl<'a> Client<'a> {
             .unwrap();
     }
 
-    pub fn notify(&mut self, method: &str, params: &Value) {
+    pub(crate) fn notify(&mut self, method: &str, params: &Value) {
         self.send(&[json!({"method": method, "params": params})]);
     }
 
-    pub fn reply_to(&mut self, id: impl Into<Value>) -> Value {
+    pub(crate) fn reply_to(&mut self, id: impl Into<Value>) -> Value {
         let id = id.into();
         loop {
             if let Some(reply) = self.receive().filter(|reply| reply["id"] == id) {
@@ -168,7 +168,7 @@ impl<'a> Client<'a> {
     }
 
     /// The result, or the error.
-    pub fn try_request(&mut self, method: &str, params: &Value) -> Result<Value, Value> {
+    pub(crate) fn try_request(&mut self, method: &str, params: &Value) -> Result<Value, Value> {
         self.counter += 1;
         self.send(&[json!({"id": self.counter, "method": method, "params": params})]);
         let mut reply = self.reply_to(self.counter);
@@ -179,13 +179,13 @@ impl<'a> Client<'a> {
         }
     }
 
-    pub fn request(&mut self, method: &str, params: &Value) -> Value {
+    pub(crate) fn request(&mut self, method: &str, params: &Value) -> Value {
         self.try_request(method, params)
             .unwrap_or_else(|error| panic!("{method} {params}: {error}\n{:?}", self.buffers))
     }
 
     /// A request about a position, once the index is ready. `more` adds parameters.
-    pub fn at(&mut self, method: &str, path: &str, position: &Value, more: &Value) -> Value {
+    pub(crate) fn at(&mut self, method: &str, path: &str, position: &Value, more: &Value) -> Value {
         self.request("workspace/symbol", &json!({"query": "?"}));
         let mut params = json!({
             "textDocument": {"uri": self.uri(path)},
@@ -196,11 +196,11 @@ impl<'a> Client<'a> {
         self.request(&format!("textDocument/{method}"), &params)
     }
 
-    pub fn open(&mut self, path: &str) {
+    pub(crate) fn open(&mut self, path: &str) {
         self.open_with(path, &self.sandbox.read(path));
     }
 
-    pub fn open_with(&mut self, path: &str, text: &str) {
+    pub(crate) fn open_with(&mut self, path: &str, text: &str) {
         self.buffers.insert(path.to_owned(), text.to_owned());
         self.notify(
             "textDocument/didOpen",
@@ -215,7 +215,7 @@ impl<'a> Client<'a> {
         );
     }
 
-    pub fn change(&mut self, path: &str, change: &Value) {
+    pub(crate) fn change(&mut self, path: &str, change: &Value) {
         self.counter += 1;
         self.notify(
             "textDocument/didChange",
@@ -227,7 +227,7 @@ impl<'a> Client<'a> {
     }
 
     /// Replaces the first `old` in a buffer, as an incremental change.
-    pub fn replace(&mut self, path: &str, old: &str, new: &str) {
+    pub(crate) fn replace(&mut self, path: &str, old: &str, new: &str) {
         let buffer = self.buffers.get_mut(path).unwrap();
         let start = buffer.find(old).unwrap();
         let range =
@@ -236,24 +236,24 @@ impl<'a> Client<'a> {
         self.change(path, &json!({"range": range, "text": new}));
     }
 
-    pub fn close(&mut self, path: &str) {
+    pub(crate) fn close(&mut self, path: &str) {
         self.buffers.remove(path);
         self.notify("textDocument/didClose", &json!({"textDocument": {"uri": self.uri(path)}}));
     }
 
     /// The buffer, or else the saved file.
-    pub fn text(&self, path: &str) -> String {
+    pub(crate) fn text(&self, path: &str) -> String {
         self.buffers.get(path).cloned().unwrap_or_else(|| self.sandbox.read(path))
     }
 
     /// What an open file shows once the server has caught up.
-    pub fn diagnostics(&mut self, path: &str) -> Vec<Value> {
+    pub(crate) fn diagnostics(&mut self, path: &str) -> Vec<Value> {
         self.request("workspace/symbol", &json!({"query": "?"}));
         self.shown(path)
     }
 
     /// Waits until a file shows exactly these rules.
-    pub fn await_rules(&mut self, path: &str, rules: &[&str]) {
+    pub(crate) fn await_rules(&mut self, path: &str, rules: &[&str]) {
         self.await_state(|client| {
             client
                 .shown(path)
@@ -264,7 +264,7 @@ impl<'a> Client<'a> {
     }
 
     /// Waits for a message with this method, and takes it out of `received`.
-    pub fn await_message(&mut self, method: &str) -> Value {
+    pub(crate) fn await_message(&mut self, method: &str) -> Value {
         let find = |client: &Client<'_>| {
             client.received.iter().position(|message| message["method"] == method)
         };
@@ -273,7 +273,7 @@ impl<'a> Client<'a> {
     }
 
     /// Applies a workspace edit as an editor would, to the buffers and otherwise to the disk.
-    pub fn apply(&mut self, edit: &Value) {
+    pub(crate) fn apply(&mut self, edit: &Value) {
         let plain = edit["changes"]
             .as_object()
             .into_iter()
@@ -318,7 +318,7 @@ impl<'a> Client<'a> {
         }
     }
 
-    pub fn shown(&self, path: &str) -> Vec<Value> {
+    pub(crate) fn shown(&self, path: &str) -> Vec<Value> {
         let is_it = |message: &&Value| {
             message["method"] == "textDocument/publishDiagnostics"
                 && self.path(&message["params"]["uri"]) == path
@@ -330,14 +330,14 @@ impl<'a> Client<'a> {
             .unwrap_or_default()
     }
 
-    pub fn await_state(&mut self, is_reached: impl Fn(&Client<'_>) -> bool) {
+    pub(crate) fn await_state(&mut self, is_reached: impl Fn(&Client<'_>) -> bool) {
         while !is_reached(self) {
             self.receive();
         }
     }
 
     /// Waits until the errors, warnings and infos of all files are `wanted`, and returns them.
-    pub fn await_findings(&mut self, wanted: &BTreeSet<String>) -> BTreeSet<String> {
+    pub(crate) fn await_findings(&mut self, wanted: &BTreeSet<String>) -> BTreeSet<String> {
         loop {
             let mut latest = BTreeMap::new();
             for message in self.received.iter().filter(|it| it["params"]["diagnostics"].is_array())

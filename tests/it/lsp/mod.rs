@@ -2,7 +2,7 @@
 
 mod actions;
 mod capabilities;
-pub mod client;
+pub(crate) mod client;
 mod completion;
 mod diagnostics;
 mod following;

@@ -11,35 +11,35 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// A folder that holds `project/`, which is a repository, and an empty `home/`.
-pub struct Sandbox {
+pub(crate) struct Sandbox {
     _scratch: TempDir,
     pub base: PathBuf,
     pub root: PathBuf,
 }
 
-pub struct Output {
+pub(crate) struct Output {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
 }
 
 /// A sound SKILL.md with `body` after its frontmatter, which takes four lines.
-pub fn skill(name: &str, body: &str) -> String {
+pub(crate) fn skill(name: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: Handles {name}.\n---\n{body}")
 }
 
 /// The count by the reference tokenizer.
-pub fn tokens(text: &str) -> usize {
+pub(crate) fn tokens(text: &str) -> usize {
     tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
 }
 
 /// A path in this repository.
-pub fn checked_in(path: &str) -> PathBuf {
+pub(crate) fn checked_in(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// The files of a fixture, each of which starts with a `@@ path @@` line.
-pub fn split_fixture(fixture: &str) -> Vec<(String, String)> {
+pub(crate) fn split_fixture(fixture: &str) -> Vec<(String, String)> {
     let mut files: Vec<(String, String)> = Vec::new();
     for line in fixture.trim_start().split_inclusive('\n') {
         match line.trim_end().strip_prefix("@@ ").and_then(|rest| rest.strip_suffix(" @@")) {
@@ -51,7 +51,7 @@ pub fn split_fixture(fixture: &str) -> Vec<(String, String)> {
 }
 
 impl Sandbox {
-    pub fn new(fixture: &str) -> Sandbox {
+    pub(crate) fn new(fixture: &str) -> Sandbox {
         let sandbox = Sandbox::without_repository();
         fs::create_dir(sandbox.path(".git")).unwrap();
         for (path, text) in split_fixture(fixture) {
@@ -60,7 +60,7 @@ impl Sandbox {
         sandbox
     }
 
-    pub fn without_repository() -> Sandbox {
+    pub(crate) fn without_repository() -> Sandbox {
         // Codex's budget depends on the length of paths, so keep this one short.
         let scratch = tempfile::Builder::new().prefix("c").rand_bytes(8).tempdir().unwrap();
         let base = dunce::canonicalize(scratch.path()).unwrap();
@@ -71,7 +71,7 @@ impl Sandbox {
     }
 
     /// Lays out the `files` of a recording or a fault: text, `{"base64": …}` or `{"link": …}`.
-    pub fn unpack(&self, files: &Value) {
+    pub(crate) fn unpack(&self, files: &Value) {
         for (name, content) in files.as_object().into_iter().flatten() {
             let path = format!("../{name}");
             match (content.as_str(), content["link"].as_str()) {
@@ -87,20 +87,20 @@ impl Sandbox {
         }
     }
 
-    pub fn rooted(&self, text: &str) -> String {
+    pub(crate) fn rooted(&self, text: &str) -> String {
         text.replace("$ROOT", &self.base.to_string_lossy())
     }
 
-    pub fn path(&self, path: &str) -> PathBuf {
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
         self.root.join(path)
     }
 
-    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         fs::write(self.path(path), content).unwrap();
     }
 
-    pub fn link(&self, path: &str, target: &str) {
+    pub(crate) fn link(&self, path: &str, target: &str) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
@@ -113,12 +113,12 @@ impl Sandbox {
         }
     }
 
-    pub fn read(&self, path: &str) -> String {
+    pub(crate) fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
     /// The binary in the project's root, with nothing of this machine's environment but what finds programs.
-    pub fn command(&self, arguments: &[&str]) -> Command {
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skill-lsp"));
         command.args(arguments).current_dir(&self.root).env_clear();
         command.envs(["HOME", "USERPROFILE"].map(|name| (name, self.base.join("home"))));
@@ -127,17 +127,17 @@ impl Sandbox {
         command
     }
 
-    pub fn run(&self, arguments: &[&str]) -> Output {
+    pub(crate) fn run(&self, arguments: &[&str]) -> Output {
         Output::of(&mut self.command(arguments), "")
     }
 
     /// Runs a command with `--format json`.
-    pub fn json(&self, arguments: &[&str]) -> Value {
+    pub(crate) fn json(&self, arguments: &[&str]) -> Value {
         self.run(&[arguments, &["--format", "json"]].concat()).json()
     }
 
     /// Every file of the project with its bytes.
-    pub fn snapshot(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+    pub(crate) fn snapshot(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let entries = ignore::WalkBuilder::new(&self.root)
             .standard_filters(false)
             .build()
@@ -148,7 +148,7 @@ impl Sandbox {
     }
 
     /// After one run with every fix, there must be none left.
-    pub fn assert_fixes_settle(&self, check: &[&str], case: &str) {
+    pub(crate) fn assert_fixes_settle(&self, check: &[&str], case: &str) {
         let fixing = self.run(&[check, &["--fix", "--unsafe-fixes", "--format", "json"]].concat());
         let left: Vec<Value> = items(&fixing.json()["findings"])
             .iter()
@@ -159,7 +159,7 @@ impl Sandbox {
     }
 
     /// What `check` prints in its concise format.
-    pub fn findings(&self) -> String {
+    pub(crate) fn findings(&self) -> String {
         let output = self.run(&["check", "--format", "concise"]);
         assert!(output.code < 2, "{}", output.stderr);
         output.stdout
@@ -167,7 +167,7 @@ impl Sandbox {
 }
 
 impl Output {
-    pub fn of(command: &mut Command, input: &str) -> Output {
+    pub(crate) fn of(command: &mut Command, input: &str) -> Output {
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -184,18 +184,18 @@ impl Output {
         Output { code: output.status.code().expect("no signal ends the binary"), stdout, stderr }
     }
 
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout)
             .unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
     }
 }
 
 /// The items of a JSON array.
-pub fn items(array: &Value) -> &[Value] {
+pub(crate) fn items(array: &Value) -> &[Value] {
     array.as_array().unwrap_or_else(|| panic!("not an array: {array}"))
 }
 
 /// A JSON string.
-pub fn text(string: &Value) -> &str {
+pub(crate) fn text(string: &Value) -> &str {
     string.as_str().unwrap_or_else(|| panic!("not a string: {string}"))
 }

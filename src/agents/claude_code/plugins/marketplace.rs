@@ -15,7 +15,7 @@ use crate::syntax::{Node, Type, json};
 use crate::vfs::paths::normalize;
 use crate::vfs::{Fact, Snapshot};
 
-pub const FILE: &str = ".claude-plugin/marketplace.json";
+pub(crate) const FILE: &str = ".claude-plugin/marketplace.json";
 
 /// Each was seen to be refused outside Anthropic's own repositories.
 const RESERVED_NAMES: &str = "agent-skills anthropic-agent-skills builtin claude-code-marketplace \

@@ -25,7 +25,7 @@ use crate::agents::manifests::{Correction, Flaw, PluginLayout};
 use crate::syntax::{Entry, Node, Type, json};
 use crate::vfs::Snapshot;
 
-pub const MANIFEST: &str = ".claude-plugin/plugin.json";
+pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
 
 #[derive(Debug, Clone)]
 pub(super) struct Plugin {

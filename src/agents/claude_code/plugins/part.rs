@@ -24,10 +24,10 @@ pub(in crate::agents::claude_code) enum Part {
 use Part::{Commands, Hooks, LspServers, McpServers, OutputStyles, Skills, Subagents, Workflows};
 
 impl Part {
-    pub const ALL: [Part; 8] =
+    pub(crate) const ALL: [Part; 8] =
         [Skills, Commands, Subagents, Workflows, OutputStyles, Hooks, McpServers, LspServers];
 
-    pub fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         match self {
             Skills => "skills",
             Commands => "commands",
@@ -41,7 +41,7 @@ impl Part {
     }
 
     /// Where it is looked for when no path is given.
-    pub fn default_path(self) -> &'static str {
+    pub(crate) fn default_path(self) -> &'static str {
         match self {
             OutputStyles => "output-styles",
             Hooks => "hooks/hooks.json",
@@ -52,12 +52,12 @@ impl Part {
     }
 
     /// Whether the key in plugin.json keeps the default from being read.
-    pub fn replaces_default(self) -> bool {
+    pub(crate) fn replaces_default(self) -> bool {
         matches!(self, Commands | Subagents | Workflows | OutputStyles)
     }
 
     /// The suffix of the files that it takes. `None` if it takes only folders.
-    pub fn suffix(self) -> Option<&'static str> {
+    pub(crate) fn suffix(self) -> Option<&'static str> {
         match self {
             Skills => None,
             Commands | Subagents | OutputStyles => Some(".md"),
@@ -66,12 +66,12 @@ impl Part {
         }
     }
 
-    pub fn takes_folders(self) -> bool {
+    pub(crate) fn takes_folders(self) -> bool {
         matches!(self, Skills | Commands | Workflows | OutputStyles)
     }
 
     /// The strings in a manifest or an entry that are paths of this kind.
-    pub fn paths(self, definition: &Node) -> Vec<&Node> {
+    pub(crate) fn paths(self, definition: &Node) -> Vec<&Node> {
         let Some(value) = definition.get(self.key()) else { return Vec::new() };
         let named = value.entries().iter().filter(|_| self == Commands);
         let all = value.one_or_many().iter().chain(named.filter_map(|one| one.value.get("source")));
@@ -79,7 +79,7 @@ impl Part {
     }
 
     /// The paths of this kind, which start at `root`.
-    pub fn named_paths<'a>(
+    pub(crate) fn named_paths<'a>(
         self,
         root: &Path,
         definition: &'a Node,

@@ -16,7 +16,7 @@ const BUN_COMMANDS: &str = "a add audit build c ci completions create exec feedb
     outdated patch patch-commit pm publish remove repl rm test unlink update upgrade why x";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Runner {
+pub(crate) enum Runner {
     Npm,
     Pnpm,
     Yarn,
@@ -47,7 +47,7 @@ pub(super) enum Scope {
 
 impl Runner {
     /// What it calls a task.
-    pub fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Runner::Make => "target",
             Runner::Just => "recipe",

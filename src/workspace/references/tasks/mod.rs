@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use invocation::Runner;
+pub(crate) use invocation::Runner;
 
 use super::commands::{Folder, Step};
 use super::setting::has_word;
@@ -30,7 +30,7 @@ const USUAL: &[&str] = &[
 ];
 
 #[derive(Debug, Clone)]
-pub struct TaskReference {
+pub(crate) struct TaskReference {
     pub runner: Runner,
     /// The task's name.
     pub span: Span,
@@ -43,7 +43,7 @@ pub struct TaskReference {
     pub evidence: Evidence,
 }
 
-pub struct Task {
+pub(crate) struct Task {
     pub name: String,
     pub file: PathBuf,
     pub definition: Span,
@@ -55,7 +55,7 @@ struct Resolver<'a> {
 }
 
 /// Whether a file of this name may define tasks.
-pub fn defines_tasks(path: &Path) -> bool {
+pub(crate) fn defines_tasks(path: &Path) -> bool {
     let runners = [Runner::Npm, Runner::Make, Runner::Just];
     runners.iter().any(|runner| runner.file_names().contains(&name_of(path)))
         || has_extension(path, &["mk", "just"])
@@ -126,7 +126,7 @@ pub(super) fn find(
 }
 
 /// The tasks that may be named at the end of `typed`, the start of a command in the document.
-pub fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
+pub(crate) fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
     if !setting.is_about_project {
         return None;
     }
@@ -153,7 +153,7 @@ pub fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
 }
 
 /// The names of the tasks in the file that a reference was looked up in.
-pub fn names_beside(setting: &Setting<'_>, to: &TaskReference) -> Vec<String> {
+pub(crate) fn names_beside(setting: &Setting<'_>, to: &TaskReference) -> Vec<String> {
     let file = Catalogue::new(setting.project).file(to.runner, &to.file);
     file.iter()
         .flat_map(|file| &file.tasks)
