@@ -11,10 +11,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import hook
 import server
 from library import CHECKOUTS, gather, median_skill, release_binary, row
 
 READ_ALL = ["find", ".", "-type", "f", "-name", "*.md", "-exec", "cat", "{}", "+"]
+SKILLS_FOR_HOOK = 700
 
 
 def run(command: list[str], home: Path, folder: Path) -> tuple[float, float]:
@@ -71,6 +73,10 @@ def main() -> None:
         server.typing(servers, home, folder, options.runs)
         gather(options.checkouts, folder / "second")
         server.following(servers[0], home, folder, options.runs)
+        smaller = home.with_name("smaller")
+        (smaller / ".git").mkdir(parents=True)
+        gather(options.checkouts, smaller, SKILLS_FOR_HOOK)
+        hook.writing(ours, smaller)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The library that the benchmarks run on, and what they share."""
 
 import csv
+import math
 import shutil
 import subprocess
 from pathlib import Path
@@ -14,12 +15,14 @@ def release_binary() -> str:
     return str(REPOSITORY / "target/release/skill-lsp")
 
 
-def gather(checkouts: Path, into: Path) -> None:
-    """Puts the pinned skill libraries side by side, as they are."""
+def gather(checkouts: Path, into: Path, enough: float = math.inf) -> None:
+    """Puts the pinned skill libraries side by side, as they are, until there are `enough` skills."""
+    skills = 0
     for row in csv.DictReader((REPOSITORY / "scripts/repositories.tsv").read_text().splitlines(), delimiter="\t"):
-        if row["kind"] == "skills":
+        if row["kind"] == "skills" and skills < enough:
             skipped = shutil.ignore_patterns(".git")
             shutil.copytree(checkouts / row["name"], into / row["name"], symlinks=True, ignore=skipped)
+            skills += len([*(into / row["name"]).rglob("SKILL.md")])
 
 
 def median_skill(folder: Path) -> tuple[Path, int]:

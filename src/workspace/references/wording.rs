@@ -332,7 +332,7 @@ fn words<'a>(text: &'a str, markdown: &Markdown, range: Span) -> impl Iterator<I
 
 fn plain(word: &str) -> Word<'_> {
     match word {
-        _ if word.bytes().all(|byte| matches!(byte, b'a'..=b'z')) => word.into(),
+        _ if word.bytes().all(|byte| byte.is_ascii_lowercase()) => word.into(),
         _ if word.bytes().any(|byte| byte == b'/') => CODE.into(),
         _ if word.is_ascii() => word.to_ascii_lowercase().into(),
         _ => word.to_lowercase().replace('’', "'").into(),
