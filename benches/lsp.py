@@ -89,7 +89,9 @@ class Server:
         """The milliseconds until the diagnostics of the new text arrive."""
         self.text, self.version, sent = text, self.version + 1, time.perf_counter()
         document = {"uri": self.uri, "version": self.version}
-        self.send(method="textDocument/didChange", params={"textDocument": document, "contentChanges": [{"text": text}]})
+        self.send(
+            method="textDocument/didChange", params={"textDocument": document, "contentChanges": [{"text": text}]}
+        )
         self.wait_for_diagnostics()
         return since(sent)
 

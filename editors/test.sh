@@ -15,7 +15,7 @@ export SKILL_LSP="$repository/target/debug/skill-lsp"
 if ! { command -v chromium && command -v tmux && command -v ip; } >/dev/null; then
   [ "$(id -u)" = 0 ] && sudo= || sudo=sudo
   $sudo apt-get update -q
-  $sudo apt-get install -qy chromium tmux iproute2
+  $sudo apt-get install -qy --no-install-recommends fonts-liberation chromium tmux iproute2
 fi
 [ -x "$cache/env/bin/code-server" ] || micromamba create -qy -p "$cache/env" -c conda-forge nvim helix code-server
 cargo build --locked --manifest-path "$repository/Cargo.toml"

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -14,10 +15,10 @@ PLATFORMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64", "win32-x6
 CRATE = tomllib.loads((HERE.parent / "Cargo.toml").read_text(encoding="utf-8"))["package"]
 
 
-def pack(manifest: dict[str, object], files: list[Path], out: Path) -> None:
+def pack(manifest: Mapping[str, object], files: list[Path], out: Path) -> None:
     shared = {key: CRATE[key] for key in ("version", "description", "license", "keywords")}
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "package.json").write_text(json.dumps(manifest | shared, indent=2) + "\n")
+        Path(folder, "package.json").write_text(json.dumps({**manifest, **shared}, indent=2) + "\n")
         for file in [*files, HERE.parent / "LICENSE"]:
             shutil.copy(file, folder)
         subprocess.run([shutil.which("npm") or "npm", "pack", "--silent", folder], cwd=out, check=True)

@@ -156,7 +156,9 @@ def main() -> None:
                     for fault, is_found in trial(options.binary, root, batch):
                         tally[kind, is_found] += 1
                         if not is_found:
-                            print(f"missed {kind}: {repository.name}/{fault.document.relative_to(root)}: {fault.written}")
+                            print(
+                                f"missed {kind}: {repository.name}/{fault.document.relative_to(root)}: {fault.written}"
+                            )
 
     print("\n| Fault | Planted | Found | |\n| --- | ---: | ---: | ---: |")
     for kind in kinds:

@@ -85,7 +85,7 @@ fn at_path<'a>(cwd: &Path, project: &'a Project, named: &Path) -> Result<&'a Arc
     let path = normalize(&cwd.join(named));
     let file = project.index.file(&path).or_else(|| project.index.file(&path.join(SKILL_FILE)));
     let primary = file.and_then(|file| project.index.file(file.alias_of.as_ref()?)).or(file);
-    if let Some(skill) = primary.and_then(|file| file.skill.as_ref()) {
+    if let Some(skill) = primary.and_then(|file| project.index.skill_at(&file.path)) {
         return Ok(skill);
     }
     let bounded = Change::around(project, cwd).check_bounds(&project.files, &path.join(SKILL_FILE));

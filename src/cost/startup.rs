@@ -60,7 +60,7 @@ impl LoadPlan {
         let inside =
             project.index.of_kind(Kind::Skill).filter(|file| is_within(&file.path, folder));
         for file in inside.filter(|file| !seen.contains(&real(&file.path))) {
-            let Some(skill) = &file.skill else { continue };
+            let Some(skill) = project.index.skill_at(&file.path) else { continue };
             let reason = match file.place.miss(project, self.agent, &file.path) {
                 Some(miss) => miss,
                 None if file.place.searched_by().has(self.agent) => {

@@ -9,6 +9,7 @@ mod report;
 mod rewind;
 
 use std::collections::BTreeMap;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -110,6 +111,8 @@ fn look_at(root: &Path, touched: &[Touched], baseline: &Path, news: &mut News) {
     }
 
     let now = now.indexed(&past.roots(&now));
+    // The process is about to end, and freeing all that is known piece by piece takes a while.
+    let now = ManuallyDrop::new(now);
     let survey = Survey::default().without_advice(&now);
     let mut faulty = faults(&now, &survey, &reach::affected(&now, &survey, &past));
     past.add_missed(&now, faulty.iter().map(|(path, _)| path.as_path()));

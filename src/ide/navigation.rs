@@ -82,7 +82,7 @@ pub(crate) fn skill_at(
             .and_then(|file| project.index.file(file.alias_of.as_ref().unwrap_or(&file.path)));
         return Some((
             name,
-            file.and_then(|file| file.skill.clone())
+            file.and_then(|file| project.index.skill_at(&file.path).cloned())
                 .unwrap_or_else(|| Arc::new(Skill::of(&project.files, document))),
         ));
     }
@@ -143,7 +143,7 @@ pub(crate) fn references(
     offset: usize,
     with_declaration: bool,
 ) -> Vec<Location> {
-    let own_skill = || project.index.file(&document.path)?.skill.clone().map(Symbol::Skill);
+    let own_skill = || project.index.skill_at(&document.path).cloned().map(Symbol::Skill);
     let (symbol_span, symbol) = symbol_at(project, document, offset).unzip();
     let (symbol_span, symbol) = (symbol_span.unwrap_or_default(), symbol.or_else(own_skill));
     let is_title = |slug: &str| {
@@ -192,7 +192,7 @@ fn menu_line_at(project: &Project, document: &Document, offset: usize) -> Option
         Markers::find(document).blocks.into_iter().find(|block| block.span.contains(offset))?;
     let line = block.lines(document).into_iter().find(|line| line.span.touches(offset))?;
     let path = line.skill_path(project, document)?;
-    let skill = project.index.file(&path).and_then(|file| file.skill.clone());
+    let skill = project.index.skill_at(&path).cloned();
     Some((line.span, skill.map_or(Symbol::File(path), Symbol::Skill)))
 }
 

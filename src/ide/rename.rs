@@ -89,7 +89,8 @@ pub(crate) fn rename(
     renamer.regenerate_menus(&mut files)?;
 
     // Mentions in a file that has gone since the walk would be missed.
-    let mut walked = project.index.files().iter().filter(|file| file.skill.is_some());
+    let mut walked =
+        project.index.files().iter().filter(|file| project.index.skill_at(&file.path).is_some());
     if let Some(gone) = walked.find(|file| !project.files.exists(&file.path)) {
         return Err(refuse(Reason::Stale.at(&gone.path)));
     }

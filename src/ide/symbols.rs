@@ -75,8 +75,10 @@ pub(crate) fn search(project: &Project, query: &str) -> Vec<Match> {
     };
     let files =
         project.index.files().iter().filter(|file| file.alias_of.is_none()).filter_map(|file| {
-            let (name, kind) =
-                file.skill.as_ref().map_or((name_of(&file.path), SymbolKind::File), |skill| {
+            let (name, kind) = project
+                .index
+                .skill_at(&file.path)
+                .map_or((name_of(&file.path), SymbolKind::File), |skill| {
                     (&skill.name, SymbolKind::Skill)
                 });
             fits(name).then(|| Match { name: shown(name), kind, path: file.path.clone(), line: 0 })

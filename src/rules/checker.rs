@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::fixtures::is_unnamed_fixture;
 use super::{Audience, Check, Finding, Fix, Rule, Stage, Survey, file, suppression};
+use crate::agents::manifests::Flaw;
 use crate::agents::{Length, Loss, Quirk, Target, Targets};
 use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
@@ -25,6 +26,7 @@ pub(super) struct Checker<'a> {
     rule: &'static Rule,
     findings: Vec<Finding>,
     loss: OnceCell<Loss>,
+    flaws: OnceCell<Vec<Flaw>>,
     lengths: OnceCell<Vec<(Target, Length)>>,
     /// Whether a finding has already said why agents lose the file.
     pub loss_is_explained: bool,
@@ -113,6 +115,7 @@ impl<'a> Checker<'a> {
             rule,
             findings: Vec::new(),
             loss: OnceCell::new(),
+            flaws: OnceCell::new(),
             lengths: OnceCell::new(),
             loss_is_explained: false,
         }
@@ -244,6 +247,18 @@ impl<'a> Checker<'a> {
 
     pub(super) fn description_lengths(&self) -> &[(Target, Length)] {
         self.lengths.get_or_init(|| self.project.description_lengths(self.document))
+    }
+
+    /// What is wrong with this manifest, for the rules that share it out.
+    pub(super) fn flaws(&self) -> &[Flaw] {
+        let Checker { project, document, .. } = *self;
+        self.flaws.get_or_init(|| {
+            let top = project.repository().unwrap_or(&project.root);
+            let manifest = document.kind().facts().packaging.zip(document.fields());
+            manifest
+                .map(|(packaging, root)| packaging.flaws(&project.files, top, &document.path, root))
+                .unwrap_or_default()
+        })
     }
 
     /// What the agents would lose if the file were saved as plain UTF-8.

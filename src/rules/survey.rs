@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Audience, Check, Finding, Fix, Rule};
 use crate::agents::Targets;
 use crate::syntax::Entry;
+use crate::vfs::paths::{OwnedKey, key};
 use crate::workspace::config::Level;
 use crate::workspace::{Document, Project, Reads, Severity};
 
@@ -42,7 +43,7 @@ pub(crate) struct Survey {
 /// What one rule found.
 struct Part {
     rule: &'static Rule,
-    notes: FxHashMap<PathBuf, Vec<Note>>,
+    notes: FxHashMap<OwnedKey, Vec<Note>>,
     reads: Reads,
 }
 
@@ -97,9 +98,9 @@ impl Survey {
             let good = earlier.filter(|part| part.reads.hold_in(project)).cloned();
             Some(good.unwrap_or_else(|| {
                 let (found, reads) = project.record(check);
-                let mut notes: FxHashMap<PathBuf, Vec<Note>> = FxHashMap::default();
+                let mut notes: FxHashMap<OwnedKey, Vec<Note>> = FxHashMap::default();
                 for note in found {
-                    notes.entry(note.path.clone()).or_default().push(note);
+                    notes.entry(key(&note.path).to_owned()).or_default().push(note);
                 }
                 Arc::new(Part { rule, notes, reads })
             }))
@@ -111,7 +112,8 @@ impl Survey {
     pub(crate) fn agrees_on(&self, other: &Survey, path: &Path) -> bool {
         let agree = |(own, other): (&Arc<Part>, &Arc<Part>)| {
             Arc::ptr_eq(own, other)
-                || own.rule.name == other.rule.name && own.notes.get(path) == other.notes.get(path)
+                || own.rule.name == other.rule.name
+                    && own.notes.get(key(path)) == other.notes.get(key(path))
         };
         self.parts.len() == other.parts.len() && self.parts.iter().zip(&other.parts).all(agree)
     }
@@ -137,7 +139,7 @@ impl Survey {
     ) -> impl Iterator<Item = Finding> + 'a {
         self.about(&document.path).map(|(rule, note)| {
             let field = match note.anchor {
-                Anchor::Field(key) => document.field(key),
+                Anchor::Field(name) => document.field(name),
                 Anchor::FirstLine => None,
             };
             Finding {
@@ -156,7 +158,7 @@ impl Survey {
 
     fn about<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = (&'static Rule, &'a Note)> {
         self.parts.iter().flat_map(move |part| {
-            part.notes.get(path).into_iter().flatten().map(|note| (part.rule, note))
+            part.notes.get(key(path)).into_iter().flatten().map(|note| (part.rule, note))
         })
     }
 }

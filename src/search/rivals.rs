@@ -4,6 +4,8 @@
 //! job. The job is how a description opens, up to the means: "Generate images" in "Generate
 //! images with Gemini".
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use super::terms::{each_word, stem};
@@ -60,13 +62,15 @@ struct Text {
 
 /// For each skill, the earlier one that it is most like, among those that `may_compete` with it.
 pub(crate) fn rivals(
-    stems: &mut Stems,
     skills: &[&Skill],
     may_compete: impl Fn(usize, usize) -> bool,
 ) -> Vec<Rivalry> {
-    let mut vocabulary = Vocabulary::new(stems);
-    let mut texts = vocabulary.read(skills);
-    let having = weigh(&mut texts, vocabulary.words.len());
+    thread_local!(static STEMS: RefCell<Stems> = RefCell::new(Stems::new()));
+    let (mut texts, words) = STEMS.with_borrow_mut(|stems| {
+        let mut vocabulary = Vocabulary::new(stems);
+        (vocabulary.read(skills), vocabulary.words)
+    });
+    let having = weigh(&mut texts, words.len());
     let mut holders: FxHashMap<(usize, usize), Vec<usize>> = FxHashMap::default();
     let mut weights = vec![0.0; having.len()];
     let mut rivalries = Vec::new();
@@ -94,9 +98,9 @@ pub(crate) fn rivals(
         if let Some((_, earlier)) = competing.max_by(|a, b| a.0.total_cmp(&b.0)) {
             let mut terms: Vec<_> = shared(earlier).filter(|&(weight, _)| weight > 0.0).collect();
             terms.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let words = terms.iter().filter(|&&(_, term)| term != MAKE);
-            let words = words.map(|&(_, term)| vocabulary.words[term].clone());
-            let shared = words.filter(|word| word.contains(char::is_alphabetic)).collect();
+            let shared = terms.iter().filter(|&&(_, term)| term != MAKE);
+            let shared = shared.map(|&(_, term)| words[term].clone());
+            let shared = shared.filter(|word| word.contains(char::is_alphabetic)).collect();
             let rivalry = Rivalry { later, earlier, shared };
             rivalries.extend((terms.len() >= FEWEST_SHARED).then_some(rivalry));
         }
@@ -160,14 +164,14 @@ impl Text {
 }
 
 /// Numbers the stems of words. Stemming is the slow part, so all listings share one of these.
-pub(crate) struct Stems {
+struct Stems {
     /// `None` for filler.
     by_word: FxHashMap<String, Option<usize>>,
     numbers: FxHashMap<String, usize>,
 }
 
 impl Stems {
-    pub(crate) fn new() -> Stems {
+    fn new() -> Stems {
         Stems {
             by_word: FILLER.split(' ').map(|word| (word.to_owned(), None)).collect(),
             numbers: MAKING.split(' ').map(|word| (stem(word).into_owned(), MAKE)).collect(),

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
+use super::lookups::Basis;
 use super::{Lookups, Snapshot};
 
 /// A question about the files. Whoever asks it depends on the answer alone, so a change that
@@ -21,7 +22,8 @@ pub(crate) trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
 }
 
 pub(super) trait Answer: Any + Send + Sync {
-    fn holds_in(&self, files: &Snapshot) -> bool;
+    /// What it rests on in `files`, if it is right there.
+    fn verify(&self, files: &Snapshot) -> Option<Basis>;
 
     fn lookups(&self) -> &Lookups;
 }
@@ -34,33 +36,33 @@ struct Known<F: Fact> {
     fact: F,
     value: F::Value,
     lookups: Lookups,
-    /// The last snapshot in which `value` was found to be right.
+    /// The `stamp` of the last snapshot in which `value` was found to be right.
     confirmed_in: AtomicU64,
 }
 
 impl Snapshot {
     pub(crate) fn fact<F: Fact>(&self, fact: F) -> F::Value {
-        let known = self.answer(fact);
+        let (known, basis) = self.answer(fact);
         let value = known.value.clone();
         if let Some(log) = self.log() {
-            log.note_fact(known);
+            log.note_fact(known, basis);
         }
         value
     }
 
-    fn answer<F: Fact>(&self, fact: F) -> Arc<Known<F>> {
+    fn answer<F: Fact>(&self, fact: F) -> (Arc<Known<F>>, Basis) {
         let Facts(facts) = self.facts();
         let slot = FxBuildHasher.hash_one((TypeId::of::<F>(), &fact));
         // The guard is let go at once: working out one fact asks for others.
         let kept = facts.get(&slot).map(|kept| Arc::clone(&kept) as Arc<dyn Any + Send + Sync>);
         if let Some(Ok(known)) = kept.map(Arc::downcast::<Known<F>>)
             && known.fact == fact
-            && known.confirm(self, || known.lookups.verify(self))
+            && let Some(basis) = known.confirm(self, || known.lookups.verify(self))
         {
-            return known;
+            return (known, basis);
         }
-        let (value, lookups) = self.logging(|files| fact.compute(files));
-        let confirmed_in = AtomicU64::new(self.revision());
+        let (value, lookups, basis) = self.logging(|files| fact.compute(files));
+        let confirmed_in = AtomicU64::new(self.stamp(basis));
         let known = Arc::new(Known { fact, value, lookups, confirmed_in });
         if let Some(readers) = self.readers() {
             readers.add_fact(&(Arc::clone(&known) as _));
@@ -69,28 +71,37 @@ impl Snapshot {
         if kept.lookups().as_of <= known.lookups.as_of {
             *kept = Arc::clone(&known) as _;
         }
-        known
+        (known, basis)
+    }
+
+    /// The same for two snapshots only if they agree in all that `basis` covers.
+    fn stamp(&self, basis: Basis) -> u64 {
+        match basis {
+            Basis::Structure => self.restructured_in() << 1,
+            Basis::Markdown => self.revision() << 1 | 1,
+        }
     }
 }
 
 impl<F: Fact> Known<F> {
-    fn confirm(&self, files: &Snapshot, is_right: impl FnOnce() -> bool) -> bool {
-        if self.confirmed_in.load(Ordering::Relaxed) == files.revision() {
-            return true;
-        }
-        let is_right = is_right();
-        if is_right {
-            self.confirmed_in.store(files.revision(), Ordering::Relaxed);
-        }
-        is_right
+    fn confirm(&self, files: &Snapshot, verify: impl FnOnce() -> Option<Basis>) -> Option<Basis> {
+        let stamp = self.confirmed_in.load(Ordering::Relaxed);
+        let known =
+            [Basis::Structure, Basis::Markdown].into_iter().find(|&it| files.stamp(it) == stamp);
+        known.or_else(|| {
+            verify()
+                .inspect(|&basis| self.confirmed_in.store(files.stamp(basis), Ordering::Relaxed))
+        })
     }
 }
 
 impl<F: Fact> Answer for Known<F> {
-    fn holds_in(&self, files: &Snapshot) -> bool {
-        self.confirm(files, || {
-            self.lookups.verify(files) || files.answer(self.fact.clone()).value == self.value
-        })
+    fn verify(&self, files: &Snapshot) -> Option<Basis> {
+        let anew = || {
+            let (current, basis) = files.answer(self.fact.clone());
+            (current.value == self.value).then_some(basis)
+        };
+        self.confirm(files, || self.lookups.verify(files).or_else(anew))
     }
 
     fn lookups(&self) -> &Lookups {

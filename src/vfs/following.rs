@@ -89,7 +89,7 @@ impl Snapshot {
                 let asked: Vec<_> =
                     news.into_iter().filter(|&(key, _)| readers.may_have(key)).collect();
                 let is_quiet = asked.iter().all(|(key, _)| key.is_content())
-                    && outdated.iter().all(|fact| fact.holds_in(self));
+                    && outdated.iter().all(|fact| fact.verify(self).is_some());
                 is_quiet.then_some((lull, asked))
             });
         let Some((lull, mut changes)) = changes else {

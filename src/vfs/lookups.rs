@@ -9,11 +9,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxBuildHasher;
 
 use super::facts::Answer;
+use super::paths::is_markdown;
 use super::{Revision, Snapshot};
 
 /// Something that can be looked up and can change. Two that collide only cost a needless check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key(u64);
+
+/// What an answer rests on. Nearly every change is one to the text of a Markdown file, and most
+/// facts can be seen to outlast that without a look at their lookups.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Basis {
+    #[default]
+    Structure,
+    Markdown,
+}
 
 /// A name in any letter case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,6 +46,7 @@ impl Folded {
 impl Key {
     /// Changes with every entry of every folder.
     pub(super) const ANY_ENTRY: Key = Key(0);
+    const MARKDOWN: u64 = 0b10;
 
     /// The names in a folder. The path has no links in it.
     pub(super) fn listing(folder: &Path) -> Key {
@@ -52,9 +63,13 @@ impl Key {
         Key::of(name, false)
     }
 
-    /// The content of this entry.
-    pub(super) fn text(self) -> Key {
-        Key::of(self, true)
+    /// The content of this entry, which is at `path`.
+    pub(super) fn text(self, path: &Path) -> Key {
+        Key(Key::of(self, true).0 | if is_markdown(path) { Key::MARKDOWN } else { 0 })
+    }
+
+    pub(super) fn basis(self) -> Basis {
+        if self.0 & Key::MARKDOWN == 0 { Basis::Structure } else { Basis::Markdown }
     }
 
     /// A listing or a text. Far fewer of these are looked up than of entries.
@@ -63,11 +78,11 @@ impl Key {
     }
 
     pub(super) fn hash_bits(self) -> u64 {
-        self.0 >> 1
+        self.0 >> 2
     }
 
     fn of(value: impl Hash, is_content: bool) -> Key {
-        Key(FxBuildHasher.hash_one(value) << 1 | u64::from(is_content))
+        Key(FxBuildHasher.hash_one(value) << 2 | u64::from(is_content))
     }
 }
 
@@ -79,6 +94,7 @@ pub(super) struct Log(Mutex<Noted>);
 struct Noted {
     keys: Vec<Key>,
     facts: Vec<Arc<dyn Answer>>,
+    basis: Basis,
 }
 
 /// Everything that a result depends on.
@@ -96,24 +112,22 @@ impl Log {
         self.lock().keys.push(key);
     }
 
-    pub(super) fn note_fact(&self, fact: Arc<dyn Answer>) {
-        self.lock().facts.push(fact);
+    pub(super) fn note_fact(&self, fact: Arc<dyn Answer>, basis: Basis) {
+        let mut noted = self.lock();
+        noted.facts.push(fact);
+        noted.basis = noted.basis.max(basis);
     }
 
-    pub(super) fn finish(&self, files: &Snapshot) -> Lookups {
-        let Noted { mut keys, mut facts } = std::mem::take(&mut *self.lock());
+    pub(super) fn finish(&self, files: &Snapshot) -> (Lookups, Basis) {
+        let Noted { mut keys, mut facts, basis } = std::mem::take(&mut *self.lock());
         let address = |fact: &Arc<dyn Answer>| Arc::as_ptr(fact).addr();
         keys.sort_unstable();
         keys.dedup();
         facts.sort_unstable_by_key(address);
         facts.dedup_by_key(|fact| address(fact));
         let confirmed_in = AtomicU64::new(files.lull().map_or(0, |_| files.revision()));
-        Lookups {
-            as_of: files.last_change(&keys),
-            keys: keys.into(),
-            facts: facts.into(),
-            confirmed_in,
-        }
+        let (as_of, basis) = (files.last_change(&keys), basis.max(basis_of(&keys)));
+        (Lookups { as_of, keys: keys.into(), facts: facts.into(), confirmed_in }, basis)
     }
 
     fn lock(&self) -> std::sync::MutexGuard<'_, Noted> {
@@ -124,11 +138,11 @@ impl Log {
 impl Lookups {
     /// Whether each of them would give the same answer in `files`, be that older or newer.
     pub(crate) fn hold_in(&self, files: &Snapshot) -> bool {
-        let Some(lull) = files.lull() else { return self.verify(files) };
+        let Some(lull) = files.lull() else { return self.verify(files).is_some() };
         let confirmed_in = self.confirmed_in.load(Ordering::Relaxed);
         let holds = match lull.changes_since(confirmed_in) {
             Some(mut changed) => changed.all(|key| self.keys.binary_search(&key).is_err()),
-            None => self.verify(files),
+            None => self.verify(files).is_some(),
         };
         if holds {
             self.confirmed_in.fetch_max(files.revision(), Ordering::Relaxed);
@@ -136,12 +150,17 @@ impl Lookups {
         holds
     }
 
-    pub(super) fn verify(&self, files: &Snapshot) -> bool {
-        files.last_change(&self.keys) == self.as_of
-            && self.facts.iter().all(|fact| fact.holds_in(files))
+    /// What they rest on in `files`, if they hold there.
+    pub(super) fn verify(&self, files: &Snapshot) -> Option<Basis> {
+        let own = (files.last_change(&self.keys) == self.as_of).then(|| basis_of(&self.keys))?;
+        self.facts.iter().try_fold(own, |basis, fact| Some(basis.max(fact.verify(files)?)))
     }
 
     pub(super) fn keys(&self) -> &[Key] {
         &self.keys
     }
+}
+
+fn basis_of(keys: &[Key]) -> Basis {
+    keys.iter().map(|key| key.basis()).max().unwrap_or_default()
 }

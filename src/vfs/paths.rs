@@ -1,17 +1,20 @@
 //! Working with paths, without looking at the disk.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 /// A normalised path as the key of a map. Where a path has one spelling, its bytes hash many times
 /// faster than its components.
 #[cfg(unix)]
-pub(crate) type Key = std::ffi::OsStr;
+pub(crate) type Key = OsStr;
 #[cfg(not(unix))]
-pub type Key = Path;
+pub(crate) type Key = Path;
 pub(crate) type OwnedKey = <Key as ToOwned>::Owned;
 
 pub(crate) fn key(path: &Path) -> &Key {
-    path.as_ref()
+    #[cfg(unix)]
+    let path = path.as_os_str();
+    path
 }
 
 /// The way from the folder `from` to `path`, with `/` on every system.
@@ -42,32 +45,58 @@ pub(crate) fn is_within(path: &Path, folder: &Path) -> bool {
 pub(crate) fn dot_folders(path: &Path) -> impl Iterator<Item = &Path> {
     let bytes = path.as_os_str().as_encoded_bytes();
     let starts_name = |at: usize| at == 0 || std::path::is_separator(bytes[at - 1].into());
-    let above = path.parent().filter(|_| memchr::memchr_iter(b'.', bytes).any(starts_name));
+    let above = memchr::memchr_iter(b'.', bytes).any(starts_name).then(|| path.parent()).flatten();
     above.into_iter().flat_map(Path::ancestors).filter(|folder| name_of(folder).starts_with('.'))
 }
 
+/// The folder and the name, as `Path` gives them. Its own parser took a tenth of a whole check.
+pub(crate) fn split(path: &Path) -> Option<(&Path, &OsStr)> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::ffi::OsStrExt;
+        let bytes = path.as_os_str().as_bytes();
+        if let Some(slash) = bytes.iter().rposition(|&byte| byte == b'/')
+            && let (folder, name) = (&bytes[..slash], &bytes[slash + 1..])
+            && !matches!(folder, [] | [.., b'/' | b'.'])
+            && !matches!(name, b"" | b"." | b"..")
+        {
+            return Some((OsStr::from_bytes(folder).as_ref(), OsStr::from_bytes(name)));
+        }
+    }
+    path.parent().zip(path.file_name())
+}
+
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
+    split(path).map(|(folder, _)| folder).or_else(|| path.parent()).unwrap_or(path)
 }
 
 /// The last component, or nothing if it is not Unicode.
 pub(crate) fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    split(path).and_then(|(_, name)| name.to_str()).unwrap_or_default()
 }
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    let name = split(path).map_or(&[][..], |(_, name)| name.as_encoded_bytes());
+    name.iter().rposition(|&byte| byte == b'.').filter(|&dot| dot > 0).is_some_and(|dot| {
+        extensions.iter().any(|known| name[dot + 1..].eq_ignore_ascii_case(known.as_bytes()))
+    })
 }
 
 pub(crate) fn is_markdown(path: &Path) -> bool {
     has_extension(path, &["md", "mdc", "mdx", "markdown"])
 }
 
+/// `Path::join`, in one allocation.
+pub(crate) fn child(folder: &Path, name: impl AsRef<OsStr>) -> PathBuf {
+    let name = name.as_ref();
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.extend([folder.as_os_str(), name]);
+    path
+}
+
 /// Where `written` leads from `base`, without `.` and `..`.
 pub(crate) fn joined(base: &Path, written: &str) -> PathBuf {
-    let mut path = PathBuf::with_capacity(base.as_os_str().len() + 1 + written.len());
-    path.extend([base, Path::new(written)]);
+    let path = child(base, written);
     let bytes = path.as_os_str().as_encoded_bytes();
     let starts_name = |slash: usize| {
         !matches!(bytes[slash + 1..], [] | [b'/', ..] | [b'.'] | [b'.', b'/' | b'.', ..])
@@ -104,4 +133,26 @@ pub(crate) fn below<'a>(sorted: &'a [PathBuf], folder: &Path) -> &'a [PathBuf] {
     let start = folder.join("").into_os_string();
     let from = &sorted[sorted.partition_point(|path| *path.as_os_str() < *start)..];
     &from[..from.partition_point(|path| is_within(path, folder))]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fast_forms_agree_with_the_standard_library() {
+        let parts = ["", ".", "..", "a", "a.", ".md", "b.MD"];
+        for text in (0..parts.len().pow(4)).map(|number| {
+            [0, 1, 2, 3].map(|place| parts[number / parts.len().pow(place) % parts.len()]).join("/")
+        }) {
+            let path = Path::new(&text);
+            let folder = path.parent().map(Path::as_os_str);
+            let own = split(path).map(|(folder, name)| (folder.as_os_str(), name));
+            assert_eq!(own, folder.zip(path.file_name()), "{text}");
+            let is_md = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
+            assert_eq!(has_extension(path, &["md"]), is_md, "{text}");
+            let base = Path::new("/x/y");
+            assert_eq!(joined(base, &text).as_os_str(), normalize(&base.join(path)).as_os_str());
+        }
+    }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::cancellation::Flag;
 use super::facts::Facts;
 use super::following::{Lull, Readers};
-use super::lookups::{Folded, Key, Log};
+use super::lookups::{Basis, Folded, Key, Log};
 use super::paths::folder_of;
 use super::{Cancellation, Disk, LocalDisk, Lookups, Node, Revision, within_limit};
 use crate::syntax::Source;
@@ -41,6 +41,8 @@ struct State {
     /// The paths that are taken as they are spelt. See `reaching`.
     reached: Vec<PathBuf>,
     revision: Revision,
+    /// The last snapshot in which more changed than the text of Markdown files.
+    restructured_in: Revision,
     /// The snapshot that knew nothing yet.
     first: Revision,
     /// How many snapshots have followed that one.
@@ -168,7 +170,7 @@ impl Snapshot {
 
     /// Runs `work` on this snapshot, and returns what it looked up. The caller's own record is not told.
     pub(crate) fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
-        let (result, lookups) = self.logging(work);
+        let (result, lookups, _) = self.logging(work);
         if let Some(readers) = self.readers() {
             lookups.keys().iter().filter(|key| key.is_content()).for_each(|&key| readers.add(key));
         }
@@ -182,9 +184,10 @@ impl Snapshot {
     fn content(&self, path: &Path) -> io::Result<PathBuf> {
         self.cancelled.iter().for_each(Flag::unwind_if_set);
         let spot = self.resolve(path);
-        self.note(spot.key().text());
+        let real = spot.path();
+        self.note(spot.key().text(&real));
         match spot.node {
-            Some(_) => Ok(spot.path()),
+            Some(_) => Ok(real),
             None => Err(io::Error::new(io::ErrorKind::NotFound, "there is no such file")),
         }
     }
@@ -274,6 +277,7 @@ impl Snapshot {
             buffers,
             reached,
             revision,
+            restructured_in: revision,
             first: revision,
             age: 0,
             changes,
@@ -304,6 +308,10 @@ impl Snapshot {
         self.state.revision
     }
 
+    pub(super) fn restructured_in(&self) -> Revision {
+        self.state.restructured_in
+    }
+
     pub(super) fn readers(&self) -> Option<&Readers> {
         self.state.readers.as_deref()
     }
@@ -323,10 +331,11 @@ impl Snapshot {
         (self.state.first == earlier.state.first).then(|| later.collect())
     }
 
-    pub(super) fn logging<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
+    pub(super) fn logging<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups, Basis) {
         let log = Arc::<Log>::default();
         let result = work(&Snapshot { log: Some(Arc::clone(&log)), ..self.clone() });
-        (result, log.finish(self))
+        let (lookups, basis) = log.finish(self);
+        (result, lookups, basis)
     }
 
     pub(super) fn note(&self, key: Key) {
@@ -366,9 +375,12 @@ impl State {
         let name = Folded::of(path.file_name().unwrap_or_default());
         let entry = listing.entry(name);
         let keys = match touch {
-            Touch::Content => &[entry.text()][..],
+            Touch::Content => &[entry.text(path)][..],
             Touch::Entry => &[entry, listing, Key::anywhere(name), Key::ANY_ENTRY],
         };
+        if keys.iter().any(|key| key.basis() == Basis::Structure) {
+            self.restructured_in = self.revision;
+        }
         self.changes.extend(keys.iter().map(|&key| (key, self.revision)));
     }
 }

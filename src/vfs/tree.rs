@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::lookups::{Folded, Key};
+use super::paths::{child, folder_of, split};
 use super::{Fact, Node, Revision, Snapshot};
 
 /// As on Linux.
@@ -49,7 +50,7 @@ impl Fact for FolderAt {
 
     fn compute(&self, files: &Snapshot) -> Arc<Folder> {
         let path = Path::new(&self.0);
-        if path.parent().is_none() {
+        if split(path).is_none() && path.parent().is_none() {
             let exists = path.has_root() && (!is_remote(path) || files.is_on_the_way(path));
             return Folder::new(path.components().collect(), exists);
         }
@@ -92,7 +93,7 @@ impl Listing {
 impl Spot {
     pub(super) fn path(&self) -> PathBuf {
         let Folder { real, .. } = &*self.folder;
-        if self.name.is_empty() { real.clone() } else { real.join(&self.name) }
+        if self.name.is_empty() { real.clone() } else { child(real, &self.name) }
     }
 
     pub(super) fn key(&self) -> Key {
@@ -110,18 +111,15 @@ impl Snapshot {
 
     /// The entry that `path` names, which may be a link.
     pub(super) fn locate(&self, path: &Path) -> Spot {
-        let mut parts = path.components();
-        match parts.next_back() {
-            Some(Component::Normal(name)) => self.entry(self.folder(parts.as_path()), name),
-            Some(Component::ParentDir) => {
-                let below = self.folder(parts.as_path());
-                self.locate(below.real.parent().unwrap_or(&below.real))
-            }
-            _ => {
-                let folder = self.folder(path);
-                Spot { node: folder.exists.then_some(Node::Folder), folder, name: OsString::new() }
-            }
+        if let Some((folder, name)) = split(path) {
+            return self.entry(self.folder(folder), name);
         }
+        let mut parts = path.components();
+        if parts.next_back() == Some(Component::ParentDir) {
+            return self.locate(folder_of(&self.folder(parts.as_path()).real));
+        }
+        let folder = self.folder(path);
+        Spot { node: folder.exists.then_some(Node::Folder), folder, name: OsString::new() }
     }
 
     /// What `path` leads to. That is a link only if the links go round in a circle.

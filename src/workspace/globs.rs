@@ -1,13 +1,12 @@
 //! The patterns that hold a file back, and the project's files that they match.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::ignores::Ignores;
 use super::{Document, Project, Walk, config};
 use crate::agents::{Glob, Globs, Kind};
 use crate::vfs::Node;
-use crate::vfs::paths::{is_markdown, is_within};
+use crate::vfs::paths::{child, is_markdown, is_within};
 
 /// How many of the files that match are kept by name.
 const KEPT: usize = 8;
@@ -20,7 +19,7 @@ pub(crate) struct Patterns<'a> {
     kind: Kind,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(crate) struct Matches {
     pub count: usize,
     pub first: Vec<PathBuf>,
@@ -50,23 +49,27 @@ impl Patterns<'_> {
     }
 
     /// The files that these of the patterns match together, less those that git ignores.
-    pub(crate) fn matches(&self, project: &Project, patterns: &[&str]) -> Option<Arc<Matches>> {
+    pub(crate) fn matches(&self, project: &Project, patterns: &[&str]) -> Option<Matches> {
+        let (is_match, base) = ((self.syntax.compile)(patterns), self.base?);
+        let mut matches = Matches::default();
+        any_file(project, base, |path| {
+            if is_match(path) {
+                matches.count += 1;
+                matches.first.extend((matches.count <= KEPT).then(|| base.join(path)));
+            }
+            false
+        });
+        Some(matches)
+    }
+
+    /// Whether there is such a file. The answer rests only on the folders up to the first one.
+    pub(crate) fn match_any(&self, project: &Project, patterns: &[&str]) -> Option<bool> {
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
-        project.cached(
-            (self.kind, self.base?.to_owned(), patterns),
-            |project, (kind, base, patterns)| {
-                let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
-                let is_match = (kind.facts().globs?.compile)(&patterns);
-                let mut matches = Matches::default();
-                for path in files(project).iter() {
-                    if path.strip_prefix(base).is_ok_and(&is_match) {
-                        matches.count += 1;
-                        matches.first.extend((matches.count <= KEPT).then(|| path.clone()));
-                    }
-                }
-                Some(Arc::new(matches))
-            },
-        )
+        let question = (self.kind, self.base?.to_owned(), patterns);
+        project.cached(question, |project, (kind, base, patterns)| {
+            let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
+            Some(any_file(project, base, (kind.facts().globs?.compile)(&patterns)))
+        })
     }
 }
 
@@ -82,24 +85,21 @@ impl Project {
                     && !is_hidden(path)
                     && !path.ends_with(config::FILE_NAME)
             };
-            files(project).iter().any(|path| path.strip_prefix(&project.root).is_ok_and(is_code))
+            any_file(project, &project.root, is_code)
         })
     }
 }
 
-/// Every file of the project, of whatever type.
-fn files(project: &Project) -> Arc<[PathBuf]> {
-    project.cached((), |project, ()| {
-        let walk = Walk::below(project, &project.root);
-        let in_folder = |folder: &PathBuf| {
-            let nodes = project.files.nodes(folder);
-            let files = nodes.iter().filter(|(_, node)| *node != Node::Folder);
-            let ignores = Ignores::inside(project, folder).unwrap_or_default();
-            files
-                .map(|(name, _)| folder.join(name))
-                .filter(|path| !ignores.hide(path, false))
-                .collect::<Vec<_>>()
-        };
-        walk.folders.iter().flat_map(in_folder).collect()
+/// Whether a file of the project below `base`, of whatever type, `is_wanted`. Paths start at `base`.
+fn any_file(project: &Project, base: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> bool {
+    let walk = Walk::below(project, &project.root);
+    let mut folders = walk.folders.iter().filter(|folder| is_within(folder, base));
+    folders.any(|folder| {
+        let (nodes, inside) = (project.files.nodes(folder), folder.strip_prefix(base));
+        let ignores = Ignores::inside(project, folder).unwrap_or_default();
+        nodes.iter().filter(|(_, node)| *node != Node::Folder).any(|(name, _)| {
+            !ignores.hide(&child(folder, name), false)
+                && inside.as_ref().is_ok_and(|inside| is_wanted(&child(inside, name)))
+        })
     })
 }

@@ -9,7 +9,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxBuildHasher;
 
 use super::Project;
-use crate::vfs::paths::{folder_of, is_within};
+use crate::vfs::paths::{child, folder_of, is_within, key};
 use crate::vfs::{Fact, Snapshot};
 
 pub(super) const REPOSITORY_MARKER: &str = ".git";
@@ -30,7 +30,7 @@ impl Project {
     /// Whether git would ignore a path, which need not exist.
     pub(crate) fn is_ignored(&self, path: &Path) -> bool {
         is_within(path, &self.root)
-            && path != self.root
+            && key(path) != key(&self.root)
             && Ignores::inside(self, folder_of(path))
                 .is_none_or(|ignores| ignores.hide(path, self.files.is_folder(path)))
     }
@@ -39,7 +39,8 @@ impl Project {
 impl Ignores {
     /// Those that apply to the entries of `folder`. `None` if the folder itself is ignored.
     pub(super) fn inside(project: &Project, folder: &Path) -> Option<Ignores> {
-        project.cached(folder.to_owned(), |project, folder| {
+        project.cached(key(folder).to_owned(), |project, folder| {
+            let folder = Path::new(folder);
             Some(Ignores::around(project, folder)?.entering(&project.files, folder))
         })
     }
@@ -57,9 +58,9 @@ impl Ignores {
     }
 
     pub(super) fn entering(&self, files: &Snapshot, folder: &Path) -> Ignores {
-        let is_checkout = files.exists(&folder.join(REPOSITORY_MARKER));
+        let is_checkout = files.exists(&child(folder, REPOSITORY_MARKER));
         let above = if is_checkout { Ignores::default() } else { self.clone() };
-        let path = folder.join(FILE_NAME);
+        let path = child(folder, FILE_NAME);
         match files.is_file(&path).then(|| files.fact(Parsed(path))).flatten() {
             Some(own) => Ignores(above.0.iter().cloned().chain([own]).collect()),
             None => above,

@@ -54,11 +54,7 @@ impl Project {
     /// This project in another snapshot, indexed again if that would make any difference.
     pub(crate) fn updated(&self, files: Snapshot) -> Project {
         let project = self.with_files(files);
-        if self.index.holds_in(&project.files) {
-            project
-        } else {
-            project.indexed(&self.index.walk().roots)
-        }
+        Project { index: self.index.updated(&project), is_indexed: true, ..project }
     }
 
     /// The checkout that the root is in.
@@ -144,7 +140,7 @@ impl Project {
             let once = files.filter(|file| {
                 !file.alias_of.as_ref().is_some_and(|primary| primary.starts_with(folder))
             });
-            once.filter_map(|file| file.skill.clone()).collect()
+            once.filter_map(|file| index.skill_at(&file.path).cloned()).collect()
         };
         if self.index.walk().has_folder(folder) {
             inside(&self.index)

@@ -6,10 +6,10 @@ use super::{Document, Place, Project};
 use crate::agents::{Kind, Targets};
 use crate::syntax::text::one_line;
 use crate::vfs::Snapshot;
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{folder_of, key, name_of};
 
 /// What the rest of a project needs to know about a skill, as its author wrote it.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Skill {
     pub path: PathBuf,
     /// The `name` field, or else the folder's name.
@@ -21,9 +21,16 @@ pub(crate) struct Skill {
     pub manual_only: bool,
 }
 
+impl Hash for Skill {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Skill { path, name, description, short_description, manual_only } = self;
+        (key(path), name, description, short_description, manual_only).hash(state);
+    }
+}
+
 impl Skill {
     /// The one at `path`, if that can be read.
-    pub(super) fn at(project: &Project, path: &Path) -> Option<Arc<Skill>> {
+    pub(crate) fn at(project: &Project, path: &Path) -> Option<Arc<Skill>> {
         project.cached(path.as_os_str().to_owned(), |project, path| {
             Some(Arc::new(Skill::of(&project.files, &read(project, Path::new(path))?)))
         })

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::ignores::{Ignores, REPOSITORY_MARKER};
 use super::{Project, config};
-use crate::vfs::paths::{folder_of, has_extension, is_markdown, is_within, name_of};
+use crate::vfs::paths::{child, folder_of, has_extension, is_markdown, is_within, name_of};
 use crate::vfs::{Catalog, Node};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
@@ -130,7 +130,7 @@ impl Walk {
         // An agent loads a skill that was cloned into its folder.
         let holds_skills = name_of(folder) == "skills";
         for (name, node) in &kept.entries {
-            let path = folder.join(name);
+            let path = child(folder, name);
             let into = |path: PathBuf, above, is_wanted| Visit {
                 folder: path.into(),
                 above,
@@ -176,7 +176,7 @@ impl Visit {
         let is_kept = |(name, node): &&(OsString, Node)| {
             let is_folder = *node == Node::Folder;
             let is_shown = || {
-                let path = folder.join(name);
+                let path = child(folder, name);
                 !(ignores.hide(&path, is_folder)
                     || visit.heeds_exclude && is_excluded(project, &path, is_folder))
             };

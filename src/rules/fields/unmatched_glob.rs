@@ -36,7 +36,7 @@ fn check(checker: &mut Checker<'_>) {
         return;
     };
     let (agent, defects) = (patterns.syntax.agent, (patterns.syntax.defects)(&patterns.all()));
-    let count = |pattern: &str| patterns.matches(project, &[pattern]).map(|matches| matches.count);
+    let matches = |pattern: &str| patterns.match_any(project, &[pattern]);
     let sound = patterns
         .globs
         .iter()
@@ -44,12 +44,12 @@ fn check(checker: &mut Checker<'_>) {
         .filter(|(at, _)| defects.iter().all(|(other, _)| other != at));
     let unmatched: Vec<&Glob<'_>> = sound
         .map(|(_, glob)| glob)
-        .filter(|glob| !glob.pattern.starts_with('!') && count(glob.pattern) == Some(0))
+        .filter(|glob| !glob.pattern.starts_with('!') && matches(glob.pattern) == Some(false))
         .collect();
     let escaped = |glob: &Glob<'_>| glob.pattern.replace('[', "\\[").replace(']', "\\]");
     let (bracketed, others): (Vec<_>, Vec<_>) = unmatched
         .into_iter()
-        .partition(|glob| glob.pattern.contains('[') && count(&escaped(glob)) > Some(0));
+        .partition(|glob| glob.pattern.contains('[') && matches(&escaped(glob)) == Some(true));
     for glob in bracketed {
         let message = format!(
             "The brackets in `{}` are a character class, so it matches no file in {agent}. Write `'{}'`.",
@@ -61,7 +61,7 @@ fn check(checker: &mut Checker<'_>) {
     let Some(first) = others.first() else { return };
     let names: Vec<String> =
         others.iter().map(|glob| format!("`{}`", excerpt(glob.pattern, 60))).collect();
-    let effect = if patterns.matches(project, &patterns.all()).is_some_and(|all| all.count == 0) {
+    let effect = if patterns.match_any(project, &patterns.all()) == Some(false) {
         format!(", so {agent} never loads this")
     } else {
         String::new()

@@ -15,15 +15,8 @@ pub(super) static RULES: &[&Rule] = &[
 
 /// Reports the flaws of one kind that the file's agent finds in it.
 fn report_flaws(checker: &mut Checker<'_>, kind: FlawKind) {
-    let Checker { project, document, .. } = *checker;
-    let Some((packaging, definition)) = document.kind().facts().packaging.zip(document.fields())
-    else {
-        return;
-    };
-    let top = project.repository().unwrap_or(&project.root);
-    let mut flaws = packaging.flaws(&project.files, top, &document.path, definition);
-    flaws.retain(|flaw| flaw.kind == kind);
-    for flaw in flaws {
+    let flaws = checker.flaws().iter().filter(|flaw| flaw.kind == kind);
+    for flaw in flaws.cloned().collect::<Vec<_>>() {
         report(checker, checker.targets(), flaw);
     }
 }

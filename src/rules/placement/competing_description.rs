@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Namesake;
 use crate::rules::prelude::*;
-use crate::search::{Stems, rivals};
-use crate::vfs::paths::folder_of;
-use crate::workspace::Skill;
+use crate::search::rivals;
+use crate::vfs::paths::{Key, OwnedKey, folder_of, key, name_of};
 use crate::workspace::references::mentions::words;
+use crate::workspace::{AgentFile, Skill};
 
 rule! {
     /// Two skills that are listed together have descriptions that are hard to tell apart.
@@ -30,50 +29,45 @@ rule! {
     "competing-description", Info, Check::Project(check)
 }
 
+/// The skills that are listed together, each with the agents that list it.
+type Listing = Vec<(OwnedKey, Targets)>;
+
 fn check(project: &Project) -> Vec<Note> {
-    let mut listings: BTreeMap<(&Path, bool), Vec<Namesake<'_>>> = BTreeMap::new();
-    for file in project.index.of_kind(Kind::Skill) {
-        let Some(skill) = file.skill.as_deref().filter(|skill| !skill.manual_only) else {
-            continue;
+    let mut listings: BTreeMap<(&Key, bool), Listing> = BTreeMap::new();
+    for AgentFile { path, place, .. } in project.index.of_kind(Kind::Skill) {
+        let in_library = || path.ancestors().find(|above| name_of(above) == "skills");
+        let (scope, readers) = match (&place.installed_in, &place.plugin) {
+            (Some(_), _) => {
+                (place.working_folder(project, path), place.targets.among(place.searched_by()))
+            }
+            (None, Some(plugin)) => (plugin.as_path(), place.targets.agents()),
+            (None, None) => {
+                (in_library().unwrap_or(folder_of(folder_of(path))), place.targets.agents())
+            }
         };
-        let scope = match (&file.place.installed_in, &file.place.plugin) {
-            (Some(_), _) => file.place.working_folder(project, &file.path),
-            (None, Some(plugin)) => plugin,
-            (None, None) => skill
-                .folder()
-                .ancestors()
-                .find(|above| above.ends_with("skills"))
-                .unwrap_or(folder_of(skill.folder())),
-        };
-        listings.entry((scope, file.place.installed_in.is_some())).or_default().push((file, skill));
+        let listing = listings.entry((key(scope), place.installed_in.is_some())).or_default();
+        listing.push((key(path).to_owned(), readers));
     }
-    let mut stems = Stems::new();
-    listings
-        .values()
-        .filter(|listing| listing.len() > 1)
-        .flat_map(|listing| notes(project, &mut stems, listing))
-        .collect()
+    let listings = listings.into_values().filter(|listing| listing.len() > 1);
+    listings.flat_map(|listing| project.cached(listing, notes)).collect()
 }
 
-fn notes(project: &Project, stems: &mut Stems, listing: &[Namesake<'_>]) -> Vec<Note> {
-    let readers = |index: usize| {
-        let place = &listing[index].0.place;
-        if place.installed_in.is_some() {
-            place.targets.among(place.searched_by())
-        } else {
-            place.targets.agents()
-        }
+fn notes(project: &Project, listing: &Listing) -> Vec<Note> {
+    let read = |(path, readers): &(OwnedKey, Targets)| {
+        Some((Skill::at(project, Path::new(path)).filter(|skill| !skill.manual_only)?, *readers))
     };
+    let listing: Vec<_> = listing.iter().filter_map(read).collect();
+    let skills: Vec<&Skill> = listing.iter().map(|(skill, _)| &**skill).collect();
+    let readers = |index: usize| listing[index].1;
     let may_compete = |a: usize, b: usize| {
-        let (first, second) = (listing[a].1, listing[b].1);
+        let (first, second) = (skills[a], skills[b]);
         first.name != second.name
             && !readers(a).among(readers(b)).is_empty()
             && !points_to(first, second)
             && !points_to(second, first)
             && !are_variants(first, second)
     };
-    let skills: Vec<&Skill> = listing.iter().map(|&(_, skill)| skill).collect();
-    let found = rivals(stems, &skills, may_compete).into_iter().map(|rivalry| {
+    let found = rivals(&skills, may_compete).into_iter().map(|rivalry| {
         let (skill, other) = (skills[rivalry.later], skills[rivalry.earlier]);
         let shared = rivalry.shared[..rivalry.shared.len().min(6)].join(", ");
         let message = format!(

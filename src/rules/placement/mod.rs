@@ -9,7 +9,10 @@ mod unloaded_agents_md;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
 use super::prelude::*;
+use crate::vfs::paths::{Key, key};
 use crate::workspace::{AgentFile, Skill};
 
 pub(super) static RULES: &[&Rule] = &[
@@ -29,13 +32,11 @@ fn namesakes<'a>(
     project: &'a Project,
     scope: impl Fn(&'a AgentFile) -> &'a Path,
 ) -> impl Iterator<Item = Vec<Namesake<'a>>> {
-    let mut groups: BTreeMap<(&str, &Path), Vec<Namesake<'a>>> = BTreeMap::new();
-    for file in project.index.of_kind(Kind::Skill) {
-        if let Some(skill) =
-            file.skill.as_deref().filter(|skill| project.index.skills_named(&skill.name).len() > 1)
-        {
-            groups.entry((&skill.name, scope(file))).or_default().push((file, skill));
-        }
+    let mut groups: BTreeMap<(&str, &Key), Vec<Namesake<'a>>> = BTreeMap::new();
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    project.index.skills().for_each(|skill| *counts.entry(&skill.name).or_default() += 1);
+    for (file, skill) in project.index.placed_skills().filter(|(_, it)| counts[&*it.name] > 1) {
+        groups.entry((&skill.name, key(scope(file)))).or_default().push((file, skill));
     }
     groups.into_values().filter(|group| group.len() > 1)
 }

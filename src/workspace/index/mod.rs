@@ -1,103 +1,129 @@
 //! The agent files of a project, with the little that other files need to know about each.
 //! No file's text is kept.
 
-mod build;
+mod layout;
 mod names;
 mod questions;
+mod similar;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+pub(crate) use layout::AgentFile;
 pub(super) use questions::Answers;
 
-use super::{Place, Skill, Walk};
+use super::{Project, Skill, Walk};
 use crate::agents::Kind;
-use crate::vfs::paths::{OwnedKey, key};
 use crate::vfs::{Lookups, Snapshot};
+use layout::Layout;
 use names::Names;
-use questions::{Asked, Question};
+use questions::{AboutLayout, AboutNames, Asked};
 
-#[derive(Debug, Clone, Hash)]
-pub(crate) struct AgentFile {
-    pub path: PathBuf,
-    pub place: Place,
-    /// The other path under which this same file is indexed and checked.
-    pub alias_of: Option<PathBuf>,
-    pub skill: Option<Arc<Skill>>,
-}
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Index {
-    contents: Arc<Contents>,
-    /// What it was built from. `None` for the empty index.
-    lookups: Option<Arc<Lookups>>,
+    layout: Arc<Build<Layout>>,
+    /// Made from that layout.
+    names: Arc<Build<Names>>,
     asked: Option<Arc<Asked>>,
 }
 
 #[derive(Default)]
-struct Contents {
+struct Build<T> {
+    value: T,
     /// Tells one build from another.
     number: u64,
-    walk: Arc<Walk>,
-    files: Vec<AgentFile>,
-    by_path: FxHashMap<OwnedKey, usize>,
-    /// Skills under their name, and under their folder's name if that differs.
-    by_name: FxHashMap<String, Vec<Arc<Skill>>>,
-    nested_projects: Vec<PathBuf>,
-    subagents: Vec<(String, PathBuf)>,
-    /// What commands and subagents are called, which a reference to a skill looks just like.
-    other_names: FxHashSet<String>,
-    sorted_names: Names,
-    /// How many of `files` come from the walk, and so are in its order.
-    walked: usize,
+    /// What it was built from. `None` in the empty index.
+    lookups: Option<Lookups>,
+}
+
+impl<T> Build<T> {
+    fn new(project: &Project, build: impl FnOnce(&Project) -> T) -> Arc<Build<T>> {
+        static BUILDS: AtomicU64 = AtomicU64::new(1);
+        let (value, lookups) =
+            project.files.record(|files| build(&project.with_files(files.clone())));
+        let number = BUILDS.fetch_add(1, Ordering::Relaxed);
+        Arc::new(Build { value, number, lookups: Some(lookups) })
+    }
+
+    fn holds_in(&self, files: &Snapshot) -> bool {
+        self.lookups.as_ref().is_some_and(|lookups| lookups.hold_in(files))
+    }
 }
 
 impl Index {
     pub(super) fn empty() -> Index {
-        static NOTHING: LazyLock<Arc<Contents>> = LazyLock::new(Arc::default);
-        Index { contents: Arc::clone(&NOTHING), lookups: None, asked: None }
+        static NOTHING: LazyLock<Index> = LazyLock::new(Index::default);
+        NOTHING.clone()
     }
 
-    /// Whether it would be built just the same from `files`.
-    pub(super) fn holds_in(&self, files: &Snapshot) -> bool {
-        self.lookups.as_ref().is_some_and(|lookups| lookups.hold_in(files))
+    /// Of everything at or under `paths`.
+    pub(super) fn new(project: &Project, paths: &[PathBuf]) -> Index {
+        Index::of(project, Build::new(project, |project| Layout::new(project, paths)))
+    }
+
+    /// For the files of `project`, with only those parts built again that would now differ.
+    pub(super) fn updated(&self, project: &Project) -> Index {
+        if !self.layout.holds_in(&project.files) {
+            Index::new(project, &self.walk().roots)
+        } else if !self.names.holds_in(&project.files) {
+            Index::of(project, Arc::clone(&self.layout))
+        } else {
+            self.clone()
+        }
+    }
+
+    fn of(project: &Project, layout: Arc<Build<Layout>>) -> Index {
+        let names = Build::new(project, |project| Names::new(project, &layout.value));
+        Index { layout, names, asked: None }
     }
 
     pub(crate) fn walk(&self) -> &Walk {
-        &self.ask(|| Question::Everything).walk
+        &self.layout(|| AboutLayout::Everything).walk
     }
 
     /// The folders below the root that have a configuration of their own.
     pub(crate) fn nested_projects(&self) -> &[PathBuf] {
-        &self.ask(|| Question::Everything).nested_projects
+        &self.layout(|| AboutLayout::Everything).nested_projects
     }
 
     pub(crate) fn files(&self) -> &[AgentFile] {
-        &self.ask(|| Question::Everything).files
+        &self.layout(|| AboutLayout::Everything).files
     }
 
     pub(crate) fn file(&self, path: &Path) -> Option<&AgentFile> {
-        self.ask(|| Question::File(path.to_owned())).file(path)
+        self.layout(|| AboutLayout::File(path.into())).file(path)
+    }
+
+    /// The files that the walk found below a folder.
+    pub(crate) fn files_under(&self, folder: &Path) -> impl Iterator<Item = &AgentFile> + use<'_> {
+        self.layout(|| AboutLayout::Under(folder.into())).files_under(folder).iter()
     }
 
     /// Each file of a kind once, however many links lead to it.
     pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &AgentFile> {
-        self.ask(|| Question::Everything).of_kind(kind)
+        self.files().iter().filter(move |file| file.place.kind == kind && file.alias_of.is_none())
     }
 
     /// Each skill once, in the order of their paths.
     pub(crate) fn skills(&self) -> impl Iterator<Item = &Arc<Skill>> {
-        self.ask(|| Question::Everything).skills()
+        self.placed_skills().map(|(_, skill)| skill)
+    }
+
+    pub(crate) fn placed_skills(&self) -> impl Iterator<Item = (&AgentFile, &Arc<Skill>)> {
+        self.names(|| AboutNames::Everything).skills(&self.layout.value)
+    }
+
+    pub(crate) fn skill_at(&self, path: &Path) -> Option<&Arc<Skill>> {
+        self.names(|| AboutNames::At(path.into())).skill_at(&self.layout.value, path)
     }
 
     pub(crate) fn has_skills(&self) -> bool {
-        !self.ask(|| Question::AnySkill).by_name.is_empty()
+        !self.names(|| AboutNames::AnySkill).by_name.is_empty()
     }
 
     pub(crate) fn skills_named(&self, name: &str) -> &[Arc<Skill>] {
-        self.ask(|| Question::Name(name.to_owned())).skills_named(name)
+        self.names(|| AboutNames::Name(name.to_owned())).skills_named(name)
     }
 
     /// The skill of this name that lies closest to the file `from`.
@@ -109,47 +135,18 @@ impl Index {
 
     /// Whether a skill, a command or a subagent is called this.
     pub(crate) fn has_name(&self, name: &str) -> bool {
-        let contents = self.ask(|| Question::Name(name.to_owned()));
-        contents.by_name.contains_key(name) || contents.other_names.contains(name)
+        let names = self.names(|| AboutNames::Name(name.to_owned()));
+        names.by_name.contains_key(name) || names.others.contains(name)
     }
 
     /// The skill that `name` is a slip for or, with `or_renamed`, an earlier name of.
     pub(crate) fn similar_skill(&self, name: &str, or_renamed: bool) -> Option<&str> {
-        let contents = self.ask(|| Question::Similar(name.to_owned(), or_renamed));
-        contents.sorted_names.closest(name, or_renamed)
-    }
-
-    /// The files that the walk found below a folder.
-    pub(crate) fn files_under(&self, folder: &Path) -> impl Iterator<Item = &AgentFile> + use<'_> {
-        self.ask(|| Question::Under(folder.to_owned())).files_under(folder).iter()
+        let names = self.names(|| AboutNames::Similar(name.to_owned(), or_renamed));
+        names.sorted.closest(name, or_renamed)
     }
 
     /// The subagents by name.
     pub(crate) fn subagents(&self) -> &[(String, PathBuf)] {
-        &self.ask(|| Question::Subagents).subagents
-    }
-}
-
-impl Contents {
-    fn file(&self, path: &Path) -> Option<&AgentFile> {
-        self.by_path.get(key(path)).map(|&index| &self.files[index])
-    }
-
-    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &AgentFile> {
-        self.files.iter().filter(move |file| file.place.kind == kind && file.alias_of.is_none())
-    }
-
-    fn skills(&self) -> impl Iterator<Item = &Arc<Skill>> {
-        self.of_kind(Kind::Skill).filter_map(|file| file.skill.as_ref())
-    }
-
-    fn skills_named(&self, name: &str) -> &[Arc<Skill>] {
-        self.by_name.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    fn files_under(&self, folder: &Path) -> &[AgentFile] {
-        let (files, prefix) = (&self.files[..self.walked], folder.join("").into_os_string());
-        let from = &files[files.partition_point(|file| *file.path.as_os_str() < *prefix)..];
-        &from[..from.partition_point(|file| file.path.starts_with(&prefix))]
+        &self.names(|| AboutNames::Subagents).subagents
     }
 }

@@ -1,57 +1,81 @@
-//! Finds the skill that a wrong name stands for, without comparing it with every name.
+//! What the skills, commands and subagents of a layout are called.
 
-use crate::syntax::text::{Letters, MOST_TYPOS, near_miss};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// How many names on each side are compared, in each of the two orders.
-const NEIGHBOURS: usize = 12;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A slip leaves either the start or the end of a name intact, so names are sorted both ways.
+use super::layout::{AgentFile, Layout};
+use super::similar::SortedNames;
+use crate::agents::{Kind, Targets};
+use crate::vfs::paths::{key, name_of};
+use crate::workspace::{Document, Place, Project, Skill};
+
 #[derive(Default)]
 pub(super) struct Names {
-    forwards: Vec<(String, Letters)>,
-    /// Indices into `forwards`.
-    backwards: Vec<usize>,
+    /// For each file of the layout.
+    skills: Vec<Option<Arc<Skill>>>,
+    /// Skills under their name, and under their folder's name if that differs.
+    pub by_name: FxHashMap<String, Vec<Arc<Skill>>>,
+    pub subagents: Vec<(String, PathBuf)>,
+    /// What commands and subagents are called, which a reference to a skill looks just like.
+    pub others: FxHashSet<String>,
+    pub sorted: SortedNames,
 }
 
 impl Names {
-    pub(super) fn new<'a>(names: impl Iterator<Item = &'a str>) -> Names {
-        let mut forwards: Vec<_> = names.map(|name| (name.to_owned(), Letters::of(name))).collect();
-        forwards.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        forwards.dedup_by(|a, b| a.0 == b.0);
-        let mut backwards: Vec<usize> = (0..forwards.len()).collect();
-        backwards.sort_unstable_by(|&a, &b| reversed(&forwards[a].0).cmp(reversed(&forwards[b].0)));
-        Names { forwards, backwards }
-    }
-
-    /// With `or_renamed`, a name that keeps most of the words counts too.
-    pub(super) fn closest(&self, name: &str, or_renamed: bool) -> Option<&str> {
-        let letters = Letters::of(name);
-        let candidates =
-            || self.around(name).map(|(other, theirs)| (other.as_str(), letters.unshared(theirs)));
-        let slips = candidates().filter(|&(_, unshared)| unshared <= 2 * MOST_TYPOS);
-        let renamed = || {
-            candidates()
-                .filter(|&(other, unshared)| 3 * unshared <= name.len() + other.len())
-                .map(|(other, _)| (strsim::sorensen_dice(name, other), other))
-                .filter(|&(score, _)| score >= 0.7)
-                .max_by(|a, b| a.0.total_cmp(&b.0))
+    pub(super) fn new(project: &Project, layout: &Layout) -> Names {
+        let skill = |file: &AgentFile| {
+            (file.place.kind == Kind::Skill).then(|| Skill::at(project, &file.path)).flatten()
         };
-        near_miss(name, slips.map(|(other, _)| other))
-            .or_else(|| or_renamed.then(renamed)?.map(|(_, other)| other))
+        let subagent = |file: &AgentFile| {
+            let is_one = file.place.kind.is_subagent() && file.alias_of.is_none();
+            Some((is_one.then(|| subagent_name(project, &file.path))??, file.path.clone()))
+        };
+        let mut names = Names {
+            skills: layout.files.par_iter().map(skill).collect(),
+            subagents: layout.files.par_iter().filter_map(subagent).collect(),
+            ..Names::default()
+        };
+        let mut by_name: FxHashMap<String, Vec<Arc<Skill>>> = FxHashMap::default();
+        for (_, skill) in names.skills(layout) {
+            for name in skill.names() {
+                by_name.entry(name.to_owned()).or_default().push(Arc::clone(skill));
+            }
+        }
+        names.by_name = by_name;
+        let others = layout.files.iter().filter(|file| file.place.kind.owner().is_some());
+        let stems = others.filter_map(|file| name_of(&file.path).split('.').next());
+        let subagents = names.subagents.iter().map(|(name, _)| name.as_str());
+        names.others = stems.chain(subagents).map(str::to_owned).collect();
+        names.sorted = SortedNames::new(names.skills(layout).map(|(_, skill)| skill.name.as_str()));
+        names
     }
 
-    fn around(&self, name: &str) -> impl Iterator<Item = &(String, Letters)> {
-        let near =
-            |at: usize| at.saturating_sub(NEIGHBOURS)..self.forwards.len().min(at + NEIGHBOURS);
-        let by_start = self.forwards.partition_point(|(other, _)| other.as_str() < name);
-        let by_end = self
-            .backwards
-            .partition_point(|&index| reversed(&self.forwards[index].0).lt(reversed(name)));
-        let indices = near(by_start).chain(self.backwards[near(by_end)].iter().copied());
-        indices.map(|index| &self.forwards[index])
+    /// Each skill once, however many links lead to it.
+    pub(super) fn skills<'a>(
+        &'a self,
+        layout: &'a Layout,
+    ) -> impl Iterator<Item = (&'a AgentFile, &'a Arc<Skill>)> {
+        let files =
+            layout.files.iter().zip(&self.skills).filter(|(file, _)| file.alias_of.is_none());
+        files.filter_map(|(file, skill)| Some((file, skill.as_ref()?)))
+    }
+
+    pub(super) fn skill_at(&self, layout: &Layout, path: &Path) -> Option<&Arc<Skill>> {
+        self.skills[layout.number_of(path)?].as_ref()
+    }
+
+    pub(super) fn skills_named(&self, name: &str) -> &[Arc<Skill>] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 }
 
-fn reversed(name: &str) -> impl Iterator<Item = u8> {
-    name.bytes().rev()
+fn subagent_name(project: &Project, path: &Path) -> Option<String> {
+    project.cached(key(path).to_owned(), |project, path| {
+        let (path, place) = (Path::new(path), Place::plain(Kind::ClaudeSubagent, Targets::NONE));
+        let document = Document::new(path, place, project.files.read(path).ok()?);
+        document.field_text("name").map(str::to_owned)
+    })
 }

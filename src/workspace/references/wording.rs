@@ -120,7 +120,7 @@ impl<'a> Sentence<'a> {
 
     /// "a `x`", which speaks of a kind of file.
     pub(super) fn is_indefinite(&self) -> bool {
-        self.before.first().is_some_and(|word| is_indefinite(word))
+        self.before.iter().find(|word| !is_joint(word)).is_some_and(|word| is_indefinite(word))
     }
 
     /// Whether the span is spoken of as a place, as in "under `x`".
@@ -181,8 +181,6 @@ impl<'a> Sentence<'a> {
             let mut earlier = self.before[at + 1..].iter().take(3).take_while(|word| *word != ",");
             earlier.any(|word| matches!(word.as_ref(), "not" | "never" | "don't" | "no" | "avoid"))
         };
-        // The items of an enumeration share their governor, and are all as near to it.
-        let is_joint = |word: &str| matches!(word, CODE | "," | "and" | "or" | "(" | ")" | ":");
         let nearest =
             self.before.iter().map(Word::as_ref).find(|word| !is_joint(word) || *word == ":");
         let is_destination = nearest.is_some_and(|word| DESTINATIONS.contains(&word));
@@ -287,6 +285,11 @@ impl<'a> Sentence<'a> {
             }
         })
     }
+}
+
+/// The items of an enumeration share their governor, and are all as near to it.
+fn is_joint(word: &str) -> bool {
+    matches!(word, CODE | "," | "and" | "or" | "(" | ")" | ":")
 }
 
 fn is_indefinite(word: &str) -> bool {

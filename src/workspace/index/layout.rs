@@ -1,67 +1,85 @@
-//! Makes an index from a walk and the load plans.
+//! Which files the agents read, from a walk and the load plans. Typing seldom changes it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::names::Names;
-use super::{AgentFile, Contents, Index};
 use crate::agents::{Kind, Targets};
-use crate::vfs::paths::{folder_of, is_markdown, key, name_of};
+use crate::vfs::paths::{OwnedKey, folder_of, is_markdown, is_within, key};
 use crate::workspace::walk::is_excluded;
-use crate::workspace::{Document, Place, Project, Skill, Walk};
+use crate::workspace::{Place, Project, Walk};
 
-impl Index {
-    /// Of everything at or under `paths`.
-    pub(in crate::workspace) fn new(project: &Project, paths: &[PathBuf]) -> Index {
-        let (contents, lookups) =
-            project.files.record(|files| Contents::new(&project.with_files(files.clone()), paths));
-        Index { contents: Arc::new(contents), lookups: Some(Arc::new(lookups)), asked: None }
-    }
+#[derive(Debug, Clone, Hash)]
+pub(crate) struct AgentFile {
+    pub path: PathBuf,
+    pub place: Place,
+    /// The other path under which this same file is indexed and checked.
+    pub alias_of: Option<PathBuf>,
 }
 
-impl Contents {
-    fn new(project: &Project, paths: &[PathBuf]) -> Contents {
-        static BUILDS: AtomicU64 = AtomicU64::new(1);
+#[derive(Default)]
+pub(super) struct Layout {
+    pub walk: Arc<Walk>,
+    pub files: Vec<AgentFile>,
+    pub nested_projects: Vec<PathBuf>,
+    by_path: FxHashMap<OwnedKey, usize>,
+    /// How many of `files` come from the walk, and so are in its order.
+    walked: usize,
+}
+
+impl Layout {
+    /// Of everything at or under `paths`.
+    pub(super) fn new(project: &Project, paths: &[PathBuf]) -> Layout {
         let walk = Walk::of(project, paths);
         let describe = |path: &PathBuf| {
-            let place = Place::of(project, path)?;
-            let skill = (place.kind == Kind::Skill).then(|| Skill::at(project, path)).flatten();
-            Some(AgentFile { path: path.clone(), place, alias_of: None, skill })
+            Some(AgentFile { place: Place::of(project, path)?, path: path.clone(), alias_of: None })
         };
         let files: Vec<AgentFile> = walk.files.par_iter().filter_map(describe).collect();
         let numbered = files.iter().enumerate();
-        let mut contents = Contents {
-            number: BUILDS.fetch_add(1, Ordering::Relaxed),
+        let mut layout = Layout {
             by_path: numbered.map(|(index, file)| (key(&file.path).to_owned(), index)).collect(),
             walked: files.len(),
             nested_projects: walk.nested_projects(&project.root),
             walk,
             files,
-            ..Contents::default()
         };
-        contents.merge_aliases(project);
-        contents.add_planned(project);
-        contents.follow_imports(project);
-        contents.collect_names(project);
-        contents
+        layout.merge_aliases(project);
+        layout.add_planned(project);
+        layout.follow_imports(project);
+        layout
+    }
+
+    /// Its place in `files`.
+    pub(super) fn number_of(&self, path: &Path) -> Option<usize> {
+        self.by_path.get(key(path)).copied()
+    }
+
+    pub(super) fn file(&self, path: &Path) -> Option<&AgentFile> {
+        self.number_of(path).map(|number| &self.files[number])
+    }
+
+    pub(super) fn files_under(&self, folder: &Path) -> &[AgentFile] {
+        let (files, prefix) = (&self.files[..self.walked], folder.join("").into_os_string());
+        let from = &files[files.partition_point(|file| *file.path.as_os_str() < *prefix)..];
+        &from[..from.partition_point(|file| is_within(&file.path, folder))]
     }
 
     /// A file that links lead to is checked once, for the targets of all its paths.
     fn merge_aliases(&mut self, project: &Project) {
-        let links: FxHashSet<&Path> = self.walk.links.iter().map(PathBuf::as_path).collect();
+        let mut is_linked = vec![false; self.files.len()];
+        for link in &self.walk.links {
+            let linked = self.file(link).into_iter().chain(self.files_under(link));
+            linked
+                .filter_map(|file| self.number_of(&file.path))
+                .for_each(|it| is_linked[it] = true);
+        }
         let real_root = project.files.real_path(&project.root);
         let mut first_alias: FxHashMap<PathBuf, usize> = FxHashMap::default();
-        for alias in 0..self.files.len() {
-            let path = &self.files[alias].path;
-            if links.is_empty() || !path.ancestors().any(|ancestor| links.contains(ancestor)) {
-                continue;
-            }
-            let real = project.files.real_path(path);
+        for alias in (0..self.files.len()).filter(|&number| is_linked[number]) {
+            let real = project.files.real_path(&self.files[alias].path);
             let own = real
                 .strip_prefix(&real_root)
                 .ok()
@@ -142,46 +160,9 @@ impl Contents {
     fn entry(&mut self, path: &Path, kind: Kind) -> &mut AgentFile {
         let index = *self.by_path.entry(key(path).to_owned()).or_insert_with(|| {
             let place = Place::plain(kind, Targets::NONE);
-            self.files.push(AgentFile {
-                path: path.to_owned(),
-                place,
-                alias_of: None,
-                skill: None,
-            });
+            self.files.push(AgentFile { path: path.to_owned(), place, alias_of: None });
             self.files.len() - 1
         });
         &mut self.files[index]
     }
-
-    fn collect_names(&mut self, project: &Project) {
-        let mut by_name: FxHashMap<String, Vec<Arc<Skill>>> = FxHashMap::default();
-        for skill in self.skills() {
-            for name in skill.names() {
-                by_name.entry(name.to_owned()).or_default().push(Arc::clone(skill));
-            }
-        }
-        self.by_name = by_name;
-        let named =
-            |file: &AgentFile| Some((subagent_name(project, &file.path)?, file.path.clone()));
-        let subagents = self
-            .files
-            .iter()
-            .filter(|file| file.place.kind.is_subagent() && file.alias_of.is_none());
-        self.subagents = subagents.filter_map(named).collect();
-        let others = self.files.iter().filter(|file| file.place.kind.owner().is_some());
-        let stems = others.filter_map(|file| name_of(&file.path).split('.').next());
-        self.other_names = stems
-            .chain(self.subagents.iter().map(|(name, _)| name.as_str()))
-            .map(str::to_owned)
-            .collect();
-        self.sorted_names = Names::new(self.skills().map(|skill| skill.name.as_str()));
-    }
-}
-
-fn subagent_name(project: &Project, path: &Path) -> Option<String> {
-    project.cached(path.to_owned(), |project, path| {
-        let place = Place::plain(Kind::ClaudeSubagent, Targets::NONE);
-        let document = Document::new(path, place, project.files.read(path).ok()?);
-        document.field_text("name").map(str::to_owned)
-    })
 }
