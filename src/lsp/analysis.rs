@@ -118,7 +118,10 @@ impl Tracked {
         } else {
             project.indexed(&paths)
         };
-        tracked.survey = Arc::new(tracked.survey.updated(&tracked.project, Audience::Editor));
+        let survey = tracked.survey.updated(&tracked.project, Audience::Editor);
+        if !survey.is(&tracked.survey) {
+            tracked.survey = Arc::new(survey);
+        }
         tracked
     }
 }

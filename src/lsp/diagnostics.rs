@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gen_lsp_types::{Diagnostic, MessageType};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::{Analysis, Tracked};
 use super::buffer::Buffer;
@@ -15,9 +14,9 @@ use super::capabilities::Abilities;
 use super::client::Client;
 use super::editor::Editor;
 use super::published::{Published, Tab};
+use super::roster::{Enrolled, Roster};
 use super::to_proto::{self, Converter};
 use crate::rules::{self, Audience, Survey};
-use crate::vfs::paths::{OwnedKey, key};
 use crate::workspace::{Project, Reads, Severity};
 
 /// The workspace is checked in batches, so that a new change never waits long for its turn.
@@ -33,7 +32,7 @@ pub(super) struct Diagnostics {
 
 #[derive(Default)]
 struct Workspace {
-    checks: FxHashMap<OwnedKey, Check>,
+    roster: Roster<Check>,
     broken_configurations: Vec<PathBuf>,
 }
 
@@ -97,46 +96,31 @@ impl Diagnostics {
     ) -> Outcome {
         let (editor, mut workspace) = (&analysis.editor, lock(&self.workspace));
         self.show_configurations(analysis, &mut workspace.broken_configurations);
-        let (checks, mut changed) = (&mut workspace.checks, Vec::new());
-        let (mut stale, mut wanted) = (Vec::new(), FxHashSet::default());
-        for (root, tracked @ Tracked { project, survey, .. }) in &analysis.projects {
-            // Hints are for the skills that are being worked on.
-            let open = editor.buffers.keys().filter_map(|path| project.index.file(path));
-            let skills: Vec<&PathBuf> =
-                open.filter_map(|file| file.place.skill_folder.as_ref()).collect();
-            for file in project.index.files() {
-                let (path, skill) = (&file.path, file.place.skill_folder.as_ref());
-                if !editor.is_in_workspace(path)
-                    || analysis.owner_of(path).is_some_and(|it| it != root)
-                {
-                    continue;
-                }
-                let is_near =
-                    skill.is_some_and(|own| skills.iter().any(|open| key(open) == key(own)));
-                let audience = if is_near { Audience::Editor } else { Audience::Report };
-                let check = checks.get_mut(key(path));
-                if wanted.insert(key(path))
-                    && !check.is_some_and(|it| it.holds(project, survey, path, audience))
-                {
-                    stale.push((tracked, path, audience));
-                    changed.push(root);
+        let left = workspace.roster.follow(analysis);
+        let mut changed: Vec<&PathBuf> =
+            left.iter().filter_map(|path| analysis.owner_of(path)).collect();
+        for path in &left {
+            lock(&self.published).set_listed(path, Vec::new());
+        }
+        let mut stale = Vec::new();
+        for ((root, tracked), files) in analysis.projects.iter().zip(&mut workspace.roster.files) {
+            let (Tracked { project, survey, .. }, before) = (tracked, stale.len());
+            for file in files {
+                let Enrolled { path, audience, check } = file;
+                if !check.as_mut().is_some_and(|it| it.holds(project, survey, path, *audience)) {
+                    stale.push((tracked, file));
                 }
             }
+            changed.extend((stale.len() > before).then_some(root));
         }
-        for (path, _) in checks.extract_if(|path, _| !wanted.contains(&**path)) {
-            lock(&self.published).set_listed(Path::new(&path), Vec::new());
-            changed.extend(analysis.owner_of(Path::new(&path)));
-        }
-        let mut batches = stale.chunks(BATCH);
+        let mut batches = stale.chunks_mut(BATCH);
         for batch in batches.by_ref() {
-            let check = |&(tracked, path, audience): &(&Tracked, &PathBuf, Audience)| {
-                self.check(editor, &tracked.project, &tracked.survey, path, audience)
-            };
-            let results: Vec<_> = batch.par_iter().map(check).collect();
-            for ((_, path, _), (diagnostics, check)) in batch.iter().zip(results) {
-                lock(&self.published).set_listed(path, diagnostics.unwrap_or_default());
-                checks.insert(key(path).to_owned(), check);
-            }
+            batch.par_iter_mut().for_each(|(Tracked { project, survey, .. }, file)| {
+                let (diagnostics, check) =
+                    self.check(editor, project, survey, &file.path, file.audience);
+                lock(&self.published).set_listed(&file.path, diagnostics.unwrap_or_default());
+                file.check = Some(check);
+            });
             if should_yield() {
                 break;
             }
@@ -204,10 +188,11 @@ impl Check {
         path: &Path,
         audience: Audience,
     ) -> bool {
+        let has_this_survey = Arc::ptr_eq(&self.survey, survey);
         let holds = self.audience == audience
-            && self.survey.agrees_on(survey, path)
+            && (has_this_survey || self.survey.agrees_on(survey, path))
             && self.reads.hold_in(project);
-        if holds {
+        if holds && !has_this_survey {
             // The old one can be let go.
             self.survey = Arc::clone(survey);
         }

@@ -15,6 +15,7 @@ mod notifications;
 mod published;
 mod requests;
 mod roots;
+mod roster;
 mod routes;
 mod session;
 mod to_proto;

@@ -108,6 +108,11 @@ impl Survey {
         Survey { parts: rules.par_iter().filter_map(part).collect() }
     }
 
+    /// Whether no rule has run again between the two.
+    pub(crate) fn is(&self, other: &Survey) -> bool {
+        self.parts.iter().map(Arc::as_ptr).eq(other.parts.iter().map(Arc::as_ptr))
+    }
+
     /// Whether the two surveys say the same about a file.
     pub(crate) fn agrees_on(&self, other: &Survey, path: &Path) -> bool {
         let agree = |(own, other): (&Arc<Part>, &Arc<Part>)| {

@@ -38,7 +38,11 @@ pub(crate) fn some_of(items: &[impl Display], shown: usize) -> String {
 }
 
 pub(crate) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+    }
+    line
 }
 
 /// `text` on one line, cut to `limit` characters with a visible mark.

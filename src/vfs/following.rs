@@ -26,12 +26,12 @@ pub(super) struct Readers {
 pub(super) struct Lull {
     first: Revision,
     last: Revision,
-    /// Those that a result may have looked up.
+    /// The listings and texts that a result may have looked up.
     changes: Vec<(Key, Revision)>,
 }
 
 impl Readers {
-    const WORDS: u64 = 1 << 18;
+    const WORDS: u64 = 1 << 19;
 
     pub(super) fn new() -> Readers {
         let sieve = (0..Readers::WORDS).map(|_| AtomicU64::new(0)).collect();
@@ -86,8 +86,8 @@ impl Snapshot {
             earlier.lull().zip(self.readers()).zip(news).and_then(|((lull, readers), news)| {
                 let outdated = news.iter().flat_map(|&(key, at)| readers.take_outdated(key, at));
                 let outdated: Vec<_> = outdated.collect();
-                let asked: Vec<_> =
-                    news.into_iter().filter(|&(key, _)| readers.may_have(key)).collect();
+                let is_asked = |key: Key| key != Key::ANY_ENTRY && readers.may_have(key);
+                let asked: Vec<_> = news.into_iter().filter(|&(key, _)| is_asked(key)).collect();
                 let is_quiet = asked.iter().all(|(key, _)| key.is_content())
                     && outdated.iter().all(|fact| fact.verify(self).is_some());
                 is_quiet.then_some((lull, asked))

@@ -44,7 +44,7 @@ impl Folded {
 }
 
 impl Key {
-    /// Changes with every entry of every folder.
+    /// Changes with every entry of every folder. No result rests on it.
     pub(super) const ANY_ENTRY: Key = Key(0);
     const MARKDOWN: u64 = 0b10;
 
@@ -81,6 +81,10 @@ impl Key {
         self.0 >> 2
     }
 
+    fn signature(self) -> u64 {
+        1 << (self.0 >> 58)
+    }
+
     fn of(value: impl Hash, is_content: bool) -> Key {
         Key(FxBuildHasher.hash_one(value) << 2 | u64::from(is_content))
     }
@@ -101,6 +105,8 @@ struct Noted {
 pub(crate) struct Lookups {
     keys: Box<[Key]>,
     facts: Box<[Arc<dyn Answer>]>,
+    /// The `signature` of each listing and text in `keys`, which spares most searches of those.
+    signatures: u64,
     /// When the last of `keys` had changed.
     pub(super) as_of: Revision,
     /// The last snapshot with a lull in which they were found to hold.
@@ -127,7 +133,9 @@ impl Log {
         facts.dedup_by_key(|fact| address(fact));
         let confirmed_in = AtomicU64::new(files.lull().map_or(0, |_| files.revision()));
         let (as_of, basis) = (files.last_change(&keys), basis.max(basis_of(&keys)));
-        (Lookups { as_of, keys: keys.into(), facts: facts.into(), confirmed_in }, basis)
+        let content = keys.iter().filter(|key| key.is_content());
+        let signatures = content.fold(0, |all, key| all | key.signature());
+        (Lookups { as_of, signatures, keys: keys.into(), facts: facts.into(), confirmed_in }, basis)
     }
 
     fn lock(&self) -> std::sync::MutexGuard<'_, Noted> {
@@ -141,7 +149,9 @@ impl Lookups {
         let Some(lull) = files.lull() else { return self.verify(files).is_some() };
         let confirmed_in = self.confirmed_in.load(Ordering::Relaxed);
         let holds = match lull.changes_since(confirmed_in) {
-            Some(mut changed) => changed.all(|key| self.keys.binary_search(&key).is_err()),
+            Some(mut changed) => changed.all(|key| {
+                self.signatures & key.signature() == 0 || self.keys.binary_search(&key).is_err()
+            }),
             None => self.verify(files).is_some(),
         };
         if holds {

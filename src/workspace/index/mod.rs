@@ -78,6 +78,11 @@ impl Index {
         Index { layout, names, asked: None }
     }
 
+    /// Differs from that of any index with other files or places.
+    pub(crate) fn layout_number(&self) -> u64 {
+        self.layout.number
+    }
+
     pub(crate) fn walk(&self) -> &Walk {
         &self.layout(|| AboutLayout::Everything).walk
     }
