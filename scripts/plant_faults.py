@@ -22,7 +22,8 @@ import repositories
 
 INSTRUCTIONS = re.compile(
     r"(^|/)(AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md$"
-    r"|^\.(claude|agents|cursor|github)/(skills/[^/]+/SKILL\.md|(rules|instructions)/.*\.mdc?)$"
+    r"|^\.(claude|agents|cursor|github)/skills/[^/]+/SKILL\.md$"
+    r"|^\.(claude/rules/.*\.md|cursor/rules/.*\.mdc|github/instructions/.*\.md)$"
 )
 FIXTURES = re.compile(r"(^|/)_*(fixtures?|testdata)_*/")
 RUNNERS = {

@@ -353,3 +353,40 @@ fn standard_input_is_checked_as_if_it_were_saved() {
         assert_eq!((report.code, report.json()), (1, sandbox.json(&["check", path])));
     }
 }
+
+#[test]
+fn a_subagent_that_is_linked_in_as_a_skill_keeps_its_own_fields_and_links() {
+    let sandbox = Sandbox::new("");
+    let text =
+        "---\nname: lead\ndescription: Leads.\ntools: Read\n---\nAsk [the other](other.md).\n";
+    sandbox.write("personas/lead.md", text);
+    sandbox.write("personas/other.md", "Other.\n");
+    sandbox.link(".claude/skills/lead/SKILL.md", "../../../personas/lead.md");
+    assert_eq!(sandbox.findings(), "");
+
+    sandbox.write(".claude/skills/copy/SKILL.md", text.replace("name: lead", "name: copy"));
+    let findings = sandbox.findings();
+    assert!(
+        findings.contains("misspelled-field") && findings.contains("broken-link"),
+        "{findings}"
+    );
+}
+
+#[test]
+fn turning_a_rule_off_changes_no_other_finding() {
+    let sandbox = Sandbox::new("");
+    sandbox
+        .write("skills/a/SKILL.md", skill("a", "Read [it](gone.md), then run `scripts/gone.py`."));
+    sandbox
+        .write("skills/b/SKILL.md", "---\nname: a\ndescription: Sorts: things #now\n---\n$1 each");
+    let rules_of = || -> Vec<String> {
+        let report = sandbox.json(&["check"]);
+        items(&report["findings"]).iter().map(|it| text(&it["rule"]).to_owned()).collect()
+    };
+    let all = rules_of();
+    assert!(all.len() > 3, "{all:?}");
+    for rule in &all {
+        sandbox.write("skill-lsp.toml", format!("[rules]\n{rule} = \"off\"\n"));
+        assert!(rules_of().iter().eq(all.iter().filter(|other| *other != rule)), "{rule}");
+    }
+}

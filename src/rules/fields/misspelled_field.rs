@@ -31,9 +31,11 @@ fn check(checker: &mut Checker<'_>) {
             let (is_free, is_mix_up) =
                 (!taken.contains(&meant), table.mixed_up(&entry.key).is_some());
             // Beside the real field, another agent's word for it is there for that agent.
-            if is_mix_up && !is_free {
+            if is_mix_up && (!is_free || is_also_another_kind(checker)) {
                 continue;
             }
+            let field = fields::find(table.fields, meant);
+            let fits = field.is_some_and(|field| mismatch(field.shape, &entry.value).is_none());
             let (span, key) = (bare_key(text, entry), excerpt(&entry.key, 60));
             let advice = if is_free {
                 format!("Did you mean `{meant}`?")
@@ -49,8 +51,7 @@ fn check(checker: &mut Checker<'_>) {
                     .report_loss(span, &format!("`{key}` is not a field"), &advice)
                     .severity(RULE.severity)
             } else {
-                let readers =
-                    fields::find(table.fields, meant).map(|field| field.readers(checker.targets()));
+                let readers = field.map(|field| field.readers(checker.targets()));
                 let agents = readers
                     .filter(|readers| !readers.without(Target::Spec).is_empty())
                     .unwrap_or(checker.targets())
@@ -64,16 +65,16 @@ fn check(checker: &mut Checker<'_>) {
                     .report(span, format!("{} `{key}`{effect}. {advice}", checker.ignoring(agents)))
                     .agents(agents)
             };
-            // It says only what holds without it.
-            if matches!(
+            let is_default = matches!(
                 (meant, entry.value.text()),
                 ("user-invocable", Some("true")) | ("disable-model-invocation", Some("false"))
-            ) {
+            );
+            // A list under the plural of a field is more likely the author's own.
+            let is_own = !fits && entry.key.strip_suffix('s') == Some(meant);
+            if is_default || is_own {
                 finding.severity(Severity::Info);
             }
             if is_free {
-                let field = fields::find(table.fields, meant);
-                let fits = field.is_some_and(|field| mismatch(field.shape, &entry.value).is_none());
                 finding.fix(
                     Fix::safe(format!("Rename to `{meant}`"), Edit::replace(span, meant))
                         .safe_if(!is_mix_up && fits)
@@ -83,4 +84,10 @@ fn check(checker: &mut Checker<'_>) {
             }
         }
     }
+}
+
+/// A subagent that is linked in as a skill has the subagent's fields.
+fn is_also_another_kind(checker: &Checker<'_>) -> bool {
+    let Checker { project, document, .. } = *checker;
+    project.files.real_path(&document.path).file_name() != document.path.file_name()
 }

@@ -1,5 +1,6 @@
 use super::{confused_by, namesakes};
 use crate::rules::prelude::*;
+use crate::vfs::paths::{dot_folders, is_within};
 
 rule! {
     /// Two copies of a skill no longer say the same.
@@ -29,7 +30,12 @@ fn check(project: &Project) -> Vec<Note> {
     let mut notes = Vec::new();
     for mut group in namesakes(project, |file| file.place.working_folder(project, &file.path)) {
         // A copy outside the agents' folders is the one that the others were made from.
-        group.sort_by_key(|(file, _)| file.place.installed_in.is_some());
+        // Those further down are translations, examples or for other agents.
+        group.sort_by_key(|(file, _)| {
+            let is_hidden = dot_folders(&file.path)
+                .any(|it| is_within(it, &project.root) && it != project.root);
+            (file.place.installed_in.is_some(), is_hidden, file.path.iter().count())
+        });
         let (original, first) = group[0];
         for &(file, skill) in
             group[1..].iter().filter(|(file, _)| file.place.installed_in.is_some())

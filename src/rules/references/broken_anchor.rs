@@ -89,7 +89,12 @@ impl Anchors {
             let rest = &text[opener.end..text.floor_char_boundary(opener.end + LONGEST_ANCHOR)];
             rest.trim_start_matches(['"', '\'']).split(['"', '\'', '}', '>', ' ', '\n']).next()
         });
-        let loose = slugs.iter().map(String::as_str).chain(explicit).map(loose).collect();
+        // The model reads the text, and so finds a heading that a stray fence has turned into code.
+        let blocks = document.markdown().code_blocks.iter().filter(|block| block.is_prose());
+        let fenced = blocks.flat_map(|block| lines(&text[block.content]));
+        let fenced = fenced.filter(|line| line.starts_with("##"));
+        let loose =
+            slugs.iter().map(String::as_str).chain(explicit).chain(fenced).map(loose).collect();
         Anchors { slugs, loose }
     }
 

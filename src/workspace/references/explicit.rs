@@ -65,11 +65,16 @@ pub(crate) fn evidence(
     }
     let stance = Sentence::around(text, markdown, name).stance();
     let is_in_body = name.start >= document.body_start();
+    let is_written = || {
+        let lead = markdown.passage_at(name.start).and_then(|passage| passage.lead);
+        let lead = lead.map(|lead| Sentence::of_lead(text, markdown, lead).stance());
+        text[name.end..].starts_with('/') && [Some(stance), lead].contains(&Some(Stance::Writes))
+    };
     if is_in_body
-        && matches!(
+        && (matches!(
             stance,
             Stance::Tests | Stance::Denies | Stance::Elsewhere | Stance::Illustrates
-        )
+        ) || is_written())
     {
         return Evidence::Against;
     }

@@ -7,6 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::{Anchor, FileReference, Form, SKILL_FOLDER_PREFIXES};
 use crate::syntax::Span;
 use crate::syntax::markdown::Link;
+use crate::vfs::paths::folder_of;
 use crate::workspace::{Document, Kind, Project};
 
 pub(super) fn resolve(
@@ -48,8 +49,12 @@ pub(super) fn resolve(
         // A model tries the skill's folder and its working folder too. A library has none yet.
         let working = Some(working)
             .filter(|_| document.kind() != Kind::Skill || document.place.installed_in.is_some());
+        // A file that is linked into another folder was written for its own.
+        let is_linked = project.files.is_link(&document.path);
+        let real = is_linked.then(|| project.files.real_path(&document.path));
+        let own = real.as_deref().map(folder_of);
         let bases: Vec<&Path> =
-            [document.folder()].into_iter().chain(in_skill).chain(working).collect();
+            [document.folder()].into_iter().chain(in_skill).chain(working).chain(own).collect();
         FileReference::resolve(project, Form::Link, span, &path, &bases)
     };
     reference.whole = link.span;

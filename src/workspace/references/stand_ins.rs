@@ -36,7 +36,7 @@ fn is_blank(stem: &str) -> bool {
         [only] => is(&GENERAL, only) || matches!(only, "X" | "Y" | "N"),
         [first, _, ..] if is(&["your", "some"], first) => true,
         [first, second] if is_kind(second) => {
-            is(&DETERMINERS, first) || is_kind(first) && is(&["name", "file"], second)
+            is(&DETERMINERS, first) || is_kind(first) && is(&["name", "file", "example"], second)
         }
         [first, second] if is_kind(first) && is_counter(second) => true,
         [.., last] => matches!(last, "X" | "Y" | "N" | "Here" | "HERE" | "NAME"),

@@ -134,6 +134,11 @@ impl<'a> Sentence<'a> {
                 .is_some_and(|word| matches!(word.as_ref(), "folder" | "directory"))
     }
 
+    /// "From this skill's directory", and its like.
+    pub(super) fn places_in_skill(&self) -> bool {
+        self.has(&["skill", "skill's"]) && self.has(&["directory", "folder"])
+    }
+
     /// "See `x`" and "refer to `x`".
     pub(super) fn is_citation(&self) -> bool {
         match &self.before[..] {
@@ -169,7 +174,8 @@ impl<'a> Sentence<'a> {
 
     /// "Example: …" and "(e.g. …" cover all that follows them.
     pub(super) fn is_labelled_as_example(&self) -> bool {
-        let is_label = |word: &str| matches!(word, "example" | "examples" | "示例" | "例如");
+        let is_label =
+            |word: &str| matches!(word, "example" | "examples" | "good" | "示例" | "例如");
         let aside = self.before.iter().take_while(|word| *word != ")").position(|word| word == "(");
         matches!(&self.before[..], [.., colon, label] if colon == ":" && is_label(label))
             || aside.is_some_and(|at| at > 0 && matches!(&*self.before[at - 1], "e.g" | "eg"))

@@ -16,9 +16,10 @@ impl Scales<'_> {
         let path = document.text()[to.span].trim_start_matches("./");
         let has_like_neighbour = || group.mostly_resolves() && self.has_like_neighbour(to, reading);
         let is_main = document.kind() == Kind::Skill;
+        let is_anchored = to.form == Form::AnchoredPath
+            || document.text()[to.span].starts_with("./")
+            || reading.is_placed_in_skill;
         let Some((first, _)) = path.split_once('/') else {
-            let is_anchored =
-                to.form == Form::AnchoredPath || document.text()[to.span].starts_with("./");
             let is_read = reading.stance == Stance::Uses && is_markdown(&to.target);
             let is_further_reading = || {
                 is_main
@@ -77,6 +78,7 @@ impl Scales<'_> {
                     || is_listed_as_bundled()
                     || reading.is_needed() && !self.works_elsewhere
             }
+            "agents" => is_anchored && is_markdown(&to.target),
             "templates" | "examples" | "prompts" | "rules" | "workflows" => {
                 has_moved()
                     || is_markdown(&to.target)

@@ -97,6 +97,7 @@ impl Scales<'_> {
             || self.is_about_authoring
                 && !group.mostly_resolves()
                 && (is_in_block || !reading.is_needed())
+                && !(reading.stance == Stance::Runs && self.has_folder(to))
         {
             false
         } else if to.evidence == Evidence::Proven {
@@ -140,8 +141,8 @@ impl Scales<'_> {
         let names_file = to.target.extension().is_some_and(|extension| extension.len() <= 8)
             || path.ends_with('/');
         // A published prompt or agent links to files of the project that will install it.
-        let is_for_another_project =
-            skill.is_none() && !is_about_project && document.place.plugin.is_none();
+        let is_for_another_project = !is_about_project
+            && (skill.is_none() && document.place.plugin.is_none() || path.starts_with(".github/"));
         if to.spelling.is_some() {
             Evidence::Proven
         } else if !names_file

@@ -13,6 +13,9 @@ pub(super) struct Reading {
     pub is_locative: bool,
     /// Whether the reader is referred to it, as to a further page of the same text.
     pub is_cited: bool,
+    pub is_placed_in_skill: bool,
+    /// Whether the address of a repository comes just before it.
+    pub follows_repository: bool,
     /// Whether it is in words that the model is given to write.
     pub is_quoted: bool,
     pub is_labelled_as_example: bool,
@@ -74,6 +77,11 @@ impl Reading {
                 before.contains(": \"") && before.matches('"').count() % 2 == 1
             },
             is_locative: sentence.is_locative(),
+            is_placed_in_skill: sentence.places_in_skill() && !text[to.span].contains('/'),
+            follows_repository: {
+                let (before, _) = to.whole.neighbours(text, REACH);
+                before.rsplit(". ").next().is_some_and(|clause| clause.contains("://github.com/"))
+            },
             is_cited: sentence.is_citation(),
             names_no_file: sentence.has(&[
                 "branch", "branches", "import", "imports", "label", "labels", "route", "url",

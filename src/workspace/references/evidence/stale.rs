@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::is_well_known;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
+use crate::agents::{SKILL_FILE, is_agent_folder};
 use crate::vfs::paths::{folder_of, is_markdown, joined, name_of};
 use crate::workspace::Kind;
 use crate::workspace::references::paths::has_file_extension;
@@ -67,15 +68,27 @@ impl Scales<'_> {
         let is_personal =
             name.contains(".local") || path.starts_with('.') && name.starts_with("settings.");
         let is_next_door = path.starts_with("..") && present == 0 && !self.has_moved(clues);
-        is_host || is_prose || is_any_operand || is_personal || is_next_door
+        let is_in_that_repository = reading.follows_repository && present < 2;
+        // What any project may keep for its agents is spoken of whether or not this one does.
+        let is_convention = present == 0
+            && (matches!(path.split_once('/'), Some((top, rest)) if is_agent_folder(top) && !rest.contains(['/', '.']))
+                || Kind::of_path(Path::new(path)).is_some_and(|named| !named.kind.is_markdown()));
+        is_in_that_repository
+            || is_convention
+            || is_host
+            || is_prose
+            || is_any_operand
+            || is_personal
+            || is_next_door
     }
 
     /// A skill or a rule that was copied in speaks of projects in general, and few of its paths
     /// resolve. Instructions may have rotted that far, so for them the path's folder is enough.
     fn is_grounded(&self, clues: &Clues<'_>) -> bool {
         let Tally { found, missing, .. } = self.project_paths;
+        let name = name_of(&clues.to.target);
         found * 2 >= missing
-            || missing <= 2 && clues.has_folder
+            || missing <= 2 && clues.has_folder && (name == SKILL_FILE || !is_well_known(name))
             || self.is_instructions() && (missing <= 3 || clues.has_folder)
     }
 

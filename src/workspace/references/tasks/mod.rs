@@ -15,7 +15,7 @@ use super::setting::has_word;
 use super::wording::{Sentence, Stance};
 use super::{Evidence, FileReference, Setting, is_placeholder};
 use crate::syntax::{Span, lines, shell};
-use crate::vfs::paths::{folder_of, has_extension, name_of};
+use crate::vfs::paths::{folder_of, has_extension, is_within, name_of};
 use crate::workspace::Kind;
 use files::{Catalogue, TaskFile};
 use invocation::{Invocation, Scope};
@@ -106,8 +106,11 @@ pub(super) fn find(
             .count()
     };
     let is_instructions = matches!(setting.document.kind(), Kind::Instructions | Kind::Imported);
-    let is_grounded = is_instructions
-        || resolved.values().sum::<usize>() + paths(true) + 1 >= missing + paths(false);
+    let (hits, misses) = (resolved.values().sum::<usize>() + paths(true), missing + paths(false));
+    let is_grounded = |name: &str| {
+        let is_usual = name.split(':').next().is_some_and(|stem| USUAL.contains(&stem));
+        is_instructions || hits + usize::from(!is_usual || hits > 0) >= misses
+    };
     for (to, may_be_program) in found.iter_mut().filter(|(to, _)| to.definition.is_none()) {
         let name = &text[to.span];
         let is_script = !*may_be_program
@@ -118,7 +121,7 @@ pub(super) fn find(
             || is_instructions && is_to_be_run(setting, to.span);
         if is_placeholder(name) || is_accounted_for(setting, to.span) {
             to.evidence = Evidence::Against;
-        } else if is_script && is_grounded {
+        } else if is_script && is_grounded(name) {
             to.evidence = Evidence::Corroborated;
         }
     }
@@ -206,6 +209,9 @@ impl Resolver<'_> {
                     .any(|word| has_word(&lower, word));
             // Yarn runs a script with a colon in its name from any workspace.
             let is_global = runner == Runner::Yarn && name.contains(':');
+            // Instructions for a folder of packages speak of each of them.
+            let is_for_those_below = document.kind() == Kind::Instructions
+                && files.iter().all(|file| folder_of(&file.path) != document.folder());
             let is_spoken_of = |file: &TaskFile| {
                 let (folder, shown) =
                     (name_of(folder_of(&file.path)), project.show(folder_of(&file.path)));
@@ -216,6 +222,7 @@ impl Resolver<'_> {
                             .package
                             .as_ref()
                             .is_some_and(|package| has_word(&near, &package.name))
+                        || is_for_those_below && is_within(&file.path, document.folder())
                         || section.contains(&path))
             };
             if let Some((_, task)) = owners.find(|(file, _)| is_spoken_of(file)) {
