@@ -390,3 +390,13 @@ fn turning_a_rule_off_changes_no_other_finding() {
         assert!(rules_of().iter().eq(all.iter().filter(|other| *other != rule)), "{rule}");
     }
 }
+
+#[test]
+fn a_rate_or_a_sum_spent_is_a_price_and_no_argument() {
+    for body in ["It is $1/100k delivered.", "Every $1 spent comes back."] {
+        let sandbox = Sandbox::new("");
+        sandbox.write(".claude/skills/a/SKILL.md", skill("a", body));
+        let findings = sandbox.findings();
+        assert!(findings.contains("replaces `$1`"), "{findings}");
+    }
+}

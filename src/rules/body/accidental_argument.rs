@@ -142,8 +142,11 @@ fn has_unit(after: &str) -> bool {
         words.contains(&word) && !is_path
     };
     let per = ["/", " a ", " an ", " per "].into_iter().find_map(|per| after.strip_prefix(per));
-    per.is_some_and(|rest| is_word(rest, &PER))
-        || after.strip_prefix(' ').is_some_and(|rest| is_word(rest, &["million", "billion", "USD"]))
+    let is_amount = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+    per.is_some_and(|rest| is_word(rest, &PER) || is_amount(rest))
+        || after
+            .strip_prefix(' ')
+            .is_some_and(|rest| is_word(rest, &["million", "billion", "USD", "spent", "invested"]))
 }
 
 /// `<file> [mode]` has two, and so has `file mode`.

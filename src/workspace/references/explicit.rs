@@ -10,11 +10,15 @@ use crate::workspace::{Document, Project};
 
 /// How much of a line around a name is read.
 const CONTEXT: usize = 200;
+const INVOKING: [&str; 9] =
+    ["skill", "skills", "command", "agent", "subagent", "subagent_type", "invoke", "run", "load"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Syntax {
-    /// With the prefix or the path of this project's own skills.
+    /// With the path of this project's own skills, or as a command with the plugin's prefix.
     Own,
+    /// `plugin:name`, as modules, users and labels are written too.
+    Prefixed,
     /// Called a skill in so many words, or listed among skills.
     Named,
     /// `/name` or `$name`, which many other things look like too.
@@ -24,7 +28,7 @@ pub(crate) enum Syntax {
 pub(crate) fn find(project: &Project, document: &Document) -> Vec<(Span, Syntax)> {
     let mut found: Vec<(Span, Syntax)> =
         preloaded(document).into_iter().map(|span| (span, Syntax::Named)).collect();
-    found.extend(with_plugin_prefix(project, document).map(|span| (span, Syntax::Own)));
+    found.extend(with_plugin_prefix(project, document));
     found.extend(in_paths(project, document).map(|span| (span, Syntax::Own)));
     found.extend(
         called_skills(document)
@@ -63,7 +67,8 @@ pub(crate) fn evidence(
     {
         return Evidence::Against;
     }
-    let stance = Sentence::around(text, markdown, name).stance();
+    let sentence = Sentence::around(text, markdown, name);
+    let stance = sentence.stance();
     let is_in_body = name.start >= document.body_start();
     let is_written = || {
         let lead = markdown.passage_at(name.start).and_then(|passage| passage.lead);
@@ -84,6 +89,11 @@ pub(crate) fn evidence(
         known[next.saturating_sub(1)..].iter().take(2).any(|other| group(other) == group(&name));
     let written = &text[name];
     let is_slip = project.index.similar_skill(written, false).is_some();
+    let is_called_one = written.contains('-') || sentence.has(&INVOKING);
+    let is_plugin = || {
+        let own = document.place.plugin.as_deref();
+        own.is_some_and(|own| project.files.is_folder(&own.with_file_name(written)))
+    };
     // A family of skills often gains or loses a prefix.
     let is_reprefixed = |meant: &str| {
         let ends = |long: &str, short: &str| {
@@ -94,6 +104,10 @@ pub(crate) fn evidence(
     };
     match (syntax, project.index.similar_skill(written, true)) {
         (Syntax::Own, _) => Evidence::Proven,
+        (Syntax::Prefixed, _) if is_slip || has_known_neighbour || is_called_one => {
+            Evidence::Proven
+        }
+        (Syntax::Named, _) if is_plugin() => Evidence::Against,
         (Syntax::Sigil, _) if is_slip => Evidence::Corroborated,
         (Syntax::Named, Some(meant))
             if is_slip || stance == Stance::Uses || has_known_neighbour || is_reprefixed(meant) =>
@@ -123,7 +137,7 @@ fn name_before(text: &str, end: usize) -> Span {
 fn with_plugin_prefix<'a>(
     project: &Project,
     document: &'a Document,
-) -> impl Iterator<Item = Span> + 'a {
+) -> impl Iterator<Item = (Span, Syntax)> + 'a {
     let text = document.text();
     let prefix = project
         .plugin_of(document.folder())
@@ -134,11 +148,17 @@ fn with_plugin_prefix<'a>(
         !text[..prefix.start].ends_with(is_name_character)
             && !text[..prefix.start].trim_end().ends_with("<!--")
     };
-    starts
-        .into_iter()
-        .filter(is_whole)
-        .map(|prefix| name_after(text, prefix.end))
-        .filter(|name| !text[name.end..].starts_with([':', '*', '{', '<']))
+    let declaration = document.field("name").map(|entry| entry.value.span);
+    starts.into_iter().filter(is_whole).filter_map(move |prefix| {
+        let name = name_after(text, prefix.end);
+        let after = &text[name.end..];
+        let runs_on = after.starts_with([':', '*', '{', '<'])
+            || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        let is_declared = declaration.is_some_and(|own| own.contains(name.start));
+        let syntax =
+            if text[..prefix.start].ends_with('/') { Syntax::Own } else { Syntax::Prefixed };
+        (!runs_on && !is_declared).then_some((name, syntax))
+    })
 }
 
 /// `name` in `skills/name/SKILL.md`, where the folder above is this project's.

@@ -121,7 +121,12 @@ pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
     let is_for_copying = |name: &str| {
         matches!(
             name.trim_matches(['_', '.']),
-            "template" | "templates" | "skill-template" | "assets"
+            "template"
+                | "templates"
+                | "skill-template"
+                | "skill-skeleton"
+                | "skill-name"
+                | "assets"
         )
     };
     match &document.place.skill_folder {

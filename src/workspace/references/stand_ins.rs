@@ -13,7 +13,7 @@ const GENERAL: [&str; 8] =
 const KINDS: &[&str] = &[
     "script", "skill", "feature", "module", "component", "package", "plugin", "project", "app",
     "test", "doc", "page", "command", "agent", "tool", "reference", "folder", "dir", "service",
-    "rule", "hook", "task", "domain", "function",
+    "rule", "hook", "task", "domain", "function", "workflow",
 ];
 
 /// Whether a path stands for some file rather than naming one.

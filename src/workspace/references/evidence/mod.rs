@@ -58,19 +58,28 @@ impl Scales<'_> {
             return Evidence::Against;
         }
         match self.in_favour(to, reading) {
-            evidence if evidence > Evidence::Against && !self.is_rightly_absent(to) => evidence,
+            evidence if evidence > Evidence::Against && !self.is_rightly_absent(to, reading) => {
+                evidence
+            }
             _ => Evidence::Against,
         }
     }
 
-    fn is_rightly_absent(&self, to: &FileReference) -> bool {
+    fn is_rightly_absent(&self, to: &FileReference, reading: &Reading) -> bool {
         let Setting { project, document, .. } = *self.setting;
         let path = &document.text()[to.span];
         let is_accounted_for = to.target.ancestors().any(|at| {
             self.accounted_for.contains(key(at))
                 && (at == to.target || !is_conventional(path) && !project.files.exists(at))
         });
+        // A script's row often gives its path, and then how to call it from its own folder.
+        let is_call_of_neighbour = path
+            .strip_prefix("./")
+            .is_some_and(|name| self.found_names.contains(&(reading.group, name)));
+        let comment = document.markdown().html_at(to.span.start);
         is_accounted_for
+            || is_call_of_neighbour
+            || comment.is_some_and(|html| document.text()[html.span].starts_with("<!--"))
             || is_placeholder(path)
             || is_template(project, document)
             || self.is_made_from_another(to)
@@ -219,5 +228,5 @@ pub(super) fn is_conventional(path: &str) -> bool {
 
 fn is_well_known(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().to_lowercase();
-    WELL_KNOWN.contains(&stem.as_str())
+    WELL_KNOWN.contains(&stem.as_str()) || name.contains("config.")
 }

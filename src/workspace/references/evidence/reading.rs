@@ -82,7 +82,7 @@ impl Reading {
                 let (before, _) = to.whole.neighbours(text, REACH);
                 before.rsplit(". ").next().is_some_and(|clause| clause.contains("://github.com/"))
             },
-            is_cited: sentence.is_citation(),
+            is_cited: sentence.is_citation() && !sentence.has(&["root", "repo", "repository"]),
             names_no_file: sentence.has(&[
                 "branch", "branches", "import", "imports", "label", "labels", "route", "url",
                 "endpoint",

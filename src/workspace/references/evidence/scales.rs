@@ -31,6 +31,8 @@ pub(super) struct Scales<'a> {
     pub project_paths: Tally,
     /// The extensions of the files that are found, by group.
     extensions: FxHashSet<(usize, &'a OsStr)>,
+    /// Their names, likewise.
+    pub found_names: FxHashSet<(usize, &'a str)>,
     /// What some step writes, or allows to be absent.
     pub accounted_for: FxHashSet<&'a Key>,
     /// Whether the text runs scripts that no skill would bundle, or fetches a repository.
@@ -76,6 +78,7 @@ impl<'a> Scales<'a> {
             whole: Tally::default(),
             project_paths: Tally::default(),
             extensions: FxHashSet::default(),
+            found_names: FxHashSet::default(),
             accounted_for: FxHashSet::default(),
             is_about_authoring: setting.is_about_authoring(),
             works_elsewhere: steps.iter().any(|step| clones(step) || installs_subject(step)),
@@ -129,9 +132,10 @@ impl<'a> Scales<'a> {
                 count(&mut scales.whole);
                 count(scales.groups.entry(group).or_default());
                 count(scales.sections.entry(section).or_default());
-                scales.extensions.extend(
-                    to.target.extension().filter(|_| to.exists).map(|found| (group, found)),
-                );
+                if to.exists {
+                    scales.extensions.extend(to.target.extension().map(|found| (group, found)));
+                    scales.found_names.insert((group, name_of(&to.target)));
+                }
             }
             let is_bundled = setting.is_in_skill(&to.base) && (to.exists || is_conventional(path));
             if !is_bundled && path.contains('/') && counted.insert((usize::MAX, key(&to.target))) {
