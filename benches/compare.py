@@ -16,6 +16,7 @@ import server
 from library import CHECKOUTS, gather, median_skill, release_binary, row
 
 READ_ALL = ["find", ".", "-type", "f", "-name", "*.md", "-exec", "cat", "{}", "+"]
+SKILLS_FOR_SERVER = 7000
 SKILLS_FOR_HOOK = 700
 
 
@@ -71,7 +72,7 @@ def main() -> None:
         gather(options.checkouts, folder / "first")
         commands(ours, options.agnix, home, folder, options.runs)
         server.typing(servers, home, folder, options.runs)
-        gather(options.checkouts, folder / "second")
+        gather(options.checkouts, folder / "second", SKILLS_FOR_SERVER - median_skill(folder)[1])
         server.following(servers[0], home, folder, options.runs)
         smaller = home.with_name("smaller")
         (smaller / ".git").mkdir(parents=True)

@@ -214,10 +214,12 @@ impl Place {
             is(kind)
         } else if self.skill_folder.is_some() {
             is(Kind::Bundled)
-        } else if self.installed_in.as_deref() == Some(folder) && project.has_description(path) {
+        } else if self.installed_in.as_deref() == Some(folder)
+            && project.has_fields(path, &["description"])
+        {
             should_be(Kind::Skill, format!("{stem}/{SKILL_FILE}"))
         } else if means_skill
-            && (in_library || project.has_description(path))
+            && (in_library || project.has_fields(path, &["name", "description"]))
             && self.installed_in.as_deref() != Some(folder)
         {
             should_be(Kind::Skill, SKILL_FILE.to_owned())

@@ -213,9 +213,9 @@ impl Project {
         Surroundings::of(self, folder).plugin.clone()
     }
 
-    pub(super) fn has_description(&self, path: &Path) -> bool {
+    pub(super) fn has_fields(&self, path: &Path, keys: &[&str]) -> bool {
         let frontmatter =
             self.files.read(path).ok().and_then(|source| Frontmatter::parse(source.text()));
-        frontmatter.is_some_and(|frontmatter| frontmatter.root.get("description").is_some())
+        frontmatter.is_some_and(|found| keys.iter().all(|key| found.root.get(key).is_some()))
     }
 }

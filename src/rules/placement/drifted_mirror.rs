@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::{confused_by, namesakes};
 use crate::rules::prelude::*;
 use crate::vfs::paths::{dot_folders, is_within};
@@ -7,6 +9,7 @@ rule! {
     ///
     /// Each agent follows the copy in its own folder, so an edit to one reaches only some of them.
     /// Line endings and fields other than the description may differ. A link never drifts.
+    /// Four or more different versions are taken to be built for each agent on purpose.
     ///
     /// ```diff
     /// @@ .agents/skills/notes/SKILL.md @@
@@ -37,6 +40,13 @@ fn check(project: &Project) -> Vec<Note> {
             (file.place.installed_in.is_some(), is_hidden, file.path.iter().count())
         });
         let (original, first) = group[0];
+        let bodies = || group.iter().map(|(_, skill)| skill.body_digest(project));
+        let is_built_for_each =
+            group.iter().filter(|(file, _)| file.place.installed_in.is_some()).count() > 2
+                && bodies().collect::<FxHashSet<_>>().len() > 3;
+        if is_built_for_each {
+            continue;
+        }
         for &(file, skill) in
             group[1..].iter().filter(|(file, _)| file.place.installed_in.is_some())
         {

@@ -14,8 +14,8 @@ pub(super) struct Reading {
     /// Whether the reader is referred to it, as to a further page of the same text.
     pub is_cited: bool,
     pub is_placed_in_skill: bool,
-    /// Whether the address of a repository comes just before it.
-    pub follows_repository: bool,
+    /// Whether the address of a repository, or a folder in the home, comes just before it.
+    pub follows_other_root: bool,
     /// Whether it is in words that the model is given to write.
     pub is_quoted: bool,
     pub is_labelled_as_example: bool,
@@ -78,9 +78,10 @@ impl Reading {
             },
             is_locative: sentence.is_locative(),
             is_placed_in_skill: sentence.places_in_skill() && !text[to.span].contains('/'),
-            follows_repository: {
+            follows_other_root: {
                 let (before, _) = to.whole.neighbours(text, REACH);
-                before.rsplit(". ").next().is_some_and(|clause| clause.contains("://github.com/"))
+                let clause = before.rsplit(". ").next().unwrap_or_default();
+                clause.contains("://github.com/") || clause.contains("`~/")
             },
             is_cited: sentence.is_citation() && !sentence.has(&["root", "repo", "repository"]),
             names_no_file: sentence.has(&[

@@ -68,12 +68,12 @@ impl Scales<'_> {
         let is_personal =
             name.contains(".local") || path.starts_with('.') && name.starts_with("settings.");
         let is_next_door = path.starts_with("..") && present == 0 && !self.has_moved(clues);
-        let is_in_that_repository = reading.follows_repository && present < 2;
+        let is_under_that = reading.follows_other_root && present < 2;
         // What any project may keep for its agents is spoken of whether or not this one does.
         let is_convention = present == 0
             && (matches!(path.split_once('/'), Some((top, rest)) if is_agent_folder(top) && !rest.contains(['/', '.']))
                 || Kind::of_path(Path::new(path)).is_some_and(|named| !named.kind.is_markdown()));
-        is_in_that_repository
+        is_under_that
             || is_convention
             || is_host
             || is_prose
