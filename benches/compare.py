@@ -13,7 +13,7 @@ from pathlib import Path
 
 import hook
 import server
-from library import CHECKOUTS, gather, median_skill, release_binary, row
+from library import CHECKOUTS, gather, median_skill, release_binary, row, sample
 
 READ_ALL = ["find", ".", "-type", "f", "-name", "*.md", "-exec", "cat", "{}", "+"]
 SKILLS_FOR_SERVER = 7000
@@ -76,7 +76,7 @@ def main() -> None:
         server.following(servers[0], home, folder, options.runs)
         smaller = home.with_name("smaller")
         (smaller / ".git").mkdir(parents=True)
-        gather(options.checkouts, smaller, SKILLS_FOR_HOOK)
+        sample(folder / "first", smaller / ".claude/skills", SKILLS_FOR_HOOK)
         hook.writing(ours, smaller)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -23,6 +24,14 @@ def gather(checkouts: Path, into: Path, enough: float = math.inf) -> None:
             skipped = shutil.ignore_patterns(".git")
             shutil.copytree(checkouts / row["name"], into / row["name"], symlinks=True, ignore=skipped)
             skills += len([*(into / row["name"]).rglob("SKILL.md")])
+
+
+def sample(source: Path, into: Path, count: int) -> None:
+    """Makes one flat library of skills drawn at random, each with its bundled files."""
+    skills = [path.parent for path in sorted(source.rglob("SKILL.md")) if not path.is_symlink()]
+    by_name = {skill.name: skill for skill in skills if not any(skill.glob("*/**/SKILL.md"))}
+    for name in random.Random(0).sample(sorted(by_name), count):
+        shutil.copytree(by_name[name], into / name, symlinks=True)
 
 
 def median_skill(folder: Path) -> tuple[Path, int]:

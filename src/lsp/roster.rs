@@ -75,7 +75,7 @@ impl Grounds {
         let open = indexes()
             .flat_map(|(_, index)| editor.buffers.keys().filter_map(|path| index.file(path)));
         Grounds {
-            folders: editor.folders.to_vec(),
+            folders: editor.folders.clone(),
             layouts: indexes().map(|(root, index)| (root.clone(), index.layout_number())).collect(),
             open_skills: open
                 .filter_map(|file| Some(key(file.place.skill_folder.as_ref()?).to_owned()))

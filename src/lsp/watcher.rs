@@ -63,7 +63,7 @@ impl WatchedDisk {
         events: impl Iterator<Item = notify::Result<notify::Event>>,
     ) -> Option<Vec<(PathBuf, Touch)>> {
         let events: Vec<notify::Event> = events.flatten().collect();
-        let listed = &mut self.lock().listed;
+        let Watches { listed, covered, .. } = &mut *self.lock();
         if events.iter().any(notify::Event::need_rescan) {
             listed.clear();
             return None;
@@ -86,6 +86,7 @@ impl WatchedDisk {
         }
         // A folder of the same name may be another one now.
         for (path, _) in touches.iter().filter(|(_, touch)| *touch == Touch::Entry) {
+            covered.retain(|top| !top.starts_with(path));
             let from = listed.range::<PathBuf, _>((Bound::Included(path), Bound::Unbounded));
             let below: Vec<PathBuf> = from.take_while(|at| at.starts_with(path)).cloned().collect();
             for folder in &below {

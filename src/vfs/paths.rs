@@ -96,6 +96,10 @@ pub(crate) fn child(folder: &Path, name: impl AsRef<OsStr>) -> PathBuf {
 
 /// Where `written` leads from `base`, without `.` and `..`.
 pub(crate) fn joined(base: &Path, written: &str) -> PathBuf {
+    // What only Windows would find is missing everywhere. No name there can hold a `|`.
+    if cfg!(windows) && written.contains('\\') && Path::new(written).is_relative() {
+        return joined(base, &written.replace('\\', "|"));
+    }
     let path = child(base, written);
     let bytes = path.as_os_str().as_encoded_bytes();
     let starts_name = |slash: usize| {

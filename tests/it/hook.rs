@@ -1,12 +1,13 @@
 //! `hook`, on events in the shapes that the agents send, `init --hook`, and the plugin.
 
 use std::fs;
+#[cfg(unix)]
 use std::process::Command;
 
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::support::{Output, Sandbox, checked_in, items, skill, text, tokens};
+use crate::support::{Output, Sandbox, items, skill, text, tokens};
 
 const PATH: &str = ".claude/skills/a/SKILL.md";
 const CUT: &str = "---\nname: a\ndescription: Fixes issue #12 at once\n---\n";
@@ -38,12 +39,14 @@ fn write(sandbox: &Sandbox, path: &str, content: &str) -> String {
     told(sandbox, "Write", &json!({"file_path": sandbox.path(path)}), &response)
 }
 
+#[cfg(unix)]
 fn sh(sandbox: &Sandbox, command: &str) {
     let mut shell = Command::new("sh");
     shell.args(["-ec", command]).current_dir(&sandbox.root).env("HOME", sandbox.base.join("home"));
     assert!(shell.output().unwrap().status.success(), "{command}");
 }
 
+#[cfg(unix)]
 fn commit(sandbox: &Sandbox) {
     sh(
         sandbox,
@@ -368,8 +371,8 @@ fn the_plugin_is_sound_cheap_and_says_one_line_without_the_program() {
         &sandbox,
         &format!(
             "cp -R '{}' '{}' .",
-            checked_in("plugin").display(),
-            checked_in(".claude-plugin").display()
+            crate::support::checked_in("plugin").display(),
+            crate::support::checked_in(".claude-plugin").display()
         ),
     );
     assert_eq!(sandbox.findings(), "");

@@ -9,7 +9,7 @@ use crate::agents::manifests::schema::{self, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, Packaging};
 use crate::agents::{Environment, Installed, Model, Offering, Target};
 use crate::syntax::{Node, Type, json};
-use crate::vfs::paths::{name_of, normalize};
+use crate::vfs::paths::{joined, name_of};
 use crate::vfs::{FileKind, Snapshot};
 
 /// The first that exists is read.
@@ -36,8 +36,7 @@ pub(in crate::agents) const PACKAGING: Packaging = Packaging {
 pub(super) fn offering(environment: &Environment<'_>, root: &Path) -> Option<Offering> {
     let manifest = environment.json(&root.join(MANIFESTS[0]))?;
     let named = manifest.get("skills").into_iter().flat_map(Node::one_or_many);
-    let mut folders: Vec<_> =
-        named.filter_map(Node::text).map(|path| normalize(&root.join(path))).collect();
+    let mut folders: Vec<_> = named.filter_map(Node::text).map(|path| joined(root, path)).collect();
     folders.extend(folders.is_empty().then(|| root.join("skills")));
     let is_own = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
     let library: Vec<_> = environment.library.iter().filter(|path| is_own(path)).cloned().collect();
@@ -89,7 +88,7 @@ pub(in crate::agents) fn other_name(files: &Snapshot, root: &Path, offered: &Nod
 
 fn of_skills(files: &Snapshot, root: &Path, node: &Node) -> Option<Flaw> {
     let written = node.text().filter(|_| node.ty() == Type::Text)?;
-    let path = normalize(&root.join(written));
+    let path = joined(root, written);
     let flaw = if written.starts_with("./") && path.starts_with(root) {
         match files.kind(&path) {
             Some(FileKind::Folder) => return None,

@@ -10,7 +10,7 @@ use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, 
 use crate::agents::{Environment, Installed};
 use crate::syntax::{Encoding, Node, Type, json};
 use crate::vfs::Snapshot;
-use crate::vfs::paths::{name_of, normalize, with_slashes};
+use crate::vfs::paths::{joined, name_of, with_slashes};
 
 pub(in crate::agents) const MANIFEST: &str = "gemini-extension.json";
 
@@ -133,7 +133,7 @@ fn context_names(manifest: &Node) -> Option<&[Node]> {
 
 fn context_file(root: &Path, name: &Node) -> Option<PathBuf> {
     let name = name.text().filter(|_| name.ty() == Type::Text)?;
-    Some(normalize(&root.join(name))).filter(|path| path.starts_with(root))
+    Some(joined(root, name)).filter(|path| path.starts_with(root))
 }
 
 /// The last override that covers the folder decides. One that ends in `*` covers all below it.

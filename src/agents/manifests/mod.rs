@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{Kind, Target};
 use crate::syntax::{Edit, Node, Span, Type};
 use crate::vfs::Snapshot;
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 
 /// How one kind of manifest is judged.
 pub(crate) struct Packaging {
@@ -88,7 +88,7 @@ impl Packaging {
 
 impl NamedPath<'_> {
     pub(crate) fn target(&self) -> PathBuf {
-        normalize(&self.base.join(self.node.text().unwrap_or_default()))
+        joined(&self.base, self.node.text().unwrap_or_default())
     }
 }
 

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::syntax::occurrences;
-use crate::vfs::paths::{dot_folders, is_within, name_of};
+use crate::vfs::paths::{dot_folders, is_within, joined, name_of};
 use crate::workspace::{Document, Kind, Project};
 
 use super::evidence::is_conventional;
 use super::mentions::is_name_character;
 use super::{FileReference, Form, folders_present};
-use crate::vfs::paths::normalize;
 
 pub(crate) struct Setting<'a> {
     pub project: &'a Project,
@@ -105,7 +104,7 @@ impl<'a> Setting<'a> {
 
     /// The folder that `written` leads to from the first of `bases` that has it.
     pub(super) fn folder(&self, written: &str, bases: &[&Path]) -> Option<PathBuf> {
-        let mut folders = bases.iter().map(|base| normalize(&base.join(written)));
+        let mut folders = bases.iter().map(|base| joined(base, written));
         folders.find(|folder| {
             is_within(folder, &self.project.root) && self.project.files.exists(folder)
         })

@@ -10,7 +10,7 @@ use crate::agents::discovery::{Finder, Found, Search};
 use crate::agents::listing::locale_key;
 use crate::agents::manifests::schema::effective_entries;
 use crate::syntax::Node;
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 use crate::vfs::{FileKind, Snapshot};
 
 const WITHOUT_LINKED_FILES: Search = Search { linked_files: false, ..Search::EVERYWHERE };
@@ -83,7 +83,7 @@ pub(super) fn at(
     root: &Path,
     written: &str,
 ) -> Result<Vec<Component>, Miss> {
-    let path = normalize(&root.join(written));
+    let path = joined(root, written);
     if !path.starts_with(root) {
         return Err(Miss::Outside);
     }

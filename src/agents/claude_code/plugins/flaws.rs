@@ -17,7 +17,7 @@ use crate::agents::{SKILL_FILE, codex};
 use crate::syntax::text::{near_miss, some_of};
 use crate::syntax::{Edit, Node, Span, Type, json};
 use crate::vfs::Snapshot;
-use crate::vfs::paths::{folder_of, normalize, relative};
+use crate::vfs::paths::{folder_of, joined, relative};
 
 const LOSES_PLUGIN: &str = "does not load the plugin";
 const LOSES_ENTRY: &str = "cannot install this plugin";
@@ -89,7 +89,7 @@ fn marketplace_paths<'a>(root: &Path, definition: &'a Node) -> Vec<NamedPath<'a>
             continue;
         };
         paths.push(match marketplace.base_of(source.text().unwrap_or_default()) {
-            Some(base) => folder(source, normalize(&root.join(base)), ""),
+            Some(base) => folder(source, joined(root, base), ""),
             None => folder(source, root.to_owned(), "./"),
         });
         paths.extend(
@@ -116,8 +116,7 @@ fn of_offer(files: &Snapshot, marketplace: &Marketplace<'_>, offer: &Offer) -> V
     let mut flaws: Vec<Flaw> = parts
         .flat_map(|part| of_paths(files, part, root, &offer.entry, Some(marketplace.root)))
         .collect();
-    let is_default =
-        |path: &str| normalize(&root.join(path)) == root.join(Part::Hooks.default_path());
+    let is_default = |path: &str| joined(root, path) == root.join(Part::Hooks.default_path());
     let hook_files = Part::Hooks.paths(&offer.entry).into_iter();
     flaws.extend(hook_files.filter(|node| !node.text().is_some_and(is_default)).map(|node| {
         Flaw::new(node.span, "An entry takes hooks only inline", "Name the file in plugin.json.")
@@ -146,7 +145,7 @@ fn of_source(
     let flaw = if !files.is_folder(folder) {
         let bases = marketplace.plugin_root().into_iter().chain([".claude-plugin"]);
         let meant = bases
-            .map(|base| normalize(&marketplace.root.join(base).join(written)))
+            .map(|base| joined(&marketplace.root.join(base), written))
             .find(|path| files.is_folder(path));
         match meant {
             Some(meant) => {
@@ -187,11 +186,11 @@ fn of_paths(
 ) -> Vec<Flaw> {
     let of_path = |node: &Node| {
         let written = node.text()?;
-        let (path, shown) = (normalize(&root.join(written)), quoted(written));
+        let (path, shown) = (joined(root, written), quoted(written));
         let flaw =
             |cause: &str, advice: &str| Flaw::new(node.span, format!("{shown} {cause}"), advice);
         let change_to = |path: &Path| Correction::to(node.span, written_from(root, path));
-        let from_marketplace = marketplace.map(|base| normalize(&base.join(written)));
+        let from_marketplace = marketplace.map(|base| joined(base, written));
         let from_marketplace =
             from_marketplace.filter(|path| path.starts_with(root) && files.exists(path));
         let flaw = match (components::at(files, part, root, written).err()?, from_marketplace) {

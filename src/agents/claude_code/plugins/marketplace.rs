@@ -12,7 +12,7 @@ use crate::agents::manifests::schema::{self, opening, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw};
 use crate::syntax::text::listed;
 use crate::syntax::{Node, Type, json};
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 use crate::vfs::{Fact, Snapshot};
 
 pub(crate) const FILE: &str = ".claude-plugin/marketplace.json";
@@ -179,7 +179,7 @@ impl Marketplace<'_> {
     /// Where a local `source` leads, whether or not it is written as it should be.
     pub(super) fn folder_of(&self, entry: &Node) -> Option<PathBuf> {
         let source = entry.get("source")?.text().filter(|source| !source.contains(':'))?;
-        Some(normalize(&self.root.join(self.base_of(source).unwrap_or_default()).join(source)))
+        Some(joined(&self.root.join(self.base_of(source).unwrap_or_default()), source))
     }
 
     /// `pluginRoot` applies only to a bare name.
