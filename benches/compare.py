@@ -74,10 +74,11 @@ def main() -> None:
         server.typing(servers, home, folder, options.runs)
         gather(options.checkouts, folder / "second", SKILLS_FOR_SERVER - median_skill(folder)[1])
         server.following(servers[0], home, folder, options.runs)
-        smaller = home.with_name("smaller")
-        (smaller / ".git").mkdir(parents=True)
-        sample(folder / "first", smaller / ".claude/skills", SKILLS_FOR_HOOK)
-        hook.writing(ours, smaller)
+        for label, place in [("in a library", "skills"), ("installed", ".claude/skills")]:
+            project = home.with_name(label)
+            (project / ".git").mkdir(parents=True)
+            sample(folder / "first", project / place, SKILLS_FOR_HOOK)
+            hook.writing(ours, project, label)
 
 
 if __name__ == "__main__":

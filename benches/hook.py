@@ -32,14 +32,13 @@ def milliseconds(ours: str, project: Path, file: Path, text: str, *, is_told: bo
     return statistics.median(times)
 
 
-def writing(ours: str, project: Path) -> None:
+def writing(ours: str, project: Path, where: str) -> None:
     skill, count = median_skill(project)
     sound = skill.read_text() + "\nOne more line.\n"
     for label, file, text, is_told in [
         ("a source file", project / "main.rs", "fn main() {}\n", False),
-        ("a document that no agent reads", project / "notes.md", "Notes.\n", False),
         ("a sound skill", skill, sound, False),
         ("a new description", skill, sound.replace("description: ", "description: Now ", 1), False),
         ("a skill with a new fault", skill, sound + "\nRead [this](gone.md).\n", True),
     ]:
-        row(f"Hook, {count:,} skills: {label}", "ms", milliseconds(ours, project, file, text, is_told=is_told))
+        row(f"Hook, {count:,} skills {where}: {label}", "ms", milliseconds(ours, project, file, text, is_told=is_told))

@@ -12,7 +12,7 @@ use super::{Figures, Model, Origin, Reading, Target};
 use crate::vfs::paths::folder_of;
 use crate::vfs::{Fact, Snapshot};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Listing {
     /// In the order they are listed, then those that are not.
     pub skills: Vec<Listed>,
@@ -21,7 +21,7 @@ pub(crate) struct Listing {
     pub assumption: Option<&'static str>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Budget {
     pub limit: usize,
     /// What the listing would take with nothing left out.
@@ -119,7 +119,9 @@ impl Listed {
         found: &Found,
         figures: &Figures,
     ) -> Listed {
-        let skill = ListedSkill { agent, path: found.path.clone(), figures: *figures };
+        // The budget bears only on the listing as a whole.
+        let figures = Figures { listing_budget: None, ..*figures };
+        let skill = ListedSkill { agent, path: found.path.clone(), figures };
         Listed::clone(&files.fact(skill))
     }
 

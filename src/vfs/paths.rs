@@ -129,7 +129,10 @@ pub(crate) fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
     // Nearly every path fails this cheap test.
     let bytes = path.as_os_str().as_encoded_bytes();
     memchr::memchr_iter(b'.', bytes).find(|&dot| bytes[dot..].starts_with(owner.as_bytes()))?;
-    path.ancestors().skip(1).find(|ancestor| ancestor.ends_with(folder))
+    let (_, last) = folder.rsplit_once('/')?;
+    let mut above =
+        std::iter::successors(split(path), |(folder, _)| split(folder)).map(|(it, _)| it);
+    above.find(|ancestor| name_of(ancestor) == last && ancestor.ends_with(folder))
 }
 
 /// Those of `sorted`, which is in the order of its bytes, that lie below `folder`.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Project;
-use crate::agents::{Cause, Delivery, Instruction, Target};
+use crate::agents::{Cause, Delivery, Instruction, Listing, Target};
 
 /// One file of a plan.
 #[derive(Debug, PartialEq)]
@@ -26,6 +26,14 @@ impl Project {
         self.cached((agent, cwd.to_owned()), |project, (agent, cwd)| {
             let environment = project.environment(*agent, cwd);
             Loads::of(project, agent.model().map(|model| model.instructions(&environment)))
+        })
+    }
+
+    /// The skills that `agent` finds there.
+    pub(crate) fn listing(&self, agent: Target, cwd: &Path) -> Arc<Listing> {
+        self.cached((agent, cwd.to_owned()), |project, (agent, cwd)| {
+            let environment = project.environment(*agent, cwd);
+            Arc::new(agent.model().map(|model| model.skills(&environment)).unwrap_or_default())
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
@@ -92,7 +93,7 @@ fn discover(
                 |skill: &Found| !skill.path.ancestors().any(|above| roots.contains(above));
             found.extend(finder.library(environment).into_iter().filter(is_loose));
         }
-        skills.extend(sorted_skills(found).iter().map(|found| {
+        skills.par_extend(sorted_skills(found).par_iter().map(|found| {
             let mut skill = Listed::read(Target::ClaudeCode, files, found, figures);
             if plugins::is_switched_off(files, settings, folder_of(&found.path)) {
                 skill.demote(

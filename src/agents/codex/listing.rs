@@ -1,5 +1,6 @@
 //! Which skills Codex finds, and the listing it makes of them.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::budget::{self, Fit, Line};
@@ -7,6 +8,8 @@ use super::config::Config;
 use super::{ABSOLUTE_INTRO_BYTES, ALIASED_INTRO_BYTES, BUILTIN, DESCRIPTIONS_INTRO_BYTES, SEARCH};
 use crate::agents::discovery::{Finder, Found};
 use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE, Target};
+use crate::syntax::json;
+use crate::vfs::{Fact, Snapshot};
 
 /// In listing order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,16 +116,26 @@ fn plugin_name(environment: &Environment<'_>, skill: &Path) -> Option<String> {
     let may_read = |folder: &&Path| {
         !environment.portable || environment.repository.is_some_and(|root| folder.starts_with(root))
     };
-    skill.ancestors().skip(1).take_while(may_read).find_map(|folder| {
-        let manifest = super::plugin::MANIFESTS
-            .iter()
-            .find_map(|manifest| environment.json(&folder.join(manifest)))?;
-        let name = manifest
-            .get("name")
-            .and_then(|name| name.text())
-            .filter(|name| !name.trim().is_empty());
+    let mut folders = skill.ancestors().skip(1).take_while(may_read);
+    folders.find_map(|folder| environment.files.fact(PluginAt(folder.into())))
+}
+
+/// The name of the plugin that a folder is.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct PluginAt(OsString);
+
+impl Fact for PluginAt {
+    type Value = Option<String>;
+
+    fn compute(&self, files: &Snapshot) -> Option<String> {
+        let folder = Path::new(&self.0);
+        let manifest = super::plugin::MANIFESTS.iter().find_map(|manifest| {
+            json::parse_with_comments(files.read(&folder.join(manifest)).ok()?.text()).root
+        })?;
+        let name = manifest.get("name").and_then(|name| name.text());
+        let name = name.filter(|name| !name.trim().is_empty());
         name.or(folder.file_name()?.to_str()).map(str::to_owned)
-    })
+    }
 }
 
 /// Fits the listing with absolute paths and with aliased roots, and keeps the form that loses less.

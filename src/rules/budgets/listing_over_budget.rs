@@ -39,7 +39,7 @@ fn check(project: &Project) -> Vec<Note> {
             "lists only the names of"
         };
         let (model, environment) = (agent.model()?, project.environment(agent, &folder));
-        let listing = model.skills(&environment);
+        let listing = project.listing(agent, &folder);
         let remedies = Remedies::of(model, &environment, &listing)?;
         let message = format!(
             "The skill listing takes {} {} and {agent}'s budget is {}, so it {effect} {}: {}. {}",
@@ -77,10 +77,10 @@ pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
     }
     let mut overflows = Vec::new();
     for (folder, agents) in folders {
-        for (agent, model) in
+        for (agent, _) in
             agents.models().filter(|(_, model)| model.figures().listing_budget.is_some())
         {
-            let listing = model.skills(&project.environment(agent, folder));
+            let listing = project.listing(agent, folder);
             let is_own = |skill: &Listed| {
                 let file = skill.path.as_ref().and_then(|path| project.index.file(path));
                 file.is_some_and(|file| file.place.working_folder(project, &file.path) == folder)
@@ -89,8 +89,9 @@ pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
             let listed = takes_room.filter_map(|skill| skill.path.clone()).collect();
             let mut affected: Vec<Listed> = listing
                 .skills
-                .into_iter()
+                .iter()
                 .filter(|skill| skill.over_budget && skill.path.is_some())
+                .cloned()
                 .collect();
             affected.sort_by_cached_key(|skill| !is_own(skill));
             overflows.extend(listing.budget.filter(|_| affected.first().is_some_and(is_own)).map(

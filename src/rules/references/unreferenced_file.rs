@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use crate::agents::SKILL_FILE;
 use crate::rules::prelude::*;
 use crate::vfs::paths::{name_of, relative};
@@ -31,31 +33,33 @@ fn check(checker: &mut Checker<'_>) {
     }) else {
         return;
     };
-    let (name, folder) = (name_of(&document.path), relative(document.folder(), skill) + "/");
-    let names_folder = |text: &str| {
-        text.split(&folder).skip(1).any(|rest| !rest.starts_with(char::is_alphanumeric))
-    };
-    let mentions = |path: &std::path::Path| {
-        project.files.read(path).is_ok_and(|source| {
-            source.text().contains(name)
-                || source.text().contains(&name.replace(' ', "%20"))
-                || folder != "./" && names_folder(source.text())
-        })
-    };
-    if mentions(&skill.join(SKILL_FILE)) {
+    let sought = (name_of(&document.path).to_owned(), relative(document.folder(), skill) + "/");
+    let main = skill.join(SKILL_FILE);
+    if any_mentions(project, vec![main.clone()], sought.clone()) {
         return;
     }
-    let others: Vec<_> = project
-        .index
-        .files_under(skill)
-        .filter(|file| file.path != document.path)
-        .take(MOST_SEARCHED)
-        .collect();
-    if others.len() < MOST_SEARCHED && !others.iter().any(|file| mentions(&file.path)) {
+    let others = project.index.files_under(skill).map(|file| &file.path);
+    let others = others.filter(|path| **path != document.path && **path != main);
+    let others: Vec<PathBuf> = others.take(MOST_SEARCHED).cloned().collect();
+    if others.len() < MOST_SEARCHED && !any_mentions(project, others, sought) {
         checker.report(
             document.first_line(),
             "Nothing in this skill mentions this file, so the model never reads it. Say in \
              SKILL.md when to read it, or delete it.",
         );
     }
+}
+
+/// A file's name or its folder. Typing that leaves the answer as it was checks no file again.
+fn any_mentions(project: &Project, paths: Vec<PathBuf>, sought: (String, String)) -> bool {
+    project.cached((paths, sought), |project, (paths, (name, folder))| {
+        let names_folder = |text: &str| {
+            text.split(folder).skip(1).any(|rest| !rest.starts_with(char::is_alphanumeric))
+        };
+        paths.iter().filter_map(|path| project.files.read(path).ok()).any(|source| {
+            source.text().contains(name)
+                || source.text().contains(&name.replace(' ', "%20"))
+                || folder != "./" && names_folder(source.text())
+        })
+    })
 }
