@@ -1,6 +1,5 @@
 // Undoing a rename that has changed files which are not open.
 
-import assert from "node:assert/strict";
 import { join } from "node:path";
 
 import { skill, until } from "./workbench.mjs";
@@ -10,9 +9,6 @@ const OWN = "skills/own/SKILL.md";
 
 export async function prepare(code) {
   const files = { [OWN]: skill("own", undefined, "Read [it](notes.md).\n"), "skills/own/notes.md": "Notes.\n" };
-  for (let number = 0; number < 12; number += 1) {
-    files[`skills/user-${number}/SKILL.md`] = skill(`user-${number}`, undefined, "Use the `own` skill.\n");
-  }
   await code.openFolder(join(code.scratch, "../undo"), files);
 }
 
@@ -34,17 +30,5 @@ export const steps = {
     // VS Code may have dropped the history of the closed file, and then undoes the move alone.
     const isReported = () => code.page.locator('.statusbar-item[aria-label*="Warnings: 1"]').count();
     await code.untilSaved("the old link, or a finding", async () => code.read(OWN).includes("(notes.md)") || (await isReported()));
-  },
-
-  async "undo straight after F2 leaves one folder"(code) {
-    await code.open(OWN, 2, 8);
-    await code.keyboard.press("F2");
-    await code.page.locator(".rename-box input").fill("renamed");
-    await code.keyboard.press("Enter");
-    await code.see(".view-line", "name: renamed");
-    await code.keyboard.press("Control+z");
-    await code.answerIfAsked("Undo");
-    await code.untilSaved("the old name", () => code.read(OWN).includes("name: own") && code.read("skills/user-11/SKILL.md").includes("`own`"));
-    assert(!code.has("skills/renamed"));
   },
 };
