@@ -58,7 +58,9 @@ def following(command: list[str], home: Path, folder: Path, runs: int) -> None:
         size = f"Server, {count:,} skills"
         for label, change in changes.items():
             row(f"{size}: CPU time for {label}", "ms", statistics.median(cpu(change) for _ in range(runs)))
-        row(f"{size}: edit to diagnostics, 95th percentile", "ms", percentile_95(type_on(server)))
+        edits = type_on(server) + type_on(server)
+        row(f"{size}: edit to diagnostics, median", "ms", statistics.median(edits))
+        row(f"{size}: edit to diagnostics, 95th percentile", "ms", percentile_95(edits))
         other = next(path for path in sorted(folder.rglob("SKILL.md")) if path != skill)
         for method, times in under_churn(server, other).items():
             row(f"{size}: {method} while another skill is rewritten, 95th percentile", "ms", percentile_95(times))
