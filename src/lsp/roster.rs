@@ -1,6 +1,6 @@
 //! Which files of the workspace get diagnostics while they are closed, and for whom.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,7 +45,7 @@ impl<Check> Roster<Check> {
         }
         let earlier = self.files.drain(..).flatten();
         let mut earlier: FxHashMap<OwnedKey, Option<Check>> =
-            earlier.map(|file| (file.path.into(), file.check)).collect();
+            earlier.map(|file| (key(&file.path).to_owned(), file.check)).collect();
         let mut seen = FxHashSet::default();
         for (root, tracked) in &analysis.projects {
             let own = tracked.project.index.files().iter().filter(|AgentFile { path, .. }| {
@@ -65,7 +65,7 @@ impl<Check> Roster<Check> {
             self.files.push(own.filter(|file| seen.insert(key(&file.path))).map(enrol).collect());
         }
         self.grounds = grounds;
-        earlier.into_keys().map(PathBuf::from).collect()
+        earlier.into_keys().map(|path| Path::new(&path).to_owned()).collect()
     }
 }
 
