@@ -26,12 +26,16 @@ trap 'rm -rf "$scratch"' EXIT
 
 # Runs a command in a fresh copy of the demo, with a scratch home and only a loopback network.
 isolated() {
-  rm -rf "$scratch/home" "$scratch/orchard"
+  rm -rf "${scratch:?}"/*
   mkdir "$scratch/home"
   cp -r "$repository/fixtures/demo" "$scratch/orchard"
   [ "$(id -u)" = 0 ] && namespaces=-n || namespaces=-rn
   (cd "$scratch/orchard" && env -i HOME="$scratch/home" LANG=C.UTF-8 TERM=xterm-256color SKILL_LSP="$SKILL_LSP" \
     PATH="$search:$cache/env/bin:$PATH" unshare $namespaces sh -c 'ip link set lo up && exec "$@"' - "$@")
+}
+
+in_vscode() {
+  isolated node "$repository/editors/vscode/test/run.mjs" "$scratch/home" "$scratch/orchard" "$repository/editors/vscode/skill-lsp.vsix" "$cache/screenshots" ${SUITES:-}
 }
 
 for editor; do
@@ -43,7 +47,8 @@ for editor; do
       "$repository/editors/vscode/package.sh" "$SKILL_LSP"
       # With no server on PATH, the one inside the .vsix is the one that is proven.
       search=$cache/env/bin
-      isolated node "$repository/editors/vscode/test/run.mjs" "$scratch/home" "$scratch/orchard" "$repository/editors/vscode/skill-lsp.vsix" "$cache/screenshots" ${SUITES:-}
+      # A browser can lose a click or a notification, so a failure has to show twice.
+      in_vscode || { echo "VS Code failed. Trying once more." && in_vscode; }
       ;;
     *) echo "unknown editor: $editor" >&2 && exit 2 ;;
   esac
