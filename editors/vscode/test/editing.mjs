@@ -55,7 +55,6 @@ export const steps = {
     await code.keyboard.press("Control+Shift+Enter");
     await code.keyboard.type("when");
     await until("the suggestion", async () => {
-      await code.keyboard.press("Escape");
       await code.keyboard.press("Control+Space");
       await code.find(".suggest-widget .monaco-list-row.focused", "when_to_use").waitFor({ timeout: 5_000 });
       return true;
