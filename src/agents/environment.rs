@@ -111,6 +111,10 @@ impl<'a> Environment<'a> {
     }
 
     pub(super) fn json(&self, path: &Path) -> Option<Node> {
-        json::parse_with_comments(self.files.read(path).ok()?.text()).root
+        json_at(self.files, path)
     }
+}
+
+pub(super) fn json_at(files: &Snapshot, path: &Path) -> Option<Node> {
+    json::parse_with_comments(files.read(path).ok()?.text()).root
 }

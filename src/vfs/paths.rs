@@ -136,10 +136,10 @@ pub(crate) fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
 }
 
 /// Those of `sorted`, which is in the order of its bytes, that lie below `folder`.
-pub(crate) fn below<'a>(sorted: &'a [PathBuf], folder: &Path) -> &'a [PathBuf] {
+pub(crate) fn below<'a, T: AsRef<Path>>(sorted: &'a [T], folder: &Path) -> &'a [T] {
     let start = folder.join("").into_os_string();
-    let from = &sorted[sorted.partition_point(|path| *path.as_os_str() < *start)..];
-    &from[..from.partition_point(|path| is_within(path, folder))]
+    let from = &sorted[sorted.partition_point(|path| *path.as_ref().as_os_str() < *start)..];
+    &from[..from.partition_point(|path| is_within(path.as_ref(), folder))]
 }
 
 #[cfg(test)]

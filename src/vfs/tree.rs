@@ -50,7 +50,7 @@ impl Fact for FolderAt {
 
     fn compute(&self, files: &Snapshot) -> Arc<Folder> {
         let path = Path::new(&self.0);
-        if split(path).is_none() && path.parent().is_none() {
+        if path.parent().is_none() {
             let exists = path.has_root() && (!is_remote(path) || files.is_on_the_way(path));
             return Folder::new(path.components().collect(), exists);
         }

@@ -7,8 +7,8 @@ use super::budget::{self, Fit, Line};
 use super::config::Config;
 use super::{ABSOLUTE_INTRO_BYTES, ALIASED_INTRO_BYTES, BUILTIN, DESCRIPTIONS_INTRO_BYTES, SEARCH};
 use crate::agents::discovery::{Finder, Found};
+use crate::agents::environment::json_at;
 use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE, Target};
-use crate::syntax::json;
 use crate::vfs::{Fact, Snapshot};
 
 /// In listing order.
@@ -129,9 +129,9 @@ impl Fact for PluginAt {
 
     fn compute(&self, files: &Snapshot) -> Option<String> {
         let folder = Path::new(&self.0);
-        let manifest = super::plugin::MANIFESTS.iter().find_map(|manifest| {
-            json::parse_with_comments(files.read(&folder.join(manifest)).ok()?.text()).root
-        })?;
+        let manifest = super::plugin::MANIFESTS
+            .iter()
+            .find_map(|manifest| json_at(files, &folder.join(manifest)))?;
         let name = manifest.get("name").and_then(|name| name.text());
         let name = name.filter(|name| !name.trim().is_empty());
         name.or(folder.file_name()?.to_str()).map(str::to_owned)

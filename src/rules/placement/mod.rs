@@ -9,8 +9,6 @@ mod unloaded_agents_md;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
-
 use super::prelude::*;
 use crate::vfs::paths::{Key, key};
 use crate::workspace::{AgentFile, Skill};
@@ -33,9 +31,7 @@ fn namesakes<'a>(
     scope: impl Fn(&'a AgentFile) -> &'a Path,
 ) -> impl Iterator<Item = Vec<Namesake<'a>>> {
     let mut groups: BTreeMap<(&str, &Key), Vec<Namesake<'a>>> = BTreeMap::new();
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    project.index.skills().for_each(|skill| *counts.entry(&skill.name).or_default() += 1);
-    for (file, skill) in project.index.placed_skills().filter(|(_, it)| counts[&*it.name] > 1) {
+    for (file, skill) in project.index.placed_skills() {
         groups.entry((&skill.name, key(scope(file)))).or_default().push((file, skill));
     }
     groups.into_values().filter(|group| group.len() > 1)

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::agents::{Kind, Targets};
-use crate::vfs::paths::{OwnedKey, folder_of, is_markdown, is_within, key};
+use crate::vfs::paths::{OwnedKey, below, folder_of, is_markdown, key};
 use crate::workspace::walk::is_excluded;
 use crate::workspace::{Place, Project, Walk};
 
@@ -28,6 +28,12 @@ pub(super) struct Layout {
     by_path: FxHashMap<OwnedKey, usize>,
     /// How many of `files` come from the walk, and so are in its order.
     walked: usize,
+}
+
+impl AsRef<Path> for AgentFile {
+    fn as_ref(&self) -> &Path {
+        &self.path
+    }
 }
 
 impl Layout {
@@ -62,9 +68,7 @@ impl Layout {
     }
 
     pub(super) fn files_under(&self, folder: &Path) -> &[AgentFile] {
-        let (files, prefix) = (&self.files[..self.walked], folder.join("").into_os_string());
-        let from = &files[files.partition_point(|file| *file.path.as_os_str() < *prefix)..];
-        &from[..from.partition_point(|file| is_within(&file.path, folder))]
+        below(&self.files[..self.walked], folder)
     }
 
     /// A file that links lead to is checked once, for the targets of all its paths.
