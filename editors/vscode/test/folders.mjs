@@ -29,12 +29,9 @@ export const steps = {
     await header.click();
     await header.hover();
     await header.getByRole("button", { name: "Insert or Regenerate" }).dblclick();
-    await until("the menu on disk", () => code.read("app-web/AGENTS.md").includes("- second: "));
-    await until("the menu to be up to date", async () => {
-      await code.command(MENU);
-      await code.find(".notification-list-item", "up to date").waitFor({ timeout: 5_000 });
-      return true;
-    });
+    await code.see(".notification-list-item", "app-web/AGENTS.md");
+    await code.command(MENU);
+    await code.see(".notification-list-item", "up to date");
     assert.equal(code.read("app-web/AGENTS.md").match(/- second: /g).length, 1);
     assert(!code.has("app/AGENTS.md"));
   },
