@@ -5,6 +5,7 @@ mod commands;
 mod history;
 mod patch;
 mod reach;
+mod relevance;
 mod report;
 mod rewind;
 

@@ -2,47 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::relevance::lost_names;
 use super::rewind::{Past, WILDCARDS};
-use crate::agents::{Kind, SKILL_FILE, Targets};
+use crate::agents::{Kind, SKILL_FILE};
 use crate::rules::Survey;
 use crate::syntax::{Frontmatter, Source};
-use crate::vfs::paths::{folder_of, is_markdown, name_of};
+use crate::vfs::paths::{is_markdown, name_of};
 use crate::workspace::references::tasks::defines_tasks;
-use crate::workspace::{AgentFile, DIRECTIVE_PREFIX, Document, Place, Project};
-
-/// From the path alone.
-pub(super) fn may_matter(project: &Project, path: &Path) -> bool {
-    let inside = path.strip_prefix(&project.root).unwrap_or(path);
-    let is_excluded = inside.ancestors().any(|above| {
-        !above.as_os_str().is_empty() && project.config.exclude.matches(above, above != inside)
-    });
-    !is_excluded && (is_markdown(path) || defines_tasks(path) || project.place(path).is_some())
-}
-
-/// Markdown that no agent reads for its name matters if it is imported or has lost a heading.
-pub(super) fn matters(
-    project: &Project,
-    path: &Path,
-    old: Option<&Arc<Source>>,
-    cwd: &Path,
-) -> bool {
-    let is_imported = || {
-        let real = project.files.real_path(path);
-        let mut folders =
-            folder_of(path).ancestors().chain([cwd]).filter(|it| it.starts_with(&project.root));
-        folders.any(|folder| {
-            project.agents().iter().any(|agent| project.loads(agent, folder).find(&real).is_some())
-        })
-    };
-    !is_markdown(path)
-        || project.place(path).is_some()
-        || !lost_names(project, path, old).is_empty()
-        || is_imported()
-}
+use crate::workspace::{AgentFile, DIRECTIVE_PREFIX, Project};
 
 /// A skill's body and its bundled files are not paid for at start-up, unless they are imported.
 pub(super) fn may_change_startup(project: &Project, past: &Past) -> bool {
@@ -122,30 +92,4 @@ fn is_only_in_skill(project: &Project, path: &Path) -> bool {
     project.place(path).is_some_and(|place| {
         matches!(place.kind, Kind::Skill | Kind::Bundled) && place.importers.is_empty()
     })
-}
-
-/// How other files would name what the file has lost: a skill, a heading, or all its text.
-fn lost_names(project: &Project, path: &Path, old: Option<&Arc<Source>>) -> Vec<String> {
-    let Some(old) = old.filter(|_| is_markdown(path)) else { return Vec::new() };
-    let kind = project.place(path).map_or(Kind::Imported, |place| place.kind);
-    let document = |source| Document::new(path, Place::plain(kind, Targets::NONE), source);
-    let (old, new) =
-        (document(Arc::clone(old)), document(project.files.read(path).unwrap_or_default()));
-    let anchors = |document: &Document| {
-        document.markdown().anchors().map(|(anchor, _)| anchor).collect::<BTreeSet<_>>()
-    };
-    let mut names = Vec::new();
-    if new.text().trim().is_empty() {
-        names.push(
-            if path.ends_with(SKILL_FILE) { old.folder_name() } else { name_of(path) }.to_owned(),
-        );
-    } else if !anchors(&old).is_subset(&anchors(&new)) {
-        names.push(format!("{}#", name_of(path)));
-    }
-    if (old.field_text("name"), old.is_manual_only())
-        != (new.field_text("name"), new.is_manual_only())
-    {
-        names.push(old.field_text("name").unwrap_or(old.folder_name()).to_owned());
-    }
-    names
 }

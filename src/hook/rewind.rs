@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::{Touched, history, reach};
+use super::{Touched, history, relevance};
 use crate::agents::SKILL_FILE;
 use crate::agents::hooks::Earlier;
 use crate::syntax::{Source, line_ending};
@@ -121,7 +121,7 @@ impl Past {
     }
 
     fn add_written(&mut self, now: &Project, path: &Path, earlier: &Earlier, cwd: &Path) {
-        if self.was_written(path) || !reach::may_matter(now, path) {
+        if self.was_written(path) || !relevance::may_matter(now, path) {
             return;
         }
         let Ok(current) = now.files.read(path) else { return };
@@ -141,7 +141,7 @@ impl Past {
         };
         self.has_guess |= known.is_none();
         let old = known.unwrap_or_else(|| history::text(&now.root, path)).map(Arc::new);
-        if reach::matters(now, path, old.as_ref(), cwd) {
+        if relevance::matters(now, path, old.as_ref(), cwd) {
             self.written.insert(path.to_owned(), old);
         }
     }
@@ -167,7 +167,7 @@ impl Past {
         }
         files.sort_by_key(|file| !file.ends_with(SKILL_FILE));
         for (count, file) in files.into_iter().take(MOST_FILES).enumerate() {
-            let is_read = count < MOST_READ && reach::may_matter(now, &file);
+            let is_read = count < MOST_READ && relevance::may_matter(now, &file);
             let text = is_read.then(|| history::text(&now.root, &file)).flatten();
             self.gone.insert(file, text.map_or_else(stand_in, Arc::new));
         }

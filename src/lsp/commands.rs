@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::{Error, Result};
 
 use super::capabilities::Abilities;
-use super::client::refusal;
+use super::client::{self, refusal};
 use super::to_proto;
 use super::view::View;
 use crate::agents::{Target, Targets};
@@ -66,9 +66,7 @@ fn update_menu(view: &View, site: &Site) -> Result<Value> {
     let plan = Plan::for_folder(&site.project, &site.folder, &Options::default())
         .map_err(|error| refusal(error.to_string()))?;
     if plan.change.is_empty() {
-        view.session
-            .client
-            .show(lsp::MessageType::Info, "The skill menu is up to date.".to_owned());
+        client::show(lsp::MessageType::Info, "The skill menu is up to date.".to_owned());
         return Ok(Value::Null);
     }
     apply(view, view.converter().workspace_edit(&[&plan.change])?, Some("Skill menu"))
@@ -82,7 +80,7 @@ fn apply(view: &View, edit: lsp::WorkspaceEdit, label: Option<&str>) -> Result<V
     }
     let params =
         lsp::ApplyWorkspaceEditParams { label: label.map(str::to_owned), edit, metadata: None };
-    view.session.client.request::<lsp::ApplyWorkspaceEditRequest>(params);
+    client::apply_edit(&params);
     Ok(Value::Null)
 }
 

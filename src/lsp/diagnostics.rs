@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::analysis::{Analysis, Tracked};
 use super::buffer::Buffer;
 use super::capabilities::Abilities;
-use super::client::Client;
+use super::client;
 use super::editor::Editor;
 use super::published::{Published, Tab};
 use super::roster::{Enrolled, Roster};
@@ -23,7 +23,6 @@ use crate::workspace::{Project, Reads, Severity};
 const BATCH: usize = 128;
 
 pub(super) struct Diagnostics {
-    client: Client,
     abilities: Abilities,
     published: Mutex<Published>,
     tabs: Mutex<BTreeMap<PathBuf, (Arc<Buffer>, Check)>>,
@@ -50,12 +49,10 @@ pub(super) struct Outcome {
 }
 
 impl Diagnostics {
-    pub(super) fn new(client: Client, abilities: Abilities) -> Diagnostics {
-        let published = Mutex::new(Published::new(client.clone()));
+    pub(super) fn new(abilities: Abilities) -> Diagnostics {
         Diagnostics {
-            client,
             abilities,
-            published,
+            published: Mutex::default(),
             tabs: Mutex::default(),
             workspace: Mutex::default(),
         }
@@ -164,7 +161,7 @@ impl Diagnostics {
             // Few editors show the diagnostics of a file that is not open.
             if !earlier.contains(&error.path) && !editor.buffers.contains_key(&error.path) {
                 let message = format!("skill-lsp cannot use its configuration: {error}");
-                self.client.show(MessageType::Error, message);
+                client::show(MessageType::Error, message);
             }
             let source = editor.files.read(&error.path).unwrap_or_default();
             let converter = Converter { abilities: self.abilities, editor };

@@ -31,10 +31,10 @@ use std::io;
 pub(crate) fn serve() -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let (input, lifecycle) = transport::input();
-    let (service, wire) = routes::service(lifecycle.clone());
+    let (service, socket) = routes::service(lifecycle.clone());
     // A notification must never queue behind requests that wait for it.
-    let server =
-        tower_lsp_server::Server::new(input, transport::Output, wire).concurrency_level(usize::MAX);
+    let server = tower_lsp_server::Server::new(input, transport::Output, socket)
+        .concurrency_level(usize::MAX);
     runtime.block_on(server.serve(service));
     runtime.shutdown_background();
     Ok(lifecycle.is_shut_down())

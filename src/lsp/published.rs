@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use gen_lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 use rustc_hash::FxHashMap;
 
-use super::client::Client;
-use super::to_proto;
+use super::{client, to_proto};
 
+#[derive(Default)]
 pub(super) struct Published {
-    client: Client,
     files: FxHashMap<PathBuf, File>,
 }
 
@@ -29,10 +28,6 @@ pub(super) struct Tab {
 }
 
 impl Published {
-    pub(super) fn new(client: Client) -> Published {
-        Published { client, files: FxHashMap::default() }
-    }
-
     /// Each version of an agent file gets an answer, even if that is the same as the last.
     pub(super) fn set_tab(&mut self, path: &Path, tab: Option<Tab>) {
         let file = self.files.entry(path.to_owned()).or_default();
@@ -54,7 +49,7 @@ impl Published {
         let Some(File { tab, listed, shown }) = self.files.get_mut(path) else { return };
         let publish = |uri: &Uri, version, diagnostics: &[Diagnostic]| {
             let params = PublishDiagnosticsParams::new(uri.clone(), version, diagnostics.to_vec());
-            self.client.notify("textDocument/publishDiagnostics", params);
+            client::notify("textDocument/publishDiagnostics", params);
         };
         let wanted = tab.as_ref().and_then(|tab| tab.diagnostics.as_ref()).unwrap_or(listed);
         let spelt = tab.as_ref().map(|tab| &tab.uri).or(shown.as_ref().map(|(uri, _)| uri));

@@ -8,7 +8,7 @@ use serde_json::json;
 use tower_lsp_server::jsonrpc::Result;
 
 use super::analysis::Tracked;
-use super::client::refusal;
+use super::client::{self, refusal};
 use super::commands;
 use super::to_proto::{self, Lines, markup, symbol_kind};
 use super::view::View;
@@ -327,9 +327,7 @@ pub(super) fn rename(
     if !renaming.left.is_empty() {
         let left: Vec<String> =
             renaming.left.iter().map(|why| why.describe(&subject.project.root)).collect();
-        view.session
-            .client
-            .show(lsp::MessageType::Warning, format!("Left alone: {}.", some_of(&left, 10)));
+        client::show(lsp::MessageType::Warning, format!("Left alone: {}.", some_of(&left, 10)));
     }
     if !renaming.uncertain.is_empty() {
         let (locations, _): (Vec<_>, Vec<_>) = renaming.uncertain.into_iter().unzip();
@@ -341,7 +339,7 @@ pub(super) fn rename(
                 format!("{}:{}", subject.project.show(&at.path), converted.range.start.line + 1)
             })
             .collect();
-        view.session.client.show(
+        client::show(
             lsp::MessageType::Info,
             format!(
                 "Left alone {} of `{}`: {}.",

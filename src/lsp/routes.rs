@@ -4,17 +4,16 @@ use std::future::ready;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use futures_channel::mpsc::{self, UnboundedSender};
 use gen_lsp_types as lsp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tower_lsp_server::jsonrpc::{Error, Result};
-use tower_lsp_server::{LanguageServer, LspService, LspServiceBuilder};
+use tower_lsp_server::{ClientSocket, LanguageServer, LspService, LspServiceBuilder};
 
 use super::capabilities::{self, Abilities};
-use super::client::{Client, Outgoing, Wire};
+use super::client::{self, Client};
 use super::session::Session;
 use super::transport::Lifecycle;
 use super::view::{Need, View};
@@ -23,7 +22,6 @@ use crate::vfs::Cancellation;
 
 pub(super) struct Server {
     requests: tower_lsp_server::Client,
-    notifications: UnboundedSender<Outgoing>,
     lifecycle: Arc<Lifecycle>,
     session: OnceLock<Arc<Session>>,
     /// Each request that is under way holds a receiver of this.
@@ -33,11 +31,9 @@ pub(super) struct Server {
 
 struct Routes(LspServiceBuilder<Server>);
 
-pub(super) fn service(lifecycle: Arc<Lifecycle>) -> (LspService<Server>, Wire) {
-    let (notifications, outgoing) = mpsc::unbounded();
+pub(super) fn service(lifecycle: Arc<Lifecycle>) -> (LspService<Server>, ClientSocket) {
     let (session, unanswered, worker) = (OnceLock::new(), watch::Sender::new(()), OnceLock::new());
-    let server =
-        |requests| Server { requests, notifications, lifecycle, session, unanswered, worker };
+    let server = |requests| Server { requests, lifecycle, session, unanswered, worker };
     let Routes(routes) = Routes(LspService::build_with_lifecycle_methods(server))
         .notification("textDocument/didOpen", notifications::did_open)
         .notification("textDocument/didChange", notifications::did_change)
@@ -59,8 +55,7 @@ pub(super) fn service(lifecycle: Arc<Lifecycle>) -> (LspService<Server>, Wire) {
         .request("textDocument/rename", Need::Everything, requests::rename)
         .request("workspace/willRenameFiles", Need::Everything, requests::will_rename_files)
         .request("workspace/executeCommand", Need::Everything, commands::execute);
-    let (service, socket) = routes.finish();
-    (service, Wire(socket, outgoing))
+    routes.finish()
 }
 
 impl LanguageServer for Server {
@@ -68,7 +63,7 @@ impl LanguageServer for Server {
         // The transport has put the client's own parameters here, untouched.
         let params = wrapped.initialization_options.unwrap_or_default();
         let abilities = Abilities::of(&params);
-        let client = Client::new(self.requests.clone(), self.notifications.clone());
+        let client = Client::new(self.requests.clone());
         let session = self.session.get_or_init(|| Session::start(client, abilities));
         notifications::take_folders(session, &params);
         notifications::take_settings(session, &params["initializationOptions"]);
@@ -114,9 +109,7 @@ impl Routes {
                 Err(error) => {
                     let (kind, message) =
                         (lsp::MessageType::Error, format!("{method} is ignored: {error}"));
-                    session
-                        .client
-                        .notify("window/logMessage", lsp::LogMessageParams { kind, message });
+                    client::notify("window/logMessage", lsp::LogMessageParams { kind, message });
                 }
             }
             ready(())
@@ -154,11 +147,9 @@ impl Routes {
                 // A cancelled request is dropped, and dropping this stops the work.
                 let cancellation = Cancellation::default();
                 let document = to_proto::path_in(&params["textDocument"]["uri"]);
-                let client = session.client.clone();
                 let view =
                     View::new(session, editor, document.as_deref(), need, &cancellation).await?;
                 let result = tokio::task::spawn_blocking(move || handler(&view, params)).await;
-                client.flush().await;
                 result.unwrap_or_else(|_panic| Err(bug()))
             }
         }))

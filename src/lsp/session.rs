@@ -39,7 +39,7 @@ impl Session {
         let disk = Arc::new(disk);
         let editor = Editor::new(Snapshot::watched(Arc::clone(&disk) as _));
         let session = Arc::new(Session {
-            diagnostics: Diagnostics::new(client.clone(), abilities),
+            diagnostics: Diagnostics::new(abilities),
             client,
             abilities,
             disk,

@@ -33,6 +33,11 @@ pub(super) fn input() -> (impl AsyncRead + Unpin, Arc<Lifecycle>) {
     (StreamReader::new(received), lifecycle)
 }
 
+/// From any thread. If the client has gone, the end of the input stops the server.
+pub(super) fn send(message: &Value) {
+    _ = write_whole(&frame(message));
+}
+
 impl Lifecycle {
     pub(super) fn start(&self) {
         _ = self.started.set(());
@@ -48,12 +53,12 @@ impl Lifecycle {
 }
 
 fn forward(input: &mut impl BufRead, frames: &Frames, lifecycle: &Lifecycle) {
-    let send = |message: &Value| _ = frames.unbounded_send(Ok(Cursor::new(frame(message))));
+    let pass_on = |message: &Value| _ = frames.unbounded_send(Ok(Cursor::new(frame(message))));
     while let Some(body) = read_body(input) {
         let mut message = match decode(&body) {
             Ok(message) => message,
             Err(error) => {
-                _ = write_whole(&frame(&json!(Response::from_error(Id::Null, error))));
+                send(&json!(Response::from_error(Id::Null, error)));
                 continue;
             }
         };
@@ -75,10 +80,10 @@ fn forward(input: &mut impl BufRead, frames: &Frames, lifecycle: &Lifecycle) {
             }
             _ => None,
         };
-        send(&message);
+        pass_on(&message);
         step.map(OnceLock::wait);
     }
-    send(&json!({"jsonrpc": "2.0", "method": "exit"}));
+    pass_on(&json!({"jsonrpc": "2.0", "method": "exit"}));
 }
 
 /// `None` at the end of the input. A frame that gives no length has an empty body.

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 use super::analysis::Analysis;
 use super::editor::Editor;
 use super::session::Session;
-use super::to_proto;
+use super::{client, to_proto};
 
 /// Other files are checked again after a pause in typing, and soon after any other change.
 const AFTER_TYPING: Duration = Duration::from_millis(200);
@@ -75,7 +75,7 @@ fn pass(session: &Session, was_complete: bool) -> bool {
     let outcome =
         session.diagnostics.check_workspace(&analysis, || *session.awaited.borrow() > number);
     for root in outcome.changed.iter().filter(|_| session.abilities.wants_changes) {
-        session.client.notify("skill-lsp/changed", json!({"root": to_proto::file_uri(root)}));
+        client::notify("skill-lsp/changed", json!({"root": to_proto::file_uri(root)}));
     }
     outcome.is_complete
 }
@@ -119,7 +119,7 @@ fn report_progress(session: &Session) -> Option<oneshot::Sender<()>> {
         .request::<lsp::WorkDoneProgressCreateRequest>(lsp::WorkDoneProgressCreateParams { token });
     tokio::spawn(async move {
         let report =
-            |value| client.notify("$/progress", json!({"token": PROGRESS_TOKEN, "value": value}));
+            |value| client::notify("$/progress", json!({"token": PROGRESS_TOKEN, "value": value}));
         if created.await.unwrap_or(false) {
             report(json!({"kind": "begin", "title": "Indexing skills"}));
             _ = ended.await;

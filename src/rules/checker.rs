@@ -76,7 +76,10 @@ pub(crate) fn check_document(
     if is_complete || is_linked_copy {
         findings.extend(survey.findings(document));
     }
-    suppression::apply(project, document, &mut findings, is_complete && project.is_indexed);
+    let comments = suppression::apply(document, &mut findings);
+    for comment in comments.iter().filter(|_| is_complete && project.is_indexed) {
+        findings.extend(file::unused_suppression::findings(project, document, comment));
+    }
     super::fixing::withhold_from_undecoded(document, &mut findings);
     configured(project, &document.path, findings, audience)
 }

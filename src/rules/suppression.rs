@@ -1,9 +1,8 @@
 //! `<!-- skill-lsp: ignore rule -->` in a body and `# skill-lsp: ignore rule` in YAML.
 
-use super::file::unused_suppression;
 use super::{Finding, Rule};
 use crate::syntax::{Edit, Span, line_at, line_ending, lines, occurrences};
-use crate::workspace::{DIRECTIVE_PREFIX, Document, Kind, Project};
+use crate::workspace::{DIRECTIVE_PREFIX, Document, Kind};
 
 pub(super) struct Suppression<'a> {
     /// The whole comment.
@@ -21,13 +20,11 @@ pub(crate) enum Reach {
     File,
 }
 
-/// Removes the suppressed findings. If `is_complete`, adds one for each needless comment.
-pub(super) fn apply(
-    project: &Project,
-    document: &Document,
+/// Removes the suppressed findings, and returns the comments with what each has silenced.
+pub(super) fn apply<'a>(
+    document: &'a Document,
     findings: &mut Vec<Finding>,
-    is_complete: bool,
-) {
+) -> Vec<Suppression<'a>> {
     let (mut for_lines, mut for_file): (Vec<_>, Vec<_>) =
         find(document).into_iter().partition(|found| found.covers.is_some());
     for_lines.sort_by_key(|found| found.covers.map(|covers| covers.end));
@@ -40,13 +37,8 @@ pub(super) fn apply(
         });
         !near.chain(&mut for_file).any(|found| found.silences(finding.rule))
     });
-    if is_complete {
-        let unused = for_lines
-            .iter()
-            .chain(&for_file)
-            .flat_map(|found| unused_suppression::findings(project, document, found));
-        findings.extend(unused);
-    }
+    for_lines.extend(for_file);
+    for_lines
 }
 
 /// The edit that suppresses a finding, if a comment can stand there without doing harm.

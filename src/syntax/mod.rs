@@ -13,6 +13,7 @@ mod span;
 pub(crate) mod text;
 pub(crate) mod toml;
 mod tree;
+pub(crate) mod words;
 pub(crate) mod yaml;
 
 pub(crate) use frontmatter::Frontmatter;

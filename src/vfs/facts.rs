@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::lookups::Basis;
+use super::lookups::{Answer, Basis};
 use super::{Lookups, Snapshot};
 
 /// A question about the files. Whoever asks it depends on the answer alone, so a change that
@@ -19,13 +19,6 @@ pub(crate) trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
 
     /// Depends on nothing but `self` and `files`.
     fn compute(&self, files: &Snapshot) -> Self::Value;
-}
-
-pub(super) trait Answer: Any + Send + Sync {
-    /// What it rests on in `files`, if it is right there.
-    fn verify(&self, files: &Snapshot) -> Option<Basis>;
-
-    fn lookups(&self) -> &Lookups;
 }
 
 /// The latest answer to each question, shared by all snapshots and threads.

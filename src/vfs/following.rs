@@ -7,8 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::facts::Answer;
-use super::lookups::Key;
+use super::lookups::{Answer, Key};
 use super::{Revision, Snapshot};
 
 /// After this many changed files, one full comparison is cheaper than carrying them along.

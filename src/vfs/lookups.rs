@@ -1,5 +1,6 @@
 //! What a result was worked out from.
 
+use std::any::Any;
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, Hash};
 use std::path::Path;
@@ -8,7 +9,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxBuildHasher;
 
-use super::facts::Answer;
 use super::paths::is_markdown;
 use super::{Revision, Snapshot};
 
@@ -88,6 +88,14 @@ impl Key {
     fn of(value: impl Hash, is_content: bool) -> Key {
         Key(FxBuildHasher.hash_one(value) << 2 | u64::from(is_content))
     }
+}
+
+/// The answer to a fact, whatever its type.
+pub(super) trait Answer: Any + Send + Sync {
+    /// What it rests on in `files`, if it is right there.
+    fn verify(&self, files: &Snapshot) -> Option<Basis>;
+
+    fn lookups(&self) -> &Lookups;
 }
 
 /// The lookups of a computation that is under way.

@@ -1,7 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
 import * as vscode from "vscode";
@@ -19,7 +18,6 @@ import { isUnsaved, save, savingNewFiles } from "./files";
 import * as settings from "./settings";
 
 const BINARY = process.platform === "win32" ? "skill-lsp.exe" : "skill-lsp";
-const EDIT_GRACE_MS = 300;
 const VERSION_TIMEOUT_MS = 10_000;
 export const NOT_RUNNING = "The skill-lsp server is not running.";
 
@@ -90,10 +88,6 @@ export class Server {
   async edit(name: string, uri: vscode.Uri): Promise<vscode.Uri[]> {
     const earlier = this.lastEdit;
     await this.command(name, uri);
-    // The server does not wait for its edit to be applied, so its reply can come just before that.
-    if (this.lastEdit === earlier) {
-      await sleep(EDIT_GRACE_MS);
-    }
     return (this.lastEdit === earlier ? undefined : await this.lastEdit) ?? [];
   }
 

@@ -1,13 +1,6 @@
-//! Tool names and permission rules, from the documentation of August 2026 and from observation.
+//! Permission rules, from the documentation of August 2026 and from observation.
 
-/// The list grows, so an unknown name is wrong only when it is close to one of these.
-const NAMES: &str = "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit \
-                     EndConversation EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree Glob \
-                     Grep LSP ListAgents ListMcpResourcesTool Monitor NotebookEdit PowerShell \
-                     PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings \
-                     ScheduleWakeup SendMessage SendUserFile ShareOnboardingGuide Skill Task \
-                     TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite \
-                     ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write";
+pub(crate) use crate::agents::fields::tools::{names, rules};
 
 /// Tools of earlier releases, which files that must work there too still name.
 const FORMER_NAMES: [&str; 5] = ["BashOutput", "KillShell", "LS", "MultiEdit", "NotebookRead"];
@@ -20,20 +13,6 @@ const NEED_APPROVAL: &str = "awk bash bun bunx cargo curl deno gh make node npm 
                              python3 ruby sh uv uvx wget yarn zsh";
 /// What `xargs` may start without approval.
 const SAFE_IN_XARGS: [&str; 6] = ["echo", "grep", "head", "printf", "tail", "wc"];
-
-pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    NAMES.split(' ')
-}
-
-/// The rules in one string, split at commas and spaces outside parentheses.
-pub(crate) fn rules(text: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0_usize;
-    let separates = move |c: char| {
-        depth = depth.saturating_add_signed(isize::from(c == '(') - isize::from(c == ')'));
-        depth == 0 && (c == ',' || c.is_whitespace())
-    };
-    text.split(separates).filter(|rule| !rule.is_empty())
-}
 
 pub(crate) fn is_former(name: &str) -> bool {
     FORMER_NAMES.contains(&name)

@@ -1,7 +1,7 @@
 //! Lays a format's table over a parsed file.
 
+use super::tools;
 use super::{COPILOT_PROMPT, Field, Format, Shape, find, hooks};
-use crate::agents::claude_code::tools;
 use crate::syntax::text::near_miss;
 use crate::syntax::{Entry, Node};
 

@@ -5,6 +5,7 @@ mod keys;
 mod manifests;
 mod others;
 mod skill;
+pub(super) mod tools;
 
 pub(super) use hooks::GUARDS;
 pub(crate) use keys::Table;

@@ -3,8 +3,8 @@ use std::path::Path;
 
 use crate::rules::prelude::*;
 use crate::search::rivals;
+use crate::syntax::words::words;
 use crate::vfs::paths::{Key, OwnedKey, folder_of, key, name_of};
-use crate::workspace::references::mentions::words;
 use crate::workspace::{AgentFile, Skill};
 
 rule! {

@@ -1,10 +1,11 @@
 //! The places where a text says that a word is a skill's name, whether or not that skill exists.
 
-use super::mentions::{is_name_character, preloaded};
+use super::mentions::preloaded;
 use super::namesakes::{is_among_pages, is_invoked, is_web_path};
 use super::wording::{Sentence, Stance};
 use super::{Evidence, is_placeholder};
 use crate::agents::{SKILL_FILE, spec};
+use crate::syntax::words::is_name_character;
 use crate::syntax::{Span, line_at, lines, occurrences};
 use crate::workspace::{Document, Project};
 

@@ -11,6 +11,7 @@ use super::namesakes::{self, is_web_path};
 use super::{Form, is_history};
 use crate::agents::SKILL_FILE;
 use crate::syntax::markdown::CodeBlock;
+use crate::syntax::words::{is_name_character, whole_words, words};
 use crate::syntax::{Entry, Span};
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, name_of};
@@ -99,24 +100,6 @@ pub(crate) fn within<'a>(
     words.filter_map(mentioned).collect()
 }
 
-pub(super) fn whole_words<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Span> + 'a {
-    crate::syntax::occurrences(text, name).filter(|span| {
-        !continues(text[..span.start].chars().rev()) && !continues(text[span.end..].chars())
-    })
-}
-
-/// The runs of characters in `range` that could be a skill's name.
-pub(crate) fn words(text: &str, range: Span) -> impl Iterator<Item = Span> {
-    let runs =
-        text[range].split(|c| !is_name_character(c)).map(|word| word.trim_matches(['_', '-']));
-    runs.filter(|word| !word.is_empty()).map(|word| Span::of(text, word))
-}
-
-/// Scripts that are written without spaces end a word too.
-pub(crate) fn is_name_character(c: char) -> bool {
-    c == '-' || c == '_' || c.is_alphanumeric() && c < '\u{2e80}'
-}
-
 /// The items of a subagent's `skills` field.
 pub(crate) fn preloaded(document: &Document) -> Vec<Span> {
     let text = document.text();
@@ -131,11 +114,6 @@ pub(crate) fn preloaded(document: &Document) -> Vec<Span> {
         text[item.content_span(text)].split(|c: char| c == ',' || c.is_whitespace())
     });
     names.filter(|name| !name.is_empty()).map(|name| Span::of(text, name)).collect()
-}
-
-/// Whether the characters beside a name make it part of a longer word. Emphasis marks do not.
-fn continues(beside: impl Iterator<Item = char>) -> bool {
-    beside.take(3).find(|&c| c != '_').is_some_and(is_name_character)
 }
 
 impl fmt::Display for Doubt {

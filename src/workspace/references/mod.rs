@@ -11,6 +11,7 @@ mod namesakes;
 mod paths;
 mod rewriting;
 mod setting;
+mod shapes;
 mod stand_ins;
 pub(crate) mod tasks;
 mod wording;

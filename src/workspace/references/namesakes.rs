@@ -1,9 +1,9 @@
 //! Signs that a skill's name is something else's too: a package's, a program's, a page's or a field's.
 
-use super::mentions::{is_name_character, whole_words};
 use crate::agents::SKILL_FILE;
 use crate::agents::Targets;
 use crate::syntax::Span;
+use crate::syntax::words::{is_name_character, whole_words};
 use crate::workspace::{Document, Project, Skill};
 
 const CONTEXT: usize = 200;

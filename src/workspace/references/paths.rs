@@ -6,11 +6,11 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::commands::{Step, step_at};
-use super::evidence::is_conventional;
-use super::mentions::words;
+use super::shapes::has_file_extension;
 use super::{Evidence, FileReference, Form, SKILL_FOLDER_PREFIXES, Setting};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
+use crate::syntax::words::words;
 use crate::vfs::Bases;
 use crate::vfs::paths::{below, folder_of, is_within, joined, name_of};
 
@@ -18,20 +18,6 @@ use crate::vfs::paths::{below, folder_of, is_within, joined, name_of};
 const LONGEST: usize = 260;
 /// A name that more files share than this says nothing about which is meant.
 const MOST_NAMESAKES: usize = 500;
-
-/// The endings by which a word is a file's name, and not a member, a host or a version.
-#[rustfmt::skip]
-const EXTENSIONS: &[&str] = &[
-    "md", "mdx", "mdc", "txt", "rst", "adoc", "json", "jsonc", "jsonl", "json5", "yaml", "yml",
-    "toml", "ini", "cfg", "conf", "xml", "csv", "tsv", "lock", "html", "css", "scss", "less", "svg",
-    "png", "jpg", "jpeg", "gif", "webp", "ico", "pdf", "docx", "pptx", "xlsx", "ipynb", "ttf", "js",
-    "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte", "astro", "py", "pyi", "rs",
-    "go", "rb", "php", "java", "kt", "kts", "scala", "swift", "cs", "csproj", "sln", "fs", "c", "h",
-    "cc", "cpp", "hpp", "m", "mm", "ex", "exs", "erl", "hs", "ml", "clj", "dart", "lua", "zig",
-    "nix", "pl", "r", "jl", "sh", "bash", "zsh", "fish", "ps1", "bat", "cmd", "sql", "prisma",
-    "graphql", "proto", "tf", "hcl", "bicep", "gradle", "cmake", "mk", "tex", "j2", "jinja", "hbs",
-    "tmpl", "tpl", "template", "example", "snap",
-];
 
 struct Finder<'a> {
     setting: &'a Setting<'a>,
@@ -70,17 +56,6 @@ pub(super) fn find(
     // A field's paths are checked by the rules of that field.
     found.retain(|to| to.exists || to.span.start >= document.body_start());
     found
-}
-
-pub(super) fn has_file_extension(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or_default();
-    name.rsplit_once('.').is_some_and(|(stem, extension)| {
-        let is_known = EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
-        let is_bundled = is_conventional(path)
-            && (2..=6).contains(&extension.len())
-            && extension.bytes().all(|byte| byte.is_ascii_lowercase());
-        !stem.is_empty() && (is_known || is_bundled)
-    })
 }
 
 impl<'a> Finder<'a> {

@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::syntax::occurrences;
 use crate::vfs::paths::{dot_folders, is_within, joined, name_of};
 use crate::workspace::{Document, Kind, Project};
 
-use super::evidence::is_conventional;
-use super::mentions::is_name_character;
+use super::shapes::is_conventional;
 use super::{FileReference, Form, folders_present};
 
 pub(crate) struct Setting<'a> {
@@ -148,13 +146,4 @@ pub(crate) fn is_history(path: &Path) -> bool {
         name_of(path).split('.').next().unwrap_or_default().to_lowercase().replace(['-', '_'], "");
     stem.starts_with("changelog")
         || matches!(stem.as_str(), "changes" | "history" | "news" | "releases" | "releasenotes")
-}
-
-/// Whether `name` stands in `text` as a whole word.
-pub(super) fn has_word(text: &str, name: &str) -> bool {
-    !name.is_empty()
-        && occurrences(text, name).any(|at| {
-            !text[..at.start].ends_with(is_name_character)
-                && !text[at.end..].starts_with(is_name_character)
-        })
 }

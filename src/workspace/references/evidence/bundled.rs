@@ -1,14 +1,15 @@
 //! Whether a missing path means a file that should come with the skill.
 
+use super::REACH;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
-use super::{REACH, is_conventional, is_well_known};
 use crate::syntax::Span;
+use crate::syntax::words::words;
 use crate::vfs::paths::{below, is_markdown, name_of};
 use crate::workspace::Kind;
-use crate::workspace::references::paths::has_file_extension;
+use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_well_known};
 use crate::workspace::references::wording::Stance;
-use crate::workspace::references::{FileReference, Form, Setting, folders_present, mentions};
+use crate::workspace::references::{FileReference, Form, Setting, folders_present};
 
 impl Scales<'_> {
     pub(super) fn is_bundled(&self, to: &FileReference, reading: &Reading, group: Tally) -> bool {
@@ -96,7 +97,7 @@ impl Scales<'_> {
             text.ceil_char_boundary(to.span.start.saturating_sub(REACH)),
             text.floor_char_boundary(to.span.end + REACH),
         );
-        let mut named = mentions::words(text, around)
+        let mut named = words(text, around)
             .filter_map(|word| project.index.skill_near(&text[word], &document.path));
         let (before, after) = to.span.neighbours(text, REACH);
         let is_theirs = before.trim_end_matches([' ', '`']).ends_with("skill's")

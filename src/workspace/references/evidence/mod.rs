@@ -6,7 +6,7 @@ mod scales;
 mod stale;
 
 use super::commands::Step;
-use super::paths::has_file_extension;
+use super::shapes::{has_file_extension, is_conventional};
 use super::wording::Stance;
 use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder, is_template};
 use crate::vfs::paths::{is_within, key};
@@ -15,12 +15,6 @@ use scales::{Scales, Tally};
 
 /// How far from a path the name of the skill that has it may stand.
 const REACH: usize = 160;
-/// Nearly any project may have a file with one of these stems.
-#[rustfmt::skip]
-const WELL_KNOWN: &[&str] = &[
-    "readme", "agents", "claude", "gemini", "skill", "index", "main", "mod", "package", "config",
-    "settings", "utils", "types", "contributing", "changelog", "license",
-];
 
 /// Sets the evidence of what is missing, and drops what is found only by chance.
 pub(super) fn weigh(setting: &Setting<'_>, steps: &[Step], references: &mut Vec<FileReference>) {
@@ -218,15 +212,4 @@ impl Scales<'_> {
                             && outweighs(self.groups.get(&reading.group)))
             }
     }
-}
-
-/// Whether it starts in a folder that means "bundled" even when the skill has none of that name.
-pub(super) fn is_conventional(path: &str) -> bool {
-    let first = path.trim_start_matches("./").split('/').next();
-    matches!(first, Some("references" | "reference" | "resources" | "scripts" | "assets"))
-}
-
-fn is_well_known(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().to_lowercase();
-    WELL_KNOWN.contains(&stem.as_str()) || name.contains("config.")
 }

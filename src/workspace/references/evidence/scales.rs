@@ -4,11 +4,10 @@ use std::ffi::OsStr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::is_conventional;
 use super::reading::{Reading, group_and_section};
 use crate::vfs::paths::{Key, folder_of, key, name_of};
 use crate::workspace::references::commands::Step;
-use crate::workspace::references::paths::has_file_extension;
+use crate::workspace::references::shapes::{has_file_extension, is_conventional};
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{
     Evidence, FileReference, Form, Setting, folders_present, is_placeholder,

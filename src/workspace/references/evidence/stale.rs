@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::is_well_known;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
 use crate::agents::{SKILL_FILE, is_agent_folder};
 use crate::vfs::paths::{folder_of, is_markdown, joined, name_of};
 use crate::workspace::Kind;
-use crate::workspace::references::paths::has_file_extension;
+use crate::workspace::references::shapes::{has_file_extension, is_well_known};
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{FileReference, Form, Setting, folders_present};
 

@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use invocation::Runner;
 
 use super::commands::{Folder, Step};
-use super::setting::has_word;
 use super::wording::{Sentence, Stance};
 use super::{Evidence, FileReference, Setting, is_placeholder};
+use crate::syntax::words::has_word;
 use crate::syntax::{Span, lines, shell};
 use crate::vfs::paths::{folder_of, has_extension, is_within, name_of};
 use crate::workspace::Kind;
