@@ -1,4 +1,4 @@
-//! Test data, which no agent loads and which is often broken on purpose.
+//! Test data and sample skills, which no agent loads and which are often broken on purpose.
 
 use std::path::Path;
 
@@ -13,10 +13,15 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
         let name = name_of(folder).trim_matches('_').to_lowercase().replace(['-', '_'], "");
         let is_for_data =
             matches!(name.as_str(), "fixture" | "fixtures" | "testdata" | "testfixtures");
-        // A folder of tests has instructions of its own, and so may one of fixtures.
-        let is_for_tests = matches!(name.as_str(), "test" | "tests")
-            && path.ancestors().skip(1).take_while(|at| at != folder).any(is_skill)
-            && !path.strip_prefix(folder).is_ok_and(|rest| rest.to_string_lossy().starts_with('.'));
+        // A folder of tests or examples has instructions of its own, and so may one of fixtures.
+        let is_for_tests =
+            matches!(
+                name.as_str(),
+                "test" | "tests" | "examples" | "samples" | "demos" | "cookbook"
+            ) && path.ancestors().skip(1).take_while(|at| at != folder).any(is_skill)
+                && !path
+                    .strip_prefix(folder)
+                    .is_ok_and(|rest| rest.to_string_lossy().starts_with('.'));
         let is_group =
             matches!(name_of(folder_of(folder)), "skills" | "commands" | "agents" | "rules");
         (is_for_data || is_for_tests) && !is_group && !is_skill(folder)
@@ -25,7 +30,8 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
         .ancestors()
         .skip(2)
         .take_while(|at| is_within(at, &project.root) && *at != project.root);
-    above.filter(holds_test_data).last().is_some_and(|data| {
+    let data = above.filter(holds_test_data).last().or_else(|| aside(project, path));
+    data.is_some_and(|data| {
         !project
             .index
             .walk()
@@ -33,4 +39,27 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
             .iter()
             .any(|named| is_within(named, data) && is_within(path, named))
     })
+}
+
+/// The folder of a skill that lies deep in some other work, while the project keeps nearly all of
+/// its skills in folders that are named for them: a copy, a draft or the input of an experiment.
+fn aside<'a>(project: &Project, path: &'a Path) -> Option<&'a Path> {
+    let is_aside = name_of(path) == SKILL_FILE
+        && path.strip_prefix(&project.root).is_ok_and(|inside| inside.iter().count() > 2)
+        && !is_shelved(project, path)
+        && project.cached((), |project, ()| {
+            let all = project.files_named(SKILL_FILE);
+            4 * all.iter().filter(|path| is_shelved(project, path)).count() > 3 * all.len()
+        });
+    is_aside.then(|| folder_of(folder_of(path)))
+}
+
+fn is_shelved(project: &Project, skill: &Path) -> bool {
+    let inside = folder_of(skill).strip_prefix(&project.root).into_iter().flatten();
+    inside.map(|name| name.to_string_lossy().to_lowercase()).any(|name| {
+        name.ends_with("skills")
+            || name.starts_with("skills")
+            || name.starts_with('.')
+            || name == "plugins"
+    }) || project.plugin_of(folder_of(skill)).is_some_and(|plugin| plugin != project.root)
 }

@@ -9,7 +9,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxBuildHasher;
 
 use super::Project;
-use crate::vfs::paths::{child, folder_of, is_within, key};
+use crate::syntax::lines;
+use crate::vfs::paths::{child, folder_of, is_within, joined, key};
 use crate::vfs::{Fact, Snapshot};
 
 pub(super) const REPOSITORY_MARKER: &str = ".git";
@@ -33,6 +34,18 @@ impl Project {
             && key(path) != key(&self.root)
             && Ignores::inside(self, folder_of(path))
                 .is_none_or(|ignores| ignores.hide(path, self.files.is_folder(path)))
+    }
+
+    /// Whether a path lies in a submodule, which a clone may well have left empty.
+    pub(crate) fn is_in_submodule(&self, path: &Path) -> bool {
+        let submodules: Arc<[PathBuf]> = self.cached((), |project, ()| {
+            let top = project.repository().unwrap_or(&project.root);
+            let source = project.files.read(&top.join(".gitmodules")).unwrap_or_default();
+            let settings = lines(source.text()).filter_map(|line| line.split_once('='));
+            let paths = settings.filter(|(name, _)| name.trim() == "path");
+            paths.map(|(_, path)| joined(top, path.trim().trim_matches('"'))).collect()
+        });
+        submodules.iter().any(|submodule| is_within(path, submodule))
     }
 }
 

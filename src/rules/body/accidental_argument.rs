@@ -59,8 +59,12 @@ fn check(checker: &mut Checker<'_>) {
         && uses.iter().any(|&(.., used)| used == Use::Price)
         && !text.contains("$ARGUMENTS")
         && document.kind() == Kind::Skill;
-    let (arguments, accidents): (Vec<_>, Vec<_>) =
-        uses.into_iter().partition(|&(.., used)| used == Use::Argument && !is_price_list);
+    // Nobody starts counting at two.
+    let starts_late =
+        uses.iter().all(|&(_, index, used)| used != Use::Argument || index > 1) && names.is_empty();
+    let (arguments, accidents): (Vec<_>, Vec<_>) = uses
+        .into_iter()
+        .partition(|&(.., used)| used == Use::Argument && !is_price_list && !starts_late);
     // A script's `$1` beside the skill's own may be the same thing, so neither is rewritten.
     let last_argument = arguments.iter().map(|&(_, index, _)| index).max();
     let is_mixed =
@@ -76,8 +80,8 @@ fn check(checker: &mut Checker<'_>) {
             .iter()
             .map(|&(span, index, _)| Edit::replace(span, format!("${}", index - 1)));
         let message = format!(
-            "{agent} counts arguments from zero, so `${index}` is argument {} and the first \
-             is never used. Write `$0` or `$ARGUMENTS`.",
+            "{agent} counts arguments from zero, so it replaces `${index}` with argument {}. \
+             Write `$0` or `$ARGUMENTS`, or `\\${index}` if no argument is meant.",
             index + 1
         );
         checker.report(span, message).agents(agent).fix(
@@ -162,10 +166,10 @@ fn hinted_arguments(hint: &str) -> usize {
 
 fn use_of(document: &Document, span: Span, index: usize, declared: usize) -> Use {
     const NEARBY: usize = 120;
-    const OF_MONEY: [&str; 22] = [
-        "cost", "costs", "price", "priced", "pricing", "pay", "pays", "fee", "fees", "budget",
-        "spend", "charge", "charges", "free", "worth", "save", "per", "month", "year", "million",
-        "billion", "usd",
+    const OF_MONEY: [&str; 25] = [
+        "donate", "refund", "credit", "cost", "costs", "price", "priced", "pricing", "pay", "pays",
+        "fee", "fees", "budget", "spend", "charge", "charges", "free", "worth", "save", "per",
+        "month", "year", "million", "billion", "usd",
     ];
     let (text, markdown) = (document.text(), document.markdown());
     let (before, after) = span.neighbours(text, NEARBY);

@@ -1,8 +1,9 @@
 use super::holds_only_fields;
-use crate::agents::spec;
+use crate::agents::{SKILL_FILE, spec};
 use crate::rules::prelude::*;
 use crate::syntax::Frontmatter;
 use crate::syntax::frontmatter::split_key;
+use crate::vfs::paths::folder_of;
 
 rule! {
     /// A skill or subagent has no frontmatter.
@@ -51,6 +52,11 @@ fn check(checker: &mut Checker<'_>) {
     let advice = "Start the file with `name` and `description` between two `---` lines.";
     let effect =
         checker.without_description().filter(|_| !checker.is_skill() || !text.starts_with("+++"));
+    // A SKILL.md inside another skill is a page of that one, and is read by its path.
+    let is_part = checker.is_skill() && {
+        let above = folder_of(document.folder());
+        above != checker.project.root && checker.project.files.is_file(&above.join(SKILL_FILE))
+    };
     let finding = if let Some(effect) = effect {
         let advice = if checker.is_skill() {
             advice
@@ -61,5 +67,8 @@ fn check(checker: &mut Checker<'_>) {
     } else {
         checker.report_loss(first, cause, advice)
     };
+    if is_part {
+        finding.severity(Severity::Info);
+    }
     finding.fix(skeleton.map(|skeleton| Fix::guess("Add frontmatter", Edit::insert(0, skeleton))));
 }

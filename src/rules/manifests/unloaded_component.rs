@@ -1,5 +1,6 @@
 use crate::agents::manifests::{Flaw, FlawKind};
 use crate::rules::prelude::*;
+use crate::vfs::paths::{folder_of, name_of};
 
 rule! {
     /// A plugin ships a skill, a command, a subagent or hooks that are never loaded.
@@ -25,8 +26,15 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    super::report_flaws(checker, FlawKind::Unloaded);
     let Checker { project, document, .. } = *checker;
+    // A second manifest in a plugin's own `hooks` or `commands` is installed by nobody.
+    let is_stray = document.place.plugin.as_deref().is_some_and(|own| {
+        matches!(name_of(own), "hooks" | "commands" | "agents")
+            && project.plugin_of(folder_of(own)).as_deref() == Some(folder_of(own))
+    });
+    if !is_stray {
+        super::report_flaws(checker, FlawKind::Unloaded);
+    }
     let Some(plugin) = document.place.plugin.as_ref().filter(|_| checker.is_skill()) else {
         return;
     };

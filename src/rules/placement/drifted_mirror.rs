@@ -3,6 +3,7 @@ use rustc_hash::FxHashSet;
 use super::{confused_by, namesakes};
 use crate::rules::prelude::*;
 use crate::vfs::paths::{dot_folders, is_within};
+use crate::workspace::references::is_among_templates;
 
 rule! {
     /// Two copies of a skill no longer say the same.
@@ -47,9 +48,10 @@ fn check(project: &Project) -> Vec<Note> {
         if is_built_for_each {
             continue;
         }
-        for &(file, skill) in
-            group[1..].iter().filter(|(file, _)| file.place.installed_in.is_some())
-        {
+        for &(file, skill) in group[1..].iter().filter(|(file, _)| {
+            file.place.installed_in.is_some()
+                && !is_among_templates(project, file.place.working_folder(project, &file.path))
+        }) {
             let is_clash =
                 original.place.installed_in.is_some() && !confused_by(file, original).is_empty();
             let (part, anchor) = match (skill.description == first.description, is_clash) {

@@ -1,13 +1,15 @@
 use crate::agents::Cause;
 use crate::rules::prelude::*;
+use crate::syntax::words::has_word;
 use crate::vfs::paths::{name_of, relative};
 
 rule! {
     /// A CLAUDE.md keeps Claude Code from reading the AGENTS.md beside it.
     ///
     /// Claude Code reads AGENTS.md only in a project without a CLAUDE file, and a link or a
-    /// sentence that points to it loads nothing. Where the CLAUDE.md never mentions it, the two
-    /// may be meant to differ, and this is info.
+    /// sentence that points to it loads nothing. Where the CLAUDE.md does not open by pointing to
+    /// it, the two may be meant to differ; where it tells the model to read it, the model mostly
+    /// does. Both are info.
     ///
     /// ```diff
     /// @@ AGENTS.md @@
@@ -20,6 +22,8 @@ rule! {
 }
 
 const AGENTS: &str = "AGENTS.md";
+/// A pointer stands within this many bytes of the start.
+const OPENING: usize = 500;
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
@@ -48,14 +52,22 @@ fn check(checker: &mut Checker<'_>) {
         text[..span.start].trim_end_matches(['.', '/']).ends_with('@')
             && !document.markdown().is_code(span.start)
     });
-    if is_copied || tries_import {
+    let points_back =
+        hidden.text().len() < OPENING && hidden.text().contains(name_of(&document.path));
+    if is_copied || tries_import || points_back {
         return;
     }
     let (import, newline) =
         (format!("@{}", relative(&agents_md, document.folder())), line_ending(text));
-    let is_unmeant = mention.is_some() || name_of(&document.path).contains(".local.");
+    let is_pointer = mention.is_some_and(|span| {
+        let opening = text[..span.start].to_lowercase();
+        span.start < OPENING
+            && document.markdown().code_block_at(span.start).is_none()
+            && !["read", "follow", "see"].iter().any(|verb| has_word(&opening, verb))
+    });
+    let is_unmeant = is_pointer || name_of(&document.path).contains(".local.");
     let message = format!(
-        "Because this file exists, {agent} does not read AGENTS.md. Import it with a line \
+        "Because this file exists, {agent} does not load AGENTS.md. Import it with a line \
          `{import}`."
     );
     checker

@@ -11,7 +11,8 @@ use crate::workspace::references::is_template;
 rule! {
     /// A link leads to a heading that does not exist.
     ///
-    /// The model is sent to a section that has been renamed or removed, and has to guess.
+    /// The model is sent to a section that has been renamed or removed, and has to guess. It is
+    /// info in a table of contents, and where a heading has the same words and a few more or fewer.
     ///
     /// ```diff
     /// @@ AGENTS.md @@
@@ -24,6 +25,8 @@ rule! {
 }
 
 const LONGEST_ANCHOR: usize = 200;
+/// How many of a file's headings a wrong anchor is compared with.
+const MOST_HEADINGS: usize = 500;
 
 struct Anchors {
     slugs: Vec<String>,
@@ -66,16 +69,21 @@ fn check(checker: &mut Checker<'_>) {
             |meant| format!("Did you mean `#{meant}`?"),
         );
         let file = if link.target == document.path { "this file" } else { name_of(&link.target) };
-        checker
-            .report_reference(
-                anchor.span,
-                format!(
-                    "There is no heading `#{}` in {file}, so the model cannot find that section. \
-                     {advice}",
-                    excerpt(&anchor.name, 80)
-                ),
-            )
-            .fix(meant.map(|meant| Fix::change_to(anchor.span, meant).safe_if(false)));
+        let is_in_contents = link.target == document.path
+            && document
+                .markdown()
+                .passage_at(link.whole.start)
+                .is_some_and(|it| it.span == link.whole);
+        let is_harmless = is_in_contents || anchors.has_nearly(&anchor.name);
+        let effect =
+            if is_harmless { "the link is dead" } else { "the model cannot find that section" };
+        let written = excerpt(&anchor.name, 80);
+        let message = format!("There is no heading `#{written}` in {file}, so {effect}. {advice}");
+        let fix = meant.map(|meant| Fix::change_to(anchor.span, meant).safe_if(false));
+        let finding = checker.report_reference(anchor.span, message).fix(fix);
+        if is_harmless {
+            finding.severity(Severity::Info);
+        }
     }
 }
 
@@ -98,10 +106,23 @@ impl Anchors {
         Anchors { slugs, loose }
     }
 
+    /// Whether a heading starts or ends with all of `name`, or the other way round.
+    fn has_nearly(&self, name: &str) -> bool {
+        let extends = |long: &str, short: &str| {
+            long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'))
+                || long.strip_suffix(short).is_some_and(|rest| rest.ends_with('-'))
+        };
+        let name = name.to_lowercase();
+        let is_it =
+            |slug: &String| extends(slug, &name) || slug.contains('-') && extends(&name, slug);
+        self.slugs.iter().take(MOST_HEADINGS).any(is_it)
+    }
+
     fn closest(&self, name: &str) -> Option<&str> {
         let scored = self
             .slugs
             .iter()
+            .take(MOST_HEADINGS)
             .filter(|slug| slug.len().max(name.len()) < LONGEST_ANCHOR)
             .map(|slug| (strsim::sorensen_dice(name, slug), slug.as_str()));
         scored

@@ -23,7 +23,7 @@ use super::body::and_more;
 use super::prelude::*;
 use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{below, folder_of, name_of};
-use crate::workspace::references::{FileReference, Setting, explicit};
+use crate::workspace::references::{FileReference, Setting, explicit, may_be_moved};
 
 pub(super) static RULES: &[&Rule] = &[
     &broken_link::RULE,
@@ -86,7 +86,7 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
     for (earlier, mentions) in grouped(references, |to| to.target.as_path()).into_iter().enumerate()
     {
         let first = mentions[0];
-        let written = format!("`{}`{}", excerpt(&text[first.span], 80), and_more(mentions.len()));
+        let written = format!("`{}`{}", excerpt(&text[first.span], 200), and_more(mentions.len()));
         let likely =
             || (earlier < MOST_SUGGESTIONS).then(|| likely_target(checker, first)).flatten();
         let meant = first.spelling.clone().or_else(likely);
@@ -148,6 +148,9 @@ fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathB
         below(if name == SKILL_FILE { &[] } else { &namesakes }, within)
             .iter()
             .filter(|path| **path != document.path)
+            .filter(|path| {
+                *within != project.root || may_be_moved(&document.text()[missing.span], path)
+            })
             .map(|path| (shared(path), path))
             .collect();
     ranked.sort_unstable_by(|a, b| b.cmp(a));

@@ -43,16 +43,17 @@ fn check(checker: &mut Checker<'_>) {
             _ => None,
         };
         let meant = near_miss(name, names.iter().map(String::as_str))
-            .or(longer.filter(|_| first.elsewhere.is_none()));
-        let advice = match (meant, &first.elsewhere) {
+            .or(longer.filter(|_| first.elsewhere.is_empty()));
+        let advice = match (meant, &first.elsewhere[..]) {
             (Some(meant), _) => format!("Did you mean `{meant}`?"),
-            (None, Some(file)) if folder_of(file) == project.root => {
+            (None, [file, ..]) if folder_of(file) == project.root => {
                 "Run it at the root, which has one.".to_owned()
             }
-            (None, Some(file)) => {
+            (None, [file]) => {
                 format!("Run it in `{}`, which has one.", project.show(folder_of(file)))
             }
-            (None, None) => "Correct the command, or remove it.".to_owned(),
+            (None, [_, _, ..]) => "Several packages have one: say in which to run it.".to_owned(),
+            (None, []) => "Correct the command, or remove it.".to_owned(),
         };
         let message = format!(
             "{} has no {} `{}`{}, so the command fails. {advice}",

@@ -47,7 +47,8 @@ fn check(checker: &mut Checker<'_>) {
         if is_workflow(project, document, name) {
             continue;
         }
-        let meant = project.index.similar_skill(name, true);
+        let meant =
+            project.index.similar_skill(name, true).filter(|meant| !are_siblings(name, meant));
         let advice = match meant {
             Some(meant) => format!("Did you mean `{meant}`?"),
             None => "Correct the name, or remove the reference.".to_owned(),
@@ -66,6 +67,15 @@ fn check(checker: &mut Checker<'_>) {
             finding.severity(Severity::Info);
         }
     }
+}
+
+/// Such as `search-index` and `search-query`, which are alike only in their family's name.
+fn are_siblings(a: &str, b: &str) -> bool {
+    let own_words = |own: &str, other: &str| {
+        own.split('-').filter(|word| other.split('-').all(|it| it != *word)).collect::<String>()
+    };
+    let (a, b) = (own_words(a, b), own_words(b, a));
+    !a.is_empty() && !b.is_empty() && strsim::normalized_damerau_levenshtein(&a, &b) < 0.5
 }
 
 /// A workflow is started like a skill, under the name that its script declares.

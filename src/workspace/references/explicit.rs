@@ -91,6 +91,7 @@ pub(crate) fn evidence(
     let written = &text[name];
     let is_slip = project.index.similar_skill(written, false).is_some();
     let is_called_one = written.contains('-') || sentence.has(&INVOKING);
+    let is_built_in = text[..name.start].trim_end_matches(['`', '*', ' ']).ends_with("built-in");
     let is_plugin = || {
         let own = document.place.plugin.as_deref();
         own.is_some_and(|own| project.files.is_folder(&own.with_file_name(written)))
@@ -108,7 +109,7 @@ pub(crate) fn evidence(
         (Syntax::Prefixed, _) if is_slip || has_known_neighbour || is_called_one => {
             Evidence::Proven
         }
-        (Syntax::Named, _) if is_plugin() => Evidence::Against,
+        (Syntax::Named, _) if is_plugin() || is_built_in => Evidence::Against,
         (Syntax::Sigil, _) if is_slip => Evidence::Corroborated,
         (Syntax::Named, Some(meant))
             if is_slip || stance == Stance::Uses || has_known_neighbour || is_reprefixed(meant) =>
@@ -146,7 +147,7 @@ fn with_plugin_prefix<'a>(
         .filter(|prefix| prefix.len() > 1);
     let starts: Vec<Span> = prefix.iter().flat_map(|prefix| occurrences(text, prefix)).collect();
     let is_whole = |prefix: &Span| {
-        !text[..prefix.start].ends_with(is_name_character)
+        !text[..prefix.start].trim_end_matches('.').ends_with(is_name_character)
             && !text[..prefix.start].trim_end().ends_with("<!--")
     };
     let declaration = document.field("name").map(|entry| entry.value.span);
@@ -194,7 +195,8 @@ fn called_skills(document: &Document) -> impl Iterator<Item = Span> {
         let is_marked = end < at && text[..name.start].ends_with(['`', '*']);
         let is_plain =
             end == at && text[name].contains('-') && text[..name.start].ends_with("the ");
-        let is_singular = !text[after..].starts_with(is_name_character);
+        let is_singular =
+            !text[after..].starts_with(is_name_character) && !text[after..].starts_with(" set");
         ((is_marked || is_plain) && is_singular).then_some(name)
     })
 }

@@ -18,7 +18,8 @@ mod wording;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use setting::{Setting, is_history, is_template};
+pub(crate) use setting::{Setting, is_among_templates, is_history, is_template};
+pub(crate) use shapes::may_be_moved;
 pub(crate) use stand_ins::is_placeholder;
 pub(crate) use tasks::TaskReference;
 

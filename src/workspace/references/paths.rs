@@ -13,11 +13,14 @@ use crate::syntax::Span;
 use crate::syntax::words::words;
 use crate::vfs::Bases;
 use crate::vfs::paths::{below, folder_of, is_within, joined, name_of};
+use crate::workspace::{Document, Kind};
 
 /// Longer than any path that a person writes.
 const LONGEST: usize = 260;
 /// A name that more files share than this says nothing about which is meant.
 const MOST_NAMESAKES: usize = 500;
+/// How many headings up the one that names a package is looked for.
+const NEAR_HEADINGS: usize = 8;
 
 struct Finder<'a> {
     setting: &'a Setting<'a>,
@@ -25,8 +28,8 @@ struct Finder<'a> {
     /// The links and imports, in order.
     explicit: &'a [FileReference],
     bases: Bases<'a>,
-    /// Every word of the text, once it is needed.
-    vocabulary: Option<FxHashSet<&'a str>>,
+    /// The words in a part of the text, once they are needed.
+    vocabularies: FxHashMap<Span, FxHashSet<&'a str>>,
     by_ending: FxHashMap<&'a str, Arc<[PathBuf]>>,
 }
 
@@ -43,7 +46,7 @@ pub(super) fn find(
         steps,
         explicit,
         bases: Bases::new(&setting.project.files, setting.bases()),
-        vocabulary: None,
+        vocabularies: FxHashMap::default(),
         by_ending: FxHashMap::default(),
     };
     let mut found = Vec::new();
@@ -158,7 +161,7 @@ impl<'a> Finder<'a> {
             let names_folder =
                 ["dir", "root", "path", "folder"].iter().any(|part| lower.contains(part));
             match name {
-                "CLAUDE_PLUGIN_ROOT" => {
+                "CLAUDE_PLUGIN_ROOT" if document.kind() != Kind::Instructions => {
                     return Some((document.place.plugin.as_deref()?, rest, Evidence::Proven));
                 }
                 "CLAUDE_PROJECT_DIR" if self.setting.is_about_project => {
@@ -241,9 +244,15 @@ impl<'a> Finder<'a> {
         if !is_name {
             // Where its own folder is at hand, a path leads further off only if the text says so.
             let is_at_hand = self.is_at_hand(&folder_of(Path::new(path)).to_string_lossy());
-            let vocabulary = self.vocabulary.get_or_insert_with(|| {
-                words(text, Span::at(0, text.len())).map(|word| &text[word]).collect()
-            });
+            let said = if is_at_hand && path.contains('/') {
+                section_up_to(document, word)
+            } else {
+                Span::at(0, text.len())
+            };
+            let vocabulary = self
+                .vocabularies
+                .entry(said)
+                .or_insert_with(|| words(text, said).map(|word| &text[word]).collect());
             let is_spoken_of = |found: &&PathBuf| {
                 let base = base_of(found);
                 vocabulary.contains(name_of(&base)) || base == home.join("src")
@@ -276,6 +285,18 @@ impl<'a> Finder<'a> {
             target,
         })
     }
+}
+
+/// The section that `word` is in, from the second heading above it, which often names the package.
+fn section_up_to(document: &Document, word: Span) -> Span {
+    let headings = &document.markdown().headings;
+    let (above, below) =
+        headings.split_at(headings.partition_point(|it| it.span.start <= word.start));
+    let outer = above.last().and_then(|own| {
+        above.iter().rev().take(NEAR_HEADINGS).find(|it| (2..own.level).contains(&it.level))
+    });
+    let start = outer.or(above.last()).map_or(0, |heading| heading.span.start);
+    Span::new(start, below.first().map_or(document.text().len(), |next| next.span.start))
 }
 
 fn project_has(setting: &Setting<'_>, base: &Path, path: &str) -> bool {

@@ -94,7 +94,7 @@ impl<'a> Setting<'a> {
     /// The folder to name `target` from in place of `to`: a working folder rather than `../`.
     pub(crate) fn base_for<'b>(&'b self, to: &'b FileReference, target: &Path) -> &'b Path {
         let is_guessed = to.form == Form::Path
-            && !self.is_in_skill(&to.base)
+            && (self.is_about_project || !self.is_in_skill(&to.base))
             && !self.document.text()[to.span].starts_with("..");
         let mut bases = [to.base.as_path()].into_iter().chain(self.working.iter().copied());
         bases.find(|base| is_guessed && is_within(target, base)).unwrap_or(&to.base)
@@ -115,17 +115,6 @@ pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
         let path = document.path.strip_prefix(folder).ok()?;
         Some(path.to_string_lossy().to_lowercase())
     };
-    let is_for_copying = |name: &str| {
-        matches!(
-            name.trim_matches(['_', '.']),
-            "template"
-                | "templates"
-                | "skill-template"
-                | "skill-skeleton"
-                | "skill-name"
-                | "assets"
-        )
-    };
     match &document.place.skill_folder {
         Some(skill) => {
             let below = below(skill).unwrap_or_default();
@@ -134,10 +123,27 @@ pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
                     .iter()
                     .any(|word| below.contains(word))
         }
-        None => {
-            below(&project.root).is_some_and(|path| path.split(['/', '\\']).any(is_for_copying))
-        }
+        None => is_among_templates(project, &document.path),
     }
+}
+
+/// Whether the project keeps the file to hand it out, and not for its own agents.
+pub(crate) fn is_among_templates(project: &Project, path: &Path) -> bool {
+    let inside = path.strip_prefix(&project.root).into_iter().flatten();
+    inside.filter_map(|part| part.to_str()).any(is_for_copying)
+}
+
+fn is_for_copying(name: &str) -> bool {
+    const NAMES: [&str; 7] = [
+        "template",
+        "templates",
+        "skill-template",
+        "skill-skeleton",
+        "skill-name",
+        "assets",
+        "public",
+    ];
+    NAMES.iter().any(|known| known.eq_ignore_ascii_case(name.trim_matches(['_', '.'])))
 }
 
 /// Whether the file tells how things were, so that old names in it are right.

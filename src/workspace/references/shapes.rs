@@ -1,5 +1,15 @@
 //! What a path says of itself, before anything is looked up.
 
+use std::path::Path;
+
+use crate::agents::is_agent_folder;
+use crate::vfs::paths::{has_extension, name_of};
+
+#[rustfmt::skip]
+const SETTINGS_FOLDERS: &[&str] = &[
+    ".github", ".gitlab", ".circleci", ".buildkite", ".devcontainer", ".husky", ".githooks",
+    ".vscode", ".cargo", ".config", ".storybook", ".agents",
+];
 /// The endings by which a word is a file's name, and not a member, a host or a version.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
@@ -41,4 +51,44 @@ pub(super) fn is_conventional(path: &str) -> bool {
 pub(super) fn is_well_known(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().to_lowercase();
     WELL_KNOWN.contains(&stem.as_str()) || name.contains("config.")
+}
+
+/// A dot folder that is not known to hold a project's own settings is a tool's to fill.
+pub(super) fn is_state_folder(name: &str) -> bool {
+    name.starts_with('.')
+        && name != ".."
+        && !is_agent_folder(name)
+        && !name.ends_with("-plugin")
+        && !SETTINGS_FOLDERS.contains(&name)
+}
+
+pub(super) fn is_output_folder(name: &str) -> bool {
+    matches!(
+        name,
+        "dist" | "out" | "target" | "generated" | "tmp" | "temp" | "logs" | "state" | ".cache"
+    )
+}
+
+/// Whether `namesake` is likely the file that was once at `written`: its name is unusual, or it is
+/// one folder higher or lower.
+pub(crate) fn may_be_moved(written: &str, namesake: &Path) -> bool {
+    let parts: Vec<&str> =
+        written.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+    let Some((name, folders)) = parts.split_last() else { return false };
+    let stem = name.rsplit_once('.').map_or(*name, |(stem, _)| stem);
+    let is_compound = stem.contains(['-', '_', '.']) || stem.contains(char::is_uppercase);
+    let reach = folders.len() + 1;
+    let theirs: Vec<&str> = namesake.ancestors().skip(1).take(reach).map(name_of).collect();
+    let lost = folders.iter().filter(|folder| !theirs.contains(folder)).count();
+    is_compound
+        || lost == 0
+        || lost == 1 && folders.len() > 1 && theirs.first() == folders.iter().rev().nth(1)
+}
+
+/// Code that people write, as opposed to notes and data that a step may leave behind.
+pub(super) fn is_source(path: &Path) -> bool {
+    const SOURCE: [&str; 14] = [
+        "ts", "tsx", "js", "jsx", "mjs", "py", "rs", "go", "rb", "java", "kt", "swift", "cs", "tf",
+    ];
+    has_extension(path, &SOURCE)
 }

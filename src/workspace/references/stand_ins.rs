@@ -33,7 +33,11 @@ fn is_blank(stem: &str) -> bool {
     };
     let is_formula = match words[..] {
         [] => false,
-        [only] => is(&GENERAL, only) || matches!(only, "X" | "Y" | "N"),
+        [only] => {
+            is(&GENERAL, only)
+                || only.strip_prefix("my").is_some_and(is_kind)
+                || matches!(only, "X" | "Y" | "N")
+        }
         [first, _, ..] if is(&["your", "some"], first) => true,
         [first, second] if is_kind(second) => {
             is(&DETERMINERS, first) || is_kind(first) && is(&["name", "file", "example"], second)

@@ -134,6 +134,26 @@ impl<'a> Sentence<'a> {
                 .is_some_and(|word| matches!(word.as_ref(), "folder" | "directory"))
     }
 
+    /// "The tests are in `x`", as opposed to what is to be put there.
+    pub(super) fn states_place(&self) -> bool {
+        matches!(&self.before[..], [at, verb, ..] if matches!(&**at, "in" | "at" | "under")
+            && matches!(&**verb, "is" | "are" | "live" | "lives" | "located" | "defined"))
+    }
+
+    /// "… in `x`".
+    pub(super) fn is_inside(&self) -> bool {
+        self.before.first().is_some_and(|word| word == "in") && self.predicate().is_none()
+    }
+
+    /// "Vite's `x`", where the owner is not the text's own skill or plugin.
+    pub(super) fn is_anothers(&self) -> bool {
+        let nearest =
+            self.before.iter().find(|word| !matches!(word.as_ref(), CODE | "," | "and" | "or"));
+        nearest.and_then(|word| word.strip_suffix("'s")).is_some_and(|owner| {
+            !matches!(owner, "skill" | "plugin" | "it" | "that" | "here" | "there" | "let")
+        })
+    }
+
     /// "From this skill's directory", and its like.
     pub(super) fn places_in_skill(&self) -> bool {
         self.has(&["skill", "skill's"]) && self.has(&["directory", "folder"])
@@ -273,6 +293,10 @@ impl<'a> Sentence<'a> {
             || near(&self.before, 2, &["has", "have", "there", "contains"]))
             || near(&self.before, 2, &["optional", "optionally"])
             || near(&self.after, 2, &["optional"])
+            || self.after.windows(2).any(|pair| {
+                pair[0] == "("
+                    && matches!(&*pair[1], "future" | "planned" | "todo" | "tbd" | "coming")
+            })
             || near(&self.before, 1, &["for"])
                 && near(&self.before, 2, &["look", "looks", "check", "checks", "search"])
     }

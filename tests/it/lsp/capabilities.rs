@@ -46,6 +46,8 @@ fn a_client_without_code_action_literals_gets_commands() {
     let typo = json!({"line": 3, "character": 1});
     let commands = client.at("codeAction", &path, &typo, &json!({"context": {"diagnostics": []}}));
     client.request("workspace/executeCommand", &commands[0]);
+    let is_edit = |message: &Value| message["method"] == "workspace/applyEdit";
+    assert!(client.received.iter().any(is_edit), "the edit comes before the reply");
     let request = client.await_message("workspace/applyEdit");
     client.apply(&request["edit"]);
     assert!(client.text(&path).contains("license: MIT"));

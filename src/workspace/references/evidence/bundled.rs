@@ -20,6 +20,9 @@ impl Scales<'_> {
         let is_anchored = to.form == Form::AnchoredPath
             || document.text()[to.span].starts_with("./")
             || reading.is_placed_in_skill;
+        if to.form == Form::AnchoredPath && reading.is_needed() && has_file_extension(path) {
+            return true;
+        }
         let Some((first, _)) = path.split_once('/') else {
             let is_read = reading.stance == Stance::Uses && is_markdown(&to.target);
             let is_further_reading = || {
@@ -30,7 +33,10 @@ impl Scales<'_> {
             };
             return has_file_extension(path)
                 && !is_well_known(path)
-                && (has_like_neighbour() && (reading.opens_passage || is_read)
+                && !path.starts_with('.')
+                && (has_like_neighbour()
+                    && (reading.opens_passage || is_read && reading.is_cited)
+                    && self.has_bare_neighbour(reading)
                     || is_read && (is_anchored || is_further_reading()));
         };
         if !has_file_extension(path) {
@@ -52,9 +58,6 @@ impl Scales<'_> {
                     .iter()
                     .any(|word| title.contains(word))
         };
-        if to.form == Form::AnchoredPath && reading.is_needed() {
-            return true;
-        }
         let has_top_folder = folders_present(project, &to.base, path) > 0;
         match first {
             "references" | "reference" => reading.stance != Stance::Passes || has_top_folder,
@@ -67,6 +70,13 @@ impl Scales<'_> {
             _ if has_top_folder && skill == Some(&project.root) && !is_conventional(path) => {
                 self.has_folder(to) && is_main && (reading.is_needed() || group.mostly_resolves())
             }
+            // A user's project has a `scripts` folder too, which a skill may fill or speak of.
+            "scripts" if has_top_folder && !reading.opens_passage && !self.has_folder(to) => false,
+            "scripts"
+                if !(reading.is_needed() || reading.opens_passage || group.mostly_resolves()) =>
+            {
+                false
+            }
             _ if has_top_folder => {
                 (is_main || reading.is_needed())
                     && (self.has_folder(to) || is_conventional(path) || has_moved())
@@ -77,7 +87,9 @@ impl Scales<'_> {
                 has_moved()
                     || has_like_neighbour()
                     || is_listed_as_bundled()
-                    || reading.is_needed() && !self.works_elsewhere
+                    || reading.is_needed()
+                        && !self.works_elsewhere
+                        && path.matches('/').count() == 1
             }
             "agents" => is_anchored && is_markdown(&to.target),
             "templates" | "examples" | "prompts" | "rules" | "workflows" => {

@@ -9,7 +9,7 @@ use super::commands::Step;
 use super::shapes::{has_file_extension, is_conventional};
 use super::wording::Stance;
 use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder, is_template};
-use crate::vfs::paths::{is_within, key};
+use crate::vfs::paths::{folder_of, is_within, key, name_of};
 use reading::Reading;
 use scales::{Scales, Tally};
 
@@ -134,6 +134,11 @@ impl Scales<'_> {
             }
             Some('*') => !path.ends_with(char::is_alphanumeric),
             Some('(') => !path.contains('/'),
+            // An image and its tag.
+            Some(':') => {
+                !has_file_extension(path)
+                    && text[to.span.end + 1..].starts_with(char::is_alphabetic)
+            }
             _ => false,
         }
     }
@@ -142,7 +147,11 @@ impl Scales<'_> {
         let Setting { project, document, skill, is_about_project, .. } = *self.setting;
         let path = &document.text()[to.span];
         let names_file = to.target.extension().is_some_and(|extension| extension.len() <= 8)
-            || path.ends_with('/');
+            || path.ends_with('/')
+            || is_about_project
+                && path.starts_with('.')
+                && is_within(&to.target, &project.root)
+                && project.files.exists(folder_of(&to.target));
         // A published prompt or agent links to files of the project that will install it.
         let is_for_another_project = !is_about_project
             && (skill.is_none() && document.place.plugin.is_none() || path.starts_with(".github/"));
@@ -182,7 +191,13 @@ impl Scales<'_> {
                 && document.markdown().code_block_at(to.span.start).is_none()
             || reading.stance.accounts_for_absence() && !path.trim_end_matches('/').contains('/');
         let is_skill_file = to.spelling.as_deref() == Some(&document.path);
-        if is_path && is_ours && !is_said_otherwise && !is_skill_file {
+        // A text that has both spellings side by side, or both of a bare name, means two things.
+        let is_contrasted = to.spelling.as_deref().is_some_and(|real| {
+            let (before, after) = to.span.neighbours(document.text(), REACH);
+            let near = if path.contains('/') { [before, after] } else { [document.text(), ""] };
+            name_of(real) != name_of(&to.target) && near.iter().any(|it| it.contains(name_of(real)))
+        });
+        if is_path && is_ours && !is_said_otherwise && !is_skill_file && !is_contrasted {
             Evidence::Proven
         } else {
             Evidence::Against

@@ -2,6 +2,7 @@
 
 use super::REACH;
 use crate::workspace::references::commands::{Step, step_at};
+use crate::workspace::references::shapes::is_source;
 use crate::workspace::references::wording::{Sentence, Stance};
 use crate::workspace::references::{Evidence, FileReference, Form, Setting};
 
@@ -11,6 +12,7 @@ pub(super) struct Reading {
     pub lead: Stance,
     pub opens_passage: bool,
     pub is_locative: bool,
+    pub states_place: bool,
     /// Whether the reader is referred to it, as to a further page of the same text.
     pub is_cited: bool,
     pub is_placed_in_skill: bool,
@@ -19,6 +21,8 @@ pub(super) struct Reading {
     /// Whether it is in words that the model is given to write.
     pub is_quoted: bool,
     pub is_labelled_as_example: bool,
+    /// Whether the sentence is about what a build or a program makes.
+    pub speaks_of_output: bool,
     /// Whether the sentence is about something else that is written with slashes.
     pub names_no_file: bool,
     pub group: usize,
@@ -47,7 +51,16 @@ impl Reading {
                 Stance::Neutral
             }
             (None, Some(Stance::Runs), Stance::Writes | Stance::Illustrates) => Stance::Runs,
+            // What is written "in" a source file is added to one that is there.
+            (None, None, Stance::Writes) if sentence.is_inside() && is_source(&to.target) => {
+                Stance::Neutral
+            }
             (None, Some(stance), said) if !said.accounts_for_absence() => stance,
+            (None, _, _)
+                if !setting.is_about_project && to.form == Form::Path && sentence.is_anothers() =>
+            {
+                Stance::Elsewhere
+            }
             (None, _, said) => said,
         };
         let lead = markdown.passage_at(to.span.start).and_then(|passage| passage.lead);
@@ -74,8 +87,26 @@ impl Reading {
             is_labelled_as_example: sentence.is_labelled_as_example(),
             is_quoted: {
                 let (before, _) = to.whole.neighbours(text, REACH);
-                before.contains(": \"") && before.matches('"').count() % 2 == 1
+                let opening = before.rfind('"').filter(|_| before.matches('"').count() % 2 == 1);
+                let is_in_words = |at: usize| before[at..].contains(' ') && in_command.is_none();
+                opening.is_some_and(|at| {
+                    before[..at].ends_with(": ") && to.form == Form::Link || is_in_words(at)
+                })
             },
+            speaks_of_output: sentence.has(&[
+                "generated",
+                "regenerated",
+                "compiled",
+                "built",
+                "bundle",
+                "bundled",
+                "persists",
+                "persisted",
+                "cache",
+                "caches",
+                "cached",
+            ]),
+            states_place: sentence.states_place(),
             is_locative: sentence.is_locative(),
             is_placed_in_skill: sentence.places_in_skill() && !text[to.span].contains('/'),
             follows_other_root: {

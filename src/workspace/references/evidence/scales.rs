@@ -30,7 +30,9 @@ pub(super) struct Scales<'a> {
     pub project_paths: Tally,
     /// The extensions of the files that are found, by group.
     extensions: FxHashSet<(usize, &'a OsStr)>,
-    /// Their names, likewise.
+    /// The groups in which a file is found by its name alone.
+    groups_of_names: FxHashSet<usize>,
+    /// The names of the files that are found, by group.
     pub found_names: FxHashSet<(usize, &'a str)>,
     /// What some step writes, or allows to be absent.
     pub accounted_for: FxHashSet<&'a Key>,
@@ -47,6 +49,11 @@ impl Tally {
     /// Whether the others of a list bear out one that is missing.
     pub(super) fn mostly_resolves(self) -> bool {
         self.found > 0 && self.found >= self.missing
+    }
+
+    /// Likewise for a bare name, which says less of itself.
+    pub(super) fn nearly_all_resolve(self) -> bool {
+        self.found >= 2 * self.missing.max(1)
     }
 }
 
@@ -77,6 +84,7 @@ impl<'a> Scales<'a> {
             whole: Tally::default(),
             project_paths: Tally::default(),
             extensions: FxHashSet::default(),
+            groups_of_names: FxHashSet::default(),
             found_names: FxHashSet::default(),
             accounted_for: FxHashSet::default(),
             is_about_authoring: setting.is_about_authoring(),
@@ -136,6 +144,9 @@ impl<'a> Scales<'a> {
                     scales.found_names.insert((group, name_of(&to.target)));
                 }
             }
+            if to.exists && !path.trim_start_matches("./").contains('/') {
+                scales.groups_of_names.insert(group);
+            }
             let is_bundled = setting.is_in_skill(&to.base) && (to.exists || is_conventional(path));
             if !is_bundled && path.contains('/') && counted.insert((usize::MAX, key(&to.target))) {
                 count(&mut scales.project_paths);
@@ -151,6 +162,10 @@ impl<'a> Scales<'a> {
     /// Whether a file with the same extension is found in its list or paragraph.
     pub(super) fn has_like_neighbour(&self, to: &FileReference, reading: &Reading) -> bool {
         to.target.extension().is_some_and(|own| self.extensions.contains(&(reading.group, own)))
+    }
+
+    pub(super) fn has_bare_neighbour(&self, reading: &Reading) -> bool {
+        self.groups_of_names.contains(&reading.group)
     }
 
     pub(super) fn has_folder(&self, to: &FileReference) -> bool {

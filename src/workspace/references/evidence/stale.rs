@@ -7,7 +7,9 @@ use super::scales::{Scales, Tally};
 use crate::agents::{SKILL_FILE, is_agent_folder};
 use crate::vfs::paths::{folder_of, is_markdown, joined, name_of};
 use crate::workspace::Kind;
-use crate::workspace::references::shapes::{has_file_extension, is_well_known};
+use crate::workspace::references::shapes::{
+    has_file_extension, is_output_folder, is_state_folder, is_well_known, may_be_moved,
+};
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{FileReference, Form, Setting, folders_present};
 
@@ -23,6 +25,18 @@ struct Clues<'a> {
     has_folder: bool,
     /// Whether the other items of its list resolve.
     is_in_list: bool,
+}
+
+impl Clues<'_> {
+    /// Whether it is a tool's state or a build's output, whose folders come and go with it.
+    fn is_made_when_run(&self) -> bool {
+        let Clues { reading, path, present, has_folder, is_in_list, .. } = *self;
+        let is_state = path.split_once('/').is_some_and(|(top, rest)| {
+            is_state_folder(top) && (rest.contains('/') || !has_file_extension(rest))
+        });
+        let is_output = path.split('/').skip(present).any(is_output_folder);
+        is_output || !is_in_list && (is_state || !has_folder && reading.speaks_of_output)
+    }
 }
 
 impl Scales<'_> {
@@ -42,7 +56,7 @@ impl Scales<'_> {
         if self.is_something_else(&clues) {
             false
         } else if !path.contains('/') && !written.ends_with('/') {
-            self.is_grounded(&clues) && self.is_stale_name(&clues)
+            self.is_grounded(&clues) && self.is_stale_name(&clues, group)
         } else if has_file_extension(path) {
             self.is_stale_file(&clues)
         } else {
@@ -70,9 +84,12 @@ impl Scales<'_> {
         let is_under_that = reading.follows_other_root && present < 2;
         // What any project may keep for its agents is spoken of whether or not this one does.
         let is_convention = present == 0
-            && (matches!(path.split_once('/'), Some((top, rest)) if is_agent_folder(top) && !rest.contains(['/', '.']))
-                || Kind::of_path(Path::new(path)).is_some_and(|named| !named.kind.is_markdown()));
+            && matches!(path.split_once('/'), Some((top, rest)) if is_agent_folder(top) && !rest.contains(['/', '.']))
+            || Kind::of_path(Path::new(path)).is_some_and(|named| !named.kind.is_markdown())
+                && (present == 0 || !self.setting.project.files_named(name).is_empty());
         is_under_that
+            || reading.is_quoted
+            || clues.is_made_when_run()
             || is_convention
             || is_host
             || is_prose
@@ -91,11 +108,15 @@ impl Scales<'_> {
             || self.is_instructions() && (missing <= 3 || clues.has_folder)
     }
 
-    fn is_stale_name(&self, clues: &Clues<'_>) -> bool {
+    fn is_stale_name(&self, clues: &Clues<'_>, group: Tally) -> bool {
         let Clues { to, reading, written, path, is_in_list, .. } = *clues;
-        let is_listed = self.is_code(to) && is_in_list && self.has_like_neighbour(to, reading);
+        let is_listed = self.is_code(to)
+            && is_in_list
+            && group.nearly_all_resolve()
+            && self.has_like_neighbour(to, reading);
         let is_script = reading.stance == Stance::Runs && written.starts_with("./");
-        let is_document = is_markdown(&to.target) && path.starts_with(char::is_uppercase);
+        let is_document =
+            is_markdown(&to.target) && path.starts_with(char::is_uppercase) && reading.is_cited;
         !path.starts_with('.')
             && !is_well_known(path)
             && (is_listed || self.is_told(reading) && (is_script || is_document))
@@ -110,24 +131,28 @@ impl Scales<'_> {
         has_folder
             || present > 1
             || present > 0 && found > missing
-            || is_in_list
+            || is_in_list && reading.lead != Stance::Illustrates
             || self.is_told(reading)
+                && (present > 0
+                    || reading.is_cited
+                    || reading.states_place
+                    || reading.stance == Stance::Runs)
             || self.has_moved(clues)
     }
 
     fn is_stale_folder(&self, clues: &Clues<'_>) -> bool {
         let Clues { to, reading, written, path, present, has_folder, is_in_list } = *clues;
-        let Tally { found, missing, .. } = self.project_paths;
         if written.ends_with('/') {
             let is_nested = path.contains('/');
             let is_borne_out = is_in_list
-                || is_nested && self.is_instructions() && found > 2 * missing
-                || reading.is_locative && self.is_told(reading);
+                || is_nested && self.has_moved(clues)
+                || self.is_told(reading) && reading.states_place;
             return is_nested && (has_folder || present > 1)
                 || !path.starts_with('.') && is_borne_out;
         }
         // Without the slash it may as well be a branch, a package or an import.
         let is_folder = present > 1
+            || written.starts_with("./")
             || reading.is_locative
             || is_in_list
             || reading.stance == Stance::Runs
@@ -137,6 +162,7 @@ impl Scales<'_> {
             && is_folder
             && name_of(&to.base) != "skills"
             && !reading.names_no_file
+            && !is_symbol(name_of(&to.target))
             && !self.is_module(to)
             && !self.is_export(clues)
     }
@@ -151,12 +177,12 @@ impl Scales<'_> {
             && matches!(self.setting.document.kind(), Kind::Instructions | Kind::Imported)
     }
 
-    /// Whether exactly one file elsewhere has its name.
+    /// Whether exactly one file elsewhere has its name, and that is more than chance.
     fn has_moved(&self, clues: &Clues<'_>) -> bool {
         let name = name_of(&clues.to.target);
         clues.path.contains('/')
             && !is_well_known(name)
-            && self.setting.project.files_named(name).len() == 1
+            && matches!(&*self.setting.project.files_named(name), [only] if may_be_moved(clues.path, only))
     }
 
     /// Whether some package has the path's folders, of which there are at least two.
@@ -207,7 +233,7 @@ impl Scales<'_> {
                 && ["ts", "tsx"].iter().any(has_source)
     }
 
-    /// Whether git ignores it from any folder that it may start from.
+    /// Whether a clone may lack it, from any folder that it may start from.
     pub(super) fn is_ignored(&self, to: &FileReference) -> bool {
         let Setting { project, document, is_about_project, .. } = *self.setting;
         let path = &document.text()[to.span];
@@ -216,9 +242,16 @@ impl Scales<'_> {
         let mut targets = others.map(|base| joined(base, path)).chain([to.target.clone()]);
         let is_ignored = |target: PathBuf| {
             project.is_ignored(&target)
+                || project.is_in_submodule(&target)
                 || !has_file_extension(path) && project.is_ignored(&target.join("any"))
         };
         path.split('/').any(|part| matches!(part, "node_modules" | ".git"))
             || targets.any(is_ignored)
     }
+}
+
+/// Such as `server.Listen`, after the path of its package.
+fn is_symbol(name: &str) -> bool {
+    name.split_once('.')
+        .is_some_and(|(package, rest)| !package.is_empty() && rest.starts_with(char::is_uppercase))
 }

@@ -4,6 +4,7 @@ mod files;
 mod invocation;
 mod packages;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,8 +39,8 @@ pub(crate) struct TaskReference {
     pub file: PathBuf,
     /// Its definition in `file`.
     pub definition: Option<Span>,
-    /// For one that is missing, another file that has it.
-    pub elsewhere: Option<PathBuf>,
+    /// For one that is missing, the first few other files that have it, the highest first.
+    pub elsewhere: Vec<PathBuf>,
     pub evidence: Evidence,
 }
 
@@ -52,6 +53,8 @@ pub(crate) struct Task {
 struct Resolver<'a> {
     setting: &'a Setting<'a>,
     catalogue: Catalogue<'a>,
+    /// The lists and blocks whose commands are run in the document's own package.
+    local_groups: FxHashSet<usize>,
 }
 
 /// Whether a file of this name may define tasks.
@@ -70,7 +73,8 @@ pub(super) fn find(
         return Vec::new();
     }
     let (text, markdown) = (setting.document.text(), setting.document.markdown());
-    let mut resolver = Resolver { setting, catalogue: Catalogue::new(setting.project) };
+    let mut resolver = Resolver::new(setting);
+    resolver.note_local_lists(steps);
     let mut found = Vec::new();
     for step in steps {
         let Some(invocation) = Invocation::of(text, &step.words) else { continue };
@@ -116,7 +120,7 @@ pub(super) fn find(
         let is_script = !*may_be_program
             || name.contains(':')
             || USUAL.contains(&name)
-            || to.elsewhere.is_some()
+            || !to.elsewhere.is_empty()
             || resolved.contains_key(&group(to))
             || is_instructions && is_to_be_run(setting, to.span);
         if is_placeholder(name) || is_accounted_for(setting, to.span) {
@@ -145,7 +149,7 @@ pub(crate) fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
     }
     let invocation = Invocation::of(text, &words)
         .filter(|invocation| invocation.names.last() == words.last())?;
-    let mut resolver = Resolver { setting, catalogue: Catalogue::new(setting.project) };
+    let mut resolver = Resolver::new(setting);
     let files = resolver.files(&entered.map_or(Folder::Unchanged, Folder::Entered), &invocation)?;
     let tasks = files.first()?.tasks.iter().filter(|task| is_name(&task.name));
     Some(
@@ -165,7 +169,39 @@ pub(crate) fn names_beside(setting: &Setting<'_>, to: &TaskReference) -> Vec<Str
         .collect()
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    fn new(setting: &'a Setting<'a>) -> Resolver<'a> {
+        let catalogue = Catalogue::new(setting.project);
+        Resolver { setting, catalogue, local_groups: FxHashSet::default() }
+    }
+
+    /// A list is local if it has two tasks of the own package or one that no other defines, and at
+    /// most one that only a package above does.
+    fn note_local_lists(&mut self, steps: &[Step]) {
+        let (text, markdown) = (self.setting.document.text(), self.setting.document.markdown());
+        let mut tallies: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
+        for step in steps {
+            let Some(invocation) = Invocation::of(text, &step.words) else { continue };
+            let Some(passage) = markdown.passage_at(step.span.start) else { continue };
+            let (local, above) = tallies.entry(passage.group).or_default();
+            let is_plain = invocation.scope == Scope::Here && step.folder == Folder::Unchanged;
+            let files = self.files(&step.folder, &invocation).filter(|_| is_plain);
+            match (files.as_deref(), &invocation.names[..]) {
+                (Some([own, others @ ..]), &[name]) if !others.is_empty() => {
+                    let is_own = own.task(&text[name]).is_some();
+                    let is_above = others.iter().any(|file| file.task(&text[name]).is_some());
+                    *local += usize::from(is_own) + usize::from(is_own && !is_above);
+                    *above += usize::from(!is_own && is_above);
+                }
+                // A list that names packages is run from the root.
+                (None, _) => *above += 2,
+                _ => {}
+            }
+        }
+        tallies.retain(|_, &mut (local, above)| local > 1 && above <= 1);
+        self.local_groups = tallies.into_keys().collect();
+    }
+
     fn reference(
         &mut self,
         step: &Step,
@@ -174,13 +210,19 @@ impl Resolver<'_> {
     ) -> Option<TaskReference> {
         let Setting { project, document, .. } = *self.setting;
         let (runner, name) = (invocation.runner, &document.text()[span]);
-        let files = self.files(&step.folder, invocation)?;
+        let mut files = self.files(&step.folder, invocation)?;
+        let group = document.markdown().passage_at(span.start).map(|passage| passage.group);
+        if group.is_some_and(|group| self.local_groups.contains(&group))
+            && !has_word(&self.context(span).0.to_lowercase(), "root")
+        {
+            files.truncate(1);
+        }
         let found = |task: &Task| TaskReference {
             runner,
             span,
             file: task.file.clone(),
             definition: Some(task.definition),
-            elsewhere: None,
+            elsewhere: Vec::new(),
             evidence: Evidence::Proven,
         };
         if let Some(task) = files.iter().find_map(|file| file.task(name)) {
@@ -197,8 +239,8 @@ impl Resolver<'_> {
             return None;
         }
         let others = self.catalogue.all(runner);
-        let mut owners = others.iter().filter_map(|file| Some((file, file.task(name)?))).peekable();
-        let elsewhere = owners.peek().map(|(file, _)| file.path.clone());
+        let mut owners = others.iter().filter_map(|file| Some((file, file.task(name)?)));
+        let elsewhere: Vec<_> = owners.clone().take(2).map(|(file, _)| file.path.clone()).collect();
         if invocation.scope == Scope::Here && !matches!(step.folder, Folder::Entered(_)) {
             let (near, section) = self.context(span);
             let lower = near.to_lowercase();
@@ -228,7 +270,12 @@ impl Resolver<'_> {
             if let Some((_, task)) = owners.find(|(file, _)| is_spoken_of(file)) {
                 return Some(found(task));
             }
-            if elsewhere.is_some() && (is_for_any || is_global) {
+            // Each of several apps is started in its own folder.
+            let is_for_each = elsewhere.len() > 1
+                && matches!(name, "dev" | "start")
+                && document.markdown().code_block_at(span.start).is_none()
+                && !Sentence::around(document.text(), document.markdown(), span).opens_passage;
+            if !elsewhere.is_empty() && (is_for_any || is_global || is_for_each) {
                 return None;
             }
         }
