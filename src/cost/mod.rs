@@ -27,7 +27,7 @@ use crate::menu::{self, Options};
 use crate::syntax::text::{one_line, thousands};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{folder_of, name_of, relative};
-use crate::workspace::references::Form;
+use crate::workspace::references::{self, Form};
 use crate::workspace::{AgentFile, Document, Kind, Place, Project, Skill};
 
 /// A count in the configured tokenizer, with the estimate for current Claude models.
@@ -262,8 +262,8 @@ fn resources(project: &Project, document: &Document) -> usize {
     if document.kind() != Kind::Skill {
         return 0;
     }
-    let references =
-        document.file_references(project).iter().filter(|to| to.exists && to.form != Form::Import);
+    let found = references::found(project, document);
+    let references = found.iter().filter(|to| to.form != Form::Import);
     let mut bundled: Vec<&Path> = references.map(|to| to.target.as_path()).collect();
     bundled.retain(|path| {
         path.starts_with(document.folder()) && *path != document.path && project.files.is_file(path)

@@ -1,11 +1,12 @@
 //! Which project a file belongs to, and how much of that is searched.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::editor::Editor;
 use crate::agents::{SKILL_FILE, Target, is_agent_folder};
-use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::{Fact, Snapshot};
 use crate::workspace::find_root_by;
 
 const LIBRARY: &str = "skills";
@@ -19,12 +20,12 @@ pub(super) struct Root {
 
 impl Root {
     pub(super) fn of_folder(files: &Snapshot, folder: &Path) -> Root {
-        Root::at(find_root_by(folder, |path| files.exists(path)).unwrap_or(folder))
+        Root::at(marked_root(files, folder).unwrap_or(folder))
     }
 
     pub(super) fn of_file(editor: &Editor, path: &Path) -> Root {
         let in_folder = || editor.folders.iter().filter(|folder| path.starts_with(folder)).max();
-        let found = find_root_by(folder_of(path), |path| editor.files.exists(path));
+        let found = marked_root(&editor.files, folder_of(path));
         found.or_else(|| in_folder().map(PathBuf::as_path)).map_or_else(
             || Root { path: loose_root(&editor.files, path).to_owned(), is_loose: true },
             Root::at,
@@ -47,6 +48,24 @@ impl Root {
         folders.dedup();
         folders
     }
+}
+
+/// How many levels above a folder its configuration or its repository starts.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct LevelsToRoot(OsString);
+
+impl Fact for LevelsToRoot {
+    type Value = Option<usize>;
+
+    fn compute(&self, files: &Snapshot) -> Option<usize> {
+        let folder = Path::new(&self.0);
+        let root = find_root_by(folder, |path| files.exists(path))?;
+        folder.ancestors().position(|above| above == root)
+    }
+}
+
+fn marked_root<'a>(files: &Snapshot, folder: &'a Path) -> Option<&'a Path> {
+    folder.ancestors().nth(files.fact(LevelsToRoot(folder.into()))?)
 }
 
 /// The root for a file that is in no repository and no workspace folder.

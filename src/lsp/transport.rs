@@ -110,8 +110,13 @@ fn decode(body: &[u8]) -> Result<Value, Error> {
     let mut message: Value = parsed.map_err(|_| Error::parse_error())?;
     let fields = message.as_object_mut().ok_or_else(Error::invalid_request)?;
     fields.insert("jsonrpc".to_owned(), "2.0".into());
+    // Any parameters are valid here, and they may be a whole file, which checking would copy.
+    let params = fields.remove("params");
     let is_valid =
         Request::deserialize(&message).is_ok() || Response::deserialize(&message).is_ok();
+    if let Some(params) = params {
+        message["params"] = params;
+    }
     is_valid.then_some(message).ok_or_else(Error::invalid_request)
 }
 
@@ -137,8 +142,8 @@ fn mended(body: &[u8]) -> String {
 }
 
 fn frame(message: &Value) -> Vec<u8> {
-    let body = message.to_string();
-    format!("Content-Length: {}\r\n\r\n{body}", body.len()).into_bytes()
+    let body = serde_json::to_vec(message).unwrap_or_default();
+    [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), &body].concat()
 }
 
 fn write_whole(bytes: &[u8]) -> io::Result<usize> {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::references::{FileReference, References, TaskReference};
+use super::references::{self, FileReference, References, Setting, TaskReference};
 use super::{Kind, Place, Project};
 use crate::agents::Syntax;
 use crate::agents::claude_code::frontmatter::flag;
@@ -25,6 +25,8 @@ pub(crate) struct Document {
     /// The whole of a JSON or YAML file.
     data: Tree,
     markdown: OnceLock<Markdown>,
+    links: OnceLock<Vec<FileReference>>,
+    has_suspects: OnceLock<bool>,
     references: OnceLock<References>,
     may_have_directives: OnceLock<bool>,
 }
@@ -50,6 +52,8 @@ impl Document {
             frontmatter,
             data,
             markdown: OnceLock::new(),
+            links: OnceLock::new(),
+            has_suspects: OnceLock::new(),
             references: OnceLock::new(),
             may_have_directives: OnceLock::new(),
         }
@@ -87,6 +91,22 @@ impl Document {
         self.markdown.get_or_init(|| Markdown::parse(self.text(), self.body_start()))
     }
 
+    /// The links and imports alone, in order.
+    pub(crate) fn links(&self, project: &Project) -> &[FileReference] {
+        self.links.get_or_init(|| references::marked(project, self))
+    }
+
+    /// The other paths that are meant to be there and are not, in order.
+    pub(crate) fn broken_paths(&self, project: &Project) -> Vec<&FileReference> {
+        if !*self.has_suspects.get_or_init(|| references::has_suspects(project, self)) {
+            return Vec::new();
+        }
+        self.file_references(project)
+            .iter()
+            .filter(|to| to.form.is_plain() && to.is_broken())
+            .collect()
+    }
+
     /// The links, paths and imports in the text, in order.
     pub(crate) fn file_references(&self, project: &Project) -> &[FileReference] {
         &self.references.get_or_init(|| References::of(project, self)).files
@@ -94,6 +114,9 @@ impl Document {
 
     /// The package scripts, make targets and just recipes that the text runs, in order.
     pub(crate) fn task_references(&self, project: &Project) -> &[TaskReference] {
+        if !Setting::of(project, self).is_about_project {
+            return &[];
+        }
         &self.references.get_or_init(|| References::of(project, self)).tasks
     }
 

@@ -13,7 +13,7 @@ use crate::vfs::{Catalog, Node};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
 const LINKS_IN_A_ROW: u8 = 2;
-const NEVER_SEARCHED: [&str; 2] = [REPOSITORY_MARKER, "node_modules"];
+pub(super) const NEVER_SEARCHED: [&str; 2] = [REPOSITORY_MARKER, "node_modules"];
 
 /// Each list is sorted.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -100,9 +100,11 @@ fn problem(agent: Target, rule: &str, allows: bool) -> Option<(String, Option<St
             None,
         ));
     }
-    if let Some(meant) = near_miss(name, tools::names()).filter(|&meant| {
-        meant != name && !name.contains(['*', ':', '/']) && !tools::is_former(name)
-    }) {
+    let is_known = tools::names().any(|known| known == name);
+    if !is_known
+        && let Some(meant) = near_miss(name, tools::names())
+            .filter(|_| !name.contains(['*', ':', '/']) && !tools::is_former(name))
+    {
         return instead(
             format!("{agent} has no tool `{}`", excerpt(name, 60)),
             format!("{meant}{pattern}"),

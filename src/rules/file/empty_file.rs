@@ -1,9 +1,6 @@
-use std::path::Path;
-
 use rustc_hash::FxHashSet;
 
 use crate::rules::prelude::*;
-use crate::vfs::paths::{has_extension, is_markdown};
 
 rule! {
     /// A skill sends the model to a bundled document that is empty.
@@ -20,14 +17,15 @@ const NEARBY: usize = 120;
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
     let Some(skill) = document.place.skill_folder.as_deref() else { return };
+    if !project.bundle(skill).has_blank_document {
+        return;
+    }
     let mut seen = FxHashSet::default();
     for to in document.file_references(project).iter().filter(|to| to.exists) {
-        let is_document = is_markdown(&to.target) || has_extension(&to.target, &["txt"]);
-        if !is_document || !to.target.starts_with(skill) || !seen.insert(&to.target) {
+        if !to.target.starts_with(skill) || !seen.insert(&to.target) {
             continue;
         }
-        let is_empty = is_blank(project, &to.target);
-        if is_empty && !is_written_to(text, to.whole) {
+        if project.is_blank_document(&to.target) && !is_written_to(text, to.whole) {
             let message = format!(
                 "`{}` is empty, so the model learns nothing from it. Give it its text, or remove \
                  the reference.",
@@ -36,13 +34,6 @@ fn check(checker: &mut Checker<'_>) {
             checker.report_reference(to.span, message);
         }
     }
-}
-
-/// An edit that leaves the answer as it was does not have the files that ask checked again.
-fn is_blank(project: &Project, path: &Path) -> bool {
-    project.cached(path.as_os_str().to_owned(), |project, path| {
-        project.files.read(Path::new(path)).is_ok_and(|source| source.text().trim().is_empty())
-    })
 }
 
 fn is_written_to(text: &str, reference: Span) -> bool {

@@ -38,10 +38,8 @@ fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
     let mut by_file: FxHashMap<&Path, Option<Anchors>> = FxHashMap::default();
     let mut reported = 0;
-    for link in document
-        .file_references(project)
-        .iter()
-        .filter(|link| link.exists && is_markdown(&link.target))
+    for link in
+        document.links(project).iter().filter(|link| link.exists && is_markdown(&link.target))
     {
         let Some(anchor) = link
             .anchor

@@ -22,7 +22,7 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
     let menus = Markers::find(document).blocks;
-    let broken = document.file_references(project).iter().filter(|link| {
+    let broken = document.links(project).iter().filter(|link| {
         link.form == Form::Link
             && link.is_broken()
             && !menus.iter().any(|menu| menu.span.contains(link.span.start))

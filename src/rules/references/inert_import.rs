@@ -36,7 +36,7 @@ fn check(checker: &mut Checker<'_>) {
     if agents.is_empty() && unable.is_empty() {
         return;
     }
-    let imports = || document.file_references(project).iter().filter(|to| to.form == Form::Import);
+    let imports = || document.links(project).iter().filter(|to| to.form == Form::Import);
     let seen: FxHashSet<usize> = imports().map(|to| to.span.start - 1).collect();
     let imported: FxHashSet<_> = imports().map(|to| to.target.clone()).collect();
     let mut has_told_of_others = unable.is_empty();

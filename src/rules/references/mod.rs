@@ -51,9 +51,12 @@ const FEW_NAMESAKES: usize = 5;
 /// bundle or else the project should have. A file that a link names too is reported there.
 fn broken_paths<'a>(checker: &Checker<'a>, bundled: bool) -> Vec<&'a FileReference> {
     let Checker { project, document, .. } = *checker;
-    let broken = document.file_references(project).iter().filter(|to| to.is_broken());
-    let (paths, others): (Vec<_>, Vec<_>) = broken.partition(|to| to.form.is_plain());
-    let linked: FxHashSet<&Path> = others.iter().map(|to| to.target.as_path()).collect();
+    let paths = document.broken_paths(project);
+    if paths.is_empty() {
+        return paths;
+    }
+    let links = document.links(project).iter().filter(|to| to.is_broken());
+    let linked: FxHashSet<&Path> = links.map(|to| to.target.as_path()).collect();
     let setting = Setting::of(project, document);
     let names_skill = |to: &&FileReference| to.target.ends_with(SKILL_FILE);
     let skills = if paths.iter().any(names_skill) {

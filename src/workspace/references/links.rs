@@ -65,6 +65,15 @@ pub(super) fn resolve(
     Some(reference)
 }
 
+/// False only if [`resolve`] would take none of the text's links. A destination follows `](` or `]:`.
+pub(super) fn may_have_local(text: &str) -> bool {
+    memchr::memchr_iter(b']', text.as_bytes()).any(|at| {
+        let destination =
+            text[at + 1..].strip_prefix(['(', ':']).map(|it| it.trim_start_matches(' '));
+        destination.is_some_and(|it| !it.starts_with("https://") && !it.starts_with("http://"))
+    })
+}
+
 fn is_external(url: &str) -> bool {
     url.split(['/', '#']).next().is_some_and(|first| first.contains(':'))
         || url.starts_with("//")

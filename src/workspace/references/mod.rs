@@ -1,6 +1,7 @@
 //! The reference graph: which text names which file, heading, skill or task, and on what evidence.
 //! Its edges are read from a document when they are asked for, so none can be out of date.
 
+mod candidates;
 mod commands;
 mod evidence;
 pub(crate) mod explicit;
@@ -26,6 +27,7 @@ pub(crate) use tasks::TaskReference;
 use super::{Document, Project};
 use crate::syntax::Span;
 use crate::vfs::paths::joined;
+use candidates::Candidates;
 
 /// Ways of writing "this skill's folder" before a path.
 pub(crate) const SKILL_FOLDER_PREFIXES: [&str; 8] = [
@@ -61,6 +63,8 @@ pub(crate) struct FileReference {
     /// Set when the file exists only in another letter case.
     pub spelling: Option<PathBuf>,
     pub evidence: Evidence,
+    /// Whether it may come out as broken when it is weighed.
+    is_suspect: bool,
 }
 
 /// How sure it is that the text means a thing that should be there.
@@ -97,35 +101,60 @@ pub(crate) struct Anchor {
 impl References {
     pub(super) fn of(project: &Project, document: &Document) -> References {
         let setting = Setting::of(project, document);
-        let links = document.markdown().links.iter();
-        let mut files: Vec<_> =
-            links.filter_map(|link| links::resolve(project, document, link)).collect();
-        for model in document.place.importers.iter().filter_map(|(agent, _)| agent.model()) {
-            let imports = model.imports(document.text(), document.markdown()).into_iter();
-            files.extend(imports.map(|import| {
-                let span = Span::new(import.span.start + 1, import.span.end);
-                FileReference::resolve(
-                    project,
-                    Form::Import,
-                    span,
-                    &import.path,
-                    &[document.folder()],
-                )
-            }));
-        }
-        files.sort_by_key(|reference| reference.span);
-        files.dedup_by_key(|reference| reference.span.start);
-
         let steps = commands::steps(&setting);
-        let paths = paths::find(&setting, &steps, &files);
-        files.extend(paths);
-        files.sort_by_key(|reference| reference.span);
+        let mut files = unweighed(&setting, &steps);
         evidence::weigh(&setting, &steps, &mut files);
         let tasks = tasks::find(&setting, &steps, &files);
         files.extend(manifests::find(project, document));
         files.sort_by_key(|reference| reference.span);
         References { files, tasks }
     }
+}
+
+/// The references that their syntax marks: links and imports.
+pub(super) fn marked(project: &Project, document: &Document) -> Vec<FileReference> {
+    if document.place.importers.is_empty() && !links::may_have_local(document.text()) {
+        return Vec::new();
+    }
+    let links = document.markdown().links.iter();
+    let mut files: Vec<_> =
+        links.filter_map(|link| links::resolve(project, document, link)).collect();
+    for model in document.place.importers.iter().filter_map(|(agent, _)| agent.model()) {
+        let imports = model.imports(document.text(), document.markdown()).into_iter();
+        files.extend(imports.map(|import| {
+            let span = Span::new(import.span.start + 1, import.span.end);
+            FileReference::resolve(project, Form::Import, span, &import.path, &[document.folder()])
+        }));
+    }
+    files.sort_by_key(|reference| reference.span);
+    files.dedup_by_key(|reference| reference.span.start);
+    for link in files.iter_mut().filter(|to| to.form == Form::Link && !to.exists) {
+        link.evidence = evidence::of_link(&Setting::of(project, document), link);
+    }
+    files
+}
+
+/// Whether any path outside the links could be broken.
+pub(super) fn has_suspects(project: &Project, document: &Document) -> bool {
+    let setting = Setting::of(project, document);
+    let candidates = Candidates::of(&setting);
+    candidates.all().any(|word| word.end > document.body_start() && candidates.is_suspect(word))
+}
+
+/// The references that lead somewhere, which need no weighing.
+pub(crate) fn found(project: &Project, document: &Document) -> Vec<FileReference> {
+    let setting = Setting::of(project, document);
+    let mut files = unweighed(&setting, &commands::steps(&setting));
+    files.retain(|to| to.exists && to.evidence >= Evidence::Corroborated);
+    files
+}
+
+fn unweighed(setting: &Setting<'_>, steps: &[commands::Step]) -> Vec<FileReference> {
+    let marked = setting.document.links(setting.project);
+    let mut files = paths::find(&Candidates::of(setting), steps, marked);
+    files.splice(..0, marked.iter().cloned());
+    files.sort_by_key(|reference| reference.span);
+    files
 }
 
 impl Form {
@@ -178,6 +207,7 @@ impl FileReference {
             exists: false,
             spelling: None,
             evidence: Evidence::Proven,
+            is_suspect: true,
         }
     }
 

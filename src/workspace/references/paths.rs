@@ -5,18 +5,16 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::candidates::{Candidates, LONGEST, is_relative};
 use super::commands::{Step, step_at};
 use super::shapes::has_file_extension;
-use super::{Evidence, FileReference, Form, SKILL_FOLDER_PREFIXES, Setting};
+use super::{Evidence, FileReference, Form, Setting};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
-use crate::vfs::Bases;
-use crate::vfs::paths::{below, folder_of, is_within, joined, name_of};
-use crate::workspace::{Document, Kind};
+use crate::vfs::paths::{below, folder_of, is_within, name_of};
+use crate::workspace::Document;
 
-/// Longer than any path that a person writes.
-const LONGEST: usize = 260;
 /// A name that more files share than this says nothing about which is meant.
 const MOST_NAMESAKES: usize = 500;
 /// How many headings up the one that names a package is looked for.
@@ -27,7 +25,7 @@ struct Finder<'a> {
     steps: &'a [Step],
     /// The links and imports, in order.
     explicit: &'a [FileReference],
-    bases: Bases<'a>,
+    candidates: &'a Candidates<'a>,
     /// The words in a part of the text, once they are needed.
     vocabularies: FxHashMap<Span, FxHashSet<&'a str>>,
     by_ending: FxHashMap<&'a str, Arc<[PathBuf]>>,
@@ -35,25 +33,26 @@ struct Finder<'a> {
 
 /// What is found has `Evidence::Shape` until it is weighed, unless it surely leads somewhere.
 pub(super) fn find(
-    setting: &Setting<'_>,
+    candidates: &Candidates<'_>,
     steps: &[Step],
     explicit: &[FileReference],
 ) -> Vec<FileReference> {
-    let document = setting.document;
-    let text = document.text();
+    let (setting, document) = (candidates.setting, candidates.setting.document);
     let mut finder = Finder {
         setting,
         steps,
         explicit,
-        bases: Bases::new(&setting.project.files, setting.bases()),
+        candidates,
         vocabularies: FxHashMap::default(),
         by_ending: FxHashMap::default(),
     };
-    let mut found = Vec::new();
-    let mut covered = 0;
-    for word in path_words(text) {
-        if word.start >= covered && word.len() <= LONGEST {
-            found.extend(finder.reference(word).inspect(|reference| covered = reference.span.end));
+    let mut found: Vec<FileReference> = Vec::new();
+    for word in candidates.all() {
+        if found.last().is_none_or(|last| last.span.end <= word.start)
+            && let Some(mut reference) = finder.reference(word)
+        {
+            reference.is_suspect = !reference.exists && candidates.is_suspect(word);
+            found.push(reference);
         }
     }
     // A field's paths are checked by the rules of that field.
@@ -61,7 +60,7 @@ pub(super) fn find(
     found
 }
 
-impl<'a> Finder<'a> {
+impl Finder<'_> {
     fn reference(&mut self, word: Span) -> Option<FileReference> {
         let Setting { project, document, .. } = *self.setting;
         let (text, markdown) = (document.text(), document.markdown());
@@ -73,9 +72,8 @@ impl<'a> Finder<'a> {
         if enclosing.is_some() || markdown.destination_at(word.start).is_some() {
             return None;
         }
-        if let Some((base, rest, evidence)) = self.anchored(word) {
-            let rest =
-                self.with_odd_characters(rest, |grown| project_has(self.setting, base, grown));
+        if let Some((base, rest, evidence)) = self.candidates.anchored(word) {
+            let rest = self.with_odd_characters(rest, |grown| self.candidates.exists(base, grown));
             let found =
                 FileReference::resolve(project, Form::AnchoredPath, rest, &text[rest], &[base]);
             let evidence = if found.exists { Evidence::Proven } else { evidence };
@@ -83,9 +81,10 @@ impl<'a> Finder<'a> {
         }
         let step = step_at(self.steps, word.start);
         let entered = step.and_then(|step| step.folder.path());
-        let bases = |path: &str| entered.into_iter().chain(self.bases.that_may_have(path));
+        let bases =
+            |path: &str| entered.into_iter().chain(self.candidates.bases.that_may_have(path));
         let word = self.with_odd_characters(word, |grown| {
-            bases(grown).any(|base| project_has(self.setting, base, grown))
+            bases(grown).any(|base| self.candidates.exists(base, grown))
         });
         let (path, is_bare) = (&text[word], !text[word].contains('/'));
         let is_foreign_code =
@@ -98,7 +97,8 @@ impl<'a> Finder<'a> {
         {
             return None;
         }
-        let (first, mut bases) = (entered.or(self.bases.first())?, bases(path).collect::<Vec<_>>());
+        let (first, mut bases) =
+            (entered.or(self.candidates.bases.first())?, bases(path).collect::<Vec<_>>());
         let found = if bases.is_empty() {
             FileReference::missing(Form::Path, word, path, first)
         } else {
@@ -143,46 +143,6 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// The folder that the start of `word`, or the variable before it, stands for, and the rest.
-    fn anchored(&self, word: Span) -> Option<(&'a Path, Span, Evidence)> {
-        let Setting { document, skill, .. } = *self.setting;
-        let text = document.text();
-        let slash = word.start + text[word].find('/')?;
-        let rest = Span::new(slash + 1, word.end);
-        if SKILL_FOLDER_PREFIXES.iter().any(|prefix| text[..rest.start].ends_with(prefix)) {
-            return Some((skill?, rest, Evidence::Proven));
-        }
-        let head = text[..slash].trim_end_matches(['}', '>', '"', '\\']);
-        let name = &head[head
-            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c))
-            .len()..];
-        if head[..head.len() - name.len()].ends_with(['$', '{', '<']) {
-            let lower = name.to_lowercase();
-            let names_folder =
-                ["dir", "root", "path", "folder"].iter().any(|part| lower.contains(part));
-            match name {
-                "CLAUDE_PLUGIN_ROOT" if document.kind() != Kind::Instructions => {
-                    return Some((document.place.plugin.as_deref()?, rest, Evidence::Proven));
-                }
-                "CLAUDE_PROJECT_DIR" if self.setting.is_about_project => {
-                    return Some((self.setting.working.first()?, rest, Evidence::Shape));
-                }
-                _ if lower.contains("skill") && !lower.contains("skills") && names_folder => {
-                    return Some((skill?, rest, Evidence::Shape));
-                }
-                _ => {}
-            }
-        }
-        // The skill names its own folder as it is once installed.
-        let (before, rest) = text[word].split_once("skills/")?;
-        let in_own = |path: &'a str| path.strip_prefix(name_of(skill?))?.strip_prefix('/');
-        // A whole library may be installed as one folder.
-        let rest = in_own(rest).or_else(|| in_own(rest.split_once('/')?.1))?;
-        let is_installed = before.is_empty() || before.ends_with('/') && !before.starts_with("//");
-        (is_installed && !self.is_at_hand(&text[word]))
-            .then(|| (skill.unwrap_or(document.folder()), Span::of(text, rest), Evidence::Shape))
-    }
-
     /// `word` grown to the end of its code span or quotes, if a file has that longer name.
     fn with_odd_characters(&self, word: Span, exists: impl Fn(&str) -> bool) -> Span {
         let text = self.setting.document.text();
@@ -193,10 +153,6 @@ impl<'a> Finder<'a> {
         let grown = memchr::memchr3(b'`', b'"', b'\'', after.as_bytes());
         let grown = grown.map(|length| Span::new(word.start, word.end + length));
         grown.filter(|&grown| exists(&text[grown])).unwrap_or(word)
-    }
-
-    fn is_at_hand(&self, path: &str) -> bool {
-        self.bases.that_may_have(path).any(|base| project_has(self.setting, base, path))
     }
 
     /// A published skill that says `README.md` does not mean its library's.
@@ -243,7 +199,8 @@ impl<'a> Finder<'a> {
         let is_name = !text[word].trim_end_matches('/').contains('/');
         if !is_name {
             // Where its own folder is at hand, a path leads further off only if the text says so.
-            let is_at_hand = self.is_at_hand(&folder_of(Path::new(path)).to_string_lossy());
+            let is_at_hand =
+                self.candidates.is_at_hand(&folder_of(Path::new(path)).to_string_lossy());
             let said = if is_at_hand && path.contains('/') {
                 section_up_to(document, word)
             } else {
@@ -274,6 +231,7 @@ impl<'a> Finder<'a> {
             anchor: None,
             base: base_of(&target),
             exists: true,
+            is_suspect: false,
             spelling: None,
             evidence: if near.len() == 1 && !text[word].ends_with('/')
                 || near.len() == 1 && !is_name
@@ -297,42 +255,4 @@ fn section_up_to(document: &Document, word: Span) -> Span {
     });
     let start = outer.or(above.last()).map_or(0, |heading| heading.span.start);
     Span::new(start, below.first().map_or(document.text().len(), |next| next.span.start))
-}
-
-fn project_has(setting: &Setting<'_>, base: &Path, path: &str) -> bool {
-    setting.project.files.exists(&joined(base, path))
-}
-
-/// Whether the word is a whole relative path, and not the tail of an address, a pattern or a variable.
-fn is_relative(text: &str, word: Span) -> bool {
-    let before = &text[..word.start];
-    let is_emphasis = before.ends_with('*') && text[word].starts_with(char::is_alphanumeric);
-    !text[word].starts_with(['/', '-', '@'])
-        && !text[word].contains("//")
-        && text[word].contains(char::is_alphanumeric)
-        && (is_emphasis || !before.ends_with(['$', '~', '\\', '{', '}', '>', ']', '*', '%']))
-        && !before.strip_suffix(':').is_some_and(|scheme| scheme.ends_with(char::is_alphanumeric))
-}
-
-/// Every run of path characters with a slash or an inner dot, less the punctuation of its sentence.
-fn path_words(text: &str) -> impl Iterator<Item = Span> {
-    let is_plain = |c: char| {
-        matches!(c, 'a'..='z' | 'A'..='Z' | '-'..='9' | '_' | '@' | '+')
-            || ('\u{80}'..'\u{2e80}').contains(&c) && c.is_alphabetic()
-    };
-    let mut end = 0;
-    let runs = std::iter::from_fn(move || {
-        let mark = end + memchr::memchr2(b'/', b'.', &text.as_bytes()[end..])?;
-        let start = end + text[end..mark].trim_end_matches(is_plain).len();
-        let mut in_extension = false;
-        // Scripts without spaces run on after the extension, which is always ASCII.
-        let is_end = |c: char| {
-            in_extension = c == '.' || in_extension && c != '/';
-            !is_plain(c) && (in_extension || !c.is_alphanumeric())
-        };
-        end = text[mark..].find(is_end).map_or(text.len(), |length| mark + length);
-        Some(&text[start..end])
-    });
-    let words = runs.map(|run| if run.ends_with("...") { run } else { run.trim_end_matches('.') });
-    words.filter(|word| word.contains(['/', '.'])).map(|word| Span::of(text, word))
 }

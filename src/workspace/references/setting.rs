@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::vfs::paths::{dot_folders, is_within, joined, name_of};
+use crate::vfs::paths::{dot_folders, folder_of, is_within, joined, name_of};
 use crate::workspace::{Document, Kind, Project};
 
-use super::shapes::is_conventional;
+use super::shapes::{has_file_extension, is_conventional};
 use super::{FileReference, Form, folders_present};
 
 pub(crate) struct Setting<'a> {
@@ -89,6 +89,26 @@ impl<'a> Setting<'a> {
                         || folders_present(self.project, &to.base, path) > 0)
             }
         }
+    }
+
+    /// Whether a clone may lack it, from any folder that it may start from.
+    pub(super) fn is_ignored(&self, to: &FileReference) -> bool {
+        let Setting { project, document, is_about_project, .. } = *self;
+        let path = &document.text()[to.span];
+        let others = self.working.iter().filter(|_| is_about_project && to.form == Form::Path);
+        let mut targets = others.map(|base| joined(base, path)).chain([to.target.clone()]);
+        let is_ignored = |target: PathBuf| {
+            project.is_ignored(&target)
+                || project.is_in_submodule(&target)
+                || !has_file_extension(path) && project.is_ignored(&target.join("any"))
+        };
+        path.split('/').any(|part| matches!(part, "node_modules" | ".git"))
+            || targets.any(is_ignored)
+    }
+
+    pub(super) fn has_folder(&self, to: &FileReference) -> bool {
+        let folder = folder_of(&to.target);
+        folder != to.base && self.project.files.exists(folder)
     }
 
     /// The folder to name `target` from in place of `to`: a working folder rather than `../`.

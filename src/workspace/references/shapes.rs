@@ -10,20 +10,12 @@ const SETTINGS_FOLDERS: &[&str] = &[
     ".github", ".gitlab", ".circleci", ".buildkite", ".devcontainer", ".husky", ".githooks",
     ".vscode", ".cargo", ".config", ".storybook", ".agents",
 ];
-/// The endings by which a word is a file's name, and not a member, a host or a version.
+/// Folders that a skill may mean as its own even when it has none of that name.
 #[rustfmt::skip]
-const EXTENSIONS: &[&str] = &[
-    "md", "mdx", "mdc", "txt", "rst", "adoc", "json", "jsonc", "jsonl", "json5", "yaml", "yml",
-    "toml", "ini", "cfg", "conf", "xml", "csv", "tsv", "lock", "html", "css", "scss", "less", "svg",
-    "png", "jpg", "jpeg", "gif", "webp", "ico", "pdf", "docx", "pptx", "xlsx", "ipynb", "ttf", "js",
-    "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte", "astro", "py", "pyi", "rs",
-    "go", "rb", "php", "java", "kt", "kts", "scala", "swift", "cs", "csproj", "sln", "fs", "c", "h",
-    "cc", "cpp", "hpp", "m", "mm", "ex", "exs", "erl", "hs", "ml", "clj", "dart", "lua", "zig",
-    "nix", "pl", "r", "jl", "sh", "bash", "zsh", "fish", "ps1", "bat", "cmd", "sql", "prisma",
-    "graphql", "proto", "tf", "hcl", "bicep", "gradle", "cmake", "mk", "tex", "j2", "jinja", "hbs",
-    "tmpl", "tpl", "template", "example", "snap",
+pub(super) const BUNDLE_FOLDERS: &[&str] = &[
+    "scripts", "assets", "resources", "agents", "templates", "examples", "prompts", "rules",
+    "workflows",
 ];
-
 /// Nearly any project may have a file with one of these stems.
 #[rustfmt::skip]
 const WELL_KNOWN: &[&str] = &[
@@ -32,14 +24,42 @@ const WELL_KNOWN: &[&str] = &[
 ];
 
 pub(super) fn has_file_extension(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or_default();
-    name.rsplit_once('.').is_some_and(|(stem, extension)| {
-        let is_known = EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
-        let is_bundled = is_conventional(path)
-            && (2..=6).contains(&extension.len())
-            && extension.bytes().all(|byte| byte.is_ascii_lowercase());
-        !stem.is_empty() && (is_known || is_bundled)
-    })
+    let bytes = path.as_bytes();
+    let Some(dot) = bytes.iter().rposition(|byte| matches!(byte, b'.' | b'/')) else {
+        return false;
+    };
+    let extension = &bytes[dot + 1..];
+    let is_bundled = || {
+        (2..=6).contains(&extension.len())
+            && extension.iter().all(u8::is_ascii_lowercase)
+            && is_conventional(path)
+    };
+    matches!(bytes[..=dot], [.., before, b'.'] if before != b'/')
+        && (is_known_extension(extension) || is_bundled())
+}
+
+/// The endings by which a word is a file's name, and not a member, a host or a version.
+#[rustfmt::skip]
+fn is_known_extension(extension: &[u8]) -> bool {
+    let mut lower = [0; 8];
+    let Some(lower) = lower.get_mut(..extension.len()) else { return false };
+    lower.copy_from_slice(extension);
+    lower.make_ascii_lowercase();
+    matches!(
+        &*lower,
+        b"md" | b"mdx" | b"mdc" | b"txt" | b"rst" | b"adoc" | b"json" | b"jsonc" | b"jsonl"
+        | b"json5" | b"yaml" | b"yml" | b"toml" | b"ini" | b"cfg" | b"conf" | b"xml" | b"csv"
+        | b"tsv" | b"lock" | b"html" | b"css" | b"scss" | b"less" | b"svg" | b"png" | b"jpg"
+        | b"jpeg" | b"gif" | b"webp" | b"ico" | b"pdf" | b"docx" | b"pptx" | b"xlsx" | b"ipynb"
+        | b"ttf" | b"js" | b"mjs" | b"cjs" | b"jsx" | b"ts" | b"mts" | b"cts" | b"tsx" | b"vue"
+        | b"svelte" | b"astro" | b"py" | b"pyi" | b"rs" | b"go" | b"rb" | b"php" | b"java"
+        | b"kt" | b"kts" | b"scala" | b"swift" | b"cs" | b"csproj" | b"sln" | b"fs" | b"c" | b"h"
+        | b"cc" | b"cpp" | b"hpp" | b"m" | b"mm" | b"ex" | b"exs" | b"erl" | b"hs" | b"ml"
+        | b"clj" | b"dart" | b"lua" | b"zig" | b"nix" | b"pl" | b"r" | b"jl" | b"sh" | b"bash"
+        | b"zsh" | b"fish" | b"ps1" | b"bat" | b"cmd" | b"sql" | b"prisma" | b"graphql"
+        | b"proto" | b"tf" | b"hcl" | b"bicep" | b"gradle" | b"cmake" | b"mk" | b"tex" | b"j2"
+        | b"jinja" | b"hbs" | b"tmpl" | b"tpl" | b"template" | b"example" | b"snap"
+    )
 }
 
 /// Whether it starts in a folder that means "bundled" even when the skill has none of that name.
@@ -49,8 +69,8 @@ pub(super) fn is_conventional(path: &str) -> bool {
 }
 
 pub(super) fn is_well_known(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().to_lowercase();
-    WELL_KNOWN.contains(&stem.as_str()) || name.contains("config.")
+    let stem = name.split('.').next().unwrap_or_default();
+    WELL_KNOWN.iter().any(|known| known.eq_ignore_ascii_case(stem)) || name.contains("config.")
 }
 
 /// A dot folder that is not known to hold a project's own settings is a tool's to fill.

@@ -42,7 +42,7 @@ impl Scales<'_> {
         if !has_file_extension(path) {
             return first == "scripts"
                 && reading.stance == Stance::Runs
-                && self.has_folder(to)
+                && self.setting.has_folder(to)
                 && !path.ends_with('/')
                 && self.is_code(to);
         }
@@ -63,15 +63,21 @@ impl Scales<'_> {
             "references" | "reference" => reading.stance != Stance::Passes || has_top_folder,
             ".." => {
                 has_top_folder
-                    && self.has_folder(to)
+                    && self.setting.has_folder(to)
                     && is_markdown(&to.target)
                     && (reading.is_needed() || group.mostly_resolves())
             }
             _ if has_top_folder && skill == Some(&project.root) && !is_conventional(path) => {
-                self.has_folder(to) && is_main && (reading.is_needed() || group.mostly_resolves())
+                self.setting.has_folder(to)
+                    && is_main
+                    && (reading.is_needed() || group.mostly_resolves())
             }
             // A user's project has a `scripts` folder too, which a skill may fill or speak of.
-            "scripts" if has_top_folder && !reading.opens_passage && !self.has_folder(to) => false,
+            "scripts"
+                if has_top_folder && !reading.opens_passage && !self.setting.has_folder(to) =>
+            {
+                false
+            }
             "scripts"
                 if !(reading.is_needed() || reading.opens_passage || group.mostly_resolves()) =>
             {
@@ -79,8 +85,9 @@ impl Scales<'_> {
             }
             _ if has_top_folder => {
                 (is_main || reading.is_needed())
-                    && (self.has_folder(to) || is_conventional(path) || has_moved())
-                    && (reading.stance != Stance::Passes || self.has_folder(to) && group.found > 0)
+                    && (self.setting.has_folder(to) || is_conventional(path) || has_moved())
+                    && (reading.stance != Stance::Passes
+                        || self.setting.has_folder(to) && group.found > 0)
             }
             _ if !is_main => false,
             "scripts" | "assets" | "resources" => {

@@ -23,8 +23,13 @@ pub(super) fn weigh(setting: &Setting<'_>, steps: &[Step], references: &mut Vec<
         references.iter().map(|to| is_open(to).then(|| Reading::of(setting, steps, to))).collect();
     if readings.iter().any(Option::is_some) {
         let scales = Scales::new(setting, steps, references, &readings);
-        let weighed = |(to, reading): (&FileReference, &Option<Reading>)| {
-            reading.as_ref().map_or(to.evidence, |reading| scales.weigh(to, reading))
+        let weighed = |(to, reading): (&FileReference, &Option<Reading>)| match reading
+            .as_ref()
+            .filter(|_| to.form.is_plain())
+        {
+            Some(reading) if to.is_suspect => scales.weigh(to, reading),
+            Some(reading) => scales.weigh(to, reading).min(Evidence::Shape),
+            None => to.evidence,
         };
         let verdicts: Vec<Evidence> = references.iter().zip(&readings).map(weighed).collect();
         for (reference, evidence) in references.iter_mut().zip(verdicts) {
@@ -34,12 +39,41 @@ pub(super) fn weigh(setting: &Setting<'_>, steps: &[Step], references: &mut Vec<
     references.retain(|to| !to.exists || to.evidence >= Evidence::Corroborated);
 }
 
+/// For a link that leads nowhere. Its neighbours have no say.
+pub(super) fn of_link(setting: &Setting<'_>, to: &FileReference) -> Evidence {
+    let Setting { project, document, skill, is_about_project, .. } = *setting;
+    let reading = Reading::of(setting, &[], to);
+    let path = &document.text()[to.span];
+    let names_file = to.target.extension().is_some_and(|extension| extension.len() <= 8)
+        || path.ends_with('/')
+        || is_about_project
+            && path.starts_with('.')
+            && is_within(&to.target, &project.root)
+            && project.files.exists(folder_of(&to.target));
+    // A published prompt or agent links to files of the project that will install it.
+    let is_for_another_project = !is_about_project
+        && (skill.is_none() && document.place.plugin.is_none() || path.starts_with(".github/"));
+    if to.spelling.is_some() {
+        Evidence::Proven
+    } else if !names_file
+        || is_placeholder(path)
+        || is_for_another_project
+        || is_template(project, document)
+        || setting.is_ignored(to)
+        || reading.is_quoted
+        || reading.stance == Stance::Illustrates
+            && (reading.is_labelled_as_example || !setting.has_folder(to))
+            && !is_conventional(path)
+    {
+        Evidence::Against
+    } else {
+        Evidence::Proven
+    }
+}
+
 impl Scales<'_> {
     fn weigh(&self, to: &FileReference, reading: &Reading) -> Evidence {
         let Setting { project, .. } = *self.setting;
-        if to.form == Form::Link {
-            return self.of_link(to, reading);
-        }
         if self.is_cut_short(to)
             || !is_within(&to.target, &project.root) && !self.setting.is_in_skill(&to.base)
         {
@@ -77,7 +111,7 @@ impl Scales<'_> {
             || is_placeholder(path)
             || is_template(project, document)
             || self.is_made_from_another(to)
-            || self.is_ignored(to)
+            || self.setting.is_ignored(to)
     }
 
     fn in_favour(&self, to: &FileReference, reading: &Reading) -> Evidence {
@@ -90,17 +124,17 @@ impl Scales<'_> {
         let is_among_examples = !group.mostly_resolves()
             && !self.is_real_example(to, reading)
             && (reading.lead.accounts_for_absence()
-                && !(reading.stance == Stance::Runs && self.has_folder(to))
+                && !(reading.stance == Stance::Runs && self.setting.has_folder(to))
                 || (section.is_of_examples() || group.examples > group.found)
                     && !reading.is_needed());
         // A text that is mostly examples teaches how such things are written.
         let teaches = self.whole.examples > self.whole.found.max(2);
         let is_in_block = document.markdown().code_block_at(to.span.start).is_some();
-        let is_borne_out = if teaches && is_in_block && !self.has_folder(to)
+        let is_borne_out = if teaches && is_in_block && !self.setting.has_folder(to)
             || self.is_about_authoring
                 && !group.mostly_resolves()
                 && (is_in_block || !reading.is_needed())
-                && !(reading.stance == Stance::Runs && self.has_folder(to))
+                && !(reading.stance == Stance::Runs && self.setting.has_folder(to))
         {
             false
         } else if to.evidence == Evidence::Proven {
@@ -130,7 +164,7 @@ impl Scales<'_> {
         match text[to.span.end..].chars().next() {
             Some('{' | '<' | '[' | '$' | '\\') => true,
             Some('*') if self.is_code(to) => {
-                to.form != Form::Path || !path.ends_with('/') || !self.has_folder(to)
+                to.form != Form::Path || !path.ends_with('/') || !self.setting.has_folder(to)
             }
             Some('*') => !path.ends_with(char::is_alphanumeric),
             Some('(') => !path.contains('/'),
@@ -140,36 +174,6 @@ impl Scales<'_> {
                     && text[to.span.end + 1..].starts_with(char::is_alphabetic)
             }
             _ => false,
-        }
-    }
-
-    fn of_link(&self, to: &FileReference, reading: &Reading) -> Evidence {
-        let Setting { project, document, skill, is_about_project, .. } = *self.setting;
-        let path = &document.text()[to.span];
-        let names_file = to.target.extension().is_some_and(|extension| extension.len() <= 8)
-            || path.ends_with('/')
-            || is_about_project
-                && path.starts_with('.')
-                && is_within(&to.target, &project.root)
-                && project.files.exists(folder_of(&to.target));
-        // A published prompt or agent links to files of the project that will install it.
-        let is_for_another_project = !is_about_project
-            && (skill.is_none() && document.place.plugin.is_none() || path.starts_with(".github/"));
-        if to.spelling.is_some() {
-            Evidence::Proven
-        } else if !names_file
-            || is_placeholder(path)
-            || is_for_another_project
-            || is_template(project, document)
-            || self.is_ignored(to)
-            || reading.is_quoted
-            || reading.stance == Stance::Illustrates
-                && (reading.is_labelled_as_example || !self.has_folder(to))
-                && !is_conventional(path)
-        {
-            Evidence::Against
-        } else {
-            Evidence::Proven
         }
     }
 
@@ -212,7 +216,7 @@ impl Scales<'_> {
         let is_deep = || folders_present(project, &to.base, &document.text()[to.span]) >= 3;
         let is_in_block = document.markdown().code_block_at(to.span.start).is_some();
         reading.stance == Stance::Illustrates
-            && self.has_folder(to)
+            && self.setting.has_folder(to)
             && if is_in_block {
                 self.setting.is_in_skill(&to.base)
                     && reading.opens_passage

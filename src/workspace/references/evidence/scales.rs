@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reading::{Reading, group_and_section};
-use crate::vfs::paths::{Key, folder_of, key, name_of};
+use crate::vfs::paths::{Key, key, name_of};
 use crate::workspace::references::commands::Step;
 use crate::workspace::references::shapes::{has_file_extension, is_conventional};
 use crate::workspace::references::wording::Stance;
@@ -104,7 +104,7 @@ impl<'a> Scales<'a> {
                 Some(Stance::Writes)
                     if !is_file
                         && reading.as_ref().is_some_and(|said| said.is_locative)
-                        && scales.has_folder(to) => {}
+                        && setting.has_folder(to) => {}
                 Some(Stance::Writes | Stance::Tests | Stance::Elsewhere) => {
                     _ = scales.accounted_for.insert(key(&to.target));
                 }
@@ -166,10 +166,5 @@ impl<'a> Scales<'a> {
 
     pub(super) fn has_bare_neighbour(&self, reading: &Reading) -> bool {
         self.groups_of_names.contains(&reading.group)
-    }
-
-    pub(super) fn has_folder(&self, to: &FileReference) -> bool {
-        let folder = folder_of(&to.target);
-        folder != to.base && self.setting.project.files.exists(folder)
     }
 }

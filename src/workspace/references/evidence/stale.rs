@@ -1,17 +1,17 @@
 //! Whether a missing path means a file or a folder of this project.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
 use crate::agents::{SKILL_FILE, is_agent_folder};
-use crate::vfs::paths::{folder_of, is_markdown, joined, name_of};
+use crate::vfs::paths::{folder_of, is_markdown, name_of};
 use crate::workspace::Kind;
 use crate::workspace::references::shapes::{
     has_file_extension, is_output_folder, is_state_folder, is_well_known, may_be_moved,
 };
 use crate::workspace::references::wording::Stance;
-use crate::workspace::references::{FileReference, Form, Setting, folders_present};
+use crate::workspace::references::{FileReference, Setting, folders_present};
 
 /// What is known of a missing path in a text about this project.
 struct Clues<'a> {
@@ -50,7 +50,8 @@ impl Scales<'_> {
             written,
             path,
             present,
-            has_folder: present > 0 && self.has_folder(to) || self.has_folder_elsewhere(path),
+            has_folder: present > 0 && self.setting.has_folder(to)
+                || self.has_folder_elsewhere(path),
             is_in_list: group.mostly_resolves() && reading.opens_passage,
         };
         if self.is_something_else(&clues) {
@@ -158,7 +159,7 @@ impl Scales<'_> {
             || reading.stance == Stance::Runs
             || self.has_few_suffixes(folder_of(&to.target));
         present > 0
-            && self.has_folder(to)
+            && self.setting.has_folder(to)
             && is_folder
             && name_of(&to.base) != "skills"
             && !reading.names_no_file
@@ -228,25 +229,9 @@ impl Scales<'_> {
         };
         ["example", "sample", "template"].iter().any(has_sample)
             || name.ends_with(".js")
-                && !self.has_folder(to)
+                && !self.setting.has_folder(to)
                 && path.contains('/')
                 && ["ts", "tsx"].iter().any(has_source)
-    }
-
-    /// Whether a clone may lack it, from any folder that it may start from.
-    pub(super) fn is_ignored(&self, to: &FileReference) -> bool {
-        let Setting { project, document, is_about_project, .. } = *self.setting;
-        let path = &document.text()[to.span];
-        let others =
-            self.setting.working.iter().filter(|_| is_about_project && to.form == Form::Path);
-        let mut targets = others.map(|base| joined(base, path)).chain([to.target.clone()]);
-        let is_ignored = |target: PathBuf| {
-            project.is_ignored(&target)
-                || project.is_in_submodule(&target)
-                || !has_file_extension(path) && project.is_ignored(&target.join("any"))
-        };
-        path.split('/').any(|part| matches!(part, "node_modules" | ".git"))
-            || targets.any(is_ignored)
     }
 }
 

@@ -1,0 +1,164 @@
+//! The words that look like paths, and what can be told of each without parsing the Markdown.
+
+use std::path::Path;
+
+use super::shapes::{BUNDLE_FOLDERS, has_file_extension, is_well_known};
+use super::{Evidence, SKILL_FOLDER_PREFIXES, Setting};
+use crate::syntax::Span;
+use crate::vfs::Bases;
+use crate::vfs::paths::{is_markdown, joined, name_of};
+use crate::workspace::Kind;
+
+/// Longer than any path that a person writes.
+pub(super) const LONGEST: usize = 260;
+
+pub(super) struct Candidates<'a> {
+    pub setting: &'a Setting<'a>,
+    pub bases: Bases<'a>,
+}
+
+impl<'a> Candidates<'a> {
+    pub(super) fn of(setting: &'a Setting<'a>) -> Candidates<'a> {
+        Candidates { setting, bases: Bases::new(&setting.project.files, setting.bases()) }
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Span> + use<'a> {
+        path_words(self.setting.document.text()).filter(|word| word.len() <= LONGEST)
+    }
+
+    /// Whether any sentence could make the word a broken reference. A published text speaks of its
+    /// user's project, so only what would come with it can be missed. Most words of most texts
+    /// fail this, and where all do, nothing needs to be weighed.
+    pub(super) fn is_suspect(&self, word: Span) -> bool {
+        let Setting { document, skill, is_about_project, .. } = *self.setting;
+        let (text, path) = (document.text(), &document.text()[word]);
+        if is_about_project {
+            return true;
+        }
+        if let Some((base, rest, _)) = self.anchored(word) {
+            return !self.exists(base, &text[rest]);
+        }
+        let Some(skill) = skill.filter(|_| is_relative(text, word)) else { return false };
+        let is_main = document.kind() == Kind::Skill;
+        let starts_in_skill =
+            || self.bases.that_may_have(path).any(|base| self.setting.is_in_skill(base));
+        let is_like_a_bundled_file = match path.trim_start_matches("./").split_once('/') {
+            Some(("references" | "reference", _)) => true,
+            Some((first, _)) => is_main && BUNDLE_FOLDERS.contains(&first) || starts_in_skill(),
+            None => {
+                let has_likes = || {
+                    is_markdown(Path::new(path))
+                        || self.setting.project.bundle(skill).has_like(path)
+                };
+                has_file_extension(path)
+                    && (is_main && !is_well_known(path) && has_likes() || starts_in_skill())
+            }
+        };
+        is_like_a_bundled_file && !self.is_at_hand(path)
+    }
+
+    /// The folder that the start of `word`, or the variable before it, stands for, and the rest.
+    pub(super) fn anchored(&self, word: Span) -> Option<(&'a Path, Span, Evidence)> {
+        let Setting { document, skill, .. } = *self.setting;
+        let text = document.text();
+        let slash = word.start + text[word].find('/')?;
+        let rest = Span::new(slash + 1, word.end);
+        let follows_variable = text[..word.start].ends_with(['$', '{', '}', '<', '>', '"', '\\']);
+        if follows_variable
+            && SKILL_FOLDER_PREFIXES.iter().any(|it| text[..rest.start].ends_with(it))
+        {
+            return Some((skill?, rest, Evidence::Proven));
+        }
+        let head = text[..slash].trim_end_matches(['}', '>', '"', '\\']);
+        let name = &head[head
+            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c))
+            .len()..];
+        if follows_variable && head[..head.len() - name.len()].ends_with(['$', '{', '<']) {
+            let lower = name.to_lowercase();
+            let names_folder =
+                ["dir", "root", "path", "folder"].iter().any(|part| lower.contains(part));
+            match name {
+                "CLAUDE_PLUGIN_ROOT" if document.kind() != Kind::Instructions => {
+                    return Some((document.place.plugin.as_deref()?, rest, Evidence::Proven));
+                }
+                "CLAUDE_PROJECT_DIR" if self.setting.is_about_project => {
+                    return Some((self.setting.working.first()?, rest, Evidence::Shape));
+                }
+                _ if lower.contains("skill") && !lower.contains("skills") && names_folder => {
+                    return Some((skill?, rest, Evidence::Shape));
+                }
+                _ => {}
+            }
+        }
+        // The skill names its own folder as it is once installed.
+        let mut slashes = text[word].match_indices('/').map(|(at, _)| text[word].split_at(at + 1));
+        let (before, rest) =
+            slashes.find_map(|(to, rest)| Some((to.strip_suffix("skills/")?, rest)))?;
+        let in_own = |path: &'a str| path.strip_prefix(name_of(skill?))?.strip_prefix('/');
+        // A whole library may be installed as one folder.
+        let rest = in_own(rest).or_else(|| in_own(rest.split_once('/')?.1))?;
+        let is_installed = before.is_empty() || before.ends_with('/') && !before.starts_with("//");
+        (is_installed && !self.is_at_hand(&text[word]))
+            .then(|| (skill.unwrap_or(document.folder()), Span::of(text, rest), Evidence::Shape))
+    }
+
+    pub(super) fn is_at_hand(&self, path: &str) -> bool {
+        self.bases.that_may_have(path).any(|base| self.exists(base, path))
+    }
+
+    pub(super) fn exists(&self, base: &Path, path: &str) -> bool {
+        self.setting.project.files.exists(&joined(base, path))
+    }
+}
+
+/// Whether the word is a whole relative path, and not the tail of an address, a pattern or a variable.
+pub(super) fn is_relative(text: &str, word: Span) -> bool {
+    let before = &text[..word.start];
+    let is_emphasis = before.ends_with('*') && text[word].starts_with(char::is_alphanumeric);
+    !text[word].starts_with(['/', '-', '@'])
+        && !text[word].as_bytes().windows(2).any(|pair| pair == b"//")
+        && text[word].contains(char::is_alphanumeric)
+        && (is_emphasis || !before.ends_with(['$', '~', '\\', '{', '}', '>', ']', '*', '%']))
+        && !before.strip_suffix(':').is_some_and(|scheme| scheme.ends_with(char::is_alphanumeric))
+}
+
+/// Every run of path characters with a slash or an inner dot, less the punctuation of its sentence.
+fn path_words(text: &str) -> impl Iterator<Item = Span> {
+    let is_plain = |c: char| {
+        u8::try_from(c).is_ok_and(is_plain_ascii)
+            || ('\u{80}'..'\u{2e80}').contains(&c) && c.is_alphabetic()
+    };
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    let mut marks = memchr::memchr2_iter(b'/', b'.', bytes);
+    let runs = std::iter::from_fn(move || {
+        let is_in_word = |&mark: &usize| {
+            // Most dots end a sentence.
+            let ends_sentence =
+                bytes[mark] == b'.' && bytes.get(mark + 1).is_none_or(u8::is_ascii_whitespace);
+            mark >= end && !ends_sentence
+        };
+        let mark = marks.find(is_in_word)?;
+        let ascii_before =
+            bytes[end..mark].iter().rev().take_while(|&&it| is_plain_ascii(it)).count();
+        let start = end + text[end..mark - ascii_before].trim_end_matches(is_plain).len();
+        end = mark + bytes[mark..].iter().take_while(|&&it| is_plain_ascii(it)).count();
+        if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
+            let mut in_extension = false;
+            // Scripts without spaces run on after the extension, which is always ASCII.
+            let is_end = |c: char| {
+                in_extension = c == '.' || in_extension && c != '/';
+                !is_plain(c) && (in_extension || !c.is_alphanumeric())
+            };
+            end = text[mark..].find(is_end).map_or(text.len(), |length| mark + length);
+        }
+        Some(&text[start..end])
+    });
+    let words = runs.map(|run| if run.ends_with("...") { run } else { run.trim_end_matches('.') });
+    words
+        .filter(|word| word.bytes().any(|it| matches!(it, b'/' | b'.')))
+        .map(|word| Span::of(text, word))
+}
+
+fn is_plain_ascii(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'-'..=b'9' | b'_' | b'@' | b'+')
+}
