@@ -26,16 +26,21 @@ fn write_vocabulary(stem: &Path, bpe: &CoreBPE) -> Result<()> {
     // Ordinary tokens are numbered from zero, and a gap follows before the special ones.
     let tokens: Vec<Vec<u8>> = (0..).map_while(|rank| bpe.decode_bytes(&[rank]).ok()).collect();
     let mut slots = vec![layout::EMPTY; (tokens.len() * 2).next_power_of_two()];
-    let mut offsets = vec![0];
+    let (mut offsets, mut pairs) = (vec![0], vec![layout::EMPTY; 1 << 16]);
     for (rank, token) in (0..).zip(&tokens) {
-        let mut probes = layout::probes(token, slots.len());
+        let (tag, mut probes) = layout::probes(token, slots.len());
         let free = probes.find(|&slot| slots[slot] == layout::EMPTY).ok_or("the table is full")?;
-        slots[free] = rank;
+        assert!(rank < layout::RANK, "the vocabulary has too many tokens");
+        slots[free] = tag | rank;
+        if let &[first, second] = &token[..] {
+            pairs[usize::from(u16::from_le_bytes([first, second]))] = rank;
+        }
         offsets.push(offsets[offsets.len() - 1] + u32::try_from(token.len())?);
     }
     let bytes =
         |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     fs::write(stem.with_extension("slots"), bytes(&slots))?;
+    fs::write(stem.with_extension("pairs"), bytes(&pairs))?;
     fs::write(stem.with_extension("offsets"), bytes(&offsets))?;
     Ok(fs::write(stem.with_extension("bytes"), tokens.concat())?)
 }

@@ -14,10 +14,15 @@ pub(super) const LETTER: u8 = 4;
 pub(super) const NUMBER: u8 = 8;
 pub(super) const SPACE: u8 = 16;
 
-/// The slots to try for `token`, in a table whose size is a power of two.
-pub(super) fn probes(token: &[u8], slots: usize) -> impl Iterator<Item = usize> + use<> {
+/// A slot holds a rank in these bits, and part of its token's hash in the others.
+pub(super) const RANK: u32 = (1 << 18) - 1;
+
+/// What a slot for `token` holds besides its rank, and the slots to try, in a table whose size is a
+/// power of two.
+pub(super) fn probes(token: &[u8], slots: usize) -> (u32, impl Iterator<Item = usize> + use<>) {
     let mix = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
     let hash = token.iter().fold(0x811c_9dc5, mix);
     let first = (hash ^ (hash >> 15)) as usize;
-    (0..slots).map(move |step| first.wrapping_add(step) & (slots - 1))
+    let tag = hash.wrapping_mul(0x9e37_79b9) & !RANK;
+    (tag, (0..slots).map(move |step| first.wrapping_add(step) & (slots - 1)))
 }

@@ -10,6 +10,8 @@ pub(super) struct Vocabulary {
     number: u8,
     /// An open-addressed hash table of ranks.
     slots: &'static [u8],
+    /// The rank of every two bytes, which is what most lookups are for.
+    pairs: &'static [u8],
     /// Where each rank's token starts in `bytes`.
     offsets: &'static [u8],
     bytes: &'static [u8],
@@ -20,6 +22,7 @@ macro_rules! embedded {
         Vocabulary {
             number: $number,
             slots: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".slots")),
+            pairs: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".pairs")),
             offsets: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".offsets")),
             bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".bytes")),
         }
@@ -46,10 +49,16 @@ impl Vocabulary {
     }
 
     fn rank(&self, token: &[u8]) -> Option<u32> {
+        if let Ok(pair) = token.try_into() {
+            let rank = word(self.pairs, u16::from_le_bytes(pair).into());
+            return (rank != layout::EMPTY).then_some(rank);
+        }
         let offset = |rank: u32| word(self.offsets, rank as usize) as usize;
-        layout::probes(token, self.slots.len() / 4)
+        let (tag, probes) = layout::probes(token, self.slots.len() / 4);
+        probes
             .map(|slot| word(self.slots, slot))
-            .take_while(|&rank| rank != layout::EMPTY)
+            .take_while(|&slot| slot != layout::EMPTY)
+            .filter_map(|slot| (slot & !layout::RANK == tag).then_some(slot & layout::RANK))
             .find(|&rank| self.bytes[offset(rank)..offset(rank + 1)] == *token)
     }
 }

@@ -136,6 +136,8 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     for excess in &excesses {
         output::error(excess);
     }
+    // The process ends here, and freeing a large index piece by piece takes a while.
+    std::mem::forget(project);
     Ok(Status::failed_if(!excesses.is_empty() || has_silent_server))
 }
 
