@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use dashmap::DashMap;
+
 use super::editor::Editor;
 use super::roots::Root;
 use crate::rules::{self, Audience, Survey};
@@ -17,6 +19,8 @@ pub(super) struct Analysis {
     pub editor: Arc<Editor>,
     /// By root.
     pub projects: BTreeMap<PathBuf, Tracked>,
+    /// The others that have been asked for, so that what is worked out for them lasts.
+    unindexed: DashMap<Root, Tracked>,
 }
 
 #[derive(Clone)]
@@ -32,8 +36,11 @@ pub(super) struct Tracked {
 impl Analysis {
     /// Of no state at all, for the time before the first.
     pub(super) fn none(editor: &Editor) -> Analysis {
-        let editor = Arc::new(Editor { number: 0, ..editor.clone() });
-        Analysis { editor, projects: BTreeMap::new() }
+        Analysis::of(Arc::new(Editor { number: 0, ..editor.clone() }), BTreeMap::new())
+    }
+
+    pub(super) fn of(editor: Arc<Editor>, projects: BTreeMap<PathBuf, Tracked>) -> Analysis {
+        Analysis { editor, projects, unindexed: DashMap::new() }
     }
 
     /// Works out again only what `editor` has changed. `on_root` hears of a project before its walk.
@@ -63,7 +70,7 @@ impl Analysis {
             );
             projects.insert(root.path, tracked);
         }
-        Analysis { editor, projects }
+        Analysis::of(editor, projects)
     }
 
     /// A file's project as it was analysed, or else without an index.
@@ -85,12 +92,13 @@ impl Analysis {
 
     fn tracked(&self, files: &Snapshot, root: &Root) -> Tracked {
         let known = self.projects.get(&root.path).filter(|known| known.root == *root).cloned();
-        known.unwrap_or_else(|| {
+        let new = || {
             let project = open(files, root, Config::default());
             let (survey, root) = (Arc::default(), root.clone());
             Tracked { project, survey, config_error: None, root, config_source: None }
                 .configured(files)
-        })
+        };
+        known.unwrap_or_else(|| self.unindexed.entry(root.clone()).or_insert_with(new).clone())
     }
 }
 

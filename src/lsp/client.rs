@@ -36,7 +36,13 @@ impl Client {
 
 /// Written at once, so that no reply overtakes it and no other thread has to wake.
 pub(super) fn notify(method: &str, params: impl Serialize) {
-    transport::send(&json!({"jsonrpc": "2.0", "method": method, "params": params}));
+    #[derive(Serialize)]
+    struct Notification<'a, P> {
+        jsonrpc: &'a str,
+        method: &'a str,
+        params: P,
+    }
+    transport::send(&Notification { jsonrpc: "2.0", method, params });
 }
 
 pub(super) fn show(kind: lsp::MessageType, message: String) {

@@ -149,7 +149,7 @@ impl Diagnostics {
 
     fn show_configurations(
         &self,
-        Analysis { editor, projects }: &Analysis,
+        Analysis { editor, projects, .. }: &Analysis,
         broken: &mut Vec<PathBuf>,
     ) {
         let errors = || projects.values().filter_map(|tracked| tracked.config_error.as_ref());

@@ -10,6 +10,7 @@ mod capabilities;
 mod client;
 mod commands;
 mod diagnostics;
+mod dispatch;
 mod editor;
 mod notifications;
 mod published;
@@ -30,12 +31,7 @@ use std::io;
 /// Serves until the client says `exit` or goes away. Returns whether it shut down first.
 pub(crate) fn serve() -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let (input, lifecycle) = transport::input();
-    let (service, socket) = routes::service(lifecycle.clone());
-    // A notification must never queue behind requests that wait for it.
-    let server = tower_lsp_server::Server::new(input, transport::Output, socket)
-        .concurrency_level(usize::MAX);
-    runtime.block_on(server.serve(service));
-    runtime.shutdown_background();
-    Ok(lifecycle.is_shut_down())
+    let handle = runtime.handle().clone();
+    std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
+    Ok(dispatch::run(&handle))
 }

@@ -11,7 +11,7 @@ use crate::workspace::find_root_by;
 
 const LIBRARY: &str = "skills";
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Root {
     pub path: PathBuf,
     /// Nobody has said that this is a project, or it is far too large for one.

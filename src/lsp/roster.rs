@@ -70,7 +70,7 @@ impl<Check> Roster<Check> {
 }
 
 impl Grounds {
-    fn of(Analysis { editor, projects }: &Analysis) -> Grounds {
+    fn of(Analysis { editor, projects, .. }: &Analysis) -> Grounds {
         let indexes = || projects.iter().map(|(root, tracked)| (root, &tracked.project.index));
         let open = indexes()
             .flat_map(|(_, index)| editor.buffers.keys().filter_map(|path| index.file(path)));

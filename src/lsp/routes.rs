@@ -2,38 +2,39 @@
 
 use std::future::ready;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use gen_lsp_types as lsp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tokio::sync::watch;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::{ClientSocket, LanguageServer, LspService, LspServiceBuilder};
 
 use super::capabilities::{self, Abilities};
 use super::client::{self, Client};
 use super::session::Session;
-use super::transport::Lifecycle;
 use super::view::{Need, View};
 use super::{commands, notifications, requests, to_proto, worker};
 use crate::vfs::Cancellation;
 
 pub(super) struct Server {
     requests: tower_lsp_server::Client,
-    lifecycle: Arc<Lifecycle>,
     session: OnceLock<Arc<Session>>,
-    /// Each request that is under way holds a receiver of this.
-    unanswered: watch::Sender<()>,
     worker: OnceLock<tokio::task::JoinHandle<()>>,
+    is_shut_down: AtomicBool,
 }
 
 struct Routes(LspServiceBuilder<Server>);
 
-pub(super) fn service(lifecycle: Arc<Lifecycle>) -> (LspService<Server>, ClientSocket) {
-    let (session, unanswered, worker) = (OnceLock::new(), watch::Sender::new(()), OnceLock::new());
-    let server = |requests| Server { requests, lifecycle, session, unanswered, worker };
+pub(super) fn service() -> (LspService<Server>, ClientSocket) {
+    let server = |requests| Server {
+        requests,
+        session: OnceLock::new(),
+        worker: OnceLock::new(),
+        is_shut_down: AtomicBool::new(false),
+    };
     let Routes(routes) = Routes(LspService::build_with_lifecycle_methods(server))
         .notification("textDocument/didOpen", notifications::did_open)
         .notification("textDocument/didChange", notifications::did_change)
@@ -67,7 +68,6 @@ impl LanguageServer for Server {
         let session = self.session.get_or_init(|| Session::start(client, abilities));
         notifications::take_folders(session, &params);
         notifications::take_settings(session, &params["initializationOptions"]);
-        self.lifecycle.start();
         let result = json!({
             "capabilities": capabilities::offered(abilities, &commands::names(abilities)),
             "serverInfo": {"name": "skill-lsp", "version": env!("CARGO_PKG_VERSION")},
@@ -80,13 +80,16 @@ impl LanguageServer for Server {
     }
 
     async fn shutdown(&self) -> Result<()> {
-        self.unanswered.closed().await;
-        self.lifecycle.shut_down();
+        self.is_shut_down.store(true, Ordering::Relaxed);
         Ok(())
     }
 }
 
 impl Server {
+    pub(super) fn is_shut_down(&self) -> bool {
+        self.is_shut_down.load(Ordering::Relaxed)
+    }
+
     /// Work starts with the first message after `initialize`, which is not always `initialized`.
     fn working_session(&self) -> &Arc<Session> {
         let session = self.session.wait();
@@ -141,9 +144,8 @@ impl Routes {
     fn erased(self, method: &'static str, need: Need, handler: Handler) -> Routes {
         Routes(self.0.custom_method(method, move |server: &Server, params: Value| {
             let (session, handler) = (Arc::clone(server.working_session()), Arc::clone(&handler));
-            let (editor, unanswered) = (session.editor(), server.unanswered.subscribe());
+            let editor = session.editor();
             async move {
-                let _until_the_end = unanswered;
                 // A cancelled request is dropped, and dropping this stops the work.
                 let cancellation = Cancellation::default();
                 let document = to_proto::path_in(&params["textDocument"]["uri"]);

@@ -1,7 +1,8 @@
 //! What the threads of a running server share.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -30,7 +31,8 @@ pub(super) struct Session {
     pub own_moves: Mutex<Vec<(PathBuf, PathBuf)>>,
     /// Long requests have threads of their own, so that no short one queues behind them.
     searches: Option<ThreadPool>,
-    is_check_due: AtomicBool,
+    /// Holds one call for a check at most, so a burst of edits is checked once.
+    due: SyncSender<()>,
 }
 
 impl Session {
@@ -38,6 +40,7 @@ impl Session {
         let (disk, events) = WatchedDisk::new();
         let disk = Arc::new(disk);
         let editor = Editor::new(Snapshot::watched(Arc::clone(&disk) as _));
+        let (due, calls) = sync_channel(1);
         let session = Arc::new(Session {
             diagnostics: Diagnostics::new(abilities),
             client,
@@ -49,9 +52,14 @@ impl Session {
             awaited: watch::Sender::new(0),
             own_moves: Mutex::default(),
             searches: ThreadPoolBuilder::new().build().ok(),
-            is_check_due: AtomicBool::new(false),
+            due,
         });
-        let watching = Arc::clone(&session);
+        let (watching, checking) = (Arc::clone(&session), Arc::clone(&session));
+        std::thread::spawn(move || {
+            for () in calls {
+                _ = catch_unwind(AssertUnwindSafe(|| checking.check_tabs()));
+            }
+        });
         std::thread::spawn(move || watching.follow_disk(&events));
         session
     }
@@ -73,18 +81,11 @@ impl Session {
     }
 
     pub(super) fn check_tabs(&self) {
-        self.diagnostics.check_tabs(|| {
-            self.is_check_due.store(false, Ordering::SeqCst);
-            (self.editor(), self.analysis())
-        });
+        self.diagnostics.check_tabs(|| (self.editor(), self.analysis()));
     }
 
-    /// A burst of edits is checked once.
-    pub(super) fn check_tabs_soon(self: &Arc<Session>) {
-        if !self.is_check_due.swap(true, Ordering::SeqCst) {
-            let session = Arc::clone(self);
-            tokio::task::spawn_blocking(move || session.check_tabs());
-        }
+    pub(super) fn check_tabs_soon(&self) {
+        _ = self.due.try_send(());
     }
 
     /// Waits until the state of this number has been analysed, and has that start now.

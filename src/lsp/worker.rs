@@ -49,7 +49,7 @@ fn pass(session: &Session, was_complete: bool) -> bool {
     let is_as_before = !differs && editor.last_action(None) <= old.editor.number;
     let editor = Arc::new(Editor { files: files.clone(), ..Editor::clone(&editor) });
     let analysis = Arc::new(if is_as_before {
-        Analysis { editor, projects: old.projects.clone() }
+        Analysis::of(editor, old.projects.clone())
     } else {
         old.updated(editor, |root| {
             if !root.is_loose {
