@@ -126,11 +126,14 @@ impl<'a> Checker<'a> {
 
     /// Returns whether the file was usable enough to be checked through.
     fn run(&mut self, audience: Audience) -> bool {
-        use Stage::{Body, Completeness, Delimiters, Encoding, Fields, Syntax, Usable};
+        use Stage::{Body, Completeness, Delimiters, Encoding, Fields, Search, Syntax, Usable};
         let mut resume_at = Usable;
         let mut all_fields_parse = true;
-        for stage in [Usable, Encoding, Delimiters, Syntax, Fields, Completeness, Body] {
-            if stage < resume_at || stage == Completeness && !all_fields_parse {
+        for stage in [Usable, Encoding, Delimiters, Syntax, Fields, Completeness, Search, Body] {
+            if stage < resume_at
+                || stage == Completeness && !all_fields_parse
+                || stage == Search && !self.project.is_indexed
+            {
                 continue;
             }
             let before = self.findings.len();
@@ -147,7 +150,7 @@ impl<'a> Checker<'a> {
             match stage {
                 _ if self.findings.len() == before => {}
                 Usable => return false,
-                Delimiters => resume_at = Body,
+                Delimiters => resume_at = Search,
                 Syntax => all_fields_parse = false,
                 _ => {}
             }

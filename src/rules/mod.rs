@@ -84,6 +84,8 @@ enum Stage {
     Fields,
     /// What is absent can only be told from fields that all parse.
     Completeness,
+    /// These may search the whole project, so they wait until it has been indexed.
+    Search,
     Body,
 }
 

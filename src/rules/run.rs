@@ -99,12 +99,15 @@ impl Run {
     ) -> Vec<T> {
         let (project, survey) = (&self.project, self.survey());
         let is_named = |path: &Path| self.scope.covers(path);
+        // Apart from the survey, a file has a say in another's findings only by sharing a plan.
+        let in_plan = |file: &AgentFile| file.place.is_in_a_plan() && is_named(&file.path);
+        let may_affect_plans = project.index.files().iter().any(in_plan);
         let one = |AgentFile { path, place, .. }: &AgentFile| {
             let is_checked =
                 self.files.binary_search_by_key(&path.as_os_str(), |file| file.as_os_str()).is_ok();
             if is_checked
                 || is_named(path)
-                || !(place.kind.is_planned() || survey.blames(path, is_named))
+                || !(may_affect_plans && place.kind.is_planned() || survey.blames(path, is_named))
             {
                 return None;
             }

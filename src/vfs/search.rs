@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::lookups::{Folded, Key};
+use super::paths::{child, is_within};
 use super::tree::{Folder, Listing};
 use super::{Revision, Snapshot};
 
@@ -59,17 +60,24 @@ impl<'a> Bases<'a> {
 }
 
 impl Catalog {
+    /// `paths` are in the order of their bytes.
     pub(crate) fn new(files: &Snapshot, paths: &[PathBuf]) -> Catalog {
         let folders = paths.iter().map(|path| (path.clone(), files.folder(path))).collect();
         Catalog { folders, tables: Mutex::default() }
     }
 
-    pub(crate) fn find(&self, files: &Snapshot, name: &str) -> Vec<PathBuf> {
+    /// What has this name in those of the folders that are `top` or lie below it.
+    pub(crate) fn find(&self, files: &Snapshot, top: &Path, name: &str) -> Vec<PathBuf> {
         let (folded, table) = (Folded::of(name.as_ref()), self.table(files));
         files.note(Key::anywhere(folded));
-        let from = table[table.partition_point(|&(other, _)| other < folded)..].iter();
-        let found = from.take_while(|&&(other, _)| other == folded);
-        let paths = found.map(|&(_, number)| self.folders[number].0.join(name));
+        let path_of = |&(_, number): &(Folded, usize)| self.folders[number].0.as_path();
+        let is_before =
+            |row: &(Folded, usize)| (row.0, path_of(row).as_os_str()) < (folded, top.as_os_str());
+        let from = table[table.partition_point(is_before)..].iter();
+        let start = top.as_os_str().as_encoded_bytes();
+        let near = from.take_while(|row| row.0 == folded).map(path_of);
+        let near = near.take_while(|path| path.as_os_str().as_encoded_bytes().starts_with(start));
+        let paths = near.filter(|path| is_within(path, top)).map(|path| child(path, name));
         let mut paths: Vec<PathBuf> = paths.filter(|path| files.exists(path)).collect();
         paths.dedup();
         paths

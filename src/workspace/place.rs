@@ -114,6 +114,11 @@ impl Place {
         }
     }
 
+    /// Whether some agent may load it as instructions, or import it into those.
+    pub(crate) fn is_in_a_plan(&self) -> bool {
+        self.kind.is_planned() || !self.loaded_by.is_empty() || !self.importers.is_empty()
+    }
+
     /// The agents that look in the skill folder that this file is under.
     pub(crate) fn searched_by(&self) -> Targets {
         let is_it = |(folder, _): &&(&str, Targets)| {

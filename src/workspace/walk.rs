@@ -196,18 +196,23 @@ impl Project {
 
     /// The files and folders of any kind that have this name and are not ignored, sorted.
     pub(crate) fn files_named(&self, name: &str) -> Arc<[PathBuf]> {
-        if self.origin.is_loose {
-            return Arc::default();
-        }
         self.cached(name.to_owned(), |project, name| {
-            let catalog = project.cached((), |project, ()| {
-                Arc::new(Catalog::new(&project.files, &Walk::below(project, &project.root).folders))
-            });
-            let mut paths = catalog.find(&project.files, name);
-            paths.retain(|path| !project.is_ignored(path));
-            paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-            paths.into()
+            project.files_named_below(&project.root, name).into()
         })
+    }
+
+    /// Those of them that lie below a folder.
+    pub(crate) fn files_named_below(&self, folder: &Path, name: &str) -> Vec<PathBuf> {
+        if self.origin.is_loose {
+            return Vec::new();
+        }
+        let catalog = self.cached((), |project, ()| {
+            Arc::new(Catalog::new(&project.files, &Walk::below(project, &project.root).folders))
+        });
+        let mut paths = catalog.find(&self.files, folder, name);
+        paths.retain(|path| !self.is_ignored(path));
+        paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        paths
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{and_more, expanded_by};
+use super::{and_more, runs_commands_in};
 use crate::agents::claude_code::body::{former_inline_command, inline_commands};
 use crate::rules::prelude::*;
 
@@ -25,7 +25,7 @@ const FOR_OUTPUT: [&str; 9] = ["", "!", "text", "diff", "json", "sh", "bash", "s
 
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
-    let Some(agent) = expanded_by(checker) else { return };
+    let Some(agent) = runs_commands_in(checker) else { return };
     let markdown = document.markdown();
     let on_its_line =
         |span: Span| Span::new(span.start, span.end.min(line_at(text, span.start).end));

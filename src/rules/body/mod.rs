@@ -6,6 +6,7 @@ mod unapproved_command;
 mod unexpanded_variable;
 
 use super::prelude::*;
+use crate::syntax::occurrences;
 
 pub(super) static RULES: &[&Rule] = &[
     &accidental_argument::RULE,
@@ -22,6 +23,11 @@ fn expanded_by(checker: &Checker<'_>) -> Option<Target> {
 }
 
 /// ` (and 3 more)`.
+/// Likewise, if the text has what every inline command starts with.
+fn runs_commands_in(checker: &Checker<'_>) -> Option<Target> {
+    expanded_by(checker).filter(|_| occurrences(checker.text(), "!`").next().is_some())
+}
+
 pub(super) fn and_more(count: usize) -> String {
     if count > 1 { format!(" (and {} more)", thousands(count - 1)) } else { String::new() }
 }

@@ -1,5 +1,5 @@
 use super::accidental_command::is_accident;
-use super::{and_more, expanded_by};
+use super::{and_more, runs_commands_in};
 use crate::agents::claude_code::body::inline_commands;
 use crate::agents::claude_code::tools;
 use crate::rules::fields::invalid_tool_rule;
@@ -30,7 +30,8 @@ const MOST_RULES: usize = 1000;
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let Some(agent) = expanded_by(checker).filter(|_| document.syntax_error().is_none()) else {
+    let Some(agent) = runs_commands_in(checker).filter(|_| document.syntax_error().is_none())
+    else {
         return;
     };
     let inline = inline_commands(text, document.body_start(), document.markdown());

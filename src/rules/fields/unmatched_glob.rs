@@ -31,7 +31,8 @@ fn check(checker: &mut Checker<'_>) {
     let Some(patterns) = checker
         .document
         .patterns(project)
-        .filter(|all| all.globs.len() <= MAX_JUDGED && all.base.is_some() && project.has_code())
+        .filter(|all| all.globs.len() <= MAX_JUDGED && all.base.is_some())
+        .filter(|_| project.is_indexed && project.has_code())
     else {
         return;
     };

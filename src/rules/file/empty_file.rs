@@ -7,7 +7,7 @@ rule! {
     ///
     /// The model spends a tool call on it and learns nothing. Often the text was moved there in an
     /// editor and never saved. A file that the model is told to write to is not reported.
-    "empty-file", Warning, Check::File(Stage::Body, check)
+    "empty-file", Warning, Check::File(Stage::Search, check)
 }
 
 const WRITING: [&str; 9] =

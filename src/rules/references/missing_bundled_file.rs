@@ -18,7 +18,7 @@ rule! {
     /// @@ .claude/skills/notes/references/style.md @@
     ///  Use the past tense.
     /// ```
-    "missing-bundled-file", Warning, Check::File(Stage::Body, check)
+    "missing-bundled-file", Warning, Check::File(Stage::Search, check)
 }
 
 fn check(checker: &mut Checker<'_>) {

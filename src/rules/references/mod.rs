@@ -22,7 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::and_more;
 use super::prelude::*;
 use crate::agents::SKILL_FILE;
-use crate::vfs::paths::{below, folder_of, name_of};
+use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::references::{FileReference, Setting, explicit, may_be_moved};
 
 pub(super) static RULES: &[&Rule] = &[
@@ -90,8 +90,8 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
     {
         let first = mentions[0];
         let written = format!("`{}`{}", excerpt(&text[first.span], 200), and_more(mentions.len()));
-        let likely =
-            || (earlier < MOST_SUGGESTIONS).then(|| likely_target(checker, first)).flatten();
+        let may_search = earlier < MOST_SUGGESTIONS && checker.project.is_indexed;
+        let likely = || may_search.then(|| likely_target(checker, first)).flatten();
         let meant = first.spelling.clone().or_else(likely);
 
         let shown = meant
@@ -141,21 +141,21 @@ fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathB
     let (name, target) = (name_of(&missing.target), &missing.target);
     let setting = Setting::of(project, document);
     let within = setting.skill.filter(|_| setting.is_bundled(missing)).unwrap_or(&project.root);
-    let namesakes = project.files_named(name);
+    let namesakes =
+        if name == SKILL_FILE { Vec::new() } else { project.files_named_below(within, name) };
     let shared = |path: &Path| {
         let alike = |(a, b): &(&OsStr, &OsStr)| a == b;
         path.iter().zip(target).take_while(alike).count()
             + path.iter().rev().zip(target.iter().rev()).take_while(alike).count()
     };
-    let mut ranked: Vec<(usize, &PathBuf)> =
-        below(if name == SKILL_FILE { &[] } else { &namesakes }, within)
-            .iter()
-            .filter(|path| **path != document.path)
-            .filter(|path| {
-                *within != project.root || may_be_moved(&document.text()[missing.span], path)
-            })
-            .map(|path| (shared(path), path))
-            .collect();
+    let mut ranked: Vec<(usize, &PathBuf)> = namesakes
+        .iter()
+        .filter(|path| **path != document.path)
+        .filter(|path| {
+            *within != project.root || may_be_moved(&document.text()[missing.span], path)
+        })
+        .map(|path| (shared(path), path))
+        .collect();
     ranked.sort_unstable_by(|a, b| b.cmp(a));
     let moved = match ranked[..] {
         [(_, only)] => Some(only.clone()),

@@ -23,12 +23,12 @@ rule! {
     /// +- notes: Drafts release notes
     ///  <!-- skill-lsp:menu:end -->
     /// ```
-    "stale-menu", Warning, Check::File(Stage::Body, check)
+    "stale-menu", Warning, Check::File(Stage::Search, check)
 }
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    if !project.is_indexed || !document.kind().holds_menus() {
+    if !document.kind().holds_menus() {
         return;
     }
     let markers = Markers::find(document);

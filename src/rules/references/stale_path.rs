@@ -16,12 +16,10 @@ rule! {
     /// @@ src/http/routes.ts @@
     ///  export {};
     /// ```
-    "stale-path", Warning, Check::File(Stage::Body, check)
+    "stale-path", Warning, Check::File(Stage::Search, check)
 }
 
 fn check(checker: &mut Checker<'_>) {
-    if checker.project.is_indexed {
-        let broken = broken_paths(checker, false);
-        report_missing(checker, broken);
-    }
+    let broken = broken_paths(checker, false);
+    report_missing(checker, broken);
 }

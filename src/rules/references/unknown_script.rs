@@ -18,14 +18,15 @@ rule! {
     /// @@ package.json @@
     ///  {"scripts": {"type-check": "tsc"}}
     /// ```
-    "unknown-script", Warning, Check::File(Stage::Body, check)
+    "unknown-script", Warning, Check::File(Stage::Search, check)
 }
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let missing = document.task_references(project).iter().filter(|to| {
-        project.is_indexed && to.definition.is_none() && to.evidence >= Evidence::Corroborated
-    });
+    let missing = document
+        .task_references(project)
+        .iter()
+        .filter(|to| to.definition.is_none() && to.evidence >= Evidence::Corroborated);
     for (earlier, mentions) in
         grouped(missing, |to| (&text[to.span], &to.file)).into_iter().enumerate()
     {

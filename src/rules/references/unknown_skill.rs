@@ -20,12 +20,12 @@ rule! {
     /// -Before tagging, run /release-note.
     /// +Before tagging, run /release-notes.
     /// ```
-    "unknown-skill", Warning, Check::File(Stage::Body, check)
+    "unknown-skill", Warning, Check::File(Stage::Search, check)
 }
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    if !project.is_indexed || !project.index.has_skills() || is_template(project, document) {
+    if !project.index.has_skills() || is_template(project, document) {
         return;
     }
     let menus = Markers::find(document).blocks;

@@ -20,7 +20,7 @@ rule! {
     /// @@ .claude/skills/notes/references/style.md @@
     ///  Use the past tense.
     /// ```
-    "unreferenced-file", Hint, Check::File(Stage::Body, check)
+    "unreferenced-file", Hint, Check::File(Stage::Search, check)
 }
 
 /// A skill with more documents than this has an index of its own making.
@@ -28,9 +28,12 @@ const MOST_SEARCHED: usize = 200;
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    let Some(skill) = document.place.skill_folder.as_deref().filter(|&skill| {
-        document.kind() == Kind::Bundled && project.is_indexed && skill != project.root
-    }) else {
+    let Some(skill) = document
+        .place
+        .skill_folder
+        .as_deref()
+        .filter(|&skill| document.kind() == Kind::Bundled && skill != project.root)
+    else {
         return;
     };
     let sought = (name_of(&document.path).to_owned(), relative(document.folder(), skill) + "/");

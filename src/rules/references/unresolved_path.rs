@@ -17,7 +17,7 @@ rule! {
     /// -The first version kept `billing/rates.py`.
     /// +The first version kept its own rates.
     /// ```
-    "unresolved-path", Hint, Check::File(Stage::Body, check)
+    "unresolved-path", Hint, Check::File(Stage::Search, check)
 }
 
 fn check(checker: &mut Checker<'_>) {
@@ -26,10 +26,7 @@ fn check(checker: &mut Checker<'_>) {
     let reported: FxHashSet<_> =
         references.iter().filter(|to| to.is_broken()).map(|to| &to.target).collect();
     let doubtful = references.iter().filter(|to| {
-        project.is_indexed
-            && !to.exists
-            && to.evidence == Evidence::Shape
-            && !reported.contains(&to.target)
+        !to.exists && to.evidence == Evidence::Shape && !reported.contains(&to.target)
     });
     for mentions in grouped(doubtful, |to| &to.target) {
         let written = excerpt(&document.text()[mentions[0].span], 80);

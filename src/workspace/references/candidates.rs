@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::shapes::{BUNDLE_FOLDERS, has_file_extension, is_well_known};
-use super::{Evidence, SKILL_FOLDER_PREFIXES, Setting};
+use super::{Evidence, SKILL_FOLDER_PREFIXES, Setting, is_placeholder};
 use crate::syntax::Span;
 use crate::vfs::Bases;
 use crate::vfs::paths::{is_markdown, joined, name_of};
@@ -54,7 +54,23 @@ impl<'a> Candidates<'a> {
                     && (is_main && !is_well_known(path) && has_likes() || starts_in_skill())
             }
         };
-        is_like_a_bundled_file && !self.is_at_hand(path)
+        is_like_a_bundled_file && !self.is_at_hand(path) && !self.is_cleared(word, skill)
+    }
+
+    /// What a closer look at the word, though none at its sentence, rules out.
+    fn is_cleared(&self, word: Span, skill: &Path) -> bool {
+        let Setting { project, document, .. } = *self.setting;
+        let path = &document.text()[word];
+        let is_miscased = |base: &Path| project.files.spelling(base, &joined(base, path)).is_some();
+        let may_be_real = || {
+            !is_placeholder(path)
+                && (has_file_extension(path)
+                    || path.trim_start_matches("./").starts_with("scripts/"))
+        };
+        let is_bare = !path.contains('/');
+        is_bare && document.text()[word.end..].starts_with('(')
+            || !may_be_real() && !self.bases.that_may_have(path).any(is_miscased)
+            || is_bare && !project.files_named_below(skill, path).is_empty()
     }
 
     /// The folder that the start of `word`, or the variable before it, stands for, and the rest.

@@ -138,7 +138,10 @@ pub(super) fn marked(project: &Project, document: &Document) -> Vec<FileReferenc
 pub(super) fn has_suspects(project: &Project, document: &Document) -> bool {
     let setting = Setting::of(project, document);
     let candidates = Candidates::of(&setting);
-    candidates.all().any(|word| word.end > document.body_start() && candidates.is_suspect(word))
+    let links = document.links(project);
+    let is_in_link = |word: Span| paths::enclosing(links, word).is_some();
+    let mut words = candidates.all().filter(|&word| word.end > document.body_start());
+    words.any(|word| !is_in_link(word) && candidates.is_suspect(word))
 }
 
 /// The references that lead somewhere, which need no weighing.

@@ -12,7 +12,7 @@ use super::{Evidence, FileReference, Form, Setting};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
-use crate::vfs::paths::{below, folder_of, is_within, name_of};
+use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::Document;
 
 /// A name that more files share than this says nothing about which is meant.
@@ -60,12 +60,17 @@ pub(super) fn find(
     found
 }
 
+/// The link or the import that `word` is part of. No path there is ever found to be missing.
+pub(super) fn enclosing(explicit: &[FileReference], word: Span) -> Option<&FileReference> {
+    let next = explicit.partition_point(|to| to.whole.end <= word.start);
+    explicit.get(next).filter(|to| to.whole.start < word.end)
+}
+
 impl Finder<'_> {
     fn reference(&mut self, word: Span) -> Option<FileReference> {
         let Setting { project, document, .. } = *self.setting;
         let (text, markdown) = (document.text(), document.markdown());
-        let next = self.explicit.partition_point(|to| to.whole.end <= word.start);
-        let enclosing = self.explicit.get(next).filter(|to| to.whole.start < word.end);
+        let enclosing = enclosing(self.explicit, word);
         if markdown.label_at(word.start).is_some() {
             return self.label(word, enclosing?);
         }
@@ -177,10 +182,10 @@ impl Finder<'_> {
         let text = document.text();
         let path = text[word].trim_start_matches("./").trim_end_matches('/');
         let matches = self.by_ending.entry(path).or_insert_with(|| {
-            let namesakes = project.files_named(name_of(Path::new(path)));
+            let name = name_of(Path::new(path));
             let in_reach = match skill.filter(|_| !is_about_project) {
-                Some(skill) => below(&namesakes, skill),
-                None => &namesakes,
+                Some(skill) => project.files_named_below(skill, name).into(),
+                None => project.files_named(name),
             };
             let matches = in_reach.iter().filter(|found| found.ends_with(path));
             matches.take(MOST_NAMESAKES).cloned().collect()

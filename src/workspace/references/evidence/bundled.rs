@@ -5,7 +5,7 @@ use super::reading::Reading;
 use super::scales::{Scales, Tally};
 use crate::syntax::Span;
 use crate::syntax::words::words;
-use crate::vfs::paths::{below, is_markdown, name_of};
+use crate::vfs::paths::{is_markdown, name_of};
 use crate::workspace::Kind;
 use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_well_known};
 use crate::workspace::references::wording::Stance;
@@ -47,8 +47,8 @@ impl Scales<'_> {
                 && self.is_code(to);
         }
         let has_moved = || {
-            let namesakes = project.files_named(name_of(&to.target));
-            skill.is_some_and(|skill| skill != project.root && !below(&namesakes, skill).is_empty())
+            let namesakes = |skill| project.files_named_below(skill, name_of(&to.target));
+            skill.is_some_and(|skill| skill != project.root && !namesakes(skill).is_empty())
         };
         let is_listed_as_bundled = || {
             let heading = document.markdown().heading_above(to.span.start);
