@@ -16,6 +16,7 @@ import server
 from library import CHECKOUTS, gather, median_skill, release_binary, row, sample
 
 READ_ALL = ["find", ".", "-type", "f", "-name", "*.md", "-exec", "cat", "{}", "+"]
+SKILLS = 6000
 SKILLS_FOR_SERVER = 7000
 SKILLS_FOR_HOOK = 700
 
@@ -69,7 +70,7 @@ def main() -> None:
         home, folder = (Path(scratch).resolve() / name for name in ("home", "library"))
         home.mkdir()
         (folder / ".git").mkdir(parents=True)
-        gather(options.checkouts, folder / "first")
+        gather(options.checkouts, folder / "first", SKILLS)
         commands(ours, options.agnix, home, folder, options.runs)
         server.typing(servers, home, folder, options.runs)
         gather(options.checkouts, folder / "second", SKILLS_FOR_SERVER - median_skill(folder)[1])

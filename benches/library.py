@@ -1,7 +1,6 @@
 """The library that the benchmarks run on, and what they share."""
 
 import csv
-import math
 import random
 import shutil
 import subprocess
@@ -16,7 +15,7 @@ def release_binary() -> str:
     return str(REPOSITORY / "target/release/skill-lsp")
 
 
-def gather(checkouts: Path, into: Path, enough: float = math.inf) -> None:
+def gather(checkouts: Path, into: Path, enough: int) -> None:
     """Puts the pinned skill libraries side by side, as they are, until there are `enough` skills."""
     skills = 0
     for row in csv.DictReader((REPOSITORY / "scripts/repositories.tsv").read_text().splitlines(), delimiter="\t"):

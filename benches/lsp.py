@@ -25,8 +25,8 @@ class Server:
     def __init__(self, command: list[str], home: Path, folder: Path, file: Path) -> None:
         self.uri, self.text, self.version, self.requests = file.as_uri(), file.read_text(), 1, 0
         self.is_indexed = False
-        self.messages: queue.SimpleQueue[Json] = queue.SimpleQueue()
-        self.started = time.perf_counter()
+        self.messages: queue.SimpleQueue[tuple[float, bytes]] = queue.SimpleQueue()
+        self.started = self.sent = self.arrived = time.perf_counter()
         self.process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -54,17 +54,21 @@ class Server:
         while header := self.process.stdout.readline():
             while self.process.stdout.readline().strip():
                 pass
-            self.messages.put(json.loads(self.process.stdout.read(int(header.split(b":")[1])) or "{}"))
+            body = self.process.stdout.read(int(header.split(b":")[1]))
+            self.messages.put((time.perf_counter(), body))
 
     def send(self, **message: Any) -> None:
         assert self.process.stdin
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        frame = b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+        self.sent = time.perf_counter()
+        self.process.stdin.write(frame)
         self.process.stdin.flush()
 
     def wait_for(self, is_wanted: Callable[[Json], bool]) -> Json:
         while True:
-            message = self.messages.get(timeout=PATIENCE_SECONDS)
+            self.arrived, body = self.messages.get(timeout=PATIENCE_SECONDS)
+            message: Json = json.loads(body or "{}")
             if "method" in message and "id" in message:
                 self.send(id=message["id"], result=None)
             if message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end":
@@ -86,14 +90,15 @@ class Server:
         return self.wait_for(lambda message: "method" not in message and message.get("id") == self.requests)["result"]
 
     def edit(self, text: str) -> float:
-        """The milliseconds until the diagnostics of the new text arrive."""
-        self.text, self.version, sent = text, self.version + 1, time.perf_counter()
+        """The milliseconds from writing the new text to having read its diagnostics."""
+        self.text, self.version = text, self.version + 1
         document = {"uri": self.uri, "version": self.version}
         self.send(
             method="textDocument/didChange", params={"textDocument": document, "contentChanges": [{"text": text}]}
         )
+        sent = self.sent
         self.wait_for_diagnostics()
-        return since(sent)
+        return 1000 * (self.arrived - sent)
 
     def cpu_when_idle(self) -> float:
         """The milliseconds of CPU time that all its threads have used, once they have stopped."""
