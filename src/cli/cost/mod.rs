@@ -129,9 +129,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             output::plain(&cost::page(&viewpoint, &report, &address))?;
         }
     }
-    for (path, error) in &report.unreadable {
-        output::warning(&format!("{} is not counted: {error}", relative(path, cwd)));
-    }
+    warn_of_unreadable(&report, cwd);
     let excesses = over_budget(&project, &report);
     for excess in &excesses {
         output::error(excess);
@@ -139,6 +137,16 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     // The process ends here, and freeing a large index piece by piece takes a while.
     std::mem::forget(project);
     Ok(Status::failed_if(!excesses.is_empty() || has_silent_server))
+}
+
+fn warn_of_unreadable(report: &Report, cwd: &Path) {
+    const NAMED: usize = 10;
+    for (path, error) in report.unreadable.iter().take(NAMED) {
+        output::warning(&format!("{} is not counted: {error}", relative(path, cwd)));
+    }
+    if let more @ 1.. = report.unreadable.len().saturating_sub(NAMED) {
+        output::warning(&format!("{more} more cannot be read; `skill-lsp check` lists them"));
+    }
 }
 
 fn render(parts: Vec<Part>, table: fn(&Table) -> String) -> String {
