@@ -1,4 +1,4 @@
-//! Test data and sample skills, which no agent loads and which are often broken on purpose.
+//! Test data, samples and retired skills, which no agent loads and nobody means to mend.
 
 use std::path::Path;
 
@@ -14,14 +14,12 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
         let is_for_data =
             matches!(name.as_str(), "fixture" | "fixtures" | "testdata" | "testfixtures");
         // A folder of tests or examples has instructions of its own, and so may one of fixtures.
-        let is_for_tests =
-            matches!(
-                name.as_str(),
-                "test" | "tests" | "examples" | "samples" | "demos" | "cookbook"
-            ) && path.ancestors().skip(1).take_while(|at| at != folder).any(is_skill)
-                && !path
-                    .strip_prefix(folder)
-                    .is_ok_and(|rest| rest.to_string_lossy().starts_with('.'));
+        let is_for_tests = (matches!(
+            name.as_str(),
+            "test" | "tests" | "examples" | "samples" | "demos" | "cookbook"
+        ) || is_retired(&name))
+            && path.ancestors().skip(1).take_while(|at| at != folder).any(is_skill)
+            && !path.strip_prefix(folder).is_ok_and(|rest| rest.to_string_lossy().starts_with('.'));
         let is_group =
             matches!(name_of(folder_of(folder)), "skills" | "commands" | "agents" | "rules");
         (is_for_data || is_for_tests) && !is_group && !is_skill(folder)
@@ -39,6 +37,12 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
             .iter()
             .any(|named| is_within(named, data) && is_within(path, named))
     })
+}
+
+/// Such as `skills-legacy`, once its punctuation is gone.
+fn is_retired(name: &str) -> bool {
+    let state = name.trim_start_matches("skills").trim_end_matches("skills");
+    matches!(state, "legacy" | "archive" | "archived" | "deprecated" | "retired")
 }
 
 /// The folder of a skill that lies deep in some other work, while the project keeps nearly all of

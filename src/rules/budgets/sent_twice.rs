@@ -2,7 +2,7 @@ use rustc_hash::FxHashSet;
 
 use crate::agents::Import;
 use crate::rules::prelude::*;
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 
 rule! {
     /// An import makes an agent send one file twice on every turn.
@@ -40,7 +40,7 @@ fn check(checker: &mut Checker<'_>) {
         let imports = model.imports(document.text(), document.markdown());
         for copy in imported.filter(|load| load.depth == 1 && elsewhere.contains(&load.real_path)) {
             let leads_there =
-                |import: &&Import| normalize(&document.folder().join(&import.path)) == copy.path;
+                |import: &&Import| joined(document.folder(), &import.path) == copy.path;
             let Some(import) = imports.iter().find(leads_there) else { continue };
             let tokens =
                 project.config.tokenizer.show(project.tokens_of(&copy.path).unwrap_or_default());

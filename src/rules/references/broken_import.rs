@@ -2,7 +2,7 @@ use std::path::Path;
 
 use crate::agents::{Import, ImportFailure, Model, resolve_import};
 use crate::rules::prelude::*;
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 use crate::vfs::paths::{is_markdown, relative};
 use crate::workspace::references::is_placeholder;
 
@@ -157,7 +157,7 @@ fn missing(
         );
         return Some(Problem { span, cause, better: None });
     }
-    let target = normalize(&folder.join(path));
+    let target = joined(folder, path);
     if let Some(spelling) = project
         .files
         .spelling(folder, &target)
@@ -168,7 +168,7 @@ fn missing(
     let mut above = folder
         .ancestors()
         .take_while(|above| above.starts_with(&project.root))
-        .map(|above| normalize(&above.join(path.trim_start_matches('/'))));
+        .map(|above| joined(above, path.trim_start_matches('/')));
     if let Some(found) = above.find(|found| project.files.is_file(found) && *found != document.path)
     {
         return instead(span, "the path starts from this file's folder", &found);

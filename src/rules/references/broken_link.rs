@@ -8,6 +8,7 @@ rule! {
     ///
     /// The model spends a tool call on it and goes on without the text. A name in the wrong letter
     /// case works on macOS and Windows only. Placeholders and links in templates are not reported.
+    /// It is info where a library keeps the file once, above its skills, for a build to copy in.
     ///
     /// ```diff
     /// @@ AGENTS.md @@

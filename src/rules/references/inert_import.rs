@@ -2,7 +2,7 @@ use rustc_hash::FxHashSet;
 
 use crate::rules::prelude::*;
 use crate::vfs::paths::is_markdown;
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 use crate::workspace::references::Form;
 
 rule! {
@@ -47,8 +47,7 @@ fn check(checker: &mut Checker<'_>) {
         .flat_map(|&run| text[run].match_indices('@').map(move |(at, _)| run.start + at))
     {
         let Some(path) = path_after(text, at) else { continue };
-        let (span, target) =
-            (Span::new(at, path.end), normalize(&document.folder().join(&text[path])));
+        let (span, target) = (Span::new(at, path.end), joined(document.folder(), &text[path]));
         if target.extension().is_none()
             || text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '\\')
             || !project.files.is_file(&target)

@@ -22,7 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::and_more;
 use super::prelude::*;
 use crate::agents::SKILL_FILE;
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::references::{FileReference, Setting, explicit, may_be_moved};
 
 pub(super) static RULES: &[&Rule] = &[
@@ -117,8 +117,26 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
             Fix::safe(format!("Change to `{shown}`"), edits.collect::<Vec<_>>())
                 .safe_if(first.spelling.is_some())
         });
-        checker.report_reference(first.span, message).fix(fix);
+        let is_shared = first.spelling.is_none() && is_shared(&setting, first);
+        let finding = checker.report_reference(first.span, message).fix(fix);
+        if is_shared {
+            finding.severity(Severity::Info);
+        }
     }
+}
+
+/// Whether a skill lacks the whole folder, and the library has the file under that same path. A
+/// build then copies it in, which none does for a skill that is installed or in a plugin.
+fn is_shared(setting: &Setting<'_>, missing: &FileReference) -> bool {
+    let Setting { project, document, .. } = *setting;
+    let place = &document.place;
+    let is_source = place.plugin.is_none() && place.installed_in.is_none();
+    let Some(skill) = setting.skill.filter(|_| is_source) else { return false };
+    let Ok(path) = missing.target.strip_prefix(skill) else { return false };
+    let mut above = skill.ancestors().skip(1).take_while(|at| is_within(at, &project.root));
+    path.iter().nth(1).is_some()
+        && path.iter().next().is_some_and(|top| !project.files.exists(&skill.join(top)))
+        && above.any(|folder| project.files.exists(&folder.join(path)))
 }
 
 /// The items that share a key, in the order in which each key first comes.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::shapes::{BUNDLE_FOLDERS, has_file_extension, is_well_known};
+use super::shapes::{BUNDLE_FOLDERS, has_file_extension, is_conventional, is_well_known};
 use super::{Evidence, SKILL_FOLDER_PREFIXES, Setting, is_placeholder};
 use crate::syntax::Span;
 use crate::vfs::Bases;
@@ -23,7 +23,20 @@ impl<'a> Candidates<'a> {
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Span> + use<'a> {
-        path_words(self.setting.document.text()).filter(|word| word.len() <= LONGEST)
+        let Setting { document, skill, .. } = *self.setting;
+        let (text, has_no_imports) = (document.text(), document.place.importers.is_empty());
+        // Skills often write their own files as imports are written. Other such words are packages.
+        let without_mark = move |word: Span| {
+            let is_own = |path: &&str| {
+                let is_page = !path.contains('/') && is_markdown(Path::new(path));
+                skill.is_some()
+                    && has_no_imports
+                    && has_file_extension(path)
+                    && (is_page || is_conventional(path))
+            };
+            text[word].strip_prefix('@').filter(is_own).map_or(word, |path| Span::of(text, path))
+        };
+        path_words(text).filter(|word| word.len() <= LONGEST).map(without_mark)
     }
 
     /// Whether any sentence could make the word a broken reference. A published text speaks of its

@@ -14,6 +14,8 @@ const READERS: &[&str] = &[
 ];
 /// Words that only hand over to the program after them.
 const LAUNCHERS: [&str; 9] = ["uv", "uvx", "poetry", "npx", "bunx", "pnpm", "yarn", "exec", "run"];
+/// How many of its first words say what a command is.
+const LONGEST_LAUNCH: usize = 8;
 
 pub(super) struct Step {
     pub span: Span,
@@ -112,8 +114,11 @@ impl Step {
             _ if names_output => Stance::Writes,
             // Alone on a line of unknown language, a path is as likely an entry of a list.
             _ if index == 0 && self.may_be_text => {
-                let has_option =
-                    self.words.get(1).is_some_and(|&next| text[next].starts_with("--"));
+                let has_option = self.words.iter().take(LONGEST_LAUNCH).any(|&word| {
+                    text[word]
+                        .strip_prefix("--")
+                        .is_some_and(|it| it.starts_with(char::is_alphabetic))
+                });
                 if word.starts_with("./") || has_option {
                     Stance::Runs
                 } else {
@@ -133,7 +138,6 @@ impl Step {
 
     /// Whether only launchers, interpreters and their options stand before the word.
     fn runs(&self, text: &str, index: usize) -> bool {
-        const LONGEST_LAUNCH: usize = 8;
         let before = || self.words[..index].iter().map(|&word| &text[word]);
         let is_launch = |word: &str| READERS.contains(&word) || LAUNCHERS.contains(&word);
         index < LONGEST_LAUNCH

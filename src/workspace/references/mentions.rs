@@ -13,7 +13,7 @@ use crate::agents::SKILL_FILE;
 use crate::syntax::markdown::CodeBlock;
 use crate::syntax::words::{is_name_character, whole_words, words};
 use crate::syntax::{Entry, Span};
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::{Document, Kind, Project, Skill, config};
 
@@ -350,7 +350,7 @@ impl<'a> Judge<'a> {
             .into_iter()
             .chain(document.place.skill_folder.as_deref());
         let existing: Vec<_> = bases
-            .map(|base| normalize(&base.join(&path)))
+            .map(|base| joined(base, &path))
             .filter(|path| project.files.exists(path))
             .collect();
         let is_skill = |folder: &&PathBuf| {

@@ -15,6 +15,8 @@ mod setting;
 mod shapes;
 mod stand_ins;
 pub(crate) mod tasks;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 use std::path::{Path, PathBuf};

@@ -56,7 +56,8 @@ const WRITES: &[&str] = &[
     "create", "creates", "created", "creating", "write", "writes", "written", "writing", "save",
     "saves", "saved", "generate", "generates", "generated", "output", "outputs", "produce",
     "produces", "emit", "emits", "store", "stores", "record", "append", "export", "download",
-    "clone", "cloned", "move", "put", "scaffold", "scaffolds", "persist", "生成", "保存", "写入", "创建",
+    "clone", "cloned", "move", "put", "scaffold", "scaffolds", "persist", "cache",
+    "生成", "保存", "写入", "创建",
     "输出",
 ];
 /// What joins a verb of writing to the place that is written.
@@ -192,12 +193,13 @@ impl<'a> Sentence<'a> {
         }
     }
 
-    /// "Example: …" and "(e.g. …" cover all that follows them.
+    /// "Example: …", "Example questions: …" and "(e.g. …" cover all that follows them.
     pub(super) fn is_labelled_as_example(&self) -> bool {
         let is_label =
             |word: &str| matches!(word, "example" | "examples" | "good" | "示例" | "例如");
         let aside = self.before.iter().take_while(|word| *word != ")").position(|word| word == "(");
         matches!(&self.before[..], [.., colon, label] if colon == ":" && is_label(label))
+            || matches!(&self.before[..], [.., colon, _, label] if colon == ":" && label == "example")
             || aside.is_some_and(|at| at > 0 && matches!(&*self.before[at - 1], "e.g" | "eg"))
     }
 

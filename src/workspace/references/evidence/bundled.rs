@@ -1,11 +1,14 @@
 //! Whether a missing path means a file that should come with the skill.
 
+use std::path::PathBuf;
+
 use super::REACH;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
+use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
-use crate::vfs::paths::{is_markdown, name_of};
+use crate::vfs::paths::{folder_of, is_markdown, name_of};
 use crate::workspace::Kind;
 use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_well_known};
 use crate::workspace::references::wording::Stance;
@@ -19,17 +22,21 @@ impl Scales<'_> {
         let is_main = document.kind() == Kind::Skill;
         let is_anchored = to.form == Form::AnchoredPath
             || document.text()[to.span].starts_with("./")
+            || document.text()[..to.span.start].ends_with('@')
             || reading.is_placed_in_skill;
         if to.form == Form::AnchoredPath && reading.is_needed() && has_file_extension(path) {
             return true;
         }
         let Some((first, _)) = path.split_once('/') else {
             let is_read = reading.stance == Stance::Uses && is_markdown(&to.target);
+            // Where many skills have a page of this name, each means its own.
+            let is_nobody_elses = || {
+                let namesakes = project.files_named(path);
+                let is_page = |it: &PathBuf| project.files.has_entry(folder_of(it), SKILL_FILE);
+                namesakes.is_empty() || namesakes.iter().filter(|it| is_page(it)).nth(2).is_some()
+            };
             let is_further_reading = || {
-                is_main
-                    && reading.is_cited
-                    && !self.setting.is_about_project
-                    && project.files_named(path).is_empty()
+                is_main && reading.is_cited && !self.setting.is_about_project && is_nobody_elses()
             };
             return has_file_extension(path)
                 && !is_well_known(path)
@@ -118,10 +125,11 @@ impl Scales<'_> {
         );
         let mut named = words(text, around)
             .filter_map(|word| project.index.skill_near(&text[word], &document.path));
-        let (before, after) = to.span.neighbours(text, REACH);
-        let is_theirs = before.trim_end_matches([' ', '`']).ends_with("skill's")
-            && !before.to_lowercase().contains("this skill")
-            || after.trim_start_matches('`').starts_with(" in the `");
+        let before = text[Span::new(around.start, to.span.start)].trim_end_matches('`');
+        let mut nearest = before.split_whitespace().rev();
+        let is_theirs = nearest.next().is_some_and(|word| word.ends_with("skill's"))
+            && !nearest.next().is_some_and(|word| word.eq_ignore_ascii_case("this"))
+            || text[to.span.end..].trim_start_matches('`').starts_with(" in the `");
         is_theirs || named.any(|skill| project.files.exists(&skill.folder().join(&text[to.span])))
     }
 }

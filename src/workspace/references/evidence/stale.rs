@@ -84,8 +84,14 @@ impl Scales<'_> {
         let is_next_door = path.starts_with("..") && present == 0 && !self.has_moved(clues);
         let is_under_that = reading.follows_other_root && present < 2;
         // What any project may keep for its agents is spoken of whether or not this one does.
-        let is_convention = present == 0
-            && matches!(path.split_once('/'), Some((top, rest)) if is_agent_folder(top) && !rest.contains(['/', '.']))
+        let is_standard = |rest: &str| {
+            let is_in_passing =
+                !clues.is_in_list && !reading.is_needed() && rest.starts_with(char::is_lowercase);
+            !rest.contains(['/', '.']) && (present == 0 || is_in_passing)
+        };
+        let is_convention = path
+            .split_once('/')
+            .is_some_and(|(top, rest)| is_agent_folder(top) && is_standard(rest))
             || Kind::of_path(Path::new(path)).is_some_and(|named| !named.kind.is_markdown())
                 && (present == 0 || !self.setting.project.files_named(name).is_empty());
         is_under_that

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::packages::Package;
 use super::{Runner, Task};
 use crate::syntax::{Node, Span, json, justfile, makefile};
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::joined;
 use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::Project;
 
@@ -143,7 +143,7 @@ impl TaskFile {
                 (scripts.map(|entry| (entry.key.clone(), entry.span())).collect(), Vec::new(), path)
             }
         };
-        let included = included.iter().map(|name| normalize(&folder_of(base).join(name))).collect();
+        let included = included.iter().map(|name| joined(folder_of(base), name)).collect();
         self.tasks.extend(tasks.into_iter().map(|(name, definition)| Task {
             name,
             file: path.to_owned(),
