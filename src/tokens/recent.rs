@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-const SLOT_BITS: u32 = 15;
+const SLOT_BITS: u32 = 16;
 /// The last two bytes of a slot hold a piece's length with its vocabulary, and its count.
 const LONGEST: usize = 14;
 const COUNT_SHIFT: u32 = 120;
