@@ -32,6 +32,15 @@ impl Client {
         let requests = self.requests.clone();
         self.runtime.spawn(async move { requests.send_request::<R>(params).await.is_ok() })
     }
+
+    /// For the thread that reads, which must never wait for the client to read in turn.
+    pub(super) fn notify_soon(
+        &self,
+        method: &'static str,
+        params: impl Serialize + Send + 'static,
+    ) {
+        self.runtime.spawn(async move { notify(method, params) });
+    }
 }
 
 /// Written at once, so that no reply overtakes it and no other thread has to wake.

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::editor::Editor;
 use super::session::Session;
-use super::{client, to_proto};
+use super::to_proto;
 use crate::vfs::Touch;
 use crate::vfs::paths::folder_of;
 
@@ -100,10 +100,11 @@ pub(super) fn take_settings(session: &Session, settings: &Value) {
     // Lua cannot tell an empty map from an empty list, and the struct takes both.
     match serde_json::from_value(hints.clone()) {
         Ok(hints) => session.change(|editor| editor.hints = hints),
-        Err(error) => client::show(
-            lsp::MessageType::Warning,
-            format!("The `hints` setting of skill-lsp is ignored: {error}."),
-        ),
+        Err(error) => {
+            let message = format!("The `hints` setting of skill-lsp is ignored: {error}.");
+            let params = lsp::ShowMessageParams { kind: lsp::MessageType::Warning, message };
+            session.client.notify_soon("window/showMessage", params);
+        }
     }
 }
 

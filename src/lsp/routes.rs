@@ -13,7 +13,7 @@ use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::{ClientSocket, LanguageServer, LspService, LspServiceBuilder};
 
 use super::capabilities::{self, Abilities};
-use super::client::{self, Client};
+use super::client::Client;
 use super::session::Session;
 use super::view::{Need, View};
 use super::{commands, notifications, requests, to_proto, worker};
@@ -112,7 +112,8 @@ impl Routes {
                 Err(error) => {
                     let (kind, message) =
                         (lsp::MessageType::Error, format!("{method} is ignored: {error}"));
-                    client::notify("window/logMessage", lsp::LogMessageParams { kind, message });
+                    let params = lsp::LogMessageParams { kind, message };
+                    session.client.notify_soon("window/logMessage", params);
                 }
             }
             ready(())

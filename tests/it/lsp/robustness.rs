@@ -1,6 +1,7 @@
 //! The ways in which a server on tower-lsp can hang or fall out of step.
 
 use std::io::Write;
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -122,4 +123,31 @@ fn a_client_need_not_wait_for_replies() {
         "{}",
         output.stdout
     );
+}
+
+#[test]
+fn a_client_may_send_everything_before_it_reads() {
+    const ROUNDS: usize = 2000;
+    let mut messages = vec![json!({"id": 0, "method": "initialize", "params": {}})];
+    for id in 1..=ROUNDS {
+        messages.extend([
+            json!({"id": id, "method": "no/such/method"}),
+            json!({"method": "textDocument/didOpen", "params": {}}),
+            json!("no message"),
+        ]);
+    }
+    messages.push(json!({"id": "last", "method": "shutdown"}));
+    let sandbox = Sandbox::new("");
+    let mut command = sandbox.command(&["serve"]);
+    let server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    for message in messages.iter().map(Value::to_string) {
+        let frame = format!("Content-Length: {}\r\n\r\n{message}", message.len());
+        server.stdin.as_ref().unwrap().write_all(frame.as_bytes()).unwrap();
+    }
+    let output = server.wait_with_output().unwrap();
+    let written = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success());
+    for each in ["-32601", "window/logMessage", "-32600"] {
+        assert_eq!(written.matches(each).count(), ROUNDS, "{each}");
+    }
 }
