@@ -109,6 +109,8 @@ impl Step {
             _ if self.folder == Folder::Unknown => Stance::Elsewhere,
             "test" | "[" | "[[" | "ls" | "Test-Path" | "rm" => Stance::Tests,
             "cat" | "jq" if self.hides_errors(text) => Stance::Tests,
+            // Code, which is shown to be written into some project.
+            "import" | "export" | "from" | "const" if !word.contains('=') => Stance::Illustrates,
             "mkdir" | "touch" | "tee" => Stance::Writes,
             "cp" | "mv" | "ln" | "rsync" if is_last => Stance::Writes,
             _ if names_output => Stance::Writes,

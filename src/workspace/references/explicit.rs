@@ -147,7 +147,7 @@ fn with_plugin_prefix<'a>(
         .filter(|prefix| prefix.len() > 1);
     let starts: Vec<Span> = prefix.iter().flat_map(|prefix| occurrences(text, prefix)).collect();
     let is_whole = |prefix: &Span| {
-        !text[..prefix.start].trim_end_matches('.').ends_with(is_name_character)
+        !text[..prefix.start].trim_end_matches('.').ends_with(|c| c == '@' || is_name_character(c))
             && !text[..prefix.start].trim_end().ends_with("<!--")
     };
     let declaration = document.field("name").map(|entry| entry.value.span);

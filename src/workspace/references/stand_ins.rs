@@ -38,6 +38,9 @@ fn is_blank(stem: &str) -> bool {
                 || only.strip_prefix("my").is_some_and(is_kind)
                 || matches!(only, "X" | "Y" | "N")
         }
+        [style, "case" | "Case" | "CASE"] if is(&["kebab", "snake", "camel", "pascal"], style) => {
+            true
+        }
         [first, _, ..] if is(&["your", "some"], first) => true,
         [first, second] if is_kind(second) => {
             is(&DETERMINERS, first) || is_kind(first) && is(&["name", "file", "example"], second)

@@ -228,7 +228,7 @@ impl<'a> Sentence<'a> {
                 }
                 "of" if earlier == "instead" => Stance::Denies,
                 "from" if matches!(earlier, "renamed" | "moved" | "migrated") => Stance::Denies,
-                "❌" | "✗" | "wrong" | "bad" => Stance::Denies,
+                "❌" | "✗" | "wrong" | "bad" | "superseded" | "supersedes" => Stance::Denies,
                 "in" | "at" | "under" if distance == 0 && matches!(earlier, "is" | "are") => {
                     Stance::Uses
                 }

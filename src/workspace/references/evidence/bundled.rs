@@ -38,7 +38,12 @@ impl Scales<'_> {
             let is_further_reading = || {
                 is_main && reading.is_cited && !self.setting.is_about_project && is_nobody_elses()
             };
+            // Such as Node.js.
+            let is_product =
+                path.starts_with(char::is_uppercase) && path.ends_with(".js") && !self.is_code(to);
             return has_file_extension(path)
+                && !is_product
+                && !reading.is_quoted
                 && !is_well_known(path)
                 && !path.starts_with('.')
                 && (has_like_neighbour()

@@ -206,11 +206,14 @@ impl Scales<'_> {
         suffixed.count() * 2 < entries.len()
     }
 
-    /// Whether it is a file's path without the suffix, as in an import.
+    /// Whether it is a file's path without the suffix, as in an import, or a record's number.
     fn is_module(&self, to: &FileReference) -> bool {
-        let stem = format!("{}.", name_of(&to.target).split('.').next().unwrap_or_default());
+        let stem = name_of(&to.target).split('.').next().unwrap_or_default();
+        let is_number = stem.bytes().all(|byte| byte.is_ascii_digit());
+        let goes_on =
+            |rest: &str| rest.starts_with('.') || is_number && rest.starts_with(['-', '_']);
         let entries = self.setting.project.files.entries(folder_of(&to.target));
-        entries.iter().any(|entry| entry.name.to_string_lossy().starts_with(&stem))
+        entries.iter().any(|it| it.name.to_string_lossy().strip_prefix(stem).is_some_and(goes_on))
     }
 
     /// Whether it is a package's name and one of the subpaths that the package exports.
