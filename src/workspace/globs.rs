@@ -1,6 +1,11 @@
 //! The patterns that hold a file back, and the project's files that they match.
 
+use std::ffi::OsString;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::ignores::Ignores;
 use super::{Document, Project, Walk, config};
@@ -10,6 +15,8 @@ use crate::vfs::paths::{child, is_markdown, is_within};
 
 /// How many of the files that match are kept by name.
 const KEPT: usize = 8;
+/// On average.
+const FOLDERS_IN_A_RUN: u64 = 127;
 
 pub(crate) struct Patterns<'a> {
     pub syntax: &'static Globs,
@@ -52,7 +59,7 @@ impl Patterns<'_> {
     pub(crate) fn matches(&self, project: &Project, patterns: &[&str]) -> Option<Matches> {
         let (is_match, base) = ((self.syntax.compile)(patterns), self.base?);
         let mut matches = Matches::default();
-        any_file(project, base, |path| {
+        any_file(project, &Walk::below(project, &project.root).folders, base, |path| {
             if is_match(path) {
                 matches.count += 1;
                 matches.first.extend((matches.count <= KEPT).then(|| base.join(path)));
@@ -66,10 +73,15 @@ impl Patterns<'_> {
     pub(crate) fn match_any(&self, project: &Project, patterns: &[&str]) -> Option<bool> {
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
         let question = (self.kind, self.base?.to_owned(), patterns);
-        project.cached(question, |project, (kind, base, patterns)| {
-            let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
-            Some(any_file(project, base, (kind.facts().globs?.compile)(&patterns)))
-        })
+        Some(project.cached(question, |project, question| {
+            any_run(project, &question.1, |run| {
+                project.cached((question.clone(), run), |project, ((kind, base, patterns), run)| {
+                    let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
+                    let is_match = kind.facts().globs.map(|syntax| (syntax.compile)(&patterns));
+                    is_match.is_some_and(|is_match| any_file(project, run, base, is_match))
+                })
+            })
+        }))
     }
 }
 
@@ -77,23 +89,44 @@ impl Project {
     /// Whether it holds more than agent files and documents, as a collection of rules does not.
     pub(crate) fn has_code(&self) -> bool {
         self.cached((), |project, ()| {
-            let is_hidden =
-                |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
-            let is_code = |path: &Path| {
-                path.extension().is_some()
-                    && !is_markdown(path)
-                    && !is_hidden(path)
-                    && !path.ends_with(config::FILE_NAME)
-            };
-            any_file(project, &project.root, is_code)
+            any_run(project, &project.root, |run| {
+                project.cached(run, |project, run| any_file(project, run, &project.root, is_code))
+            })
         })
     }
 }
 
-/// Whether a file of the project below `base`, of whatever type, `is_wanted`. Paths start at `base`.
-fn any_file(project: &Project, base: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> bool {
-    let walk = Walk::below(project, &project.root);
-    let mut folders = walk.folders.iter().filter(|folder| is_within(folder, base));
+fn is_code(path: &Path) -> bool {
+    path.extension().is_some()
+        && !is_markdown(path)
+        && !path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
+        && !path.ends_with(config::FILE_NAME)
+}
+
+/// Asks about the folders below `base` run by run. With an answer kept for each, a file that comes
+/// or goes has only its own run searched again.
+fn any_run(project: &Project, base: &Path, is_wanted: impl Fn(Arc<[OsString]>) -> bool) -> bool {
+    let runs: Arc<[Arc<[OsString]>]> = project.cached((), |project, ()| {
+        // Names decide where a run ends, so that a new folder leaves the other runs as they were.
+        let goes_on = |last: &PathBuf, _: &PathBuf| {
+            !FxBuildHasher.hash_one(last.as_os_str()).is_multiple_of(FOLDERS_IN_A_RUN)
+        };
+        let walk = Walk::below(project, &project.root);
+        walk.folders.chunk_by(goes_on).map(|run| run.iter().map(OsString::from).collect()).collect()
+    });
+    let is_near = |run: &&Arc<[OsString]>| run.iter().any(|it| is_within(Path::new(it), base));
+    runs.iter().filter(is_near).cloned().any(is_wanted)
+}
+
+/// Whether a file of whatever type in those `folders` that are below `base` `is_wanted`. Paths start
+/// at `base`.
+fn any_file(
+    project: &Project,
+    folders: &[impl AsRef<Path>],
+    base: &Path,
+    mut is_wanted: impl FnMut(&Path) -> bool,
+) -> bool {
+    let mut folders = folders.iter().map(AsRef::as_ref).filter(|folder| is_within(folder, base));
     folders.any(|folder| {
         let (nodes, inside) = (project.files.nodes(folder), folder.strip_prefix(base));
         let ignores = Ignores::inside(project, folder).unwrap_or_default();

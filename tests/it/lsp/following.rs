@@ -171,3 +171,19 @@ fn a_move_is_followed_in_every_project_that_refers_to_the_file() {
         "[x](lib/h.md)\n[x](h.md)\n"
     );
 }
+
+#[test]
+fn a_pattern_follows_its_only_match_among_many_folders() {
+    let rule = ".claude/rules/rust.md";
+    let sandbox = Sandbox::new(&format!("@@ {rule} @@\n---\npaths: ['**/*.rs']\n---\nBe brief.\n"));
+    for number in 0..600 {
+        sandbox.write(&format!("lots/{number}/main.c"), "");
+    }
+    let mut client = Client::start(&sandbox);
+    for only in ["lots/0/a.rs", "lots/99/a.rs", "lots/new/a.rs"] {
+        client.await_rules(rule, &["unmatched-glob"]);
+        sandbox.write(only, "");
+        client.await_rules(rule, &[]);
+        fs::remove_file(sandbox.path(only)).unwrap();
+    }
+}
