@@ -71,8 +71,9 @@ impl Catalog {
         let (folded, table) = (Folded::of(name.as_ref()), self.table(files));
         files.note(Key::anywhere(folded));
         let path_of = |&(_, number): &(Folded, usize)| self.folders[number].0.as_path();
-        let is_before =
-            |row: &(Folded, usize)| (row.0, path_of(row).as_os_str()) < (folded, top.as_os_str());
+        let is_before = |row: &(Folded, usize)| {
+            row.0.cmp(&folded).then_with(|| path_of(row).as_os_str().cmp(top.as_os_str())).is_lt()
+        };
         let from = table[table.partition_point(is_before)..].iter();
         let start = top.as_os_str().as_encoded_bytes();
         let near = from.take_while(|row| row.0 == folded).map(path_of);

@@ -96,15 +96,12 @@ impl Document {
         self.links.get_or_init(|| references::marked(project, self))
     }
 
-    /// The other paths that are meant to be there and are not, in order.
-    pub(crate) fn broken_paths(&self, project: &Project) -> Vec<&FileReference> {
+    /// The other paths that lead nowhere, unless something accounts for that, in order.
+    pub(crate) fn missing_paths(&self, project: &Project) -> Vec<&FileReference> {
         if !*self.has_suspects.get_or_init(|| references::has_suspects(project, self)) {
             return Vec::new();
         }
-        self.file_references(project)
-            .iter()
-            .filter(|to| to.form.is_plain() && to.is_broken())
-            .collect()
+        self.file_references(project).iter().filter(|to| to.is_missing_path()).collect()
     }
 
     /// The links, paths and imports in the text, in order.

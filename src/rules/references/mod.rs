@@ -51,7 +51,8 @@ const FEW_NAMESAKES: usize = 5;
 /// bundle or else the project should have. A file that a link names too is reported there.
 fn broken_paths<'a>(checker: &Checker<'a>, bundled: bool) -> Vec<&'a FileReference> {
     let Checker { project, document, .. } = *checker;
-    let paths = document.broken_paths(project);
+    let mut paths = document.missing_paths(project);
+    paths.retain(|to| to.is_broken());
     if paths.is_empty() {
         return paths;
     }

@@ -2,7 +2,6 @@ use rustc_hash::FxHashSet;
 
 use super::grouped;
 use crate::rules::prelude::*;
-use crate::workspace::references::Evidence;
 
 rule! {
     /// Something that looks like a path leads nowhere, and nothing shows whether it should.
@@ -22,12 +21,10 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    let references = document.file_references(project);
-    let reported: FxHashSet<_> =
-        references.iter().filter(|to| to.is_broken()).map(|to| &to.target).collect();
-    let doubtful = references.iter().filter(|to| {
-        !to.exists && to.evidence == Evidence::Shape && !reported.contains(&to.target)
-    });
+    let missing = document.missing_paths(project);
+    let all = missing.iter().copied().chain(document.links(project));
+    let reported: FxHashSet<_> = all.filter(|to| to.is_broken()).map(|to| &to.target).collect();
+    let doubtful = missing.into_iter().filter(|to| !reported.contains(&to.target));
     for mentions in grouped(doubtful, |to| &to.target) {
         let written = excerpt(&document.text()[mentions[0].span], 80);
         checker.report(

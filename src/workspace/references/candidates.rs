@@ -39,7 +39,7 @@ impl<'a> Candidates<'a> {
         path_words(text).filter(|word| word.len() <= LONGEST).map(without_mark)
     }
 
-    /// Whether any sentence could make the word a broken reference. A published text speaks of its
+    /// Whether any sentence could make the word a missing file. A published text speaks of its
     /// user's project, so only what would come with it can be missed. Most words of most texts
     /// fail this, and where all do, nothing needs to be weighed.
     pub(super) fn is_suspect(&self, word: Span) -> bool {

@@ -65,7 +65,7 @@ pub(crate) struct FileReference {
     /// Set when the file exists only in another letter case.
     pub spelling: Option<PathBuf>,
     pub evidence: Evidence,
-    /// Whether it may come out as broken when it is weighed.
+    /// Whether it is weighed at all, if it is missing.
     is_suspect: bool,
 }
 
@@ -136,7 +136,7 @@ pub(super) fn marked(project: &Project, document: &Document) -> Vec<FileReferenc
     files
 }
 
-/// Whether any path outside the links could be broken.
+/// Whether any path outside the links could be missed.
 pub(super) fn has_suspects(project: &Project, document: &Document) -> bool {
     let setting = Setting::of(project, document);
     let candidates = Candidates::of(&setting);
@@ -214,6 +214,10 @@ impl FileReference {
             evidence: Evidence::Proven,
             is_suspect: true,
         }
+    }
+
+    pub(super) fn is_missing_path(&self) -> bool {
+        self.form.is_plain() && !self.exists && self.evidence > Evidence::Against
     }
 
     /// Whether it is meant to be there, and is not.

@@ -1,4 +1,4 @@
-//! Asking for the broken paths alone gives what weighing every reference gives.
+//! Asking for the missing paths alone gives what weighing every reference gives.
 
 use std::sync::Arc;
 
@@ -26,25 +26,25 @@ const SENTENCES: [&str; 7] = [
 ];
 
 #[test]
-fn no_broken_path_is_passed_by() {
+fn no_missing_path_is_passed_by() {
     let scratch = tempfile::tempdir().unwrap();
     let root = dunce::canonicalize(scratch.path()).unwrap();
     let empty = Arc::new(Source::default());
     let buffers = FILES.map(|path| (root.join(path), Some(Arc::clone(&empty))));
     let files = Snapshot::default().reaching(&root).with_buffers(buffers);
     let project = Project::new(&root, Arc::default(), files).indexed(std::slice::from_ref(&root));
-    let (mut broken, mut sound) = (0, 0);
+    let (mut missing, mut sound) = (0, 0);
     for file in project.index.files() {
         for text in SENTENCES.iter().flat_map(|it| PATHS.map(|path| it.replace("PATH", path))) {
             let source = Arc::new(Source::new(text, Encoding::Utf8));
             let document = Document::new(&file.path, file.place.clone(), source);
             let alone: Vec<Span> =
-                document.broken_paths(&project).iter().map(|to| to.span).collect();
+                document.missing_paths(&project).iter().map(|to| to.span).collect();
             let all = document.file_references(&project).iter();
-            let among_all = all.filter(|to| to.form.is_plain() && to.is_broken()).map(|to| to.span);
+            let among_all = all.filter(|to| to.is_missing_path()).map(|to| to.span);
             assert_eq!(alone, among_all.collect::<Vec<_>>(), "{}", document.text());
-            *if alone.is_empty() { &mut sound } else { &mut broken } += 1;
+            *if alone.is_empty() { &mut sound } else { &mut missing } += 1;
         }
     }
-    assert!(broken > 20 && sound > 20, "{broken} texts have a broken path, and {sound} none");
+    assert!(missing > 20 && sound > 20, "{missing} texts have a missing path, and {sound} none");
 }

@@ -28,7 +28,7 @@ pub(super) fn weigh(setting: &Setting<'_>, steps: &[Step], references: &mut Vec<
             .filter(|_| to.form.is_plain())
         {
             Some(reading) if to.is_suspect => scales.weigh(to, reading),
-            Some(reading) => scales.weigh(to, reading).min(Evidence::Shape),
+            Some(_) => Evidence::Against,
             None => to.evidence,
         };
         let verdicts: Vec<Evidence> = references.iter().zip(&readings).map(weighed).collect();
