@@ -2,13 +2,14 @@ use super::{at_cut, lost_sections};
 use crate::agents::{Cause, Delivery};
 use crate::rules::prelude::*;
 use crate::syntax::Encoding;
+use crate::workspace::references::is_template;
 
 rule! {
     /// An agent stops reading this instruction file part of the way through.
     ///
     /// Codex has 32,768 bytes for all the AGENTS.md files from the root down to its working
     /// folder, so the deepest and most specific one is cut first. Claude Code skips a file of
-    /// over 4 MiB.
+    /// over 4 MiB. Where a file above is cut already, those below it are info.
     "instructions-cut", Warning, Check::File(Stage::Body, check)
 }
 
@@ -55,9 +56,12 @@ fn check(checker: &mut Checker<'_>) {
         let span = at_cut(text, offset);
         if !span.is_empty() {
             let earlier = loads.all().iter().take_while(|other| other.path != load.path);
+            let is_repeat = earlier.clone().any(|other| matches!(other.delivery, Delivery::Cut(_)));
+            let is_minor = is_repeat || is_template(project, document);
             checker
                 .report(span, message)
                 .agents(agent)
+                .severity(if is_minor { Severity::Info } else { RULE.severity })
                 .size(size + limit.saturating_sub(kept))
                 .causes =
                 earlier.filter(|other| other.is_sent).map(|other| other.path.clone()).collect();

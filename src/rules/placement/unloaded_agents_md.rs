@@ -13,7 +13,8 @@ rule! {
     ///
     /// Once any CLAUDE file has loaded, it reads AGENTS.md in no folder, neither at start-up nor
     /// later. A CLAUDE.md beside each one, holding `@AGENTS.md`, brings it back. All the files that
-    /// one CLAUDE.md hides give one warning, and the others are marked in the editor.
+    /// one CLAUDE.md hides give one warning, and the others are marked in the editor. Templates and
+    /// example projects are left alone.
     ///
     /// ```diff
     /// @@ CLAUDE.md @@
@@ -30,7 +31,8 @@ fn check(project: &Project) -> Vec<Note> {
     let mut hidden: BTreeMap<_, Vec<&AgentFile>> = BTreeMap::new();
     for file in project.index.of_kind(Kind::Instructions) {
         let (folder, real) = (folder_of(&file.path), project.files.real_path(&file.path));
-        if file.place.working_folder(project, &file.path) != folder {
+        if file.place.working_folder(project, &file.path) != folder || stands_apart(project, folder)
+        {
             continue;
         }
         // Only an agent that follows imports can be helped.
@@ -56,6 +58,15 @@ fn check(project: &Project) -> Vec<Note> {
         }
     }
     notes
+}
+
+/// Whether the folder is a project of its own for users to start from, or is one agent's.
+fn stands_apart(project: &Project, folder: &Path) -> bool {
+    let mut above = folder_of(folder).strip_prefix(&project.root).into_iter().flatten();
+    above.any(|name| matches!(name.to_str(), Some("examples" | "samples" | "demos" | "cookbook")))
+        || Target::ALL.iter().any(|agent| {
+            agent.profile().folder.and_then(|own| own.strip_prefix('.')) == Some(name_of(folder))
+        })
 }
 
 fn note(

@@ -13,7 +13,7 @@ use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
 use crate::vfs::paths::{folder_of, is_within, name_of};
-use crate::workspace::Document;
+use crate::workspace::{Document, Kind};
 
 /// A name that more files share than this says nothing about which is meant.
 const MOST_NAMESAKES: usize = 500;
@@ -187,7 +187,15 @@ impl Finder<'_> {
                 Some(skill) => project.files_named_below(skill, name).into(),
                 None => project.files_named(name),
             };
-            let matches = in_reach.iter().filter(|found| found.ends_with(path));
+            let is_in_mirror = |found: &Path| {
+                skill.is_some_and(|skill| {
+                    let is_mirror = |at: &Path| {
+                        name_of(at) == name_of(skill) && project.files.has_entry(at, SKILL_FILE)
+                    };
+                    !is_within(found, skill) && found.ancestors().skip(1).any(is_mirror)
+                })
+            };
+            let matches = in_reach.iter().filter(|it| it.ends_with(path) && !is_in_mirror(it));
             matches.take(MOST_NAMESAKES).cloned().collect()
         });
         let matches = Some(Arc::clone(matches)).filter(|matches| !matches.is_empty())?;
@@ -205,7 +213,10 @@ impl Finder<'_> {
         if !is_name {
             // Where its own folder is at hand, a path leads further off only if the text says so.
             let is_at_hand =
-                self.candidates.is_at_hand(&folder_of(Path::new(path)).to_string_lossy());
+                self.candidates.is_at_hand(&folder_of(Path::new(path)).to_string_lossy())
+                    || document.kind() == Kind::Instructions
+                        && !near.iter().any(|found| is_within(found, home))
+                        && self.candidates.exists(home, path.split('/').next().unwrap_or(path));
             let said = if is_at_hand && path.contains('/') {
                 section_up_to(document, word)
             } else {
@@ -217,7 +228,10 @@ impl Finder<'_> {
                 .or_insert_with(|| words(text, said).map(|word| &text[word]).collect());
             let is_spoken_of = |found: &&PathBuf| {
                 let base = base_of(found);
-                vocabulary.contains(name_of(&base)) || base == home.join("src")
+                vocabulary.contains(name_of(&base))
+                    && !path.split('/').any(|it| it == name_of(&base))
+                    || base == home.join("src")
+                    || skill.is_some_and(|skill| name_of(skill) == name_of(&base))
             };
             if is_at_hand || near.iter().any(is_spoken_of) {
                 near.retain(is_spoken_of);

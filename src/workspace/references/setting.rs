@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::vfs::paths::{dot_folders, folder_of, is_within, joined, name_of};
 use crate::workspace::{Document, Kind, Project};
 
-use super::shapes::{has_file_extension, is_conventional};
+use super::shapes::{has_file_extension, is_conventional, is_well_known};
 use super::{FileReference, Form, folders_present};
 
 pub(crate) struct Setting<'a> {
@@ -103,7 +103,14 @@ impl<'a> Setting<'a> {
                 || !has_file_extension(path) && project.is_ignored(&target.join("any"))
         };
         path.split('/').any(|part| matches!(part, "node_modules" | ".git"))
-            || targets.any(is_ignored)
+            || targets.any(is_ignored) && !self.is_kept_though_ignored(to)
+    }
+
+    /// A skill that is in the project although git ignores it came with all its files.
+    fn is_kept_though_ignored(&self, to: &FileReference) -> bool {
+        self.is_in_skill(&to.base)
+            && self.has_folder(to)
+            && self.project.is_ignored(&self.document.path)
     }
 
     pub(super) fn has_folder(&self, to: &FileReference) -> bool {
@@ -143,8 +150,24 @@ pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
                     .iter()
                     .any(|word| below.contains(word))
         }
-        None => is_among_templates(project, &document.path),
+        None => is_among_templates(project, &document.path) || is_manual_page(project, document),
     }
+}
+
+/// Whether it is called AGENTS.md because it is about agents, among pages named in the same style.
+fn is_manual_page(project: &Project, document: &Document) -> bool {
+    let folder = document.folder();
+    let is_page = |name: &str| {
+        name.strip_suffix(".md").is_some_and(|stem| !stem.contains(char::is_lowercase))
+            && !is_well_known(name)
+    };
+    let pages = || {
+        let entries = project.files.entries(folder);
+        entries.iter().filter(|entry| entry.name.to_str().is_some_and(is_page)).count()
+    };
+    name_of(&document.path) == "AGENTS.md"
+        && folder.strip_prefix(&project.root).is_ok_and(|inside| inside.starts_with("docs"))
+        && pages() >= 3
 }
 
 /// Whether the project keeps the file to hand it out, and not for its own agents.
@@ -164,6 +187,8 @@ fn is_for_copying(name: &str) -> bool {
         "public",
     ];
     NAMES.iter().any(|known| known.eq_ignore_ascii_case(name.trim_matches(['_', '.'])))
+        || name.ends_with("_template")
+        || name.ends_with("_templates")
 }
 
 /// Whether the file tells how things were, so that old names in it are right.

@@ -105,6 +105,19 @@ pub(crate) fn may_be_moved(written: &str, namesake: &Path) -> bool {
         || lost == 1 && folders.len() > 1 && theirs.first() == folders.iter().rev().nth(1)
 }
 
+/// What a step of a workflow leaves for a later one.
+pub(super) fn is_note(path: &Path) -> bool {
+    has_extension(path, &["md", "txt", "json", "jsonl", "yaml", "yml", "csv"])
+}
+
+/// Such as `tools/call`, which is a protocol's method or a route.
+pub(super) fn is_method(path: &str) -> bool {
+    matches!(
+        path.split_once('/'),
+        Some((_, "call" | "list" | "get" | "read" | "set" | "create" | "update" | "delete"))
+    )
+}
+
 /// Code that people write, as opposed to notes and data that a step may leave behind.
 pub(super) fn is_source(path: &Path) -> bool {
     const SOURCE: [&str; 14] = [

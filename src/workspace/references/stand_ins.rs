@@ -7,11 +7,11 @@ const BLANKS: [&str; 10] =
 const DETERMINERS: [&str; 10] =
     ["my", "some", "new", "old", "other", "another", "example", "sample", "specific", "the"];
 /// Kinds of thing too general to name a real file even alone.
-const GENERAL: [&str; 8] =
-    ["file", "filename", "name", "path", "topic", "something", "example", "thing"];
+const GENERAL: [&str; 9] =
+    ["file", "filename", "name", "path", "topic", "something", "example", "thing", "script"];
 #[rustfmt::skip]
 const KINDS: &[&str] = &[
-    "script", "skill", "feature", "module", "component", "package", "plugin", "project", "app",
+    "skill", "feature", "module", "component", "package", "plugin", "project", "app",
     "test", "doc", "page", "command", "agent", "tool", "reference", "folder", "dir", "service",
     "rule", "hook", "task", "domain", "function", "workflow",
 ];

@@ -47,6 +47,7 @@ const USES: &[&str] = &[
     "read", "reads", "see", "open", "load", "loads", "follow", "consult", "refer", "run", "runs",
     "execute", "call", "invoke", "use", "uses", "using", "with", "via", "against", "following",
     "from", "per", "by", "copy", "import", "edit", "update", "check", "review", "bundled",
+    "bundles",
     "defined", "documented", "described", "lives", "live", "located", "参考", "参见", "详见", "读取", "阅读",
     "运行", "执行", "使用",
 ];
@@ -119,6 +120,11 @@ impl<'a> Sentence<'a> {
         self.before.iter().chain(&self.after).any(|word| wanted.contains(&word.as_ref()))
     }
 
+    /// Whether the span opens its passage, or follows a label as in "Lint: `x`".
+    pub(super) fn is_entry(&self) -> bool {
+        self.opens_passage || self.before.first().is_some_and(|word| word == ":")
+    }
+
     /// "a `x`", which speaks of a kind of file.
     pub(super) fn is_indefinite(&self) -> bool {
         self.before.iter().find(|word| !is_joint(word)).is_some_and(|word| is_indefinite(word))
@@ -158,6 +164,14 @@ impl<'a> Sentence<'a> {
     /// "From this skill's directory", and its like.
     pub(super) fn places_in_skill(&self) -> bool {
         self.has(&["skill", "skill's"]) && self.has(&["directory", "folder"])
+    }
+
+    /// "Read `x` for the details".
+    pub(super) fn is_further_reading(&self) -> bool {
+        self.before
+            .first()
+            .is_some_and(|verb| matches!(&**verb, "read" | "load" | "use" | "consult"))
+            && self.after.first().is_some_and(|word| word == "for")
     }
 
     /// "See `x`" and "refer to `x`".
@@ -228,6 +242,8 @@ impl<'a> Sentence<'a> {
                 }
                 "of" if earlier == "instead" => Stance::Denies,
                 "from" if matches!(earlier, "renamed" | "moved" | "migrated") => Stance::Denies,
+                "from" if matches!(earlier, "derived" | "adapted" | "ported") => Stance::Elsewhere,
+                "back" if matches!(earlier, "fall" | "falls") && distance <= 1 => Stance::Tests,
                 "❌" | "✗" | "wrong" | "bad" | "superseded" | "supersedes" => Stance::Denies,
                 "in" | "at" | "under" if distance == 0 && matches!(earlier, "is" | "are") => {
                     Stance::Uses
@@ -239,10 +255,13 @@ impl<'a> Sentence<'a> {
                 "e.g" | "eg" | "例如" | "比如" | "示例" | "could" | "might" | "would"
                 | "suppose" | "imagine" => Stance::Illustrates,
                 "add" | "adds" | "adding" if distance == 0 => Stance::Writes,
+                "add" | "place" if is_negated(at) => Stance::Denies,
                 "edit" | "update" | "modify" | "change" | "touch" if is_negated(at) => {
                     Stance::Neutral
                 }
                 "edit" | "update" if earlier == "or" => Stance::Writes,
+                "cache" | "store" | "record" if self.before[0] == "(" => return None,
+                _ if word.starts_with("output_") && distance == 0 => Stance::Writes,
                 "output" | "outputs" if distance > 1 && !matches!(nearest, Some("to" | "into")) => {
                     return None;
                 }
@@ -290,10 +309,17 @@ impl<'a> Sentence<'a> {
         let presence =
             ["exists", "exist", "present", "available", "installed", "missing", "absent", "存在"];
         let asks = self.has(&["if", "when", "unless", "whether", "where", "如果", "若"]);
+        // In "if jobs exist, read `x`" the doubt is about something else.
+        let has_other_subject = self.before.windows(3).take(4).any(|words| {
+            words[0] == ","
+                && words[1].starts_with("exist")
+                && !matches!(&*words[2], CODE | "it" | "they" | "one" | "file" | "files" | "not")
+        });
         asks && (near(&self.after, 6, &presence)
-            || near(&self.before, 5, &presence)
+            || near(&self.before, 5, &presence) && !has_other_subject
             || near(&self.before, 2, &["has", "have", "there", "contains"]))
             || near(&self.before, 2, &["optional", "optionally"])
+            || matches!(&self.after[..], [is, not, found, ..] if is == "if" && not == "not" && found == "found")
             || near(&self.after, 2, &["optional"])
             || self.after.windows(2).any(|pair| {
                 pair[0] == "("

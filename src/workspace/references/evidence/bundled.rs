@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::REACH;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
+use super::{REACH, around};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
@@ -41,15 +41,23 @@ impl Scales<'_> {
             // Such as Node.js.
             let is_product =
                 path.starts_with(char::is_uppercase) && path.ends_with(".js") && !self.is_code(to);
+            let names_skill =
+                || path.strip_suffix(".md").is_some_and(|it| project.index.has_name(it));
+            let is_set_off = self.is_code(to)
+                || document.text()[..to.span.start].ends_with('*')
+                || document
+                    .markdown()
+                    .passage_at(to.span.start)
+                    .is_some_and(|it| it.span == to.span);
             return has_file_extension(path)
                 && !is_product
                 && !reading.is_quoted
                 && !is_well_known(path)
                 && !path.starts_with('.')
                 && (has_like_neighbour()
-                    && (reading.opens_passage || is_read && reading.is_cited)
+                    && (reading.opens_passage && is_set_off || is_read && reading.is_cited)
                     && self.has_bare_neighbour(reading)
-                    || is_read && (is_anchored || is_further_reading()));
+                    || is_read && (is_anchored || is_further_reading() && !names_skill()));
         };
         if !has_file_extension(path) {
             return first == "scripts"
@@ -124,10 +132,7 @@ impl Scales<'_> {
     pub(super) fn is_in_named_skill(&self, to: &FileReference) -> bool {
         let Setting { project, document, .. } = *self.setting;
         let text = document.text();
-        let around = Span::new(
-            text.ceil_char_boundary(to.span.start.saturating_sub(REACH)),
-            text.floor_char_boundary(to.span.end + REACH),
-        );
+        let around = around(text, to.span);
         let mut named = words(text, around)
             .filter_map(|word| project.index.skill_near(&text[word], &document.path));
         let before = text[Span::new(around.start, to.span.start)].trim_end_matches('`');
@@ -135,6 +140,20 @@ impl Scales<'_> {
         let is_theirs = nearest.next().is_some_and(|word| word.ends_with("skill's"))
             && !nearest.next().is_some_and(|word| word.eq_ignore_ascii_case("this"))
             || text[to.span.end..].trim_start_matches('`').starts_with(" in the `");
-        is_theirs || named.any(|skill| project.files.exists(&skill.folder().join(&text[to.span])))
+        is_theirs
+            || self.follows_other_skills_variable(to)
+            || named.any(|skill| project.files.exists(&skill.folder().join(&text[to.span])))
+    }
+
+    /// Such as `<pdf-skill-dir>/`, in a skill of another name.
+    fn follows_other_skills_variable(&self, to: &FileReference) -> bool {
+        let (before, _) = to.span.neighbours(self.setting.document.text(), REACH);
+        let variable = before.rsplit(['$', '{', '<']).next().unwrap_or_default();
+        let variable = variable.to_lowercase().replace('_', "-");
+        let owner = variable.split_once("-skill-").map(|(owner, _)| owner);
+        to.form == Form::AnchoredPath
+            && owner.zip(self.setting.skill).is_some_and(|(owner, skill)| {
+                self.setting.project.index.has_name(owner) && owner != name_of(skill)
+            })
     }
 }

@@ -9,6 +9,7 @@ use super::commands::Step;
 use super::shapes::{has_file_extension, is_conventional};
 use super::wording::Stance;
 use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder, is_template};
+use crate::syntax::Span;
 use crate::vfs::paths::{folder_of, is_within, key, name_of};
 use reading::Reading;
 use scales::{Scales, Tally};
@@ -69,6 +70,13 @@ pub(super) fn of_link(setting: &Setting<'_>, to: &FileReference) -> Evidence {
     } else {
         Evidence::Proven
     }
+}
+
+fn around(text: &str, span: Span) -> Span {
+    Span::new(
+        text.ceil_char_boundary(span.start.saturating_sub(REACH)),
+        text.floor_char_boundary(span.end + REACH),
+    )
 }
 
 impl Scales<'_> {
@@ -140,7 +148,7 @@ impl Scales<'_> {
         } else if to.evidence == Evidence::Proven {
             true
         } else if self.setting.is_in_skill(&to.base) && self.is_bundled(to, reading, group) {
-            !self.is_in_named_skill(to)
+            reading.opens_passage && group.is_sound() || !self.is_in_named_skill(to)
         } else {
             self.setting.is_about_project && self.is_stale(to, reading, group)
         };
@@ -197,9 +205,9 @@ impl Scales<'_> {
         let is_skill_file = to.spelling.as_deref() == Some(&document.path);
         // A text that has both spellings side by side, or both of a bare name, means two things.
         let is_contrasted = to.spelling.as_deref().is_some_and(|real| {
-            let (before, after) = to.span.neighbours(document.text(), REACH);
-            let near = if path.contains('/') { [before, after] } else { [document.text(), ""] };
-            name_of(real) != name_of(&to.target) && near.iter().any(|it| it.contains(name_of(real)))
+            let text = document.text();
+            let near = if path.contains('/') { &text[around(text, to.span)] } else { text };
+            name_of(real) != name_of(&to.target) && near.contains(name_of(real))
         });
         if is_path && is_ours && !is_said_otherwise && !is_skill_file && !is_contrasted {
             Evidence::Proven
@@ -227,6 +235,8 @@ impl Scales<'_> {
             } else {
                 outweighs(self.sections.get(&reading.section))
                     && (is_deep()
+                        || self.groups.get(&reading.group).is_some_and(|group| group.is_sound())
+                            && !reading.speaks_of_making
                         || self.setting.is_in_skill(&to.base)
                             && outweighs(self.groups.get(&reading.group)))
             }

@@ -23,6 +23,8 @@ pub(super) struct Reading {
     pub is_labelled_as_example: bool,
     /// Whether the sentence is about what a build or a program makes.
     pub speaks_of_output: bool,
+    /// Whether the sentence is about how to name a new thing, or where to put it.
+    pub speaks_of_making: bool,
     /// Whether the sentence is about something else that is written with slashes.
     pub names_no_file: bool,
     pub group: usize,
@@ -49,6 +51,9 @@ impl Reading {
             (Some(_), None, _) => Stance::Illustrates,
             (None, _, Stance::Illustrates) if to.form == Form::Link && sentence.is_indefinite() => {
                 Stance::Neutral
+            }
+            (None, None, Stance::Neutral) if sentence.opens_passage && is_caption(text, to) => {
+                Stance::Illustrates
             }
             (None, Some(Stance::Runs), Stance::Writes | Stance::Illustrates) => Stance::Runs,
             // What is written "in" a source file is added to one that is there.
@@ -106,6 +111,8 @@ impl Reading {
                 "caches",
                 "cached",
             ]),
+            speaks_of_making: sentence
+                .has(&["create", "new", "name", "named", "filename", "go", "goes", "put"]),
             states_place: sentence.states_place(),
             is_locative: sentence.is_locative(),
             is_placed_in_skill: sentence.places_in_skill() && !text[to.span].contains('/'),
@@ -114,7 +121,9 @@ impl Reading {
                 let clause = before.rsplit(". ").next().unwrap_or_default();
                 clause.contains("://github.com/") || clause.contains("`~/")
             },
-            is_cited: sentence.is_citation() && !sentence.has(&["root", "repo", "repository"]),
+            is_cited: (sentence.is_citation()
+                || sentence.is_further_reading() && text[to.span].starts_with(char::is_lowercase))
+                && !sentence.has(&["root", "repo", "repository"]),
             names_no_file: sentence.has(&[
                 "branch", "branches", "import", "imports", "label", "labels", "route", "url",
                 "endpoint",
@@ -127,6 +136,13 @@ impl Reading {
     pub(super) fn is_needed(&self) -> bool {
         matches!(self.stance, Stance::Runs | Stance::Uses)
     }
+}
+
+/// Whether it only heads a code block, which shows what a note or a setting of that name would hold.
+fn is_caption(text: &str, to: &FileReference) -> bool {
+    let rest = text[to.whole.end..].trim_start_matches(['`', '*']).strip_prefix(':');
+    let next = rest.map(|rest| rest.trim_start_matches('*').trim_start());
+    !is_source(&to.target) && next.is_some_and(|next| next.starts_with("```"))
 }
 
 pub(super) fn group_and_section(setting: &Setting<'_>, offset: usize) -> (usize, usize) {

@@ -1,13 +1,14 @@
 //! What the other paths of a document show: how many resolve, and which it writes or tests for.
 
 use std::ffi::OsStr;
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reading::{Reading, group_and_section};
-use crate::vfs::paths::{Key, key, name_of};
+use crate::vfs::paths::{Key, folder_of, key, name_of};
 use crate::workspace::references::commands::Step;
-use crate::workspace::references::shapes::{has_file_extension, is_conventional};
+use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_note};
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{
     Evidence, FileReference, Form, Setting, folders_present, is_placeholder,
@@ -39,6 +40,8 @@ pub(super) struct Scales<'a> {
     /// Whether the text runs scripts that no skill would bundle, or fetches a repository.
     pub works_elsewhere: bool,
     pub is_about_authoring: bool,
+    /// How many missing notes and folders of them the text writes or tests for.
+    pub artefacts: usize,
 }
 
 impl Tally {
@@ -49,6 +52,11 @@ impl Tally {
     /// Whether the others of a list bear out one that is missing.
     pub(super) fn mostly_resolves(self) -> bool {
         self.found > 0 && self.found >= self.missing
+    }
+
+    /// Whether the others of a list are many, and all there.
+    pub(super) fn is_sound(self) -> bool {
+        self.found >= 3 && self.missing + self.examples <= 1
     }
 
     /// Likewise for a bare name, which says less of itself.
@@ -88,6 +96,7 @@ impl<'a> Scales<'a> {
             found_names: FxHashSet::default(),
             accounted_for: FxHashSet::default(),
             is_about_authoring: setting.is_about_authoring(),
+            artefacts: 0,
             works_elsewhere: steps.iter().any(|step| clones(step) || installs_subject(step)),
         };
         let (mut counted, mut needed) = (FxHashSet::default(), FxHashMap::default());
@@ -106,7 +115,11 @@ impl<'a> Scales<'a> {
                         && reading.as_ref().is_some_and(|said| said.is_locative)
                         && setting.has_folder(to) => {}
                 Some(Stance::Writes | Stance::Tests | Stance::Elsewhere) => {
-                    _ = scales.accounted_for.insert(key(&to.target));
+                    let is_new = scales.accounted_for.insert(key(&to.target));
+                    let is_artefact = path.contains('/')
+                        && (is_note(&to.target) || path.ends_with('/'))
+                        && stance != Some(Stance::Elsewhere);
+                    scales.artefacts += usize::from(is_new && is_artefact);
                 }
                 _ => {}
             }
@@ -148,7 +161,8 @@ impl<'a> Scales<'a> {
                 scales.groups_of_names.insert(group);
             }
             let is_bundled = setting.is_in_skill(&to.base) && (to.exists || is_conventional(path));
-            if !is_bundled && path.contains('/') && counted.insert((usize::MAX, key(&to.target))) {
+            let counted_as = key(lost_folder(setting, to).unwrap_or(&to.target));
+            if !is_bundled && path.contains('/') && counted.insert((usize::MAX, counted_as)) {
                 count(&mut scales.project_paths);
             }
         }
@@ -167,4 +181,11 @@ impl<'a> Scales<'a> {
     pub(super) fn has_bare_neighbour(&self, reading: &Reading) -> bool {
         self.groups_of_names.contains(&reading.group)
     }
+}
+
+/// The folder whose loss explains that of `to`, where a folder above it is still there.
+fn lost_folder<'a>(setting: &Setting<'_>, to: &'a FileReference) -> Option<&'a Path> {
+    let below_base = to.target.ancestors().take_while(|at| !to.exists && *at != to.base);
+    let lost = below_base.take_while(|at| !setting.project.files.exists(at)).last()?;
+    (folder_of(lost) != to.base).then_some(lost)
 }

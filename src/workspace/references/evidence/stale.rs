@@ -1,6 +1,7 @@
 //! Whether a missing path means a file or a folder of this project.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
@@ -8,7 +9,8 @@ use crate::agents::{SKILL_FILE, is_agent_folder};
 use crate::vfs::paths::{folder_of, is_markdown, name_of};
 use crate::workspace::Kind;
 use crate::workspace::references::shapes::{
-    has_file_extension, is_output_folder, is_state_folder, is_well_known, may_be_moved,
+    has_file_extension, is_method, is_note, is_output_folder, is_state_folder, is_well_known,
+    may_be_moved,
 };
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{FileReference, Setting, folders_present};
@@ -25,6 +27,8 @@ struct Clues<'a> {
     has_folder: bool,
     /// Whether the other items of its list resolve.
     is_in_list: bool,
+    /// Whether its folder is there, and so are the many paths around it.
+    is_among_sound: bool,
 }
 
 impl Clues<'_> {
@@ -35,7 +39,8 @@ impl Clues<'_> {
             is_state_folder(top) && (rest.contains('/') || !has_file_extension(rest))
         });
         let is_output = path.split('/').skip(present).any(is_output_folder);
-        is_output || !is_in_list && (is_state || !has_folder && reading.speaks_of_output)
+        let is_said_to_be = !has_folder && reading.speaks_of_output && !self.is_among_sound;
+        is_output || !is_in_list && (is_state || is_said_to_be)
     }
 }
 
@@ -53,6 +58,7 @@ impl Scales<'_> {
             has_folder: present > 0 && self.setting.has_folder(to)
                 || self.has_folder_elsewhere(path),
             is_in_list: group.mostly_resolves() && reading.opens_passage,
+            is_among_sound: group.is_sound() && self.setting.has_folder(to),
         };
         if self.is_something_else(&clues) {
             false
@@ -93,8 +99,10 @@ impl Scales<'_> {
             .split_once('/')
             .is_some_and(|(top, rest)| is_agent_folder(top) && is_standard(rest))
             || Kind::of_path(Path::new(path)).is_some_and(|named| !named.kind.is_markdown())
-                && (present == 0 || !self.setting.project.files_named(name).is_empty());
+                && (present == 0 || !self.setting.project.files_named(name).is_empty())
+                && !self.is_own_marketplace(clues);
         is_under_that
+            || self.is_artefact(clues)
             || reading.is_quoted
             || clues.is_made_when_run()
             || is_convention
@@ -105,12 +113,48 @@ impl Scales<'_> {
             || is_next_door
     }
 
+    /// A project has one marketplace at most, so instructions that are right otherwise mean that.
+    fn is_own_marketplace(&self, clues: &Clues<'_>) -> bool {
+        let Setting { project, .. } = *self.setting;
+        let name = name_of(&clues.to.target);
+        name == "marketplace.json"
+            && self.is_instructions()
+            && self.project_paths.nearly_all_resolve()
+            && project.files_named(name).is_empty()
+            && !project.files_named("plugin.json").is_empty()
+    }
+
+    /// Whether it is for some workflow to make: in a folder that is kept empty for that, or in a
+    /// procedure that makes others like it.
+    fn is_artefact(&self, clues: &Clues<'_>) -> bool {
+        let Clues { to, path, written, .. } = *clues;
+        let files = &self.setting.project.files;
+        let nearest = to.target.ancestors().find(|folder| files.exists(folder));
+        let is_note = is_note(&to.target) || written.ends_with('/');
+        is_note && self.artefacts >= 2 && !self.is_instructions() && !clues.is_among_sound
+            || path.contains('/')
+                && nearest.is_some_and(|folder| folder != to.base && self.is_kept_empty(folder, 2))
+    }
+
+    fn is_kept_empty(&self, folder: &Path, depth: usize) -> bool {
+        let files = &self.setting.project.files;
+        let is_placeholder = |name: &OsStr| {
+            let inner = folder.join(name);
+            matches!(name.to_str(), Some(".gitkeep" | ".keep" | ".gitignore"))
+                || depth > 0 && !files.is_file(&inner) && self.is_kept_empty(&inner, depth - 1)
+        };
+        let entries = files.entries(folder);
+        !entries.is_empty() && entries.iter().all(|entry| is_placeholder(&entry.name))
+    }
+
     /// A skill or a rule that was copied in speaks of projects in general, and few of its paths
     /// resolve. Instructions may have rotted that far, so for them the path's folder is enough.
     fn is_grounded(&self, clues: &Clues<'_>) -> bool {
         let Tally { found, missing, .. } = self.project_paths;
         let name = name_of(&clues.to.target);
         found * 2 >= missing
+            || clues.present >= 3
+            || clues.present == 2 && clues.has_folder && clues.reading.stance == Stance::Uses
             || missing <= 2 && clues.has_folder && (name == SKILL_FILE || !is_well_known(name))
             || self.is_instructions() && (missing <= 3 || clues.has_folder)
     }
@@ -136,6 +180,7 @@ impl Scales<'_> {
             return (present > 0 || self.is_instructions()) && self.has_moved(clues);
         }
         has_folder
+            || self.is_own_marketplace(clues)
             || present > 1
             || present > 0 && found > missing
             || is_in_list && reading.lead != Stance::Illustrates
@@ -148,7 +193,7 @@ impl Scales<'_> {
     }
 
     fn is_stale_folder(&self, clues: &Clues<'_>) -> bool {
-        let Clues { to, reading, written, path, present, has_folder, is_in_list } = *clues;
+        let Clues { to, reading, written, path, present, has_folder, is_in_list, .. } = *clues;
         if written.ends_with('/') {
             let is_nested = path.contains('/');
             let is_borne_out = is_in_list
@@ -162,6 +207,7 @@ impl Scales<'_> {
             || written.starts_with("./")
             || reading.is_locative
             || is_in_list
+            || clues.is_among_sound
             || reading.stance == Stance::Runs
             || self.has_few_suffixes(folder_of(&to.target));
         present > 0
@@ -170,6 +216,7 @@ impl Scales<'_> {
             && name_of(&to.base) != "skills"
             && !reading.names_no_file
             && !is_symbol(name_of(&to.target))
+            && !is_method(path)
             && !self.is_module(to)
             && !self.is_export(clues)
     }
@@ -225,7 +272,7 @@ impl Scales<'_> {
         })
     }
 
-    /// Whether it is compiled from a TypeScript file, or is each person's copy of a sample.
+    /// Whether it is compiled from a TypeScript file, or is a copy of a sample or a template.
     pub(super) fn is_made_from_another(&self, to: &FileReference) -> bool {
         let Setting { project, document, .. } = *self.setting;
         let (name, path) = (name_of(&to.target), document.text()[to.span].trim_start_matches("./"));
@@ -236,7 +283,16 @@ impl Scales<'_> {
             let source = Path::new(path).with_extension(ending);
             project.files_named(name_of(&source)).iter().any(|found| found.ends_with(&source))
         };
+        let has_template = || {
+            let is_template = |found: &PathBuf| name_of(folder_of(found)) == "templates";
+            self.setting.is_about_project
+                && !self.setting.is_in_skill(&to.base)
+                && !path.contains("templates/")
+                && !is_well_known(name)
+                && project.files_named(name).iter().any(is_template)
+        };
         ["example", "sample", "template"].iter().any(has_sample)
+            || is_note(&to.target) && has_template()
             || name.ends_with(".js")
                 && !self.setting.has_folder(to)
                 && path.contains('/')

@@ -31,6 +31,8 @@ pub(super) struct Invocation {
     pub scope: Scope,
     /// Whether an installed program of that name would be run if there is no script.
     pub may_be_program: bool,
+    /// Whether the name follows `run`.
+    pub has_run: bool,
     pub is_optional: bool,
 }
 
@@ -98,9 +100,10 @@ impl Invocation {
             names: Vec::new(),
             scope: Scope::Here,
             may_be_program,
+            has_run: false,
             is_optional: false,
         };
-        let (mut words, mut has_run) = (words[1..].iter().copied(), false);
+        let mut words = words[1..].iter().copied();
         while let Some(span) = words.next() {
             match &text[span] {
                 "--" => break,
@@ -108,14 +111,14 @@ impl Invocation {
                 word if !runner.has_packages() && word.contains('=') => {}
                 _ if runner == Make => found.names.push(span),
                 _ if !found.names.is_empty() => {}
-                "run" | "run-script" if runner != Just && !has_run => {
-                    has_run = true;
+                "run" | "run-script" if runner != Just && !found.has_run => {
+                    found.has_run = true;
                     found.may_be_program &= runner != Pnpm;
                 }
-                "workspace" if runner == Yarn && !has_run => {
+                "workspace" if runner == Yarn && !found.has_run => {
                     found.scope = Scope::Package(words.next()?);
                 }
-                word if !has_run && runner.has_command(word) => return None,
+                word if !found.has_run && runner.has_command(word) => return None,
                 word if runner == Bun && word.contains('.') => return None,
                 word => {
                     let name =

@@ -86,9 +86,8 @@ pub(super) fn find(
             && step.words.len() > 2
             && !invocation.runner.has_packages()
             && references.iter().all(|to| to.definition.is_none());
-        found.extend(
-            references.into_iter().filter(|_| !is_prose).map(|to| (to, invocation.may_be_program)),
-        );
+        let may_be_program = invocation.may_be_program && !invocation.has_run;
+        found.extend(references.into_iter().filter(|_| !is_prose).map(|to| (to, may_be_program)));
     }
 
     let group =
@@ -175,14 +174,17 @@ impl<'a> Resolver<'a> {
         Resolver { setting, catalogue, local_groups: FxHashSet::default() }
     }
 
-    /// A list is local if it has two tasks of the own package or one that no other defines, and at
-    /// most one that only a package above does.
+    /// A list is local if it has two tasks of the own package or one that no package above defines,
+    /// and at most one that only another package does.
     fn note_local_lists(&mut self, steps: &[Step]) {
         let (text, markdown) = (self.setting.document.text(), self.setting.document.markdown());
         let mut tallies: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
         for step in steps {
             let Some(invocation) = Invocation::of(text, &step.words) else { continue };
             let Some(passage) = markdown.passage_at(step.span.start) else { continue };
+            if self.setting.working.len() > 1 && self.is_run_at_root(step.span) {
+                continue;
+            }
             let (local, above) = tallies.entry(passage.group).or_default();
             let is_plain = invocation.scope == Scope::Here && step.folder == Folder::Unchanged;
             let files = self.files(&step.folder, &invocation).filter(|_| is_plain);
@@ -193,8 +195,13 @@ impl<'a> Resolver<'a> {
                     *local += usize::from(is_own) + usize::from(is_own && !is_above);
                     *above += usize::from(!is_own && is_above);
                 }
+                (Some([own]), &[name]) => {
+                    let is_own = own.task(&text[name]).is_some();
+                    *local += usize::from(is_own);
+                    *above += usize::from(!is_own);
+                }
                 // A list that names packages is run from the root.
-                (None, _) => *above += 2,
+                (None, _) if self.setting.working.len() > 1 => *above += 2,
                 _ => {}
             }
         }
@@ -212,9 +219,8 @@ impl<'a> Resolver<'a> {
         let (runner, name) = (invocation.runner, &document.text()[span]);
         let mut files = self.files(&step.folder, invocation)?;
         let group = document.markdown().passage_at(span.start).map(|passage| passage.group);
-        if group.is_some_and(|group| self.local_groups.contains(&group))
-            && !has_word(&self.context(span).0.to_lowercase(), "root")
-        {
+        let is_local = group.is_some_and(|group| self.local_groups.contains(&group));
+        if is_local && !self.is_run_at_root(span) {
             files.truncate(1);
         }
         let found = |task: &Task| TaskReference {
@@ -243,14 +249,20 @@ impl<'a> Resolver<'a> {
         let elsewhere: Vec<_> = owners.clone().take(2).map(|(file, _)| file.path.clone()).collect();
         if invocation.scope == Scope::Here && !matches!(step.folder, Folder::Entered(_)) {
             let (near, section) = self.context(span);
+            // What a script is given, such as a filter, does not say where it is run.
+            let near = near.replace(&document.text()[step.span], "");
             let lower = near.to_lowercase();
             let is_at_root = has_word(&lower, "root");
-            let is_for_any = !is_at_root
+            let sentence = Sentence::around(document.text(), document.markdown(), span);
+            let is_in_passing =
+                document.markdown().code_block_at(span.start).is_none() && !sentence.is_entry();
+            let is_open = !is_at_root && (!is_local || is_in_passing);
+            let is_for_any = is_open
                 && ["package", "workspace", "directory", "folder"]
                     .iter()
                     .any(|word| has_word(&lower, word));
             // Yarn runs a script with a colon in its name from any workspace.
-            let is_global = runner == Runner::Yarn && name.contains(':');
+            let is_global = runner == Runner::Yarn && name.contains(':') && elsewhere.len() == 1;
             // Instructions for a folder of packages speak of each of them.
             let is_for_those_below = document.kind() == Kind::Instructions
                 && files.iter().all(|file| folder_of(&file.path) != document.folder());
@@ -259,11 +271,14 @@ impl<'a> Resolver<'a> {
                     (name_of(folder_of(&file.path)), project.show(folder_of(&file.path)));
                 let path = if shown.contains('/') { shown } else { shown + "/" };
                 !is_at_root
-                    && (folder != name && has_word(&lower, &folder.to_lowercase())
-                        || file
-                            .package
-                            .as_ref()
-                            .is_some_and(|package| has_word(&near, &package.name))
+                    && (is_open
+                        && !has_word(name, folder)
+                        && has_word(&lower, &folder.to_lowercase())
+                        || file.package.as_ref().is_some_and(|package| {
+                            (is_open || package.name.contains('/'))
+                                && has_word(&near, &package.name)
+                        })
+                        || near.contains(&path)
                         || is_for_those_below && is_within(&file.path, document.folder())
                         || section.contains(&path))
             };
@@ -271,10 +286,8 @@ impl<'a> Resolver<'a> {
                 return Some(found(task));
             }
             // Each of several apps is started in its own folder.
-            let is_for_each = elsewhere.len() > 1
-                && matches!(name, "dev" | "start")
-                && document.markdown().code_block_at(span.start).is_none()
-                && !Sentence::around(document.text(), document.markdown(), span).opens_passage;
+            let is_for_each =
+                is_in_passing && elsewhere.len() > 1 && matches!(name, "dev" | "start");
             if !elsewhere.is_empty() && (is_for_any || is_global || is_for_each) {
                 return None;
             }
@@ -287,6 +300,10 @@ impl<'a> Resolver<'a> {
             elsewhere,
             evidence: Evidence::Shape,
         })
+    }
+
+    fn is_run_at_root(&self, command: Span) -> bool {
+        has_word(&self.context(command).0.to_lowercase(), "root")
     }
 
     /// The files whose tasks the command may mean, likeliest first. `None` if that cannot be told.

@@ -51,16 +51,18 @@ impl Package {
             .find(|(known, _)| *known == program)
             .map_or(program, |(_, package)| package);
         let stem = package.split('-').next().unwrap_or(package);
+        // As in `drizzle-kit`, `@changesets/cli`, `@nestjs/cli` and `aws-cdk`.
+        let is_named_for_it = |name: &str| {
+            let (first, rest) = name.split_once('-').unwrap_or((name, ""));
+            matches!(first.strip_prefix(stem), Some("" | "s" | "js")) || rest == package
+        };
         let starts = |command: &str| {
             command
                 .split(['&', '|', ';'])
                 .any(|part| part.split_whitespace().next() == Some(program))
         };
         package.is_empty()
-            || self.installs.iter().any(|name| {
-                name.contains(package)
-                    || name.trim_start_matches('@').split('/').next() == Some(stem)
-            })
+            || self.installs.iter().flat_map(|name| name.split(['@', '/'])).any(is_named_for_it)
             || self.commands.iter().any(|command| starts(command))
     }
 }
