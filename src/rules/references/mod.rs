@@ -167,9 +167,13 @@ fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathB
         path.iter().zip(target).take_while(alike).count()
             + path.iter().rev().zip(target.iter().rev()).take_while(alike).count()
     };
+    // Packages are laid out alike, so the same path in another one is that one's own file.
+    let is_siblings = |path: &Path| {
+        !is_within(path, &missing.base) && path.ends_with(&document.text()[missing.span])
+    };
     let mut ranked: Vec<(usize, &PathBuf)> = namesakes
         .iter()
-        .filter(|path| **path != document.path)
+        .filter(|path| **path != document.path && !is_siblings(path))
         .filter(|path| {
             *within != project.root || may_be_moved(&document.text()[missing.span], path)
         })

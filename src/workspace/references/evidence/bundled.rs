@@ -28,36 +28,7 @@ impl Scales<'_> {
             return true;
         }
         let Some((first, _)) = path.split_once('/') else {
-            let is_read = reading.stance == Stance::Uses && is_markdown(&to.target);
-            // Where many skills have a page of this name, each means its own.
-            let is_nobody_elses = || {
-                let namesakes = project.files_named(path);
-                let is_page = |it: &PathBuf| project.files.has_entry(folder_of(it), SKILL_FILE);
-                namesakes.is_empty() || namesakes.iter().filter(|it| is_page(it)).nth(2).is_some()
-            };
-            let is_further_reading = || {
-                is_main && reading.is_cited && !self.setting.is_about_project && is_nobody_elses()
-            };
-            // Such as Node.js.
-            let is_product =
-                path.starts_with(char::is_uppercase) && path.ends_with(".js") && !self.is_code(to);
-            let names_skill =
-                || path.strip_suffix(".md").is_some_and(|it| project.index.has_name(it));
-            let is_set_off = self.is_code(to)
-                || document.text()[..to.span.start].ends_with('*')
-                || document
-                    .markdown()
-                    .passage_at(to.span.start)
-                    .is_some_and(|it| it.span == to.span);
-            return has_file_extension(path)
-                && !is_product
-                && !reading.is_quoted
-                && !is_well_known(path)
-                && !path.starts_with('.')
-                && (has_like_neighbour()
-                    && (reading.opens_passage && is_set_off || is_read && reading.is_cited)
-                    && self.has_bare_neighbour(reading)
-                    || is_read && (is_anchored || is_further_reading() && !names_skill()));
+            return self.is_bundled_name(to, reading, group, is_anchored);
         };
         if !has_file_extension(path) {
             return first == "scripts"
@@ -126,6 +97,45 @@ impl Scales<'_> {
             }
             _ => false,
         }
+    }
+
+    /// The same for a file's name alone.
+    fn is_bundled_name(
+        &self,
+        to: &FileReference,
+        reading: &Reading,
+        group: Tally,
+        is_anchored: bool,
+    ) -> bool {
+        let Setting { project, document, .. } = *self.setting;
+        let path = document.text()[to.span].trim_start_matches("./");
+        let is_main = document.kind() == Kind::Skill;
+        let is_read = reading.stance == Stance::Uses && is_markdown(&to.target);
+        // Where many skills have a page of this name, each means its own.
+        let is_nobody_elses = || {
+            let namesakes = project.files_named(path);
+            let is_page = |it: &PathBuf| project.files.has_entry(folder_of(it), SKILL_FILE);
+            namesakes.is_empty() || namesakes.iter().filter(|it| is_page(it)).nth(2).is_some()
+        };
+        let is_further_reading =
+            || is_main && reading.is_cited && !self.setting.is_about_project && is_nobody_elses();
+        // Such as Node.js.
+        let is_product =
+            path.starts_with(char::is_uppercase) && path.ends_with(".js") && !self.is_code(to);
+        let names_skill = || path.strip_suffix(".md").is_some_and(|it| project.index.has_name(it));
+        let is_set_off = self.is_code(to)
+            || document.text()[..to.span.start].ends_with('*')
+            || document.markdown().passage_at(to.span.start).is_some_and(|it| it.span == to.span);
+        has_file_extension(path)
+            && !is_product
+            && !reading.is_quoted
+            && !is_well_known(path)
+            && !path.starts_with('.')
+            && (group.mostly_resolves()
+                && self.has_like_neighbour(to, reading)
+                && (reading.opens_passage && is_set_off || is_read && reading.is_cited)
+                && self.has_bare_neighbour(reading)
+                || is_read && (is_anchored || is_further_reading() && !names_skill()))
     }
 
     /// Whether a skill that is named nearby has the file, as in "see `x` in the y skill".

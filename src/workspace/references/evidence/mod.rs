@@ -1,6 +1,7 @@
 //! Weighs what speaks for and against each path that leads nowhere.
 
 mod bundled;
+mod made;
 mod reading;
 mod scales;
 mod stale;
