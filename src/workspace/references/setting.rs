@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::vfs::paths::{dot_folders, folder_of, is_within, joined, name_of};
+use crate::vfs::paths::{dot_folders, folder_of, is_within, joined, name_of, with_slashes};
 use crate::workspace::{Document, Kind, Project};
 
 use super::shapes::{has_file_extension, is_conventional, is_well_known};
@@ -140,7 +140,7 @@ impl<'a> Setting<'a> {
 pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
     let below = |folder: &Path| {
         let path = document.path.strip_prefix(folder).ok()?;
-        Some(path.to_string_lossy().to_lowercase())
+        Some(with_slashes(path).to_lowercase())
     };
     match &document.place.skill_folder {
         Some(skill) => {
