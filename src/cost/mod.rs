@@ -137,7 +137,7 @@ impl Report {
         let measure = |file: &AgentFile| {
             let document = match project.any_document(&file.path) {
                 Ok(document) => document,
-                Err(error) => return Some(Either::Right((file.path.clone(), error))),
+                Err(error) => return Some(Either::Right((file.path.to_path_buf(), error))),
             };
             let cost = FileCost::of(project, &document)?;
             Some(Either::Left(FileCost { resources: resources(project, &document), ..cost }))

@@ -44,7 +44,10 @@ impl LoadPlan {
                 && place.installed_in.is_none()
                 && file.alias_of.is_none()
         });
-        published.map(|file| file.path.clone()).filter(|path| path.starts_with(folder)).collect()
+        published
+            .map(|file| file.path.to_path_buf())
+            .filter(|path| path.starts_with(folder))
+            .collect()
     }
 
     /// Adds the skills under `folder` that the agent never came across, with the reason.
@@ -105,7 +108,7 @@ impl LoadPlan {
                 .collect();
             let tokens = tokenizer.count(&lines.join("\n"));
             (!lines.is_empty()).then(|| PaidTwice {
-                path: file.path.clone(),
+                path: file.path.to_path_buf(),
                 skills: lines.len(),
                 tokens,
             })

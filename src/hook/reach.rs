@@ -80,11 +80,17 @@ pub(super) fn affected(project: &Project, survey: &Survey, past: &Past) -> Vec<P
                 || place.kind.is_planned() && is_plan_affected(path)
                 || survey.faults(project, path)
                 || past.was_written(path)
-                || real.contains(path)
+                || real.contains(path.as_path())
                 || past.moves.iter().any(|(_, to)| path.starts_with(to))
                 || holds_name(path))
     };
-    project.index.files().par_iter().filter(is_affected).map(|file| file.path.clone()).collect()
+    project
+        .index
+        .files()
+        .par_iter()
+        .filter(is_affected)
+        .map(|file| file.path.to_path_buf())
+        .collect()
 }
 
 /// Such a file reaches an instruction file only through its name or a menu.

@@ -178,7 +178,7 @@ impl Past {
 impl Rewinder {
     pub(super) fn new() -> (Rewinder, Snapshot) {
         let disk = Arc::<Hiding>::default();
-        (Rewinder(Arc::clone(&disk)), Snapshot::of(disk))
+        (Rewinder(Arc::clone(&disk)), Snapshot::tracked(disk))
     }
 
     /// The snapshot of before. What `now` has not yet looked at is no longer there to see.

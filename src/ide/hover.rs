@@ -168,8 +168,9 @@ fn listed_by(
         return (String::new(), format!("not found, because {reason}."));
     }
     let plugin = document.place.plugin.iter().flat_map(|plugin| project.index.files_under(plugin));
-    let manifests =
-        plugin.filter(|file| file.place.kind.facts().is_manifest).map(|file| file.path.clone());
+    let manifests = plugin
+        .filter(|file| file.place.kind.facts().is_manifest)
+        .map(|file| file.path.to_path_buf());
     let library: Vec<_> = manifests.chain([document.path.clone()]).collect();
     let folder = document.place.working_folder(project, &document.path);
     let library = if document.kind() == Kind::Skill || document.place.plugin.is_some() {

@@ -24,6 +24,7 @@ use rustc_hash::FxHashSet;
 use crate::agents::Quirk;
 use crate::cost::Tokens;
 use crate::syntax::{Source, Span};
+use crate::vfs::SharedPath;
 use crate::vfs::paths::is_markdown;
 use crate::workspace::{Document, Project};
 
@@ -60,8 +61,8 @@ fn each_document<T: Send>(
 
 fn distinct_files(project: &Project, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
     let walk = project.index.walk();
-    let links: FxHashSet<&Path> = walk.links.iter().map(PathBuf::as_path).collect();
-    let files = walk.files.iter().filter(|path| is_wanted(path)).cloned();
+    let links: FxHashSet<&Path> = walk.links.iter().map(SharedPath::as_path).collect();
+    let files = walk.files.iter().filter(|path| is_wanted(path)).map(|path| path.to_path_buf());
     let (linked, mut plain): (Vec<PathBuf>, Vec<PathBuf>) = files
         .partition(|path| !links.is_empty() && path.ancestors().any(|part| links.contains(part)));
     let real_root = project.files.real_path(&project.root);

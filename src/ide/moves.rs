@@ -55,7 +55,7 @@ pub(crate) fn moved(moves: &[(PathBuf, PathBuf)], path: &Path) -> PathBuf {
 
 fn repaired(document: &Document, to: &FileReference, moves: &[(PathBuf, PathBuf)]) -> Option<Edit> {
     let is_from_skill =
-        to.form.is_plain() && document.place.skill_folder.as_ref() == Some(&to.base);
+        to.form.is_plain() && document.place.skill_folder.as_deref() == Some(&to.base);
     let base = if to.base == document.folder() && !is_from_skill {
         folder_of(&moved(moves, &document.path)).to_owned()
     } else {

@@ -48,7 +48,8 @@ pub(crate) fn overview(viewpoint: &Viewpoint<'_>) -> Overview {
         models.into_par_iter().map(|(agent, model)| of_agent(viewpoint, agent, model)).unzip();
     let mut by_file: BTreeMap<PathBuf, (PathBuf, Vec<Outcome>)> = BTreeMap::new();
     for (path, outcome) in outcomes.into_iter().flatten() {
-        let shown = project.index.file(&path).and_then(|file| file.alias_of.clone());
+        let shown =
+            project.index.file(&path).and_then(|file| file.alias_of.as_deref().map(Path::to_owned));
         let real = project.files.real_path(&path);
         by_file.entry(real).or_insert((shown.unwrap_or(path), Vec::new())).1.push(outcome);
     }
@@ -94,7 +95,7 @@ fn of_agent(
 
 /// A skill's name, and the tokens of its line in a listing.
 fn listed_as(project: &Project, path: &Path) -> Option<(String, usize)> {
-    project.cached(path.to_owned(), |project, path| {
+    project.cached_for(path, |project, path| {
         let place = Place::plain(Kind::Skill, Targets::NONE);
         let document = Document::new(path, place, project.files.read(path).ok()?);
         let skill = Skill::of(&project.files, &document);

@@ -14,9 +14,9 @@ use crate::agents::{Targets, spec};
 use crate::change::{Change, Reason, Rejection};
 use crate::menu::Markers;
 use crate::syntax::{Edit, Span};
-use crate::vfs::FileKind;
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, relative};
+use crate::vfs::{FileKind, SharedPath};
 use crate::workspace::references::mentions::{self, Doubt, Mention};
 use crate::workspace::{Document, Kind, Place, Project, Skill};
 
@@ -117,8 +117,8 @@ fn other_files(project: &Project) -> Vec<PathBuf> {
         "tmpl",
     ];
     let walk = project.index.walk();
-    let links: FxHashSet<&Path> = walk.links.iter().map(PathBuf::as_path).collect();
-    let in_folder = |folder: &PathBuf| {
+    let links: FxHashSet<&Path> = walk.links.iter().map(SharedPath::as_path).collect();
+    let in_folder = |folder: &SharedPath| {
         let entries = project
             .files
             .entries(folder)
@@ -226,7 +226,7 @@ impl Renamer<'_> {
     }
 
     fn retargeted_links(&self) -> Vec<(PathBuf, PathBuf)> {
-        let retargeted = |link: &PathBuf| {
+        let retargeted = |link: &SharedPath| {
             let written = self.project.files.link_target(link)?;
             let (target, link) =
                 (self.moved(&normalize(&folder_of(link).join(&written))), self.moved(link));
@@ -342,7 +342,7 @@ impl Renamer<'_> {
                 .project
                 .index
                 .file(&skill.path)
-                .and_then(|file| file.alias_of.as_ref())
+                .and_then(|file| file.alias_of.as_deref())
                 .unwrap_or(&skill.path);
             let path = self.moved(&skill.path);
             let unedited = || self.project.document(&skill.path).filter(|_| path != skill.path);

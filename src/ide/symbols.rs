@@ -81,7 +81,12 @@ pub(crate) fn search(project: &Project, query: &str) -> Vec<Match> {
                 .map_or((name_of(&file.path), SymbolKind::File), |skill| {
                     (&skill.name, SymbolKind::Skill)
                 });
-            fits(name).then(|| Match { name: shown(name), kind, path: file.path.clone(), line: 0 })
+            fits(name).then(|| Match {
+                name: shown(name),
+                kind,
+                path: file.path.to_path_buf(),
+                line: 0,
+            })
         });
     let mut matches: Vec<Match> = files.collect();
     matches.sort_by_cached_key(|found| {

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::Analysis;
 use crate::rules::Audience;
+use crate::vfs::SharedPath;
 use crate::vfs::paths::{OwnedKey, key};
 use crate::workspace::AgentFile;
 
@@ -16,7 +17,7 @@ pub(super) struct Roster<Check> {
 }
 
 pub(super) struct Enrolled<Check> {
-    pub path: PathBuf,
+    pub path: SharedPath,
     pub audience: Audience,
     pub check: Option<Check>,
 }

@@ -235,6 +235,7 @@ impl Library {
             .iter()
             .flat_map(|run| [run.check(describe), run.check_effects(describe)])
             .flatten()
+            .flatten()
             .collect();
         findings.sort_by_key(|&(severity, _)| std::cmp::Reverse(severity));
         let mut text: String =

@@ -54,8 +54,10 @@ impl Plan {
             .files()
             .iter()
             .filter(|file| file.place.kind.holds_menus() && file.alias_of.is_none());
-        let mut paths: Vec<PathBuf> =
-            files.map(|file| file.path.clone()).filter(|path| path.starts_with(folder)).collect();
+        let mut paths: Vec<PathBuf> = files
+            .map(|file| file.path.to_path_buf())
+            .filter(|path| path.starts_with(folder))
+            .collect();
         // These two may be git-ignored, and so unknown to the index.
         let main = ["AGENTS.md", "CLAUDE.md"].map(|name| folder.join(name));
         paths.extend(

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::Rule;
 use crate::agents::Targets;
 use crate::syntax::{Edit, Span};
+use crate::vfs::SharedPath;
 use crate::workspace::Severity;
 
 #[derive(Clone)]
@@ -16,7 +17,7 @@ pub(crate) struct Finding {
     /// The other file that the message speaks of.
     pub related: Option<PathBuf>,
     /// The other files that bring it about, so that checking one of them reports it too.
-    pub causes: Vec<PathBuf>,
+    pub causes: Vec<SharedPath>,
     /// How large the thing is that is too large, so that a baseline notices when it grows.
     pub size: Option<usize>,
 }

@@ -10,6 +10,7 @@ use super::{Action, Audience, Checked, NAMES, Safety, Survey, check, fix_all};
 use crate::agents::Target;
 use crate::change::{Change, Rejection};
 use crate::syntax::Source;
+use crate::vfs::SharedPath;
 use crate::workspace::config::ConfigError;
 use crate::workspace::{AgentFile, Kind, Project, Scope};
 
@@ -18,7 +19,7 @@ const MAX_PASSES: usize = 5;
 
 pub(crate) struct Run {
     pub project: Project,
-    pub files: Vec<PathBuf>,
+    pub files: Vec<SharedPath>,
     scope: Scope,
     survey: OnceLock<Survey>,
 }
@@ -67,45 +68,40 @@ impl Run {
                 });
             // What is wrong inside a linked file is reported where the file really is.
             let paths = wanted.flat_map(|file| [&file.path].into_iter().chain(&file.alias_of));
-            let is_taken = |path: &PathBuf| {
-                runs.iter().any(|run| {
-                    run.files
-                        .binary_search_by_key(&path.as_os_str(), |file| file.as_os_str())
-                        .is_ok()
-                })
-            };
-            let mut files: Vec<PathBuf> =
+            let is_taken = |path| runs.iter().any(|run| run.files.binary_search(path).is_ok());
+            let mut files: Vec<SharedPath> =
                 paths.filter(|path| !is_nested(path) && !is_taken(path)).cloned().collect();
-            files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+            files.sort_unstable();
             files.dedup();
             runs.push(Run { project, files, scope, survey: OnceLock::new() });
         }
         Ok(runs)
     }
 
-    /// What `keep` makes of each file's findings, in order. No file's text is held any longer.
-    pub(crate) fn check<T: Send>(&self, keep: impl Fn(&Path, Checked) -> Vec<T> + Sync) -> Vec<T> {
+    /// What `keep` makes of the findings of each file that has any, in order. No file's text is held any longer.
+    pub(crate) fn check<T: Send>(
+        &self,
+        keep: impl Fn(&Path, Checked) -> Vec<T> + Sync,
+    ) -> Vec<Vec<T>> {
         let survey = self.survey();
-        let one = |path: &PathBuf| {
+        let one = |path: &SharedPath| {
             Some(keep(path, check(&self.project, survey, path, Audience::Report)?))
         };
-        self.files.par_iter().filter_map(one).flatten_iter().collect()
+        self.files.par_iter().filter_map(one).filter(|kept| !kept.is_empty()).collect()
     }
 
     /// Like `check`, for the findings that the named files bring about in the project's other files.
     pub(crate) fn check_effects<T: Send>(
         &self,
         keep: impl Fn(&Path, Checked) -> Vec<T> + Sync,
-    ) -> Vec<T> {
+    ) -> Vec<Vec<T>> {
         let (project, survey) = (&self.project, self.survey());
         let is_named = |path: &Path| self.scope.covers(path);
         // Apart from the survey, a file has a say in another's findings only by sharing a plan.
         let in_plan = |file: &AgentFile| file.place.is_in_a_plan() && is_named(&file.path);
         let may_affect_plans = project.index.files().iter().any(in_plan);
         let one = |AgentFile { path, place, .. }: &AgentFile| {
-            let is_checked =
-                self.files.binary_search_by_key(&path.as_os_str(), |file| file.as_os_str()).is_ok();
-            if is_checked
+            if self.files.binary_search(path).is_ok()
                 || is_named(path)
                 || !(may_affect_plans && place.kind.is_planned() || survey.blames(path, is_named))
             {
@@ -115,7 +111,7 @@ impl Run {
             checked.findings.retain(|finding| finding.causes.iter().any(|cause| is_named(cause)));
             Some(keep(path, checked))
         };
-        project.index.files().par_iter().filter_map(one).flatten_iter().collect()
+        project.index.files().par_iter().filter_map(one).filter(|kept| !kept.is_empty()).collect()
     }
 
     fn survey(&self) -> &Survey {
@@ -127,10 +123,10 @@ impl Run {
         let (mut fixed, mut rewritten) = (Fixed::default(), BTreeMap::new());
         for _ in 0..MAX_PASSES {
             let (project, survey) = (&self.project, self.survey());
-            let one = |path: &PathBuf| {
+            let one = |path: &SharedPath| {
                 let document = project.document(path)?;
                 let (new, count) = fix_all(project, survey, &document, safety);
-                (count > 0).then(|| (path.clone(), document.source, new, count))
+                (count > 0).then(|| (path.to_path_buf(), document.source, new, count))
             };
             let mut results: Vec<_> = self.files.par_iter().filter_map(one).collect();
             fixed.left.clear();
@@ -164,7 +160,7 @@ impl Run {
                 .filter_map(|finding| Some((path.to_owned(), safety.action_of(finding)?.clone())))
                 .collect()
         };
-        for (path, action) in self.check(actions) {
+        for (path, action) in self.check(actions).into_iter().flatten() {
             let added = match action {
                 Action::MoveTo(to) => change.move_to(files, &path, &to),
                 Action::Create(new) => {

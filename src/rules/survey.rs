@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Audience, Check, Finding, Fix, Rule};
 use crate::agents::Targets;
 use crate::syntax::Entry;
+use crate::vfs::SharedPath;
 use crate::vfs::paths::{OwnedKey, key};
 use crate::workspace::config::Level;
 use crate::workspace::{Document, Project, Reads, Severity};
@@ -21,7 +22,7 @@ pub(super) struct Note {
     pub message: String,
     pub agents: Targets,
     pub related: Option<PathBuf>,
-    pub causes: Vec<PathBuf>,
+    pub causes: Vec<SharedPath>,
     pub size: Option<usize>,
     /// In place of the rule's own.
     pub severity: Option<Severity>,
@@ -68,7 +69,7 @@ impl Note {
     }
 
     pub(super) fn related(mut self, path: &Path) -> Note {
-        self.causes.push(path.to_owned());
+        self.causes.push(path.into());
         Note { related: Some(path.to_owned()), ..self }
     }
 }

@@ -1,15 +1,17 @@
 //! Answers that are kept for as long as the files behind them stay the same.
 
 use std::any::{Any, TypeId};
+use std::ffi::OsStr;
 use std::hash::{BuildHasher, Hash};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use dashmap::DashMap;
+use dashmap::{DashMap, DashSet};
 use rustc_hash::FxBuildHasher;
 
 use super::lookups::{Answer, Basis};
-use super::{Lookups, Snapshot};
+use super::{Lookups, SharedPath, Snapshot};
 
 /// A question about the files. Whoever asks it depends on the answer alone, so a change that
 /// leaves the answer as it was goes no further.
@@ -21,9 +23,23 @@ pub(crate) trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
     fn compute(&self, files: &Snapshot) -> Self::Value;
 }
 
-/// The latest answer to each question, shared by all snapshots and threads.
+/// A [`Fact`] about one path. All of these share one copy of the path, and asking makes none.
+pub(crate) trait PathFact: Clone + Eq + Hash + Send + Sync + 'static {
+    type Value: Clone + PartialEq + Send + Sync;
+
+    fn compute(&self, files: &Snapshot, path: &SharedPath) -> Self::Value;
+}
+
+/// The latest answer to each question, shared by all snapshots and threads. No guard of these maps
+/// is held while a fact is worked out, since that asks for others.
 #[derive(Default)]
-pub(super) struct Facts(DashMap<u64, Arc<dyn Answer>, FxBuildHasher>);
+pub(super) struct Facts {
+    /// Each a [`Known`], for a tracked snapshot.
+    known: DashMap<u64, Arc<dyn Answer>, FxBuildHasher>,
+    /// Each a fact with its value, for any other.
+    settled: DashMap<u64, Box<dyn Any + Send + Sync>, FxBuildHasher>,
+    paths: DashSet<SharedPath, FxBuildHasher>,
+}
 
 struct Known<F: Fact> {
     fact: F,
@@ -33,9 +49,42 @@ struct Known<F: Fact> {
     confirmed_in: AtomicU64,
 }
 
+/// Stands for a fact, and has the same hash.
+trait Query<F: Fact>: Hash + Sized {
+    fn is(&self, fact: &F) -> bool;
+
+    fn into_fact(self, files: &Snapshot) -> F;
+
+    fn slot(&self) -> u64 {
+        FxBuildHasher.hash_one((TypeId::of::<F>(), self))
+    }
+}
+
 impl Snapshot {
     pub(crate) fn fact<F: Fact>(&self, fact: F) -> F::Value {
-        let (known, basis) = self.answer(fact);
+        self.value::<F>(fact)
+    }
+
+    pub(crate) fn fact_about<F: PathFact>(&self, path: &Path, fact: F) -> F::Value {
+        self.value::<(F, SharedPath)>((fact, path.as_os_str()))
+    }
+
+    /// The copy of `path` that the facts about it hold.
+    pub(crate) fn share(&self, path: &Path) -> SharedPath {
+        let paths = &self.facts().paths;
+        let kept = paths.get(path.as_os_str()).map(|kept| kept.clone());
+        kept.unwrap_or_else(|| {
+            let shared = SharedPath::from(path);
+            paths.insert(shared.clone());
+            shared
+        })
+    }
+
+    fn value<F: Fact>(&self, query: impl Query<F>) -> F::Value {
+        if !self.is_tracked() {
+            return self.settled(query);
+        }
+        let (known, basis) = self.answer(query);
         let value = known.value.clone();
         if let Some(log) = self.log() {
             log.note_fact(known, basis);
@@ -43,17 +92,30 @@ impl Snapshot {
         value
     }
 
-    fn answer<F: Fact>(&self, fact: F) -> (Arc<Known<F>>, Basis) {
-        let Facts(facts) = self.facts();
-        let slot = FxBuildHasher.hash_one((TypeId::of::<F>(), &fact));
-        // The guard is let go at once: working out one fact asks for others.
+    fn settled<F: Fact>(&self, query: impl Query<F>) -> F::Value {
+        let (facts, slot) = (&self.facts().settled, query.slot());
+        if let Some(kept) = facts.get(&slot)
+            && let Some((fact, value)) = kept.downcast_ref::<(F, F::Value)>()
+            && query.is(fact)
+        {
+            return value.clone();
+        }
+        let fact = query.into_fact(self);
+        let value = fact.compute(self);
+        facts.insert(slot, Box::new((fact, value.clone())));
+        value
+    }
+
+    fn answer<F: Fact>(&self, query: impl Query<F>) -> (Arc<Known<F>>, Basis) {
+        let (facts, slot) = (&self.facts().known, query.slot());
         let kept = facts.get(&slot).map(|kept| Arc::clone(&kept) as Arc<dyn Any + Send + Sync>);
         if let Some(Ok(known)) = kept.map(Arc::downcast::<Known<F>>)
-            && known.fact == fact
+            && query.is(&known.fact)
             && let Some(basis) = known.confirm(self, || known.lookups.verify(self))
         {
             return (known, basis);
         }
+        let fact = query.into_fact(self);
         let (value, lookups, basis) = self.logging(|files| fact.compute(files));
         let confirmed_in = AtomicU64::new(self.stamp(basis));
         let known = Arc::new(Known { fact, value, lookups, confirmed_in });
@@ -76,6 +138,34 @@ impl Snapshot {
     }
 }
 
+impl<F: PathFact> Fact for (F, SharedPath) {
+    type Value = F::Value;
+
+    fn compute(&self, files: &Snapshot) -> F::Value {
+        self.0.compute(files, &self.1)
+    }
+}
+
+impl<F: Fact> Query<F> for F {
+    fn is(&self, fact: &F) -> bool {
+        self == fact
+    }
+
+    fn into_fact(self, _: &Snapshot) -> F {
+        self
+    }
+}
+
+impl<F: PathFact> Query<(F, SharedPath)> for (F, &OsStr) {
+    fn is(&self, (fact, path): &(F, SharedPath)) -> bool {
+        self.0 == *fact && self.1 == path.as_os_str()
+    }
+
+    fn into_fact(self, files: &Snapshot) -> (F, SharedPath) {
+        (self.0, files.share(Path::new(self.1)))
+    }
+}
+
 impl<F: Fact> Known<F> {
     fn confirm(&self, files: &Snapshot, verify: impl FnOnce() -> Option<Basis>) -> Option<Basis> {
         let stamp = self.confirmed_in.load(Ordering::Relaxed);
@@ -91,7 +181,7 @@ impl<F: Fact> Known<F> {
 impl<F: Fact> Answer for Known<F> {
     fn verify(&self, files: &Snapshot) -> Option<Basis> {
         let anew = || {
-            let (current, basis) = files.answer(self.fact.clone());
+            let (current, basis) = files.answer::<F>(self.fact.clone());
             (current.value == self.value).then_some(basis)
         };
         self.confirm(files, || self.lookups.verify(files).or_else(anew))

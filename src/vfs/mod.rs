@@ -1,6 +1,6 @@
 //! Files as they are at one moment: the disk, with the editor's buffers laid over it.
 //!
-//! A [`Snapshot`] can record what is looked up in it, misses included. A later snapshot tells from
+//! A tracked [`Snapshot`] records what is looked up in it, misses included. A later snapshot tells from
 //! those [`Lookups`] whether a result still holds, so nothing else has to know what a change affects.
 
 mod cancellation;
@@ -10,14 +10,16 @@ mod following;
 mod lookups;
 pub(crate) mod paths;
 mod search;
+mod shared_path;
 mod snapshot;
 mod tree;
 
 pub(crate) use cancellation::Cancellation;
 pub(crate) use disk::{Disk, LocalDisk, Node, within_limit};
-pub(crate) use facts::Fact;
+pub(crate) use facts::{Fact, PathFact};
 pub(crate) use lookups::Lookups;
 pub(crate) use search::{Bases, Catalog};
+pub(crate) use shared_path::SharedPath;
 pub(crate) use snapshot::{FileKind, FolderEntry, Snapshot, Touch};
 
 /// Names one snapshot. A later one has a higher number.

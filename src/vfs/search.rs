@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::lookups::{Folded, Key};
 use super::paths::{child, is_within};
 use super::tree::{Folder, Listing};
-use super::{Revision, Snapshot};
+use super::{Revision, SharedPath, Snapshot};
 
 /// A few threads may work on different snapshots at one time.
 const KEPT_TABLES: usize = 3;
@@ -19,7 +19,7 @@ pub(crate) struct Bases<'a> {
 
 /// Any number of folders. What is found in it depends on the name alone, not on their listings.
 pub(crate) struct Catalog {
-    folders: Vec<(PathBuf, Arc<Folder>)>,
+    folders: Vec<(SharedPath, Arc<Folder>)>,
     tables: Mutex<Vec<(Revision, Table)>>,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Bases<'a> {
         let name = (!may_leave && !self.files.reaches_any()).then(|| Folded::of(first.as_ref()));
         let may_have = move |(_, key, listing): &&(&Path, Key, Arc<Listing>)| {
             name.is_none_or(|name| {
-                self.files.note(key.entry(name));
+                self.files.note(|| key.entry(name));
                 listing.is_denied || listing.like(name).next().is_some()
             })
         };
@@ -61,7 +61,7 @@ impl<'a> Bases<'a> {
 
 impl Catalog {
     /// `paths` are in the order of their bytes.
-    pub(crate) fn new(files: &Snapshot, paths: &[PathBuf]) -> Catalog {
+    pub(crate) fn new(files: &Snapshot, paths: &[SharedPath]) -> Catalog {
         let folders = paths.iter().map(|path| (path.clone(), files.folder(path))).collect();
         Catalog { folders, tables: Mutex::default() }
     }
@@ -69,8 +69,8 @@ impl Catalog {
     /// What has this name in those of the folders that are `top` or lie below it.
     pub(crate) fn find(&self, files: &Snapshot, top: &Path, name: &str) -> Vec<PathBuf> {
         let (folded, table) = (Folded::of(name.as_ref()), self.table(files));
-        files.note(Key::anywhere(folded));
-        let path_of = |&(_, number): &(Folded, usize)| self.folders[number].0.as_path();
+        files.note(|| Key::anywhere(folded));
+        let path_of = |&(_, number): &(Folded, usize)| &*self.folders[number].0;
         let is_before = |row: &(Folded, usize)| {
             row.0.cmp(&folded).then_with(|| path_of(row).as_os_str().cmp(top.as_os_str())).is_lt()
         };

@@ -34,8 +34,7 @@ pub(crate) struct Snapshot {
 struct State {
     disk: Arc<dyn Disk>,
     facts: Arc<Facts>,
-    /// Kept only where the disk is watched.
-    readers: Option<Arc<Readers>>,
+    tracking: Tracking,
     /// By real path, so that a link sees the unsaved text of its target.
     buffers: BTreeMap<PathBuf, Arc<Source>>,
     /// The paths that are taken as they are spelt. See `reaching`.
@@ -48,6 +47,15 @@ struct State {
     /// How many snapshots have followed that one.
     age: usize,
     changes: FxHashMap<Key, Revision>,
+}
+
+/// How much is recorded, so that results can outlast a change.
+#[derive(Clone)]
+enum Tracking {
+    /// Any change makes a snapshot that knows nothing.
+    Nothing,
+    Lookups,
+    Readers(Arc<Readers>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -119,7 +127,13 @@ impl Snapshot {
 
     /// Whether a folder has anything of this name.
     pub(crate) fn has_entry(&self, folder: &Path, name: &str) -> bool {
-        self.entry(self.folder(folder), name.as_ref()).node.is_some()
+        self.names_in(folder)(name)
+    }
+
+    /// `has_entry` for one folder and many names.
+    pub(crate) fn names_in(&self, folder: &Path) -> impl Fn(&str) -> bool + use<'_> {
+        let folder = self.folder(folder);
+        move |name| self.node_in(&folder, name.as_ref()).is_some()
     }
 
     /// What a link says, whether or not that exists.
@@ -146,7 +160,7 @@ impl Snapshot {
     /// Like `entries`, but with no link followed and nothing left out.
     pub(crate) fn nodes(&self, folder: &Path) -> Arc<[(OsString, Node)]> {
         let folder = self.folder(folder);
-        self.note(folder.key);
+        self.note(|| folder.key);
         Arc::clone(&self.listing(&folder).entries)
     }
 
@@ -177,6 +191,11 @@ impl Snapshot {
         (result, lookups)
     }
 
+    /// Whether any result can outlast a change.
+    pub(crate) fn is_tracked(&self) -> bool {
+        !matches!(self.state.tracking, Tracking::Nothing)
+    }
+
     pub(crate) fn cancellable(&self, cancellation: &Cancellation) -> Snapshot {
         Snapshot { cancelled: Some(cancellation.0.clone()), ..self.clone() }
     }
@@ -185,7 +204,7 @@ impl Snapshot {
         self.cancelled.iter().for_each(Flag::unwind_if_set);
         let spot = self.resolve(path);
         let real = spot.path();
-        self.note(spot.key().text(&real));
+        self.note(|| spot.key().text(&real));
         match spot.node {
             Some(_) => Ok(real),
             None => Err(io::Error::new(io::ErrorKind::NotFound, "there is no such file")),
@@ -195,13 +214,20 @@ impl Snapshot {
 
 /// Making the next one.
 impl Snapshot {
+    /// One for a single piece of work. No result outlasts a change, so nothing is recorded.
     pub(crate) fn of(disk: Arc<dyn Disk>) -> Snapshot {
-        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), None)
+        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Tracking::Nothing)
     }
 
-    /// One that can tell the changes that matter to nobody from the rest.
+    /// One whose results last until something that they looked up has changed.
+    pub(crate) fn tracked(disk: Arc<dyn Disk>) -> Snapshot {
+        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Tracking::Lookups)
+    }
+
+    /// A tracked one that can tell the changes that matter to nobody from the rest.
     pub(crate) fn watched(disk: Arc<dyn Disk>) -> Snapshot {
-        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Some(Readers::new()))
+        let tracking = Tracking::Readers(Arc::new(Readers::new()));
+        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), tracking)
     }
 
     /// These files with a way to a folder that the user has named. Only such a folder may be on a
@@ -248,17 +274,19 @@ impl Snapshot {
 
     /// These files after any change at all on disk.
     pub(crate) fn reloaded(&self) -> Snapshot {
-        let State { disk, buffers, reached, readers, .. } = &*self.state;
-        Snapshot::knowing_nothing(
-            Arc::clone(disk),
-            buffers.clone(),
-            reached.clone(),
-            readers.as_ref().map(|_| Readers::new()),
-        )
+        let State { disk, buffers, reached, tracking, .. } = &*self.state;
+        let tracking = match tracking {
+            Tracking::Readers(_) => Tracking::Readers(Arc::new(Readers::new())),
+            Tracking::Nothing | Tracking::Lookups => tracking.clone(),
+        };
+        Snapshot::knowing_nothing(Arc::clone(disk), buffers.clone(), reached.clone(), tracking)
     }
 
     fn at(state: State) -> Snapshot {
-        let is_worn = state.changes.len().max(state.age) > MOST_CHANGES;
+        let is_worn = match state.tracking {
+            Tracking::Nothing => state.age > 0,
+            _ => state.changes.len().max(state.age) > MOST_CHANGES,
+        };
         let snapshot = Snapshot { state: Arc::new(state), log: None, cancelled: None, lull: None };
         if is_worn { snapshot.reloaded() } else { snapshot }
     }
@@ -267,13 +295,13 @@ impl Snapshot {
         disk: Arc<dyn Disk>,
         buffers: BTreeMap<PathBuf, Arc<Source>>,
         reached: Vec<PathBuf>,
-        readers: Option<Readers>,
+        tracking: Tracking,
     ) -> Snapshot {
         let (revision, facts, changes) = (new_revision(), Arc::default(), FxHashMap::default());
         let state = State {
             disk,
             facts,
-            readers: readers.map(Arc::new),
+            tracking,
             buffers,
             reached,
             revision,
@@ -313,7 +341,10 @@ impl Snapshot {
     }
 
     pub(super) fn readers(&self) -> Option<&Readers> {
-        self.state.readers.as_deref()
+        match &self.state.tracking {
+            Tracking::Readers(readers) => Some(readers),
+            Tracking::Nothing | Tracking::Lookups => None,
+        }
     }
 
     pub(super) fn lull(&self) -> Option<&Lull> {
@@ -338,7 +369,11 @@ impl Snapshot {
         (result, lookups, basis)
     }
 
-    pub(super) fn note(&self, key: Key) {
+    pub(super) fn note(&self, key: impl FnOnce() -> Key) {
+        if !self.is_tracked() {
+            return;
+        }
+        let key = key();
         // Whose a listing or a text is shows when the log is finished.
         if let Some(readers) = self.readers().filter(|_| !key.is_content() || self.log.is_none()) {
             readers.add(key);

@@ -1,6 +1,7 @@
 //! Finds paths in the listings of their folders. Names match exactly on every disk, also on one
 //! that ignores letter case, so that findings are the same on every machine.
 
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf, Prefix};
@@ -8,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::lookups::{Folded, Key};
 use super::paths::{child, folder_of, split};
-use super::{Fact, Node, Revision, Snapshot};
+use super::{Node, PathFact, Revision, SharedPath, Snapshot};
 
 /// As on Linux.
 const MOST_LINKS: usize = 40;
@@ -18,7 +19,7 @@ const DEEPEST: usize = 256;
 /// A folder, or the place where one would be.
 pub(super) struct Folder {
     /// Without links.
-    pub real: PathBuf,
+    pub real: SharedPath,
     pub key: Key,
     exists: bool,
     listing: Mutex<Option<(Revision, Arc<Listing>)>>,
@@ -33,33 +34,32 @@ pub(super) struct Listing {
 }
 
 /// An entry of a folder, or the place where one would be.
-pub(super) struct Spot {
+pub(super) struct Spot<'a> {
     folder: Arc<Folder>,
     /// Empty for the top of the disk.
-    name: OsString,
+    name: Cow<'a, OsStr>,
     pub node: Option<Node>,
 }
 
 /// The folder that a path leads to. When an entry on the way changes it is a new one, so whatever
 /// was known of the files below is forgotten.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct FolderAt(OsString);
+struct FolderAt;
 
-impl Fact for FolderAt {
+impl PathFact for FolderAt {
     type Value = Arc<Folder>;
 
-    fn compute(&self, files: &Snapshot) -> Arc<Folder> {
-        let path = Path::new(&self.0);
+    fn compute(&self, files: &Snapshot, path: &SharedPath) -> Arc<Folder> {
         if path.parent().is_none() {
             let exists = path.has_root() && (!is_remote(path) || files.is_on_the_way(path));
-            return Folder::new(path.components().collect(), exists);
+            return Folder::new(path.components().collect::<PathBuf>().into(), exists);
         }
         let spot = files.resolve(path);
+        let exists = spot.node == Some(Node::Folder);
         match spot.path() {
-            real if real.as_os_str() != self.0 && spot.node == Some(Node::Folder) => {
-                files.folder(&real)
-            }
-            real => Folder::new(real, spot.node == Some(Node::Folder)),
+            real if real.as_os_str() == path.as_os_str() => Folder::new(path.clone(), exists),
+            real if exists => files.folder(&real),
+            real => Folder::new(real.into(), false),
         }
     }
 }
@@ -71,7 +71,7 @@ impl PartialEq for Folder {
 }
 
 impl Folder {
-    fn new(real: PathBuf, exists: bool) -> Arc<Folder> {
+    fn new(real: SharedPath, exists: bool) -> Arc<Folder> {
         Arc::new(Folder { key: Key::listing(&real), real, exists, listing: Mutex::default() })
     }
 }
@@ -90,40 +90,45 @@ impl Listing {
     }
 }
 
-impl Spot {
+impl Spot<'_> {
     pub(super) fn path(&self) -> PathBuf {
         let Folder { real, .. } = &*self.folder;
-        if self.name.is_empty() { real.clone() } else { child(real, &self.name) }
+        if self.name.is_empty() { real.to_path_buf() } else { child(real, &self.name) }
     }
 
     pub(super) fn key(&self) -> Key {
         self.folder.key.entry(Folded::of(&self.name))
+    }
+
+    fn into_owned(self) -> Spot<'static> {
+        Spot { name: self.name.into_owned().into(), folder: self.folder, node: self.node }
     }
 }
 
 impl Snapshot {
     pub(super) fn folder(&self, path: &Path) -> Arc<Folder> {
         if path.as_os_str().len() > DEEPEST && path.components().nth(DEEPEST).is_some() {
-            return Folder::new(path.to_owned(), false);
+            return Folder::new(path.into(), false);
         }
-        self.fact(FolderAt(path.as_os_str().to_owned()))
+        self.fact_about(path, FolderAt)
     }
 
     /// The entry that `path` names, which may be a link.
-    pub(super) fn locate(&self, path: &Path) -> Spot {
+    pub(super) fn locate<'a>(&self, path: &'a Path) -> Spot<'a> {
         if let Some((folder, name)) = split(path) {
-            return self.entry(self.folder(folder), name);
+            let folder = self.folder(folder);
+            return Spot { node: self.node_in(&folder, name), folder, name: name.into() };
         }
         let mut parts = path.components();
         if parts.next_back() == Some(Component::ParentDir) {
-            return self.locate(folder_of(&self.folder(parts.as_path()).real));
+            return self.locate(folder_of(&self.folder(parts.as_path()).real)).into_owned();
         }
         let folder = self.folder(path);
-        Spot { node: folder.exists.then_some(Node::Folder), folder, name: OsString::new() }
+        Spot { node: folder.exists.then_some(Node::Folder), folder, name: Cow::default() }
     }
 
     /// What `path` leads to. That is a link only if the links go round in a circle.
-    pub(super) fn resolve(&self, path: &Path) -> Spot {
+    pub(super) fn resolve<'a>(&self, path: &'a Path) -> Spot<'a> {
         let start = self.locate(path);
         if start.node != Some(Node::Link) {
             return start;
@@ -141,7 +146,7 @@ impl Snapshot {
                 continue;
             }
             match ahead.pop() {
-                None => return spot,
+                None => return spot.into_owned(),
                 Some(part) if part == Path::new("..") => _ = at.pop(),
                 Some(part) if part == Path::new(".") => {}
                 Some(part) => at.push(part),
@@ -160,23 +165,22 @@ impl Snapshot {
         }
     }
 
-    pub(super) fn entry(&self, folder: Arc<Folder>, name: &OsStr) -> Spot {
-        self.note(folder.key.entry(Folded::of(name)));
-        let listing = self.listing(&folder);
+    pub(super) fn node_in(&self, folder: &Folder, name: &OsStr) -> Option<Node> {
+        self.note(|| folder.key.entry(Folded::of(name)));
+        let listing = self.listing(folder);
         let is_named = || self.reaches_any() && self.is_on_the_way(&folder.real.join(name));
-        let node = match listing.entries.binary_search_by(|(entry, _)| (**entry).cmp(name)) {
+        match listing.entries.binary_search_by(|(entry, _)| (**entry).cmp(name)) {
             Ok(index) => Some(listing.entries[index].1),
             Err(_) if listing.is_denied || is_named() => self.disk().node(&folder.real.join(name)),
             Err(_) => None,
-        };
-        Spot { folder, name: name.to_owned(), node }
+        }
     }
 
     /// Of two names that differ only in letter case, the first wins.
     pub(super) fn in_any_case(&self, folder: &Folder, name: &OsStr) -> Option<OsString> {
         let (folded, lower) =
             (Folded::of(name), |name: &OsStr| name.to_string_lossy().to_lowercase());
-        self.note(folder.key.entry(folded));
+        self.note(|| folder.key.entry(folded));
         self.listing(folder).like(folded).find(|other| lower(other) == lower(name)).cloned()
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Project;
 use super::walk::NEVER_SEARCHED;
 use crate::vfs::Node;
-use crate::vfs::paths::{child, has_extension, is_markdown, key};
+use crate::vfs::paths::{child, has_extension, is_markdown};
 
 /// A document of more bytes than this has something in it.
 const LARGEST_BLANK: u64 = 256;
@@ -20,8 +20,8 @@ pub(crate) struct Bundle {
 
 impl Project {
     pub(crate) fn bundle(&self, skill: &Path) -> Arc<Bundle> {
-        self.cached(key(skill).to_owned(), |project, skill| {
-            let (mut bundle, mut folders) = (Bundle::default(), vec![Path::new(skill).to_owned()]);
+        self.cached_for(skill, |project, skill| {
+            let (mut bundle, mut folders) = (Bundle::default(), vec![skill.to_path_buf()]);
             while let Some(folder) = folders.pop() {
                 for (name, node) in project.files.nodes(&folder).iter() {
                     let path = child(&folder, name);

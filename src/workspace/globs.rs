@@ -1,6 +1,6 @@
 //! The patterns that hold a file back, and the project's files that they match.
 
-use std::ffi::OsString;
+use std::cell::LazyCell;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use rustc_hash::FxBuildHasher;
 use super::ignores::Ignores;
 use super::{Document, Project, Walk, config};
 use crate::agents::{Glob, Globs, Kind};
-use crate::vfs::Node;
 use crate::vfs::paths::{child, is_markdown, is_within};
+use crate::vfs::{Node, SharedPath};
 
 /// How many of the files that match are kept by name.
 const KEPT: usize = 8;
@@ -59,13 +59,12 @@ impl Patterns<'_> {
     pub(crate) fn matches(&self, project: &Project, patterns: &[&str]) -> Option<Matches> {
         let (is_match, base) = ((self.syntax.compile)(patterns), self.base?);
         let mut matches = Matches::default();
-        any_file(project, &Walk::below(project, &project.root).folders, base, |path| {
-            if is_match(path) {
+        for folder in &Walk::below(project, &project.root).folders {
+            for path in wanted_files(project, folder, base, &is_match) {
                 matches.count += 1;
-                matches.first.extend((matches.count <= KEPT).then(|| base.join(path)));
+                matches.first.extend((matches.count <= KEPT).then_some(path));
             }
-            false
-        });
+        }
         Some(matches)
     }
 
@@ -75,11 +74,14 @@ impl Patterns<'_> {
         let question = (self.kind, self.base?.to_owned(), patterns);
         Some(project.cached(question, |project, question| {
             any_run(project, &question.1, |run| {
-                project.cached((question.clone(), run), |project, ((kind, base, patterns), run)| {
-                    let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
-                    let is_match = kind.facts().globs.map(|syntax| (syntax.compile)(&patterns));
-                    is_match.is_some_and(|is_match| any_file(project, run, base, is_match))
-                })
+                project.cached_part(
+                    (question.clone(), run),
+                    |project, ((kind, base, patterns), run)| {
+                        let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
+                        let is_match = kind.facts().globs.map(|syntax| (syntax.compile)(&patterns));
+                        is_match.is_some_and(|is_match| any_file(project, run, base, is_match))
+                    },
+                )
             })
         }))
     }
@@ -90,7 +92,8 @@ impl Project {
     pub(crate) fn has_code(&self) -> bool {
         self.cached((), |project, ()| {
             any_run(project, &project.root, |run| {
-                project.cached(run, |project, run| any_file(project, run, &project.root, is_code))
+                project
+                    .cached_part(run, |project, run| any_file(project, run, &project.root, is_code))
             })
         })
     }
@@ -105,34 +108,41 @@ fn is_code(path: &Path) -> bool {
 
 /// Asks about the folders below `base` run by run. With an answer kept for each, a file that comes
 /// or goes has only its own run searched again.
-fn any_run(project: &Project, base: &Path, is_wanted: impl Fn(Arc<[OsString]>) -> bool) -> bool {
-    let runs: Arc<[Arc<[OsString]>]> = project.cached((), |project, ()| {
+fn any_run(project: &Project, base: &Path, is_wanted: impl Fn(Arc<[SharedPath]>) -> bool) -> bool {
+    let runs: Arc<[Arc<[SharedPath]>]> = project.cached((), |project, ()| {
         // Names decide where a run ends, so that a new folder leaves the other runs as they were.
-        let goes_on = |last: &PathBuf, _: &PathBuf| {
+        let goes_on = |last: &SharedPath, _: &SharedPath| {
             !FxBuildHasher.hash_one(last.as_os_str()).is_multiple_of(FOLDERS_IN_A_RUN)
         };
         let walk = Walk::below(project, &project.root);
-        walk.folders.chunk_by(goes_on).map(|run| run.iter().map(OsString::from).collect()).collect()
+        walk.folders.chunk_by(goes_on).map(Arc::from).collect()
     });
-    let is_near = |run: &&Arc<[OsString]>| run.iter().any(|it| is_within(Path::new(it), base));
+    let is_near = |run: &&Arc<[SharedPath]>| run.iter().any(|it| is_within(it, base));
     runs.iter().filter(is_near).cloned().any(is_wanted)
 }
 
-/// Whether a file of whatever type in those `folders` that are below `base` `is_wanted`. Paths start
-/// at `base`.
 fn any_file(
     project: &Project,
-    folders: &[impl AsRef<Path>],
+    folders: &[SharedPath],
     base: &Path,
-    mut is_wanted: impl FnMut(&Path) -> bool,
+    is_wanted: impl Fn(&Path) -> bool,
 ) -> bool {
-    let mut folders = folders.iter().map(AsRef::as_ref).filter(|folder| is_within(folder, base));
-    folders.any(|folder| {
-        let (nodes, inside) = (project.files.nodes(folder), folder.strip_prefix(base));
-        let ignores = Ignores::inside(project, folder).unwrap_or_default();
-        nodes.iter().filter(|(_, node)| *node != Node::Folder).any(|(name, _)| {
-            !ignores.hide(&child(folder, name), false)
-                && inside.as_ref().is_ok_and(|inside| is_wanted(&child(inside, name)))
-        })
-    })
+    folders.iter().any(|folder| !wanted_files(project, folder, base, &is_wanted).is_empty())
+}
+
+/// The files of whatever type in `folder` whose path from `base` `is_wanted`, unless git ignores them.
+fn wanted_files(
+    project: &Project,
+    folder: &Path,
+    base: &Path,
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Vec<PathBuf> {
+    let Some(Ok(inside)) = is_within(folder, base).then(|| folder.strip_prefix(base)) else {
+        return Vec::new();
+    };
+    let nodes = project.files.nodes(folder);
+    let names = nodes.iter().filter(|(_, node)| *node != Node::Folder).map(|(name, _)| name);
+    let ignores = LazyCell::new(|| Ignores::inside(project, folder).unwrap_or_default());
+    let wanted = names.filter(|name| is_wanted(&child(inside, name)));
+    wanted.map(|name| child(folder, name)).filter(|path| !ignores.hide(path, false)).collect()
 }

@@ -52,8 +52,7 @@ impl Project {
 impl Ignores {
     /// Those that apply to the entries of `folder`. `None` if the folder itself is ignored.
     pub(super) fn inside(project: &Project, folder: &Path) -> Option<Ignores> {
-        project.cached(key(folder).to_owned(), |project, folder| {
-            let folder = Path::new(folder);
+        project.cached_for(folder, |project, folder| {
             Some(Ignores::around(project, folder)?.entering(&project.files, folder))
         })
     }
@@ -71,10 +70,11 @@ impl Ignores {
     }
 
     pub(super) fn entering(&self, files: &Snapshot, folder: &Path) -> Ignores {
-        let is_checkout = files.exists(&child(folder, REPOSITORY_MARKER));
+        let has = files.names_in(folder);
+        let is_checkout = has(REPOSITORY_MARKER) && files.exists(&child(folder, REPOSITORY_MARKER));
         let above = if is_checkout { Ignores::default() } else { self.clone() };
-        let path = child(folder, FILE_NAME);
-        match files.is_file(&path).then(|| files.fact(Parsed(path))).flatten() {
+        let path = has(FILE_NAME).then(|| child(folder, FILE_NAME));
+        match path.filter(|path| files.is_file(path)).and_then(|path| files.fact(Parsed(path))) {
             Some(own) => Ignores(above.0.iter().cloned().chain([own]).collect()),
             None => above,
         }

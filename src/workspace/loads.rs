@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::Project;
 use crate::agents::{Cause, Delivery, Instruction, Listing, Target};
+use crate::vfs::SharedPath;
 
 /// One file of a plan.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Load {
-    pub path: PathBuf,
+    pub path: SharedPath,
     pub real_path: PathBuf,
     /// How many imports lead here.
     pub depth: usize,
@@ -51,7 +52,7 @@ impl Loads {
         let load = |file: Instruction| Load {
             real_path: project.files.real_path(&file.path),
             is_sent: file.is_sent(),
-            path: file.path,
+            path: project.files.share(&file.path),
             depth: file.depth,
             delivery: file.delivery,
         };

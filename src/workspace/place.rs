@@ -8,6 +8,7 @@ use super::surroundings::Surroundings;
 use crate::agents::{
     Cause, Kind, Named, Quirk, SKILL_FILE, Target, Targets, instruction_file, is_agent_folder,
 };
+use crate::vfs::SharedPath;
 use crate::vfs::paths::{dot_folders, enclosing, folder_of, is_markdown, is_within, name_of};
 
 /// Files in a skill's folder that are written for people.
@@ -38,11 +39,11 @@ pub(crate) struct Place {
     /// The agents that follow its imports, each with the fewest imports that lead to it.
     pub importers: Vec<(Target, usize)>,
     /// The agent's skill folder that it is under, such as `.claude/skills`.
-    pub installed_in: Option<PathBuf>,
+    pub installed_in: Option<SharedPath>,
     /// The root of the plugin that it belongs to.
-    pub plugin: Option<PathBuf>,
+    pub plugin: Option<SharedPath>,
     /// The folder of the skill that it is, or is part of.
-    pub skill_folder: Option<PathBuf>,
+    pub skill_folder: Option<SharedPath>,
     /// For a misnamed file, the path at which it would be read.
     pub proper_path: Option<PathBuf>,
 }
@@ -62,13 +63,13 @@ impl Place {
         let installed = installed.max_by_key(|(root, ..)| root.as_os_str().len());
         let mut place = Place {
             skill_folder: around.skill_folder.clone(),
-            installed_in: installed.map(|(root, ..)| root.to_owned()),
+            installed_in: installed.map(|(root, ..)| project.files.share(root)),
             plugin: around.plugin.clone().filter(|_| installed.is_none()),
             ..Place::plain(Kind::Skill, Targets::NONE)
         };
         let Named { kind, proper_name } = place.classify(project, path, named)?;
         if kind == Kind::Skill {
-            place.skill_folder = Some(folder_of(path).to_owned());
+            place.skill_folder = Some(project.files.share(folder_of(path)));
         }
         let chosen = project.chosen_targets();
         place.targets = match (kind, installed) {
@@ -192,7 +193,7 @@ impl Place {
         let (name, folder) = (name_of(path), folder_of(path));
         let is = |kind| Some(Named { kind, proper_name: None });
         let should_be = |kind, name: String| Some(Named { kind, proper_name: Some(name) });
-        let in_skill = self.skill_folder.as_ref().is_some_and(|skill| *skill != project.root);
+        let in_skill = self.skill_folder.as_deref().is_some_and(|skill| skill != project.root);
         match named {
             // A skill's own AGENTS.md or prompt file is a template, not a live one.
             Some(named) if in_skill && named.kind.is_markdown() && !named.kind.is_invocable() => {

@@ -186,7 +186,7 @@ impl Project {
 
     /// A text file's tokens.
     pub(crate) fn tokens_of(&self, path: &Path) -> Option<usize> {
-        self.cached(path.to_owned(), |project, path| {
+        self.cached_for(path, |project, path| {
             let source = project.files.read(path).ok()?;
             (!source.text().contains('\0')).then(|| project.config.tokenizer.count(source.text()))
         })
@@ -194,7 +194,7 @@ impl Project {
 
     /// The name that prefixes a plugin's skills.
     pub(crate) fn plugin_name(&self, plugin: &Path) -> String {
-        self.cached(plugin.to_owned(), |project, plugin| {
+        self.cached_for(plugin, |project, plugin| {
             let manifest = project.files.read(&plugin.join(".claude-plugin/plugin.json")).ok();
             let root = manifest.and_then(|manifest| json::parse(manifest.text()).root);
             root.as_ref()
@@ -210,7 +210,7 @@ impl Project {
     }
 
     pub(crate) fn plugin_of(&self, folder: &Path) -> Option<PathBuf> {
-        Surroundings::of(self, folder).plugin.clone()
+        Surroundings::of(self, folder).plugin.as_deref().map(Path::to_owned)
     }
 
     pub(super) fn has_fields(&self, path: &Path, keys: &[&str]) -> bool {

@@ -1,12 +1,12 @@
 //! What a result was worked out from, so that it is worked out again only when that has changed.
 
 use std::hash::{Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::index::Answers;
 use super::{Config, Index, Project};
-use crate::vfs::{Fact, Lookups, Snapshot};
+use crate::vfs::{Fact, Lookups, PathFact, SharedPath, Snapshot};
 
 /// All that a computation asked of a project.
 pub(crate) struct Reads {
@@ -44,8 +44,32 @@ impl Project {
         V: Clone + PartialEq + Send + Sync,
         F: Fn(&Project, &K) -> V + Copy + Send + Sync + 'static,
     {
-        const { assert!(size_of::<F>() == 0, "whatever the answer depends on belongs in the key") };
-        self.files.fact(Cached { origin: Arc::clone(&self.origin), key, compute })
+        self.files.fact(Cached::new(self, key, compute))
+    }
+
+    /// `cached` with a path for its key.
+    pub(crate) fn cached_for<V, F>(&self, path: &Path, compute: F) -> V
+    where
+        V: Clone + PartialEq + Send + Sync,
+        F: Fn(&Project, &SharedPath) -> V + Copy + Send + Sync + 'static,
+    {
+        self.files.fact_about(path, Cached::new(self, (), compute))
+    }
+
+    /// `cached` for a part of some larger result. Nothing else asks for it, so it is kept only where
+    /// that result may have to be worked out again.
+    pub(crate) fn cached_part<K, V, F>(&self, key: K, compute: F) -> V
+    where
+        K: Clone + Eq + Hash + Send + Sync + 'static,
+        V: Clone + PartialEq + Send + Sync,
+        F: Fn(&Project, &K) -> V + Copy + Send + Sync + 'static,
+    {
+        let part = Cached::new(self, key, compute);
+        if self.files.is_tracked() {
+            self.files.fact(part)
+        } else {
+            Fact::compute(&part, &self.files)
+        }
     }
 }
 
@@ -63,6 +87,17 @@ struct Cached<K, F> {
     compute: F,
 }
 
+impl<K, F> Cached<K, F> {
+    fn new(project: &Project, key: K, compute: F) -> Cached<K, F> {
+        const { assert!(size_of::<F>() == 0, "whatever the answer depends on belongs in the key") };
+        Cached { origin: Arc::clone(&project.origin), key, compute }
+    }
+
+    fn project(&self, files: &Snapshot) -> Project {
+        Project::at(Arc::clone(&self.origin), files.clone(), Index::empty())
+    }
+}
+
 impl<K, V, F> Fact for Cached<K, F>
 where
     K: Clone + Eq + Hash + Send + Sync + 'static,
@@ -72,8 +107,19 @@ where
     type Value = V;
 
     fn compute(&self, files: &Snapshot) -> V {
-        let project = Project::at(Arc::clone(&self.origin), files.clone(), Index::empty());
-        (self.compute)(&project, &self.key)
+        (self.compute)(&self.project(files), &self.key)
+    }
+}
+
+impl<V, F> PathFact for Cached<(), F>
+where
+    V: Clone + PartialEq + Send + Sync,
+    F: Fn(&Project, &SharedPath) -> V + Copy + Send + Sync + 'static,
+{
+    type Value = V;
+
+    fn compute(&self, files: &Snapshot, path: &SharedPath) -> V {
+        (self.compute)(&self.project(files), path)
     }
 }
 

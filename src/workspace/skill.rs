@@ -31,8 +31,8 @@ impl Hash for Skill {
 impl Skill {
     /// The one at `path`, if that can be read.
     pub(crate) fn at(project: &Project, path: &Path) -> Option<Arc<Skill>> {
-        project.cached(path.as_os_str().to_owned(), |project, path| {
-            Some(Arc::new(Skill::of(&project.files, &read(project, Path::new(path))?)))
+        project.cached_for(path, |project, path| {
+            Some(Arc::new(Skill::of(&project.files, &read(project, path)?)))
         })
     }
 
@@ -70,7 +70,7 @@ impl Skill {
 
     /// The same for two copies of a body, though each has its own spacing and names its own folder.
     pub(crate) fn body_digest(&self, project: &Project) -> u64 {
-        project.cached(self.path.clone(), |project, path| {
+        project.cached_for(&self.path, |project, path| {
             let mut hasher = DefaultHasher::new();
             if let Some(document) = read(project, path) {
                 let body = document.text()[document.body_start()..]

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::ignores::{Ignores, REPOSITORY_MARKER};
 use super::{Project, config};
 use crate::vfs::paths::{child, folder_of, has_extension, is_markdown, is_within, name_of};
-use crate::vfs::{Catalog, Node};
+use crate::vfs::{Catalog, Node, SharedPath};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
 const LINKS_IN_A_ROW: u8 = 2;
@@ -21,17 +21,17 @@ pub(crate) struct Walk {
     /// The paths that were asked for.
     pub roots: Vec<PathBuf>,
     /// Markdown, JSON, YAML and TOML.
-    pub files: Vec<PathBuf>,
-    pub folders: Vec<PathBuf>,
-    pub links: Vec<PathBuf>,
+    pub files: Vec<SharedPath>,
+    pub folders: Vec<SharedPath>,
+    pub links: Vec<SharedPath>,
     /// The other checkouts that were passed by.
-    pub checkouts: Vec<PathBuf>,
+    pub checkouts: Vec<SharedPath>,
 }
 
 /// A folder to search, with all that decides what is kept of it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Visit {
-    folder: OsString,
+    folder: SharedPath,
     above: Ignores,
     heeds_exclude: bool,
     /// Whether it is searched even if it is a checkout of its own.
@@ -64,7 +64,7 @@ impl Walk {
         }
         let mut walk = Walk { roots: paths.to_vec(), ..Walk::default() };
         walk.links.extend(files.iter().flat_map(|file| links_above(project, file)));
-        walk.files.extend(files.into_iter().cloned());
+        walk.files.extend(files.into_iter().map(|file| file.as_path().into()));
         for part in parts {
             walk.files.extend_from_slice(&part.files);
             walk.folders.extend_from_slice(&part.folders);
@@ -93,23 +93,24 @@ impl Walk {
     }
 
     pub(super) fn below(project: &Project, folder: &Path) -> Arc<Walk> {
-        project.cached(folder.to_owned(), |project, start| {
-            let mut walk = Walk { roots: vec![start.clone()], ..Walk::default() };
+        project.cached_for(folder, |project, start| {
+            let mut walk = Walk { roots: vec![start.to_path_buf()], ..Walk::default() };
             walk.links.extend(links_above(project, start));
             let first = Visit {
-                folder: start.into(),
+                folder: start.clone(),
                 above: Ignores::around(project, start).unwrap_or_default(),
                 heeds_exclude: !is_excluded(project, start, true),
                 is_wanted: true,
             };
             let mut level = vec![(first, 0)];
             while !level.is_empty() {
-                let keep = |(visit, _): &(Visit, u8)| project.cached(visit.clone(), Visit::keep);
+                let keep =
+                    |(visit, _): &(Visit, u8)| project.cached_part(visit.clone(), Visit::keep);
                 let kept: Vec<_> = level.par_iter().map(keep).collect();
                 for ((visit, links), kept) in std::mem::take(&mut level).into_iter().zip(kept) {
                     match kept {
                         Some(kept) => walk.add(project, &visit, links, &kept, &mut level),
-                        None => walk.checkouts.push(visit.folder.into()),
+                        None => walk.checkouts.push(visit.folder),
                     }
                 }
             }
@@ -126,19 +127,19 @@ impl Walk {
         kept: &Kept,
         next: &mut Vec<(Visit, u8)>,
     ) {
-        let (files, folder) = (&project.files, Path::new(&visit.folder));
+        let (files, folder) = (&project.files, &*visit.folder);
         // An agent loads a skill that was cloned into its folder.
         let holds_skills = name_of(folder) == "skills";
         for (name, node) in &kept.entries {
             let path = child(folder, name);
             let into = |path: PathBuf, above, is_wanted| Visit {
-                folder: path.into(),
+                folder: files.share(&path),
                 above,
                 heeds_exclude: visit.heeds_exclude,
                 is_wanted,
             };
             if *node == Node::Link {
-                self.links.push(path.clone());
+                self.links.push(path.as_path().into());
             }
             match node {
                 Node::Folder => next.push((into(path, kept.ignores.clone(), holds_skills), links)),
@@ -149,16 +150,17 @@ impl Walk {
                     }
                 }
                 Node::Link if !may_matter(&path) => {}
-                _ => self.files.push(path),
+                _ => self.files.push(path.into()),
             }
         }
-        self.folders.push(folder.to_owned());
+        self.folders.push(visit.folder.clone());
     }
 
     fn sort(&mut self) {
         for list in [&mut self.files, &mut self.folders, &mut self.links, &mut self.checkouts] {
-            list.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-            list.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+            list.sort_unstable();
+            list.dedup();
+            list.shrink_to_fit();
         }
     }
 }
@@ -166,7 +168,7 @@ impl Walk {
 impl Visit {
     /// `None` for another checkout.
     fn keep(project: &Project, visit: &Visit) -> Option<Arc<Kept>> {
-        let (files, folder) = (&project.files, Path::new(&visit.folder));
+        let (files, folder) = (&project.files, &*visit.folder);
         let nodes = files.nodes(folder);
         let is_checkout = nodes.iter().any(|(name, _)| name == REPOSITORY_MARKER);
         if is_checkout && !visit.is_wanted && project.repository().is_some() {
@@ -228,12 +230,12 @@ pub(super) fn is_excluded(project: &Project, path: &Path, is_folder: bool) -> bo
 }
 
 /// The links among `path` and the folders between it and the root.
-fn links_above(project: &Project, path: &Path) -> Vec<PathBuf> {
+fn links_above(project: &Project, path: &Path) -> Vec<SharedPath> {
     let below_root = |at: &&Path| is_within(at, &project.root) && *at != project.root;
     let links = path.ancestors().take_while(below_root).filter(|at| project.files.is_link(at));
-    links.map(Path::to_owned).collect()
+    links.map(SharedPath::from).collect()
 }
 
-fn has(sorted: &[PathBuf], path: &Path) -> bool {
+fn has(sorted: &[SharedPath], path: &Path) -> bool {
     sorted.binary_search_by(|other| other.as_os_str().cmp(path.as_os_str())).is_ok()
 }

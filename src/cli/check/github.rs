@@ -19,7 +19,7 @@ pub(super) fn path_in_repository(files: &Snapshot, path: &Path, cwd: &Path) -> S
 }
 
 /// Workflow commands, which become annotations.
-pub(super) fn annotations(reported: &[Reported]) -> String {
+pub(super) fn annotations(reported: &[&Reported]) -> String {
     let data = |text: &str| {
         printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
     };

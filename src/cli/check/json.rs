@@ -34,8 +34,8 @@ struct Fix<'a> {
     safe: bool,
 }
 
-pub(super) fn report(reported: &[Reported], files: usize) -> impl Serialize {
-    Report { version: 1, files, findings: Each(reported.iter().map(Finding::of)) }
+pub(super) fn report(reported: &[&Reported], files: usize) -> impl Serialize {
+    Report { version: 1, files, findings: Each(reported.iter().copied().map(Finding::of)) }
 }
 
 impl Finding<'_> {

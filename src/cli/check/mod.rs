@@ -152,11 +152,12 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         progress.inc(1);
         locate(&runs[0].project.files, path, checked, cwd, &scopes[0].root, args.format)
     };
-    let mut reported: Vec<Reported> = runs.iter().flat_map(|run| run.check(keep)).collect();
+    let mut by_file: Vec<Vec<Reported>> = runs.iter().flat_map(|run| run.check(keep)).collect();
     if args.write_baseline.is_none() {
-        reported.extend(runs.iter().flat_map(|run| run.check_effects(keep)));
+        by_file.extend(runs.iter().flat_map(|run| run.check_effects(keep)));
     }
-    reported.sort_by(|a, b| a.path.cmp(&b.path));
+    by_file.sort_by(|a, b| a[0].path.cmp(&b[0].path));
+    let mut reported: Vec<&Reported> = by_file.iter().flatten().collect();
     drop(progress);
     if let Some(path) = &args.write_baseline {
         let path = path.as_deref().or(args.baseline.as_deref());
@@ -266,7 +267,7 @@ fn write_baseline(
     path: &Path,
     scopes: &[Scope],
     runs: &[Run],
-    reported: &[Reported],
+    reported: &[&Reported],
 ) -> Result<Status> {
     let (files, file) = (&runs[0].project.files, normalize(&cwd.join(path)));
     let is_no_baseline = || format!("{} is not a baseline, so it is not replaced", path.display());
@@ -278,10 +279,11 @@ fn write_baseline(
         }
         None => Baseline::default(),
     };
-    let checked: FxHashSet<&PathBuf> = runs.iter().flat_map(|run| &run.files).collect();
+    let checked: FxHashSet<&Path> =
+        runs.iter().flat_map(|run| &run.files).map(AsRef::as_ref).collect();
     baseline.forget(|stored| {
         let path = normalize(&scopes[0].root.join(stored));
-        checked.contains(&path) || scopes.iter().any(|scope| scope.covers(&path))
+        checked.contains(&*path) || scopes.iter().any(|scope| scope.covers(&path))
     });
     for one in reported {
         baseline.add(&one.stored_path, &one.finding, &one.fingerprint);

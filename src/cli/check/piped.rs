@@ -58,7 +58,8 @@ impl Piped {
         );
         let locate =
             |checked| locate(&project.files, path, checked, cwd, &project.root, Format::Concise);
-        let mut left = checked.map(locate).unwrap_or_default();
+        let found = checked.map(locate).unwrap_or_default();
+        let mut left: Vec<_> = found.iter().collect();
         if let Some(mut baseline) = args.baseline.as_deref().map(read_baseline).transpose()? {
             left.retain(|one| !baseline.take(&one.stored_path, &one.finding, &one.fingerprint));
         }

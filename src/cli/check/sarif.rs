@@ -35,7 +35,7 @@ struct Run<Results> {
     results: Results,
 }
 
-pub(super) fn log(reported: &[Reported]) -> impl Serialize {
+pub(super) fn log(reported: &[&Reported]) -> impl Serialize {
     let driver = json!({
         "name": "skill-lsp",
         "version": env!("CARGO_PKG_VERSION"),
@@ -44,7 +44,7 @@ pub(super) fn log(reported: &[Reported]) -> impl Serialize {
     let run = Run {
         tool: json!({"driver": driver}),
         column_kind: "unicodeCodePoints",
-        results: Each(most_severe(reported).into_iter().map(|index| result(&reported[index]))),
+        results: Each(most_severe(reported).into_iter().map(|index| result(reported[index]))),
     };
     Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }
 }
@@ -74,7 +74,7 @@ pub(super) fn line_hashes(text: &str) -> Vec<(u64, u32)> {
 }
 
 /// The numbers of the findings that fit, in order.
-fn most_severe(reported: &[Reported]) -> Vec<usize> {
+fn most_severe(reported: &[&Reported]) -> Vec<usize> {
     let mut kept: Vec<usize> = (0..reported.len()).collect();
     if kept.len() > MOST_RESULTS {
         output::warning(&format!(

@@ -21,12 +21,12 @@ const REPEATED: usize = 4;
 const MOST_FIELDS_LISTED: usize = 50;
 
 /// The findings with their lines, in pieces, and then the unknown fields that repeat.
-pub(super) fn with_snippets(reported: &[Reported]) -> impl Iterator<Item = String> {
+pub(super) fn with_snippets(reported: &[&Reported]) -> impl Iterator<Item = String> {
     fn field(one: &Reported) -> Option<&str> {
         one.field.as_deref().filter(|_| one.finding.severity == Severity::Info)
     }
     let mut repeats: BTreeMap<&str, Vec<&Reported>> = BTreeMap::new();
-    for (field, one) in reported.iter().filter_map(|one| Some((field(one)?, one))) {
+    for (field, one) in reported.iter().filter_map(|&one| Some((field(one)?, one))) {
         repeats.entry(field).or_default().push(one);
     }
     repeats.retain(|_, uses| uses.len() >= REPEATED);
@@ -68,7 +68,7 @@ fn repeated_fields(repeats: &BTreeMap<&str, Vec<&Reported>>) -> String {
     text
 }
 
-pub(super) fn concise(reported: &[Reported]) -> String {
+pub(super) fn concise(reported: &[&Reported]) -> String {
     let mut text = String::new();
     for Reported { finding, path, start, .. } in reported {
         let style = match finding.severity {
@@ -91,7 +91,7 @@ pub(super) fn concise(reported: &[Reported]) -> String {
 }
 
 pub(super) fn summary(
-    reported: &[Reported],
+    reported: &[&Reported],
     files: usize,
     fixed: usize,
     in_baseline: usize,
@@ -128,7 +128,7 @@ pub(super) fn summary(
     text
 }
 
-fn by_rule(reported: &[Reported]) -> String {
+fn by_rule(reported: &[&Reported]) -> String {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     for Reported { finding, .. } in reported {
         *counts.entry((finding.rule.name, finding.severity)).or_default() += 1;

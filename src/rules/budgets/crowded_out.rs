@@ -20,7 +20,8 @@ fn check(project: &Project) -> Vec<Note> {
             _ => "does not list this skill".to_owned(),
         };
         let path = skill.path.as_ref()?;
-        let path = project.index.file(path).and_then(|file| file.alias_of.as_ref()).unwrap_or(path);
+        let path =
+            project.index.file(path).and_then(|file| file.alias_of.as_deref()).unwrap_or(path);
         Some(Note::new(
             path,
             Anchor::Field("description"),

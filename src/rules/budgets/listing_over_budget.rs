@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use crate::agents::{Budget, Fate, Listed, Remedies};
 use crate::rules::prelude::*;
 use crate::syntax::text::some_of;
+use crate::vfs::SharedPath;
 
 rule! {
     /// The installed skills do not all fit an agent's listing.
@@ -23,7 +24,7 @@ pub(super) struct Overflow {
     /// The skills that lose something, those of the working folder first.
     pub affected: Vec<Listed>,
     /// Every file that takes room in it.
-    pub listed: Vec<PathBuf>,
+    pub listed: Vec<SharedPath>,
     pub folder: PathBuf,
 }
 
@@ -86,7 +87,8 @@ pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
                 file.is_some_and(|file| file.place.working_folder(project, &file.path) == folder)
             };
             let takes_room = listing.skills.iter().filter(|skill| !skill.entry.is_empty());
-            let listed = takes_room.filter_map(|skill| skill.path.clone()).collect();
+            let listed =
+                takes_room.filter_map(|skill| Some(skill.path.as_deref()?.into())).collect();
             let mut affected: Vec<Listed> = listing
                 .skills
                 .iter()

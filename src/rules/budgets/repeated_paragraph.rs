@@ -84,7 +84,7 @@ fn report(checker: &mut Checker<'_>, repeated: &[Span], agents: Targets, other: 
     let span = Span::new(first.start, line_at(text, first.start).end.min(first.end));
     let finding = checker.report(span, message).agents(agents).size(tokens);
     finding.related = other.map(Path::to_owned);
-    finding.causes = finding.related.iter().cloned().collect();
+    finding.causes = finding.related.iter().map(|path| path.as_path().into()).collect();
 }
 
 /// The files that are sent along with `document` and have the better claim to a shared text.
@@ -107,9 +107,9 @@ fn kept_copies(project: &Project, document: &Document) -> Vec<(PathBuf, Targets)
             // An import may be unknown to the index, and then has no finding of its own.
             let is_first = (rank(&load.path), position) < (own_rank, own);
             if is_first && load.real_path != real {
-                match copies.iter_mut().find(|(path, _)| *path == load.path) {
+                match copies.iter_mut().find(|(path, _)| *path == *load.path) {
                     Some((_, agents)) => *agents = agents.and(agent),
-                    None => copies.push((load.path.clone(), agent.into())),
+                    None => copies.push((load.path.to_path_buf(), agent.into())),
                 }
             }
         }
@@ -118,7 +118,7 @@ fn kept_copies(project: &Project, document: &Document) -> Vec<(PathBuf, Targets)
 }
 
 fn digests(project: &Project, path: &Path) -> Arc<FxHashSet<u64>> {
-    project.cached(path.to_owned(), |project, path| {
+    project.cached_for(path, |project, path| {
         let all = project.any_document(path).map(|document| paragraphs(&document));
         Arc::new(all.iter().flatten().map(|paragraph| paragraph.digest).collect())
     })

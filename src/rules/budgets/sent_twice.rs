@@ -29,7 +29,7 @@ fn check(checker: &mut Checker<'_>) {
     {
         let loads = project.loads(agent, cwd);
         let sent = || loads.all().iter().filter(|load| load.is_sent);
-        let Some(own) = sent().position(|load| load.path == document.path && load.depth == 0)
+        let Some(own) = sent().position(|load| *load.path == document.path && load.depth == 0)
         else {
             continue;
         };
@@ -40,7 +40,7 @@ fn check(checker: &mut Checker<'_>) {
         let imports = model.imports(document.text(), document.markdown());
         for copy in imported.filter(|load| load.depth == 1 && elsewhere.contains(&load.real_path)) {
             let leads_there =
-                |import: &&Import| joined(document.folder(), &import.path) == copy.path;
+                |import: &&Import| joined(document.folder(), &import.path) == *copy.path;
             let Some(import) = imports.iter().find(leads_there) else { continue };
             let tokens =
                 project.config.tokenizer.show(project.tokens_of(&copy.path).unwrap_or_default());
@@ -48,7 +48,8 @@ fn check(checker: &mut Checker<'_>) {
                 "{agent} has {} already, so this import sends its {tokens} tokens twice on every turn. Remove it, or make this file a link to that one.",
                 project.show(&copy.path)
             );
-            checker.report(import.span, message).agents(agent).related = Some(copy.path.clone());
+            checker.report(import.span, message).agents(agent).related =
+                Some(copy.path.to_path_buf());
         }
     }
 }

@@ -97,7 +97,7 @@ fn note(project: &Project, folder: &Path, over: &[Excess], limit: usize) -> Opti
         if is_root { "" } else { " there" },
     );
     let agents: Targets = over.iter().map(|excess| excess.agent).collect();
-    let causes = sent.iter().map(|&(_, path)| path.clone()).collect();
+    let causes = sent.iter().map(|&(_, path)| path.as_path().into()).collect();
     Some(Note {
         causes,
         size: Some(peak),

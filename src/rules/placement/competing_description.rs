@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use crate::rules::prelude::*;
 use crate::search::rivals;
 use crate::syntax::words::words;
-use crate::vfs::paths::{Key, OwnedKey, folder_of, key, name_of};
+use crate::vfs::SharedPath;
+use crate::vfs::paths::{Key, folder_of, key, name_of};
 use crate::workspace::{AgentFile, Skill};
 
 rule! {
@@ -30,7 +30,7 @@ rule! {
 }
 
 /// The skills that are listed together, each with the agents that list it.
-type Listing = Vec<(OwnedKey, Targets)>;
+type Listing = Vec<(SharedPath, Targets)>;
 
 fn check(project: &Project) -> Vec<Note> {
     let mut listings: BTreeMap<(&Key, bool), Listing> = BTreeMap::new();
@@ -40,21 +40,21 @@ fn check(project: &Project) -> Vec<Note> {
             (Some(_), _) => {
                 (place.working_folder(project, path), place.targets.among(place.searched_by()))
             }
-            (None, Some(plugin)) => (plugin.as_path(), place.targets.agents()),
+            (None, Some(plugin)) => (&**plugin, place.targets.agents()),
             (None, None) => {
                 (in_library().unwrap_or(folder_of(folder_of(path))), place.targets.agents())
             }
         };
         let listing = listings.entry((key(scope), place.installed_in.is_some())).or_default();
-        listing.push((key(path).to_owned(), readers));
+        listing.push((path.clone(), readers));
     }
     let listings = listings.into_values().filter(|listing| listing.len() > 1);
-    listings.flat_map(|listing| project.cached(listing, notes)).collect()
+    listings.flat_map(|listing| project.cached_part(listing, notes)).collect()
 }
 
 fn notes(project: &Project, listing: &Listing) -> Vec<Note> {
-    let read = |(path, readers): &(OwnedKey, Targets)| {
-        Some((Skill::at(project, Path::new(path)).filter(|skill| !skill.manual_only)?, *readers))
+    let read = |(path, readers): &(SharedPath, Targets)| {
+        Some((Skill::at(project, path).filter(|skill| !skill.manual_only)?, *readers))
     };
     let listing: Vec<_> = listing.iter().filter_map(read).collect();
     let skills: Vec<&Skill> = listing.iter().map(|(skill, _)| &**skill).collect();

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::agents::SKILL_FILE;
 use crate::rules::prelude::*;
@@ -41,9 +41,9 @@ fn check(checker: &mut Checker<'_>) {
     if any_mentions(project, vec![main.clone()], sought.clone()) {
         return;
     }
-    let others = project.index.files_under(skill).map(|file| &file.path);
+    let others = project.index.files_under(skill).map(|file| file.path.as_path());
     let others = others.filter(|path| **path != document.path && **path != main);
-    let others: Vec<PathBuf> = others.take(MOST_SEARCHED).cloned().collect();
+    let others: Vec<PathBuf> = others.take(MOST_SEARCHED).map(Path::to_owned).collect();
     if others.len() < MOST_SEARCHED && !any_mentions(project, others, sought) {
         checker.report(
             document.first_line(),

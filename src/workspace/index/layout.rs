@@ -1,23 +1,26 @@
 //! Which files the agents read, from a walk and the load plans. Typing seldom changes it.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hashbrown::HashTable;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::agents::{Kind, Targets};
-use crate::vfs::paths::{OwnedKey, below, folder_of, is_markdown, key};
+use crate::vfs::SharedPath;
+use crate::vfs::paths::{below, folder_of, is_markdown, key};
 use crate::workspace::walk::is_excluded;
 use crate::workspace::{Place, Project, Walk};
 
 #[derive(Debug, Clone, Hash)]
 pub(crate) struct AgentFile {
-    pub path: PathBuf,
+    pub path: SharedPath,
     pub place: Place,
     /// The other path under which this same file is indexed and checked.
-    pub alias_of: Option<PathBuf>,
+    pub alias_of: Option<SharedPath>,
 }
 
 #[derive(Default)]
@@ -25,7 +28,8 @@ pub(super) struct Layout {
     pub walk: Arc<Walk>,
     pub files: Vec<AgentFile>,
     pub nested_projects: Vec<PathBuf>,
-    by_path: FxHashMap<OwnedKey, usize>,
+    /// Indices into `files`.
+    by_path: HashTable<usize>,
     /// How many of `files` come from the walk, and so are in its order.
     walked: usize,
 }
@@ -40,18 +44,19 @@ impl Layout {
     /// Of everything at or under `paths`.
     pub(super) fn new(project: &Project, paths: &[PathBuf]) -> Layout {
         let walk = Walk::of(project, paths);
-        let describe = |path: &PathBuf| {
-            Some(AgentFile { place: Place::of(project, path)?, path: path.clone(), alias_of: None })
-        };
-        let files: Vec<AgentFile> = walk.files.par_iter().filter_map(describe).collect();
-        let numbered = files.iter().enumerate();
+        let places: Vec<_> = walk.files.par_iter().map(|path| Place::of(project, path)).collect();
         let mut layout = Layout {
-            by_path: numbered.map(|(index, file)| (key(&file.path).to_owned(), index)).collect(),
-            walked: files.len(),
+            walk: Arc::clone(&walk),
+            files: Vec::with_capacity(places.len()),
             nested_projects: walk.nested_projects(&project.root),
-            walk,
-            files,
+            by_path: HashTable::with_capacity(places.len()),
+            walked: places.iter().flatten().count(),
         };
+        for (path, place) in walk.files.iter().zip(places) {
+            if let Some(place) = place {
+                layout.push(path.clone(), place);
+            }
+        }
         layout.merge_aliases(project);
         layout.add_planned(project);
         layout.follow_imports(project);
@@ -60,7 +65,7 @@ impl Layout {
 
     /// Its place in `files`.
     pub(super) fn number_of(&self, path: &Path) -> Option<usize> {
-        self.by_path.get(key(path)).copied()
+        self.by_path.find(hash_of(path), |&it| key(&self.files[it].path) == key(path)).copied()
     }
 
     pub(super) fn file(&self, path: &Path) -> Option<&AgentFile> {
@@ -87,9 +92,9 @@ impl Layout {
             let own = real
                 .strip_prefix(&real_root)
                 .ok()
-                .and_then(|inside| self.by_path.get(key(&project.root.join(inside))));
+                .and_then(|inside| self.number_of(&project.root.join(inside)));
             let linked = self.files[alias].place.clone();
-            let own = own.copied().filter(|&own| self.files[own].place.kind == linked.kind);
+            let own = own.filter(|&own| self.files[own].place.kind == linked.kind);
             let primary = own.unwrap_or_else(|| *first_alias.entry(real).or_insert(alias));
             if primary != alias {
                 self.files[alias].alias_of = Some(self.files[primary].path.clone());
@@ -162,11 +167,19 @@ impl Layout {
 
     /// The file at `path`, which is added as one of this kind if it is new.
     fn entry(&mut self, path: &Path, kind: Kind) -> &mut AgentFile {
-        let index = *self.by_path.entry(key(path).to_owned()).or_insert_with(|| {
-            let place = Place::plain(kind, Targets::NONE);
-            self.files.push(AgentFile { path: path.to_owned(), place, alias_of: None });
-            self.files.len() - 1
-        });
-        &mut self.files[index]
+        let new = || Place::plain(kind, Targets::NONE);
+        let number = self.number_of(path).unwrap_or_else(|| self.push(path.into(), new()));
+        &mut self.files[number]
     }
+
+    fn push(&mut self, path: SharedPath, place: Place) -> usize {
+        let (number, hash) = (self.files.len(), hash_of(&path));
+        self.files.push(AgentFile { path, place, alias_of: None });
+        self.by_path.insert_unique(hash, number, |&it| hash_of(&self.files[it].path));
+        number
+    }
+}
+
+fn hash_of(path: &Path) -> u64 {
+    FxBuildHasher.hash_one(key(path))
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::layout::{AgentFile, Layout};
 use super::similar::SortedNames;
 use crate::agents::{Kind, Targets};
-use crate::vfs::paths::{key, name_of};
+use crate::vfs::paths::name_of;
 use crate::workspace::{Document, Place, Project, Skill};
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Names {
         };
         let subagent = |file: &AgentFile| {
             let is_one = file.place.kind.is_subagent() && file.alias_of.is_none();
-            Some((is_one.then(|| subagent_name(project, &file.path))??, file.path.clone()))
+            Some((is_one.then(|| subagent_name(project, &file.path))??, file.path.to_path_buf()))
         };
         let mut names = Names {
             skills: layout.files.par_iter().map(skill).collect(),
@@ -73,8 +73,8 @@ impl Names {
 }
 
 fn subagent_name(project: &Project, path: &Path) -> Option<String> {
-    project.cached(key(path).to_owned(), |project, path| {
-        let (path, place) = (Path::new(path), Place::plain(Kind::ClaudeSubagent, Targets::NONE));
+    project.cached_for(path, |project, path| {
+        let place = Place::plain(Kind::ClaudeSubagent, Targets::NONE);
         let document = Document::new(path, place, project.files.read(path).ok()?);
         document.field_text("name").map(str::to_owned)
     })
