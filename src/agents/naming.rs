@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::kinds::Home;
 use super::{Kind, SKILL_FILE, Target, Targets};
-use crate::vfs::paths::{enclosing, has_extension, is_within, name_of};
+use crate::vfs::paths::{child, dot_folders, enclosing, has_extension, is_within, name_of};
 
 static HOMES: LazyLock<Vec<(Kind, Home)>> = LazyLock::new(|| {
     let homes = |&kind: &Kind| kind.facts().homes.iter().map(move |&home| (kind, home));
@@ -38,8 +38,11 @@ impl Kind {
         if instruction_file(name).is_some_and(|(known, _)| known == name) {
             return Some(named(Kind::Instructions, name));
         }
+        let is_hidden = dot_folders(path).next().is_some();
         let in_folder = HOMES.iter().find_map(|&(kind, home)| match home {
-            Home::Folder(folder, ending) => enclosing(path, folder).map(|_| (kind, ending)),
+            Home::Folder(folder, ending) if is_hidden => {
+                enclosing(path, folder).map(|_| (kind, ending))
+            }
             _ => None,
         });
         // Among commands, a SKILL.md is one more command.
@@ -66,8 +69,8 @@ impl Kind {
     /// What a file is by its place in the plugin at `plugin`.
     pub(super) fn in_plugin(plugin: &Path, path: &Path) -> Option<Kind> {
         let is_home = |home: Home| match home {
-            Home::PluginFolder(folder) => is_within(path, &plugin.join(folder)),
-            Home::PluginFile(file) => path == plugin.join(file),
+            Home::PluginFolder(folder) => is_within(path, &child(plugin, folder)),
+            Home::PluginFile(file) => file.ends_with(name_of(path)) && path == plugin.join(file),
             _ => false,
         };
         HOMES.iter().find(|&&(_, home)| is_home(home)).map(|&(kind, _)| kind)

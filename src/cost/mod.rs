@@ -259,7 +259,7 @@ fn is_sent(place: &Place) -> bool {
 }
 
 fn resources(project: &Project, document: &Document) -> usize {
-    if document.kind() != Kind::Skill {
+    if document.kind() != Kind::Skill || project.files.nodes(document.folder()).len() == 1 {
         return 0;
     }
     let found = references::found(project, document);

@@ -13,8 +13,10 @@ pub(crate) enum Audience {
 impl Audience {
     pub(super) fn may_see(self, project: &Project, rule: &Rule) -> bool {
         // The earlier stages run even so, since what they find holds other findings back.
-        let stands_alone =
-            matches!(rule.check, Check::Project(_) | Check::File(Stage::Search | Stage::Body, _));
+        let stands_alone = matches!(
+            rule.check,
+            Check::Project(_) | Check::Groups(_) | Check::File(Stage::Search | Stage::Body, _)
+        );
         !(stands_alone && project.config.turns_off(rule.name))
             && (self == Audience::Editor
                 || rule.severity > Severity::Hint

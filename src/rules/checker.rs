@@ -1,8 +1,9 @@
 //! Runs the rules on one file. The editor, `check` and MCP all come through here.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::fixtures::is_unnamed_fixture;
 use super::{Audience, Check, Finding, Fix, Rule, Stage, Survey, file, suppression};
@@ -13,6 +14,16 @@ use crate::syntax::{Encoding, Source, Span};
 use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::config::Level;
 use crate::workspace::{Document, Kind, Project, Severity};
+
+static STAGES: LazyLock<BTreeMap<Stage, Vec<&Rule>>> = LazyLock::new(|| {
+    let mut stages: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for rule in super::all() {
+        if let Check::File(stage, _) = rule.check {
+            stages.entry(stage).or_default().push(rule);
+        }
+    }
+    stages
+});
 
 pub(crate) struct Checked {
     /// Empty if the file cannot be read.
@@ -126,10 +137,10 @@ impl<'a> Checker<'a> {
 
     /// Returns whether the file was usable enough to be checked through.
     fn run(&mut self, audience: Audience) -> bool {
-        use Stage::{Body, Completeness, Delimiters, Encoding, Fields, Search, Syntax, Usable};
+        use Stage::{Completeness, Delimiters, Search, Syntax, Usable};
         let mut resume_at = Usable;
         let mut all_fields_parse = true;
-        for stage in [Usable, Encoding, Delimiters, Syntax, Fields, Completeness, Search, Body] {
+        for (&stage, rules) in &*STAGES {
             if stage < resume_at
                 || stage == Completeness && !all_fields_parse
                 || stage == Search && !self.project.is_indexed
@@ -137,9 +148,8 @@ impl<'a> Checker<'a> {
                 continue;
             }
             let before = self.findings.len();
-            for rule in super::all() {
-                if let Check::File(own, check) = rule.check
-                    && own == stage
+            for &rule in rules {
+                if let Check::File(_, check) = rule.check
                     && audience.may_see(self.project, rule)
                     && (stage != Usable || self.findings.is_empty())
                 {

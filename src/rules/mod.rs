@@ -45,11 +45,11 @@ pub(crate) use survey::Survey;
 
 use crate::workspace::{Project, Severity};
 use checker::Checker;
-use survey::Note;
+use survey::{IsAsked, Note};
 
 /// What nearly every rule needs.
 mod prelude {
-    pub(super) use super::survey::{Anchor, Note};
+    pub(super) use super::survey::{Anchor, IsAsked, Note};
     pub(super) use super::{Action, Check, Checker, Fix, Rule, Stage};
     pub(super) use crate::agents::{Quirk, Target, Targets};
     pub(super) use crate::syntax::text::{counted, excerpt, near_miss, thousands};
@@ -69,6 +69,8 @@ enum Check {
     File(Stage, fn(&mut Checker<'_>)),
     /// Compares files, and so runs once for each snapshot of the index.
     Project(fn(&Project) -> Vec<Note>),
+    /// Likewise within groups of files. It may pass by a group of which no file is asked about.
+    Groups(fn(&Project, IsAsked<'_>) -> Vec<Note>),
     /// Reported by the checker itself.
     BuiltIn,
 }

@@ -115,7 +115,9 @@ impl Run {
     }
 
     fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::of(&self.project, Audience::Report))
+        let is_asked =
+            |path: &SharedPath| self.scope.covers(path) || self.files.binary_search(path).is_ok();
+        self.survey.get_or_init(|| Survey::around(&self.project, &is_asked))
     }
 
     /// Adds the fixes to `change`. The disk is left as it is.

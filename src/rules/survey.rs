@@ -36,6 +36,8 @@ pub(super) enum Anchor {
     Field(&'static str),
 }
 
+pub(super) type IsAsked<'a> = &'a (dyn Fn(&SharedPath) -> bool + Sync);
+
 #[derive(Default)]
 pub(crate) struct Survey {
     parts: Vec<Arc<Part>>,
@@ -79,34 +81,50 @@ impl Survey {
         Survey::default().updated(project, audience)
     }
 
+    /// Whole only in what it says about the files that are asked about, and in what they bring about.
+    pub(super) fn around(project: &Project, is_asked: IsAsked<'_>) -> Survey {
+        Survey::default()
+            .with_rules(project, is_asked, |rule| Audience::Report.may_see(project, rule))
+    }
+
     /// Runs again only the rules that would now find something else.
     pub(crate) fn updated(&self, project: &Project, audience: Audience) -> Survey {
-        self.with_rules(project, |rule| audience.may_see(project, rule))
+        self.with_rules(project, &|_| true, |rule| audience.may_see(project, rule))
     }
 
     /// Likewise, without the rules that only advise. A comment that silences one would seem unused.
     pub(crate) fn without_advice(&self, project: &Project) -> Survey {
-        self.with_rules(project, |rule| {
+        self.with_rules(project, &|_| true, |rule| {
             rule.severity >= Severity::Warning || project.config.sets_level_of(rule.name)
         })
     }
 
-    fn with_rules(&self, project: &Project, is_wanted: impl Fn(&Rule) -> bool) -> Survey {
-        let rules: Vec<&Rule> = super::all().filter(|rule| is_wanted(rule)).collect();
+    fn with_rules(
+        &self,
+        project: &Project,
+        is_asked: IsAsked<'_>,
+        is_wanted: impl Fn(&Rule) -> bool,
+    ) -> Survey {
+        let compares = |rule: &Rule| matches!(rule.check, Check::Project(_) | Check::Groups(_));
+        let rules: Vec<&Rule> = super::all().filter(|it| compares(it) && is_wanted(it)).collect();
         let part = |&rule: &&'static Rule| {
-            let Check::Project(check) = rule.check else { return None };
+            let check = |project: &Project| match rule.check {
+                Check::Project(check) => check(project),
+                Check::Groups(check) => check(project, is_asked),
+                Check::File(..) | Check::BuiltIn => Vec::new(),
+            };
             let earlier = self.parts.iter().find(|part| part.rule.name == rule.name);
             let good = earlier.filter(|part| part.reads.hold_in(project)).cloned();
-            Some(good.unwrap_or_else(|| {
+            good.unwrap_or_else(|| {
                 let (found, reads) = project.record(check);
                 let mut notes: FxHashMap<OwnedKey, Vec<Note>> = FxHashMap::default();
                 for note in found {
                     notes.entry(key(&note.path).to_owned()).or_default().push(note);
                 }
                 Arc::new(Part { rule, notes, reads })
-            }))
+            })
         };
-        Survey { parts: rules.par_iter().filter_map(part).collect() }
+        Survey { parts: rules.par_iter().map(part).collect() }
     }
 
     /// Whether no rule has run again between the two.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
+use unicode_normalization::char::is_combining_mark;
 
 use super::Span;
 
@@ -196,12 +197,16 @@ pub(crate) fn anchors_of<'a>(
 }
 
 pub(crate) fn slug(title: &str) -> String {
-    let kept = title.trim().chars().filter(|&c| {
-        c.is_alphanumeric()
-            || "-_ ".contains(c)
-            || unicode_normalization::char::is_combining_mark(c)
-    });
-    kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+    let mut slug = String::with_capacity(title.len());
+    for c in title.trim().chars() {
+        match c {
+            ' ' => slug.push('-'),
+            'a'..='z' | '0'..='9' | '-' | '_' => slug.push(c),
+            _ if c.is_alphanumeric() || is_combining_mark(c) => slug.extend(c.to_lowercase()),
+            _ => {}
+        }
+    }
+    slug
 }
 
 #[derive(Default)]

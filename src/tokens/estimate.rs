@@ -27,8 +27,10 @@ impl Estimate {
             _ if byte.is_ascii_punctuation() => punctuation,
             _ => 0,
         };
+        let weights: [i64; 256] = std::array::from_fn(|byte| u8::try_from(byte).map_or(0, weight));
+        let characters: i64 = text.bytes().map(|byte| weights[usize::from(byte)]).sum();
         let tokens = i64::try_from(o200k).unwrap_or(0) * self.o200k_token;
-        let thousandths = tokens + text.bytes().map(weight).sum::<i64>();
+        let thousandths = tokens + characters;
         // Negative weights would otherwise make a page of spaces free.
         usize::try_from((thousandths + 500) / 1000).unwrap_or(0).max(o200k)
     }

@@ -9,6 +9,9 @@ static PAGES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/classes.pages"))
 // Each matcher returns the text that is left after its match.
 
 pub(super) fn o200k(text: &str) -> &str {
+    if let Some(rest) = plain_word(text) {
+        return rest;
+    }
     let prefixed = after_prefix(text);
     let is_word = |text: &str| text.starts_with(|c| is(c, UPPER | LOWER));
     let word = (prefixed.is_some_and(is_word) || is_word(text)).then(|| {
@@ -28,6 +31,16 @@ pub(super) fn cl100k(text: &str) -> &str {
         .or_else(|| symbols(text, &['\r', '\n']))
         .or_else(|| Some(skip(text, SPACE)).filter(|rest| rest.is_empty()))
         .unwrap_or_else(|| white_space(text))
+}
+
+/// Most pieces are a space, perhaps a capital, and small ASCII letters, with ASCII after them.
+fn plain_word(text: &str) -> Option<&str> {
+    let bytes = text.as_bytes();
+    let mut start = usize::from(*bytes.first()? == b' ');
+    start += usize::from(bytes.get(start)?.is_ascii_uppercase());
+    let length = bytes[start..].iter().position(|byte| !byte.is_ascii_lowercase())?;
+    let end = start + length;
+    (length > 0 && bytes[end].is_ascii() && bytes[end] != b'\'').then(|| &text[end..])
 }
 
 /// One character that may lead a word, such as a space or a bracket.

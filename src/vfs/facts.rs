@@ -21,13 +21,22 @@ pub(crate) trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
 
     /// Depends on nothing but `self` and `files`.
     fn compute(&self, files: &Snapshot) -> Self::Value;
+
+    /// Whether this answer is worth its memory where nothing has to outlast a change.
+    fn is_worth_keeping(_: &Self::Value) -> bool {
+        true
+    }
 }
 
-/// A [`Fact`] about one path. All of these share one copy of the path, and asking makes none.
+/// A [`Fact`] about one path. Asking for it does not copy the path.
 pub(crate) trait PathFact: Clone + Eq + Hash + Send + Sync + 'static {
     type Value: Clone + PartialEq + Send + Sync;
 
     fn compute(&self, files: &Snapshot, path: &SharedPath) -> Self::Value;
+
+    fn is_worth_keeping(_: &Self::Value) -> bool {
+        true
+    }
 }
 
 /// The latest answer to each question, shared by all snapshots and threads. No guard of these maps
@@ -60,6 +69,12 @@ trait Query<F: Fact>: Hash + Sized {
     }
 }
 
+impl Facts {
+    fn shared(&self, path: &OsStr) -> Option<SharedPath> {
+        self.paths.get(path).as_deref().cloned()
+    }
+}
+
 impl Snapshot {
     pub(crate) fn fact<F: Fact>(&self, fact: F) -> F::Value {
         self.value::<F>(fact)
@@ -69,13 +84,11 @@ impl Snapshot {
         self.value::<(F, SharedPath)>((fact, path.as_os_str()))
     }
 
-    /// The copy of `path` that the facts about it hold.
+    /// The one copy of `path`, which later facts about it hold too.
     pub(crate) fn share(&self, path: &Path) -> SharedPath {
-        let paths = &self.facts().paths;
-        let kept = paths.get(path.as_os_str()).map(|kept| kept.clone());
-        kept.unwrap_or_else(|| {
+        self.facts().shared(path.as_os_str()).unwrap_or_else(|| {
             let shared = SharedPath::from(path);
-            paths.insert(shared.clone());
+            self.facts().paths.insert(shared.clone());
             shared
         })
     }
@@ -102,7 +115,9 @@ impl Snapshot {
         }
         let fact = query.into_fact(self);
         let value = fact.compute(self);
-        facts.insert(slot, Box::new((fact, value.clone())));
+        if F::is_worth_keeping(&value) {
+            facts.insert(slot, Box::new((fact, value.clone())));
+        }
         value
     }
 
@@ -144,6 +159,10 @@ impl<F: PathFact> Fact for (F, SharedPath) {
     fn compute(&self, files: &Snapshot) -> F::Value {
         self.0.compute(files, &self.1)
     }
+
+    fn is_worth_keeping(value: &F::Value) -> bool {
+        F::is_worth_keeping(value)
+    }
 }
 
 impl<F: Fact> Query<F> for F {
@@ -162,7 +181,7 @@ impl<F: PathFact> Query<(F, SharedPath)> for (F, &OsStr) {
     }
 
     fn into_fact(self, files: &Snapshot) -> (F, SharedPath) {
-        (self.0, files.share(Path::new(self.1)))
+        (self.0, files.facts().shared(self.1).unwrap_or_else(|| Path::new(self.1).into()))
     }
 }
 

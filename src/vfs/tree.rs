@@ -62,6 +62,11 @@ impl PathFact for FolderAt {
             real => Folder::new(real.into(), false),
         }
     }
+
+    /// Texts name more folders that are missing than there are real ones, most of them once.
+    fn is_worth_keeping(folder: &Arc<Folder>) -> bool {
+        folder.exists
+    }
 }
 
 impl PartialEq for Folder {

@@ -57,8 +57,10 @@ impl Place {
             (!configured.is_empty())
                 .then_some(Named { kind: Kind::Instructions, proper_name: None })
         });
+        let is_hidden = dot_folders(path).next().is_some();
         let installed = SKILL_FOLDERS
             .iter()
+            .filter(|_| is_hidden)
             .filter_map(|&(folder, readers)| Some((enclosing(path, folder)?, folder, readers)));
         let installed = installed.max_by_key(|(root, ..)| root.as_os_str().len());
         let mut place = Place {

@@ -25,12 +25,15 @@ pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> 
     beside_bundled(discover(environment, settings, &figures), settings, &figures)
 }
 
-/// The listing of a user who has this plugin and nothing else.
+/// The plugin's part in the listing of a user who has no other.
 pub(super) fn of_plugin(files: &Snapshot, plugin: &Plugin, settings: &Settings<'_>) -> Vec<Listed> {
     let figures = settings.figures();
     let parts = [Part::Workflows, Part::Commands, Part::Skills].into_iter();
     let entries = parts.flat_map(|part| plugin.entries(files, part, &figures));
-    beside_bundled(entries.collect(), settings, &figures).skills
+    let mut skills = beside_bundled(entries.collect(), settings, &figures).skills;
+    skills.retain(|skill| skill.source != Origin::BuiltIn);
+    skills.shrink_to_fit();
+    skills
 }
 
 fn beside_bundled(mut skills: Vec<Listed>, settings: &Settings<'_>, figures: &Figures) -> Listing {

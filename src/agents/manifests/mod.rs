@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{Kind, Target};
 use crate::syntax::{Edit, Node, Span, Type};
 use crate::vfs::Snapshot;
-use crate::vfs::paths::joined;
+use crate::vfs::paths::{is_within, joined};
 
 /// How one kind of manifest is judged.
 pub(crate) struct Packaging {
@@ -56,7 +56,7 @@ impl PluginLayout {
     /// What a file is by its place in this plugin, whose root is `root`.
     pub(crate) fn kind_of(&self, root: &Path, path: &Path) -> Option<Kind> {
         let is_named = |(named, kind): &&(PathBuf, Kind)| {
-            path == named || kind.is_markdown() && path.starts_with(named)
+            is_within(path, named) && (kind.is_markdown() || path == named)
         };
         let usual = || Kind::in_plugin(root, path).filter(|kind| !self.replaced.contains(kind));
         self.named.iter().find(is_named).map(|&(_, kind)| kind).or_else(usual)

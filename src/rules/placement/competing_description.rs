@@ -26,13 +26,13 @@ rule! {
     /// +description: Announces a release to customers. For the technical list, see changelog.
     ///  ---
     /// ```
-    "competing-description", Info, Check::Project(check)
+    "competing-description", Info, Check::Groups(check)
 }
 
 /// The skills that are listed together, each with the agents that list it.
 type Listing = Vec<(SharedPath, Targets)>;
 
-fn check(project: &Project) -> Vec<Note> {
+fn check(project: &Project, is_asked: IsAsked<'_>) -> Vec<Note> {
     let mut listings: BTreeMap<(&Key, bool), Listing> = BTreeMap::new();
     for AgentFile { path, place, .. } in project.index.of_kind(Kind::Skill) {
         let in_library = || path.ancestors().find(|above| name_of(above) == "skills");
@@ -48,7 +48,9 @@ fn check(project: &Project) -> Vec<Note> {
         let listing = listings.entry((key(scope), place.installed_in.is_some())).or_default();
         listing.push((path.clone(), readers));
     }
-    let listings = listings.into_values().filter(|listing| listing.len() > 1);
+    let matters =
+        |listing: &Listing| listing.len() > 1 && listing.iter().any(|(it, _)| is_asked(it));
+    let listings = listings.into_values().filter(matters);
     listings.flat_map(|listing| project.cached_part(listing, notes)).collect()
 }
 

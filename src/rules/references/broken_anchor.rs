@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,14 +38,13 @@ struct Anchors {
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
     let mut by_file: FxHashMap<&Path, Option<Anchors>> = FxHashMap::default();
+    let is_template = LazyCell::new(|| is_template(project, document));
     let mut reported = 0;
     for link in
         document.links(project).iter().filter(|link| link.exists && is_markdown(&link.target))
     {
-        let Some(anchor) = link
-            .anchor
-            .as_ref()
-            .filter(|anchor| names_a_heading(&anchor.name) && !is_template(project, document))
+        let Some(anchor) =
+            link.anchor.as_ref().filter(|anchor| names_a_heading(&anchor.name) && !*is_template)
         else {
             continue;
         };
@@ -131,12 +131,15 @@ impl Anchors {
 }
 
 fn loose(anchor: &str) -> String {
-    anchor
-        .trim_start_matches("user-content-")
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    let mut loose = String::with_capacity(anchor.len());
+    for c in anchor.trim_start_matches("user-content-").chars() {
+        match c {
+            'a'..='z' => loose.push(c),
+            _ if c.is_alphanumeric() => loose.extend(c.to_lowercase()),
+            _ => {}
+        }
+    }
+    loose
 }
 
 /// Not `#`, `#top` or a line such as `#L10`.

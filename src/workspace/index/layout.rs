@@ -60,6 +60,7 @@ impl Layout {
         layout.merge_aliases(project);
         layout.add_planned(project);
         layout.follow_imports(project);
+        layout.files.shrink_to_fit();
         layout
     }
 

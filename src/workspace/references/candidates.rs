@@ -90,7 +90,7 @@ impl<'a> Candidates<'a> {
     pub(super) fn anchored(&self, word: Span) -> Option<(&'a Path, Span, Evidence)> {
         let Setting { document, skill, .. } = *self.setting;
         let text = document.text();
-        let slash = word.start + text[word].find('/')?;
+        let slash = word.start + text[word].bytes().position(|byte| byte == b'/')?;
         let rest = Span::new(slash + 1, word.end);
         let follows_variable = text[..word.start].ends_with(['$', '{', '}', '<', '>', '"', '\\']);
         if follows_variable
@@ -98,11 +98,7 @@ impl<'a> Candidates<'a> {
         {
             return Some((skill?, rest, Evidence::Proven));
         }
-        let head = text[..slash].trim_end_matches(['}', '>', '"', '\\']);
-        let name = &head[head
-            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c))
-            .len()..];
-        if follows_variable && head[..head.len() - name.len()].ends_with(['$', '{', '<']) {
+        if follows_variable && let Some(name) = variable_ending(&text[..slash]) {
             let lower = name.to_lowercase();
             let names_folder =
                 ["dir", "root", "path", "folder"].iter().any(|part| lower.contains(part));
@@ -120,9 +116,10 @@ impl<'a> Candidates<'a> {
             }
         }
         // The skill names its own folder as it is once installed.
-        let mut slashes = text[word].match_indices('/').map(|(at, _)| text[word].split_at(at + 1));
+        let slashes = text[word].bytes().enumerate().filter(|&(_, byte)| byte == b'/');
+        let mut parts = slashes.map(|(at, _)| text[word].split_at(at + 1));
         let (before, rest) =
-            slashes.find_map(|(to, rest)| Some((to.strip_suffix("skills/")?, rest)))?;
+            parts.find_map(|(to, rest)| Some((to.strip_suffix("skills/")?, rest)))?;
         let in_own = |path: &'a str| path.strip_prefix(name_of(skill?))?.strip_prefix('/');
         // A whole library may be installed as one folder.
         let rest = in_own(rest).or_else(|| in_own(rest.split_once('/')?.1))?;
@@ -138,6 +135,13 @@ impl<'a> Candidates<'a> {
     pub(super) fn exists(&self, base: &Path, path: &str) -> bool {
         self.setting.project.files.exists(&joined(base, path))
     }
+}
+
+/// The name of the variable that `text` ends in, as in `${NAME}` and `<name>`.
+fn variable_ending(text: &str) -> Option<&str> {
+    let head = text.trim_end_matches(['}', '>', '"', '\\']);
+    let before = head.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c));
+    before.ends_with(['$', '{', '<']).then(|| &head[before.len()..])
 }
 
 /// Whether the word is a whole relative path, and not the tail of an address, a pattern or a variable.

@@ -54,13 +54,21 @@ pub(crate) fn evidence(
     syntax: Syntax,
     known: &[Span],
 ) -> Evidence {
-    let (text, markdown) = (document.text(), document.markdown());
+    let text = document.text();
     let is_page = || {
         is_web_path(text, name)
             || !text[name].contains('-')
                 && !is_invoked(text, name)
                 && is_among_pages(project, text, name)
     };
+    let written = &text[name];
+    let is_slip = project.index.similar_skill(written, false).is_some();
+    let similar = project.index.similar_skill(written, true);
+    // Most names end here, before the Markdown is needed.
+    if syntax == Syntax::Sigil && !is_slip || syntax == Syntax::Named && similar.is_none() {
+        return Evidence::Against;
+    }
+    let markdown = document.markdown();
     // A link is checked as one.
     if markdown.code_block_at(name.start).is_some()
         || markdown.destination_at(name.start).is_some()
@@ -88,8 +96,6 @@ pub(crate) fn evidence(
     let next = known.partition_point(|other| other.start < name.start);
     let has_known_neighbour =
         known[next.saturating_sub(1)..].iter().take(2).any(|other| group(other) == group(&name));
-    let written = &text[name];
-    let is_slip = project.index.similar_skill(written, false).is_some();
     let is_called_one = written.contains('-') || sentence.has(&INVOKING);
     let is_built_in = text[..name.start].trim_end_matches(['`', '*', ' ']).ends_with("built-in");
     let is_plugin = || {
@@ -104,13 +110,13 @@ pub(crate) fn evidence(
         };
         ends(meant, written) || ends(written, meant)
     };
-    match (syntax, project.index.similar_skill(written, true)) {
+    match (syntax, similar) {
         (Syntax::Own, _) => Evidence::Proven,
         (Syntax::Prefixed, _) if is_slip || has_known_neighbour || is_called_one => {
             Evidence::Proven
         }
         (Syntax::Named, _) if is_plugin() || is_built_in => Evidence::Against,
-        (Syntax::Sigil, _) if is_slip => Evidence::Corroborated,
+        (Syntax::Sigil, _) => Evidence::Corroborated,
         (Syntax::Named, Some(meant))
             if is_slip || stance == Stance::Uses || has_known_neighbour || is_reprefixed(meant) =>
         {

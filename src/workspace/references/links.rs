@@ -68,10 +68,21 @@ pub(super) fn resolve(
 /// False only if [`resolve`] would take none of the text's links. A destination follows `](` or `]:`.
 pub(super) fn may_have_local(text: &str) -> bool {
     memchr::memchr_iter(b']', text.as_bytes()).any(|at| {
-        let destination =
-            text[at + 1..].strip_prefix(['(', ':']).map(|it| it.trim_start_matches(' '));
+        let (label, rest) = (&text[..at], &text[at + 1..]);
+        let destination = rest.strip_prefix(['(', ':']).map(|it| it.trim_start_matches(' '));
         destination.is_some_and(|it| !it.starts_with("https://") && !it.starts_with("http://"))
+            && (rest.starts_with('(') || may_end_in_defined_label(label))
     })
+}
+
+/// A definition opens its line, list item or quote, unlike the `list[str]:` of code.
+fn may_end_in_defined_label(text: &str) -> bool {
+    let Some(bracket) = memchr::memrchr2(b'[', b']', text.as_bytes()) else { return false };
+    let is_marker =
+        |c: char| matches!(c, ' ' | '\t' | '>' | '-' | '+' | '*' | '0'..='9' | '.' | ')');
+    let before = text[..bracket].trim_end_matches(is_marker);
+    // A label may hold escaped brackets.
+    before.is_empty() || before.ends_with(|c: char| c == '\\' || c.is_whitespace())
 }
 
 fn is_external(url: &str) -> bool {
