@@ -93,6 +93,8 @@ enum Status {
     Failed,
 }
 
+const PURGE_DELAY_MS: std::ffi::c_long = 10;
+
 /// Runs the program with the arguments of this process.
 #[must_use]
 pub fn main() -> ExitCode {
@@ -107,6 +109,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<Status> {
+    if matches!(command, Command::Check(_) | Command::Cost(_)) {
+        // By default what one large file needed stays with the process for seconds.
+        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
+    }
     let cwd =
         || -> Result<PathBuf> { std::env::current_dir().context("cannot find the current folder") };
     match command {

@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use crate::agents::hooks::{Deed, Earlier, Event};
 use crate::agents::{LoadPlan, Target};
-use crate::rules::baseline::{self, Baseline, fingerprint};
+use crate::rules::baseline::{self, Baseline, Mark};
 use crate::rules::{self, Audience, Checked, Survey};
 use crate::vfs::paths::{folder_of, normalize};
 use crate::workspace::{Config, DIRECTIVE_PREFIX, Project, Severity, config, find_root};
@@ -138,9 +138,8 @@ fn look_at(root: &Path, touched: &[Touched], baseline: &Path, news: &mut News) {
     for (path, Checked { source, findings }) in faulty {
         let [name, old_name] = [&path, &past.earlier_path(&path)].map(|path| now.show(path));
         for finding in findings {
-            let print = fingerprint(source.text(), &finding);
-            let was_told =
-                [known.take(&old_name, &finding, &print), accepted.take(&name, &finding, &print)];
+            let mark = Mark::of(source.text(), &finding);
+            let was_told = [known.take(&old_name, &mark), accepted.take(&name, &mark)];
             if was_told == [false; 2] {
                 news.add_finding(&path, &source, finding);
             }
@@ -158,7 +157,7 @@ fn known_faults(before: &Project, survey: &Survey, mut paths: Vec<PathBuf>) -> B
     let before = before.updated(before.files.clone());
     for (path, old) in faults(&before, &survey.without_advice(&before), &paths) {
         for finding in &old.findings {
-            known.add(&before.show(&path), finding, &fingerprint(old.source.text(), finding));
+            known.add(&before.show(&path), &Mark::of(old.source.text(), finding));
         }
     }
     known

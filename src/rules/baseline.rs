@@ -19,6 +19,14 @@ pub(crate) struct Baseline(BTreeMap<Key, Sizes>);
 /// How many findings were accepted at each size. `None` covers any.
 type Sizes = BTreeMap<Option<usize>, usize>;
 
+/// What a baseline knows a finding by, within its file.
+pub(crate) struct Mark {
+    pub rule: &'static Rule,
+    size: Option<usize>,
+    /// FNV-1a of the offending text. Stored baselines hold it, so it can never change.
+    hash: u64,
+}
+
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Key {
     path: String,
@@ -64,9 +72,9 @@ impl Baseline {
         })? + "\n")
     }
 
-    pub(crate) fn add(&mut self, path: &str, finding: &Finding, fingerprint: &str) {
-        let sizes = self.0.entry(Key::of(path, finding.rule, fingerprint)).or_default();
-        *sizes.entry(finding.size).or_default() += 1;
+    pub(crate) fn add(&mut self, path: &str, mark: &Mark) {
+        let sizes = self.0.entry(Key::of(path, mark)).or_default();
+        *sizes.entry(mark.size).or_default() += 1;
     }
 
     /// Drops the entries of the paths that are about to be recorded anew.
@@ -75,13 +83,11 @@ impl Baseline {
     }
 
     /// Uses up the entry for this finding, if there is one that it has not outgrown by a tenth.
-    pub(crate) fn take(&mut self, path: &str, finding: &Finding, fingerprint: &str) -> bool {
+    pub(crate) fn take(&mut self, path: &str, mark: &Mark) -> bool {
         let covers = |accepted: Option<usize>| {
-            accepted
-                .zip(finding.size)
-                .is_none_or(|(then, now)| now.saturating_sub(then) <= then / 10)
+            accepted.zip(mark.size).is_none_or(|(then, now)| now.saturating_sub(then) <= then / 10)
         };
-        let sizes = self.0.get_mut(&Key::of(path, finding.rule, fingerprint)).into_iter().flatten();
+        let sizes = self.0.get_mut(&Key::of(path, mark)).into_iter().flatten();
         let fitting = sizes.filter(|(size, left)| **left > 0 && covers(**size));
         let tightest = fitting.min_by_key(|(size, _)| size.unwrap_or(usize::MAX));
         tightest.map(|(_, left)| *left -= 1).is_some()
@@ -89,23 +95,31 @@ impl Baseline {
 }
 
 impl Key {
-    fn of(path: &str, rule: &Rule, fingerprint: &str) -> Key {
+    fn of(path: &str, mark: &Mark) -> Key {
         Key {
             path: path.to_owned(),
-            rule: rule.name.to_owned(),
-            fingerprint: fingerprint.to_owned(),
+            rule: mark.rule.name.to_owned(),
+            fingerprint: mark.fingerprint(),
         }
     }
 }
 
-/// FNV-1a of the offending text. Stored baselines hold it, so it can never change.
-pub(crate) fn fingerprint(text: &str, finding: &Finding) -> String {
-    // Where a size limit falls moves with every edit above it.
-    let moves = super::budgets::RULES.iter().any(|rule| rule.name == finding.rule.name);
-    let offending =
-        if moves { String::new() } else { excerpt(&text[finding.span], FINGERPRINTED_CHARACTERS) };
-    let hash = offending.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
-    format!("{hash:016x}")
+impl Mark {
+    pub(crate) fn of(text: &str, finding: &Finding) -> Mark {
+        // Where a size limit falls moves with every edit above it.
+        let moves = super::budgets::RULES.iter().any(|rule| rule.name == finding.rule.name);
+        let offending = if moves {
+            String::new()
+        } else {
+            excerpt(&text[finding.span], FINGERPRINTED_CHARACTERS)
+        };
+        let hash = offending.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        Mark { rule: finding.rule, size: finding.size, hash }
+    }
+
+    pub(crate) fn fingerprint(&self) -> String {
+        format!("{:016x}", self.hash)
+    }
 }

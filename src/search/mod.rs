@@ -7,7 +7,7 @@ mod secrets;
 mod terms;
 
 pub(crate) use rank::rank;
-pub(crate) use rivals::rivals;
+pub(crate) use rivals::{forget_words, rivals};
 
 use std::path::PathBuf;
 use std::sync::Arc;

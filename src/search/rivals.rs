@@ -43,6 +43,8 @@ const MAKE: usize = 0;
 const BEFORE_MEANS: [&str; 7] = ["by", "including", "through", "using", "via", "when", "with"];
 const CLAUSE_ENDS: [&str; 6] = [". ", "; ", ": ", " - ", "—", "("];
 
+thread_local!(static STEMS: RefCell<Stems> = RefCell::new(Stems::new()));
+
 pub(crate) struct Rivalry {
     /// Indices into the skills that were given. `later` comes after `earlier`.
     pub later: usize,
@@ -65,7 +67,6 @@ pub(crate) fn rivals(
     skills: &[&Skill],
     may_compete: impl Fn(usize, usize) -> bool,
 ) -> Vec<Rivalry> {
-    thread_local!(static STEMS: RefCell<Stems> = RefCell::new(Stems::new()));
     let (mut texts, words) = STEMS.with_borrow_mut(|stems| {
         let mut vocabulary = Vocabulary::new(stems);
         (vocabulary.read(skills), vocabulary.words)
@@ -109,6 +110,11 @@ pub(crate) fn rivals(
         }
     }
     rivalries
+}
+
+/// Frees the words that this thread has kept from earlier calls of [`rivals`].
+pub(crate) fn forget_words() {
+    STEMS.set(Stems::new());
 }
 
 /// Turns counts into weights whose squares add up to one. Returns how many texts have each term.

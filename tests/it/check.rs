@@ -400,3 +400,24 @@ fn a_rate_or_a_sum_spent_is_a_price_and_no_argument() {
         assert!(findings.contains("replaces `$1`"), "{findings}");
     }
 }
+
+#[test]
+fn a_named_skill_has_the_rivals_that_it_has_in_a_whole_check() {
+    let sandbox = Sandbox::new("");
+    for shelf in ["one", "two"] {
+        for name in ["changelog", "notes"] {
+            let description = "Drafts release notes from merged pull requests.";
+            let text = format!("---\nname: {name}\ndescription: {description}\n---\n");
+            sandbox.write(&format!("{shelf}/skills/{name}/SKILL.md"), text);
+        }
+    }
+    sandbox.link("linked/notes", "../two/skills/notes");
+    let whole = sandbox.json(&["check"]);
+    let [first, second] = items(&whole["findings"]) else { panic!("{whole}") };
+    assert_eq!(first["rule"], "competing-description");
+    for (named, expected) in
+        [("one/skills/notes", first), ("one/skills/changelog", first), ("linked/notes", second)]
+    {
+        assert_eq!(sandbox.json(&["check", named])["findings"], json!([expected]), "{named}");
+    }
+}

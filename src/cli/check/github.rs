@@ -24,16 +24,15 @@ pub(super) fn annotations(reported: &[&Reported]) -> String {
         printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
     };
     let mut text = String::new();
-    for Reported { finding, path, start, end, .. } in reported {
-        let level =
-            if finding.severity >= Severity::Warning { finding.severity.name() } else { "notice" };
+    for one @ Reported { path, start, end, .. } in reported {
+        let level = if one.severity >= Severity::Warning { one.severity.name() } else { "notice" };
         let file = data(path).replace(':', "%3A").replace(',', "%2C");
         _ = write!(text, "::{level} file={file},line={},endLine={}", start.line, end.line);
         // GitHub refuses columns on a range of several lines.
         if start.line == end.line {
             _ = write!(text, ",col={},endColumn={}", start.column, end.column);
         }
-        _ = writeln!(text, ",title={}::{}", finding.rule.name, data(&finding.message));
+        _ = writeln!(text, ",title={}::{}", one.mark.rule.name, data(&one.message));
     }
     text
 }

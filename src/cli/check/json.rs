@@ -39,18 +39,19 @@ pub(super) fn report(reported: &[&Reported], files: usize) -> impl Serialize {
 }
 
 impl Finding<'_> {
-    fn of(Reported { finding, path, start, end, .. }: &Reported) -> Finding<'_> {
+    fn of(one: &Reported) -> Finding<'_> {
+        let Reported { path, start, end, .. } = one;
         Finding {
-            rule: finding.rule.name,
-            severity: finding.severity,
+            rule: one.mark.rule.name,
+            severity: one.severity,
             path,
             line: start.line,
             column: start.column,
             end_line: end.line,
             end_column: end.column,
-            message: &finding.message,
-            agents: finding.agents.iter().map(Target::id).collect(),
-            fix: finding.fix.as_ref().map(|fix| Fix { title: &fix.title, safe: fix.safe }),
+            message: &one.message,
+            agents: one.agents.iter().map(Target::id).collect(),
+            fix: one.fix.as_ref().map(|fix| Fix { title: &fix.title, safe: fix.safe }),
         }
     }
 }

@@ -16,9 +16,9 @@ use rustc_hash::FxHashSet;
 use piped::Piped;
 
 use super::{Status, no_agent_files, output, write};
-use crate::agents::Target;
+use crate::agents::{Target, Targets};
 use crate::change::{Bounds, Change, Rejection};
-use crate::rules::baseline::{self, Baseline};
+use crate::rules::baseline::{self, Baseline, Mark};
 use crate::rules::{Checked, Finding, Run, Safety};
 use crate::syntax::text::counted;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending};
@@ -80,14 +80,17 @@ enum FailOn {
     Never,
 }
 
-/// A finding with all that a report needs.
+/// All that a report needs of a finding, and no more: a large library has tens of thousands.
 struct Reported {
-    finding: Finding,
+    mark: Mark,
+    severity: Severity,
+    agents: Targets,
+    message: Box<str>,
+    fix: Option<OfferedFix>,
     /// The lines around it and its range in them, for the format that draws them.
-    excerpt: Option<(String, Span)>,
-    fingerprint: String,
+    excerpt: Option<Box<(String, Span)>>,
     /// For an unknown field, its name.
-    field: Option<String>,
+    field: Option<Box<str>>,
     /// Of its first line, for SARIF.
     line_hash: (u64, u32),
     /// From the current folder, or for GitHub from the top of the repository.
@@ -97,6 +100,11 @@ struct Reported {
     /// Lines and code points, counted from one.
     start: Position,
     end: Position,
+}
+
+struct OfferedFix {
+    title: Box<str>,
+    safe: bool,
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
@@ -168,7 +176,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if let Some(path) = &args.baseline {
         let mut baseline = read_baseline(path)
             .with_context(|| format!("cannot use the baseline {}", path.display()))?;
-        reported.retain(|one| !baseline.take(&one.stored_path, &one.finding, &one.fingerprint));
+        reported.retain(|one| !baseline.take(&one.stored_path, &one.mark));
     }
     match args.format {
         Format::Text => {
@@ -184,9 +192,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     }
     // The process ends here, and freeing a large index piece by piece takes a while.
     std::mem::forget(runs);
-    Ok(Status::failed_if(
-        reported.iter().any(|one| args.fail_on.is_reached_by(one.finding.severity)),
-    ))
+    Ok(Status::failed_if(reported.iter().any(|one| args.fail_on.is_reached_by(one.severity))))
 }
 
 impl FailOn {
@@ -240,21 +246,30 @@ fn locate(
         let Position { line, column } = lines.position(offset, ColumnUnit::CodePoint);
         Position { line: line + 1, column: column + 1 }
     };
-    let locate = |(index, finding): (usize, Finding)| {
+    let locate = |(index, finding): (usize, &Finding)| {
         let start = position(finding.span.start);
         Reported {
             start,
             line_hash: line_hashes.get(start.line - 1).copied().unwrap_or_default(),
             end: position(finding.span.end),
-            excerpt: (index < drawn).then(|| terminal::excerpt(text, finding.span)).flatten(),
-            fingerprint: baseline::fingerprint(text, &finding),
-            field: (finding.rule.name == "unknown-field").then(|| text[finding.span].to_owned()),
-            finding,
+            excerpt: (index < drawn)
+                .then(|| terminal::excerpt(text, finding.span))
+                .flatten()
+                .map(Box::new),
+            mark: Mark::of(text, finding),
+            field: (finding.rule.name == "unknown-field").then(|| text[finding.span].into()),
+            severity: finding.severity,
+            agents: finding.agents,
+            message: finding.message.as_str().into(),
+            fix: finding
+                .fix
+                .as_ref()
+                .map(|fix| OfferedFix { title: fix.title.as_str().into(), safe: fix.safe }),
             path: Arc::clone(&path),
             stored_path: Arc::clone(&stored_path),
         }
     };
-    findings.into_iter().enumerate().map(locate).collect()
+    findings.iter().enumerate().map(locate).collect()
 }
 
 fn read_baseline(path: &Path) -> Result<Baseline> {
@@ -286,7 +301,7 @@ fn write_baseline(
         checked.contains(&*path) || scopes.iter().any(|scope| scope.covers(&path))
     });
     for one in reported {
-        baseline.add(&one.stored_path, &one.finding, &one.fingerprint);
+        baseline.add(&one.stored_path, &one.mark);
     }
     let (json, folder) = (baseline.to_json()?, folder_of(&file));
     let mut change =

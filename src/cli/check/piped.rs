@@ -61,13 +61,11 @@ impl Piped {
         let found = checked.map(locate).unwrap_or_default();
         let mut left: Vec<_> = found.iter().collect();
         if let Some(mut baseline) = args.baseline.as_deref().map(read_baseline).transpose()? {
-            left.retain(|one| !baseline.take(&one.stored_path, &one.finding, &one.fingerprint));
+            left.retain(|one| !baseline.take(&one.stored_path, &one.mark));
         }
         if !left.is_empty() {
             output::note(&anstream::adapter::strip_str(&terminal::concise(&left)).to_string());
         }
-        Ok(Status::failed_if(
-            left.iter().any(|one| args.fail_on.is_reached_by(one.finding.severity)),
-        ))
+        Ok(Status::failed_if(left.iter().any(|one| args.fail_on.is_reached_by(one.severity))))
     }
 }

@@ -82,7 +82,7 @@ fn most_severe(reported: &[&Reported]) -> Vec<usize> {
             thousands(MOST_RESULTS),
             thousands(kept.len() - MOST_RESULTS)
         ));
-        kept.sort_by_key(|&index| Reverse(reported[index].finding.severity));
+        kept.sort_by_key(|&index| Reverse(reported[index].severity));
         kept.truncate(MOST_RESULTS);
         kept.sort_unstable();
     }
@@ -101,9 +101,10 @@ fn rule(rule: &Rule) -> Value {
     })
 }
 
-fn result(Reported { finding, fingerprint, line_hash, path, start, end, .. }: &Reported) -> Value {
+fn result(one: &Reported) -> Value {
+    let Reported { line_hash, path, start, end, .. } = one;
     // In a SARIF message, brackets make links and braces make placeholders.
-    let text = finding
+    let text = one
         .message
         .replace('\\', "\\\\")
         .replace('[', "\\[")
@@ -112,9 +113,9 @@ fn result(Reported { finding, fingerprint, line_hash, path, start, end, .. }: &R
         .replace('}', "}}");
     let (hash, occurrence) = line_hash;
     json!({
-        "ruleId": finding.rule.name,
-        "ruleIndex": rules::NAMES.iter().position(|name| *name == finding.rule.name),
-        "level": level(finding.severity),
+        "ruleId": one.mark.rule.name,
+        "ruleIndex": rules::NAMES.iter().position(|name| *name == one.mark.rule.name),
+        "level": level(one.severity),
         "message": {"text": text},
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": utf8_percent_encode(path, IN_URI).to_string()},
@@ -126,7 +127,7 @@ fn result(Reported { finding, fingerprint, line_hash, path, start, end, .. }: &R
             },
         }}],
         "partialFingerprints": {
-            "offendingText/v1": fingerprint,
+            "offendingText/v1": one.mark.fingerprint(),
             "primaryLocationLineHash": format!("{hash:x}:{occurrence}"),
         },
     })

@@ -23,7 +23,7 @@ const MOST_FIELDS_LISTED: usize = 50;
 /// The findings with their lines, in pieces, and then the unknown fields that repeat.
 pub(super) fn with_snippets(reported: &[&Reported]) -> impl Iterator<Item = String> {
     fn field(one: &Reported) -> Option<&str> {
-        one.field.as_deref().filter(|_| one.finding.severity == Severity::Info)
+        one.field.as_deref().filter(|_| one.severity == Severity::Info)
     }
     let mut repeats: BTreeMap<&str, Vec<&Reported>> = BTreeMap::new();
     for (field, one) in reported.iter().filter_map(|&one| Some((field(one)?, one))) {
@@ -70,21 +70,20 @@ fn repeated_fields(repeats: &BTreeMap<&str, Vec<&Reported>>) -> String {
 
 pub(super) fn concise(reported: &[&Reported]) -> String {
     let mut text = String::new();
-    for Reported { finding, path, start, .. } in reported {
-        let style = match finding.severity {
+    for one @ Reported { path, start, .. } in reported {
+        let style = match one.severity {
             Severity::Error => RED,
             Severity::Warning => YELLOW,
             Severity::Info | Severity::Hint => BLUE,
         };
-        let label =
-            paint(style, format_args!("{}[{}]", finding.severity.name(), finding.rule.name));
+        let label = paint(style, format_args!("{}[{}]", one.severity.name(), one.mark.rule.name));
         _ = writeln!(
             text,
             "{}:{}:{}: {label} {}",
             paint(BOLD, printable(path)),
             start.line,
             start.column,
-            printable(&finding.message)
+            printable(&one.message)
         );
     }
     text
@@ -97,7 +96,7 @@ pub(super) fn summary(
     in_baseline: usize,
 ) -> String {
     let mut text = if reported.len() >= MANY { by_rule(reported) } else { String::new() };
-    let count = |severity| reported.iter().filter(|one| one.finding.severity == severity).count();
+    let count = |severity| reported.iter().filter(|one| one.severity == severity).count();
     let counts = [
         (Severity::Error, "error"),
         (Severity::Warning, "warning"),
@@ -110,11 +109,7 @@ pub(super) fn summary(
     let found = if reported.is_empty() { "no findings".to_owned() } else { listed(counts, "and") };
     _ = write!(text, "Checked {}: {found}.", counted(files, "file"));
     let fixable = |safe| {
-        reported
-            .iter()
-            .filter_map(|one| one.finding.fix.as_ref())
-            .filter(|fix| fix.safe == safe)
-            .count()
+        reported.iter().filter_map(|one| one.fix.as_ref()).filter(|fix| fix.safe == safe).count()
     };
     let remarks = [
         (fixed, "fixed"),
@@ -130,8 +125,8 @@ pub(super) fn summary(
 
 fn by_rule(reported: &[&Reported]) -> String {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-    for Reported { finding, .. } in reported {
-        *counts.entry((finding.rule.name, finding.severity)).or_default() += 1;
+    for one in reported {
+        *counts.entry((one.mark.rule.name, one.severity)).or_default() += 1;
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&((_, severity), count)| std::cmp::Reverse((severity, count)));
@@ -142,16 +137,17 @@ fn by_rule(reported: &[&Reported]) -> String {
     text
 }
 
-fn with_snippet(Reported { finding, excerpt, path, start, .. }: &Reported) -> String {
-    let level = match finding.severity {
+fn with_snippet(one: &Reported) -> String {
+    let Reported { excerpt, path, start, .. } = one;
+    let level = match one.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Info | Severity::Hint => Level::INFO,
     };
     let path = printable(path);
     let group =
-        Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.name));
-    let group = match excerpt {
+        Group::with_title(level.primary_title(printable(&one.message)).id(one.mark.rule.name));
+    let group = match excerpt.as_deref() {
         Some((lines, span)) => group.element(
             Snippet::source(lines)
                 .line_start(start.line)
@@ -160,7 +156,7 @@ fn with_snippet(Reported { finding, excerpt, path, start, .. }: &Reported) -> St
         ),
         None => group.element(Origin::path(path).line(start.line).char_column(start.column)),
     };
-    let fix = finding.fix.iter().map(|fix| {
+    let fix = one.fix.iter().map(|fix| {
         let label = if fix.safe { "fix" } else { "unsafe fix" };
         Level::HELP.with_name(label).message(printable(&fix.title))
     });

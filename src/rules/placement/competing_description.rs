@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use crate::rules::prelude::*;
-use crate::search::rivals;
+use crate::search::{forget_words, rivals};
 use crate::syntax::words::words;
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{Key, folder_of, key, name_of};
@@ -51,7 +51,11 @@ fn check(project: &Project, is_asked: IsAsked<'_>) -> Vec<Note> {
     let matters =
         |listing: &Listing| listing.len() > 1 && listing.iter().any(|(it, _)| is_asked(it));
     let listings = listings.into_values().filter(matters);
-    listings.flat_map(|listing| project.cached_part(listing, notes)).collect()
+    let found = listings.flat_map(|listing| project.cached_part(listing, notes)).collect();
+    if !project.files.is_tracked() {
+        forget_words();
+    }
+    found
 }
 
 fn notes(project: &Project, listing: &Listing) -> Vec<Note> {

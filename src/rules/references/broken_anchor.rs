@@ -1,12 +1,11 @@
 use std::cell::LazyCell;
-use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MOST_SUGGESTIONS;
 use crate::rules::prelude::*;
 use crate::syntax::occurrences;
-use crate::vfs::paths::{is_markdown, name_of};
+use crate::vfs::paths::{Key, is_markdown, key, name_of};
 use crate::workspace::references::is_template;
 
 rule! {
@@ -37,7 +36,7 @@ struct Anchors {
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    let mut by_file: FxHashMap<&Path, Option<Anchors>> = FxHashMap::default();
+    let mut by_file: FxHashMap<&Key, Option<Anchors>> = FxHashMap::default();
     let is_template = LazyCell::new(|| is_template(project, document));
     let mut reported = 0;
     for link in
@@ -48,7 +47,7 @@ fn check(checker: &mut Checker<'_>) {
         else {
             continue;
         };
-        let anchors = by_file.entry(&link.target).or_insert_with(|| {
+        let anchors = by_file.entry(key(&link.target)).or_insert_with(|| {
             if link.target == document.path {
                 Some(Anchors::of(document))
             } else {

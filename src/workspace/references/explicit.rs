@@ -63,7 +63,8 @@ pub(crate) fn evidence(
     };
     let written = &text[name];
     let is_slip = project.index.similar_skill(written, false).is_some();
-    let similar = project.index.similar_skill(written, true);
+    let similar =
+        (syntax == Syntax::Named).then(|| project.index.similar_skill(written, true)).flatten();
     // Most names end here, before the Markdown is needed.
     if syntax == Syntax::Sigil && !is_slip || syntax == Syntax::Named && similar.is_none() {
         return Evidence::Against;

@@ -1,8 +1,12 @@
-//! Asking for the missing paths alone gives what weighing every reference gives.
+//! What is told without parsing the Markdown is what parsing it gives.
 
 use std::sync::Arc;
 
-use crate::syntax::{Encoding, Source, Span};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::links::may_have_local;
+use crate::syntax::{Encoding, Markdown, Source, Span};
 use crate::vfs::Snapshot;
 use crate::workspace::{Document, Project};
 
@@ -47,4 +51,20 @@ fn no_missing_path_is_passed_by() {
         }
     }
     assert!(missing > 20 && sound > 20, "{missing} texts have a missing path, and {sound} none");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 20_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_link_definition_is_passed_by(
+        text in r#"([ \t\n\r\x0c>*+|#a\\\[\]"-]|1\. |2\) |<!---->|\[a\]: b|\]: b){0,10}"#
+    ) {
+        prop_assert!(may_have_local(&text) || Markdown::parse(&text, 0).links.is_empty());
+    }
 }
