@@ -108,7 +108,7 @@ impl LoadPlan {
                 .collect();
             let tokens = tokenizer.count(&lines.join("\n"));
             (!lines.is_empty()).then(|| PaidTwice {
-                path: file.path.to_path_buf(),
+                path: file.path.clone(),
                 skills: lines.len(),
                 tokens,
             })

@@ -52,7 +52,7 @@ fn aside<'a>(project: &Project, path: &'a Path) -> Option<&'a Path> {
         && path.strip_prefix(&project.root).is_ok_and(|inside| inside.iter().count() > 2)
         && !is_shelved(project, path)
         && project.cached((), |project, ()| {
-            let all = project.files_named(SKILL_FILE);
+            let all = project.files_named_below(&project.root, SKILL_FILE);
             4 * all.iter().filter(|path| is_shelved(project, path)).count() > 3 * all.len()
         });
     is_aside.then(|| folder_of(folder_of(path)))
