@@ -78,7 +78,8 @@ impl Run {
         Ok(runs)
     }
 
-    /// What `keep` makes of the findings of each file that has any, in order. No file's text is held any longer.
+    /// What `keep` makes of the findings of each file that has any, in order.
+    /// No file's text is held any longer.
     pub(crate) fn check<T: Send>(
         &self,
         keep: impl Fn(&Path, Checked) -> Vec<T> + Sync,
