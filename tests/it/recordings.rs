@@ -108,7 +108,7 @@ fn without_scope_note(description: &str) -> String {
 /// What a request shows of the files: at start-up Codex and Copilot CLI name none, and Gemini CLI
 /// inlines its imports.
 fn files(agent: &str, sandbox: &Sandbox, key: &str, side: &Value) -> Vec<String> {
-    let base = format!("{}/", sandbox.base.display());
+    let base = format!("{}/", sandbox.base.display()).replace('\\', "/");
     let path = |file: &Value| text(&file["path"]).replace(&base, "");
     let words = |file: &Value| {
         let text = sandbox.rooted(text(&file["text"])).replace("--- project-doc ---", "");

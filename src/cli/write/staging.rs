@@ -84,6 +84,24 @@ impl Staged {
     }
 }
 
+/// Whether its folder has it in this very spelling.
+pub(super) fn is_listed(path: &Path) -> bool {
+    fs::read_dir(folder_of(path)).into_iter().flatten().flatten().any(|entry| entry.path() == path)
+}
+
+/// Some disks that ignore letter case see one name in two spellings, do nothing, and report success.
+pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)?;
+    if !from.as_os_str().eq_ignore_ascii_case(to) || is_listed(to) {
+        return Ok(());
+    }
+    // Not a vacated name: nothing may ever clear this one away.
+    let aside = from.with_added_extension(format!("{}.moving", std::process::id()));
+    fs::rename(from, &aside)?;
+    fs::rename(&aside, to).inspect_err(|_| _ = fs::rename(&aside, from))?;
+    is_listed(to).then_some(()).ok_or_else(|| io::Error::other("the disk keeps no letter case"))
+}
+
 pub(super) fn relink(link: &Path, target: &Path) -> io::Result<()> {
     let name = vacated_name(link);
     symlink(target, &name)?;

@@ -9,7 +9,7 @@ use std::{io, thread};
 use anyhow::{Context, Result, bail};
 
 use super::interrupt::Interrupts;
-use super::staging::{Staged, identity, relink};
+use super::staging::{Staged, identity, is_listed, relink, rename};
 use super::{before_and_after, refusal};
 use crate::change::{Change, Reason};
 use crate::syntax::Source;
@@ -111,13 +111,12 @@ impl Transaction<'_> {
     }
 
     fn move_to(&mut self, from: &Path, to: &Path) -> Result<()> {
-        let changes_case_only = from.as_os_str().eq_ignore_ascii_case(to)
-            && !fs::read_dir(folder_of(to))?.flatten().any(|entry| entry.path() == to);
+        let changes_case_only = from.as_os_str().eq_ignore_ascii_case(to) && !is_listed(to);
         if fs::symlink_metadata(to).is_ok() && !changes_case_only {
             return Err(refusal(self.cwd, &Reason::Taken.at(to)));
         }
         self.make_folder(folder_of(to))
-            .and_then(|()| fs::rename(from, to))
+            .and_then(|()| rename(from, to))
             .with_context(|| format!("cannot move {}", relative(from, self.cwd)))?;
         self.done.push((from.to_owned(), Step::MovedTo(to.to_owned())));
         Ok(())
@@ -143,7 +142,7 @@ impl Transaction<'_> {
                 Step::Replaced { old, new } => Staged::beside(&path, &old.bytes())
                     .and_then(|staged| staged.replace(&path, &new.bytes()))
                     .unwrap_or(false),
-                Step::MovedTo(to) => fs::rename(to, &path).is_ok(),
+                Step::MovedTo(to) => rename(&to, &path).is_ok(),
                 Step::Relinked { old_target } => relink(&path, &old_target).is_ok(),
             };
             if !is_undone {
