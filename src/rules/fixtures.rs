@@ -1,4 +1,4 @@
-//! Test data, samples and retired skills, which no agent loads and nobody means to mend.
+//! Test data, samples, translations and retired skills, which no agent loads and nobody means to mend.
 
 use std::path::Path;
 
@@ -6,18 +6,19 @@ use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::Project;
 
+const FOR_SAMPLES: [&str; 8] =
+    ["test", "tests", "evals", "examples", "samples", "demos", "cookbook", "templates"];
+
 /// Whether the file is test data, and no path that the user named leads into that data.
 pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
     let is_skill = |folder: &Path| project.files.is_file(&folder.join(SKILL_FILE));
     let holds_test_data = |folder: &&Path| {
         let name = name_of(folder).trim_matches('_').to_lowercase().replace(['-', '_'], "");
         let is_for_data =
-            matches!(name.as_str(), "fixture" | "fixtures" | "testdata" | "testfixtures");
+            matches!(name.as_str(), "fixture" | "fixtures" | "testdata" | "testfixtures")
+                || is_translation(folder);
         // A folder of tests or examples has instructions of its own, and so may one of fixtures.
-        let is_for_tests = (matches!(
-            name.as_str(),
-            "test" | "tests" | "examples" | "samples" | "demos" | "cookbook"
-        ) || is_retired(&name))
+        let is_for_tests = (FOR_SAMPLES.contains(&name.as_str()) || is_retired(&name))
             && path.ancestors().skip(1).take_while(|at| at != folder).any(is_skill)
             && !path.strip_prefix(folder).is_ok_and(|rest| rest.to_string_lossy().starts_with('.'));
         let is_group =
@@ -37,6 +38,14 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
             .iter()
             .any(|named| is_within(named, data) && is_within(path, named))
     })
+}
+
+/// Such as `docs/pt-BR`.
+fn is_translation(folder: &Path) -> bool {
+    let is_locale = |(language, region): (&str, &str)| {
+        language.len() == 2 && region.len() == 2 && region.bytes().all(|it| it.is_ascii_uppercase())
+    };
+    name_of(folder_of(folder)) == "docs" && name_of(folder).split_once('-').is_some_and(is_locale)
 }
 
 /// Such as `skills-legacy`, once its punctuation is gone.

@@ -79,9 +79,10 @@ impl Place {
             (Kind::Skill | Kind::Bundled, Some((_, folder, readers))) => {
                 folder_targets(folder, readers).and(readers.among(project.agents_in_use()))
             }
-            (Kind::Skill | Kind::Bundled, None) => {
-                library_targets(project, around.marked.as_deref())
-            }
+            (Kind::Skill | Kind::Bundled, None) => match edition_for(project, &place, path) {
+                Some(agent) => Targets::from(agent).and(Target::Spec),
+                None => library_targets(project, around.marked.as_deref()),
+            },
             (Kind::Instructions, _) => {
                 let readers = instruction_file(name_of(path)).map_or(Targets::NONE, |(_, all)| all);
                 instruction_targets(project, readers.and(configured))
@@ -238,6 +239,20 @@ impl Place {
             should_be(Kind::Instructions, proper.to_owned()).filter(|_| is_looked_for)
         }
     }
+}
+
+/// The agent that a library keeps an edition of its skills for, in `codex/skills` or `skills-codex`.
+fn edition_for(project: &Project, place: &Place, path: &Path) -> Option<Target> {
+    // A plugin with an agent's name is about that agent.
+    let top = place.plugin.as_deref().unwrap_or(&project.root);
+    let mut folders = path.ancestors().take_while(|at| is_within(at, top) && *at != top);
+    folders.find_map(|folder| {
+        let name = match name_of(folder).strip_prefix("skills")? {
+            "" => Some(folder_of(folder)).filter(|above| *above != top).map(name_of)?,
+            rest => rest.strip_prefix('-')?,
+        };
+        Targets::assumed().iter().find(|agent| agent.id() == name)
+    })
 }
 
 /// For a skill outside the agents' own folders. Those say nothing about a library beside them.

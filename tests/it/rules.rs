@@ -227,7 +227,8 @@ fn a_real_looking_credential_is_reported_and_a_placeholder_is_not() {
         .replace('X', "warning exposed-credential");
     let fake = format!(
         "ghp_{} AKIAIOSFODNN7{} token: your-token-goes-right-here-123ABC sha {random} \
-         secret: A1b2C3d4E5f6G7h8I9j0K1l2M3n4 nextToken: {random}",
+         secret: A1b2C3d4E5f6G7h8I9j0K1l2M3n4 nextToken: {random} \
+         token: 0x8aF3c91Be04d7Ac25F6e0b93Dc71a48Ef2B5d60C apiKey: phc_{random} apiKey: pk_{random}",
         "x".repeat(36),
         "EXAMPLE"
     );
@@ -248,6 +249,27 @@ fn nested_instructions_share_the_bytes_that_codex_reads() {
     );
     sandbox.write(".codex/config.toml", "project_doc_max_bytes = 40000\n");
     assert_eq!(sandbox.findings(), "");
+}
+
+#[test]
+fn a_cut_below_a_file_that_is_cut_itself_is_info() {
+    let sandbox = Sandbox::new("@@ api/AGENTS.md @@\nWeigh in grams.\n");
+    sandbox.write("AGENTS.md", "123456789\n".repeat(4000));
+    let findings = sandbox.findings();
+    assert!(findings.contains("AGENTS.md:3277:9: warning[instructions-cut]"), "{findings}");
+    assert!(findings.contains("api/AGENTS.md:1:1: info[instructions-cut]"), "{findings}");
+}
+
+#[test]
+fn a_skill_that_git_ignores_still_needs_its_files() {
+    let sandbox = Sandbox::new(
+        "@@ .gitignore @@\n.claude/\n@@ .claude/skills/a/references/rates.md @@\nRates.\n",
+    );
+    let body = "Read `references/rates.md` and `references/lots.md`.";
+    let path = ".claude/skills/a/SKILL.md";
+    sandbox.write(path, format!("---\nname: a\ndescription: Counts.\n---\n{body}\n"));
+    let found = sandbox.run(&["check", "--format", "concise", path]).stdout;
+    assert!(found.contains("5:33: warning[missing-bundled-file]"), "{found}");
 }
 
 #[test]

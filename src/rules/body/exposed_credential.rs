@@ -59,7 +59,7 @@ fn kind_of(text: &str, span: Span) -> Option<&'static str> {
         .iter()
         .all(|class| word.bytes().filter(class).count() >= 3);
     // The first part of a JSON Web Token is a header, and nearly always from an example.
-    if !is_mixed || word.starts_with("eyJ") || word.contains("_test_") {
+    if !is_mixed || word.starts_with("eyJ") || word.contains("_test_") || is_public(word) {
         return None;
     }
     let before = text[..span.start].trim_end_matches(['"', '\'', '`', ' ']);
@@ -77,6 +77,14 @@ fn kind_of(text: &str, span: Span) -> Option<&'static str> {
             .iter()
             .any(|kind| label.contains(kind));
     (is_secret && !is_cursor && is_random(word)).then_some("a secret")
+}
+
+/// The address of a token's contract, and the keys that are made to stand in a web page.
+fn is_public(word: &str) -> bool {
+    let is_address =
+        |hex: &str| hex.len() == 40 && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
+    word.strip_prefix("0x").is_some_and(is_address)
+        || ["pk_", "phc_"].iter().any(|prefix| word.starts_with(prefix))
 }
 
 /// Placeholders repeat, count up, or are made of words.

@@ -38,7 +38,10 @@ fn check(checker: &mut Checker<'_>) {
     // Workflows keep the plain prompts that they send in the same folder.
     let may_be_data = Kind::of_path(proper).is_some_and(|named| named.kind == Kind::CopilotPrompt)
         && document.frontmatter.is_none();
+    let is_manual_page = name.eq_ignore_ascii_case("skills.md")
+        && relative(document.folder(), &project.root).split('/').any(|folder| folder == "docs");
     let severity = match (is_certain, may_be_data) {
+        _ if is_manual_page => Severity::Info,
         (true, _) => RULE.severity,
         (false, false) => Severity::Warning,
         (false, true) => Severity::Info,
