@@ -6,16 +6,21 @@ use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::Project;
 
-const FOR_SAMPLES: [&str; 8] =
-    ["test", "tests", "evals", "examples", "samples", "demos", "cookbook", "templates"];
+const FOR_SAMPLES: [&str; 9] =
+    ["test", "tests", "evals", "examples", "samples", "demos", "cookbook", "templates", "assets"];
 
 /// Whether the file is test data, and no path that the user named leads into that data.
 pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
     let is_skill = |folder: &Path| project.files.is_file(&folder.join(SKILL_FILE));
+    let is_below_tests = |folder: &Path| {
+        let mut inside = folder.strip_prefix(&project.root).into_iter().flatten();
+        inside.any(|name| name == "test" || name == "tests")
+    };
     let holds_test_data = |folder: &&Path| {
         let name = name_of(folder).trim_matches('_').to_lowercase().replace(['-', '_'], "");
         let is_for_data =
             matches!(name.as_str(), "fixture" | "fixtures" | "testdata" | "testfixtures")
+                || name.starts_with("mock") && is_below_tests(folder)
                 || is_translation(folder);
         // A folder of tests or examples has instructions of its own, and so may one of fixtures.
         let is_for_tests = (FOR_SAMPLES.contains(&name.as_str()) || is_retired(&name))

@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 use rustc_hash::FxHashMap;
 use unicode_normalization::char::is_combining_mark;
 
-use super::Span;
+use super::{Span, lines};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Markdown {
@@ -20,6 +20,8 @@ pub(crate) struct Markdown {
     pub passages: Vec<Passage>,
     /// The text of each link or image, however its destination is given.
     pub labels: Vec<Span>,
+    /// The rest of each sample of Markdown whose block ends early, at the fence of a block in it.
+    spills: Vec<Span>,
 }
 
 /// A paragraph, a heading, a code block, a table cell or the text of a list item.
@@ -119,6 +121,7 @@ impl Markdown {
         }
         markdown.links.sort_by_key(|link| link.destination);
         close_sections(&mut markdown.headings, text.len());
+        markdown.spills = spills(text, &markdown.code_blocks);
         markdown
     }
 
@@ -144,6 +147,11 @@ impl Markdown {
 
     pub(crate) fn label_at(&self, offset: usize) -> Option<Span> {
         find(&self.labels, offset, |label| *label).copied()
+    }
+
+    /// Whether its author meant it to be in a code block, though it is not.
+    pub(crate) fn is_spilt(&self, offset: usize) -> bool {
+        find(&self.spills, offset, |spill| *spill).is_some()
     }
 
     pub(crate) fn is_code(&self, offset: usize) -> bool {
@@ -375,6 +383,28 @@ fn close_sections(headings: &mut [Heading], end: usize) {
         heading.section.end = next_start[heading.level];
         next_start[heading.level..].fill(heading.span.start);
     }
+}
+
+/// Pairs the fences as a reader would: one with a language opens a block, and a bare one closes it.
+fn spills(text: &str, blocks: &[CodeBlock]) -> Vec<Span> {
+    let mut spills: Vec<Span> = Vec::new();
+    for block in blocks.iter().filter(|block| matches!(&*block.language, "md" | "markdown")) {
+        let has_three_ticks =
+            text[block.span].strip_prefix("```").is_some_and(|it| !it.starts_with('`'));
+        if !has_three_ticks || spills.last().is_some_and(|last| last.contains(block.span.start)) {
+            continue;
+        }
+        let mut depth = 0;
+        let closes_sample = |line: &&str| {
+            let Some(language) = line.trim().strip_prefix("```") else { return false };
+            depth += if language.is_empty() { -1 } else { i32::from(!language.contains('`')) };
+            depth == 0
+        };
+        let Some(fence) = lines(&text[block.span.start..]).find(closes_sample) else { break };
+        let end = Span::of(text, fence).end;
+        spills.extend((end > block.span.end).then(|| Span::new(block.span.end, end)));
+    }
+    spills
 }
 
 /// The parser misreads fences in files with lone `\r` endings. Offsets stay the same.

@@ -213,7 +213,10 @@ impl Place {
             return is(kind);
         }
         let stem = path.file_stem()?.to_str()?;
-        if !is_markdown(path) || FOR_PEOPLE.iter().any(|known| stem.eq_ignore_ascii_case(known)) {
+        // `/changelog` and `/security` are commands like any other.
+        let is_command = component.is_some() && !in_skill && FOR_PEOPLE[1..].contains(&stem);
+        let is_for_people = FOR_PEOPLE.iter().any(|known| stem.eq_ignore_ascii_case(known));
+        if !is_markdown(path) || is_for_people && !is_command {
             return None;
         }
         let in_library = self.installed_in.is_some() || name_of(folder_of(folder)) == "skills";

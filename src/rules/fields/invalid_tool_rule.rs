@@ -100,6 +100,10 @@ fn problem(agent: Target, rule: &str, allows: bool) -> Option<(String, Option<St
             None,
         ));
     }
+    if let Some(bare) = ['"', '\''].iter().find_map(|&it| rule.strip_prefix(it)?.strip_suffix(it)) {
+        let why = format!("{agent} takes the quotes around `{shown}` as part of the rule");
+        return instead(why, bare.to_owned());
+    }
     let is_known = tools::names().any(|known| known == name);
     if !is_known
         && let Some(meant) = near_miss(name, tools::names())

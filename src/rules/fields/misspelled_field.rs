@@ -8,6 +8,7 @@ rule! {
     ///
     /// Agents compare keys exactly and ignore the rest. A misspelt `disable-model-invocation`
     /// leaves a skill free to fire, and `allowed-tools` in a subagent leaves it every tool.
+    /// Beside the real field nothing is lost, and it is info.
     ///
     /// ```diff
     /// @@ .claude/skills/deploy/SKILL.md @@
@@ -71,7 +72,7 @@ fn check(checker: &mut Checker<'_>) {
             );
             // A list under the plural of a field is more likely the author's own.
             let is_own = !fits && entry.key.strip_suffix('s') == Some(meant);
-            if is_default || is_own {
+            if is_default || is_own || !is_free {
                 finding.severity(Severity::Info);
             }
             if is_free {

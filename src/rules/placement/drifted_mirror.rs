@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
 use super::{confused_by, namesakes};
@@ -10,7 +12,8 @@ rule! {
     ///
     /// Each agent follows the copy in its own folder, so an edit to one reaches only some of them.
     /// Line endings and fields other than the description may differ. A link never drifts.
-    /// Four or more different versions are taken to be built for each agent on purpose.
+    /// Four or more different versions are taken to be built for each agent on purpose. Where most
+    /// skills of a folder differ from their copies, or one is described quite differently, it is info.
     ///
     /// ```diff
     /// @@ .agents/skills/notes/SKILL.md @@
@@ -30,8 +33,18 @@ rule! {
     "drifted-mirror", Warning, Check::Project(check)
 }
 
+/// The share of letter pairs that two descriptions of one skill have in common.
+const ALIKE: f64 = 0.6;
+
+/// The copies in one agent's skill folder.
+#[derive(Default)]
+struct Mirror {
+    copies: usize,
+    drifted: Vec<Note>,
+}
+
 fn check(project: &Project) -> Vec<Note> {
-    let mut notes = Vec::new();
+    let mut folders: BTreeMap<_, Mirror> = BTreeMap::new();
     for mut group in namesakes(project, |file| file.place.working_folder(project, &file.path)) {
         // A copy outside the agents' folders is the one that the others were made from.
         // Those further down are translations, examples or for other agents.
@@ -52,6 +65,8 @@ fn check(project: &Project) -> Vec<Note> {
             file.place.installed_in.is_some()
                 && !is_among_templates(project, file.place.working_folder(project, &file.path))
         }) {
+            let mirror = folders.entry(&file.place.installed_in).or_default();
+            mirror.copies += 1;
             let is_clash =
                 original.place.installed_in.is_some() && !confused_by(file, original).is_empty();
             let (part, anchor) = match (skill.description == first.description, is_clash) {
@@ -65,11 +80,22 @@ fn check(project: &Project) -> Vec<Note> {
                  Update one, or make it a link.",
                 project.show(&original.path)
             );
-            notes.push(
-                Note::new(&file.path, anchor, file.place.targets.agents(), message)
-                    .related(&original.path),
-            );
+            let mut note = Note::new(&file.path, anchor, file.place.targets.agents(), message);
+            let is_namesake = skill.body_digest(project) != first.body_digest(project)
+                && strsim::sorensen_dice(&skill.description, &first.description) < ALIKE;
+            note.severity = is_namesake.then_some(Severity::Info);
+            mirror.drifted.push(note.related(&original.path));
         }
     }
-    notes
+    folders.into_values().flat_map(Mirror::into_notes).collect()
+}
+
+impl Mirror {
+    fn into_notes(mut self) -> Vec<Note> {
+        let is_adapted = self.drifted.len() > 3 && 2 * self.drifted.len() > self.copies;
+        for note in self.drifted.iter_mut().filter(|_| is_adapted) {
+            note.severity = Some(Severity::Info);
+        }
+        self.drifted
+    }
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::{confused_by, namesakes};
 use crate::rules::prelude::*;
-use crate::vfs::paths::folder_of;
+use crate::vfs::paths::{dot_folders, folder_of, is_within};
 
 rule! {
     /// Two different skills, or two subagents, have one name.
@@ -55,7 +55,10 @@ fn check(project: &Project) -> Vec<Note> {
     for (name, path) in project.index.subagents() {
         let Some(place) = project.index.file(path).map(|file| &file.place) else { continue };
         let scope = place.plugin.as_deref().unwrap_or_else(|| place.working_folder(project, path));
-        let first = *first_subagent.entry((name, scope)).or_insert(path);
+        // A plugin's subagents carry its prefix, also where the project is that plugin.
+        let is_prefixed = place.plugin.is_some()
+            && dot_folders(path).all(|at| !is_within(at, scope) || at == scope);
+        let first = *first_subagent.entry((name, scope, is_prefixed)).or_insert(path);
         if let Some(agent) = place.kind.owner().filter(|_| first != path) {
             let message = format!(
                 "`{name}` is also the name of {}, so {agent} keeps only one. Rename one of \

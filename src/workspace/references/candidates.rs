@@ -100,8 +100,14 @@ impl<'a> Candidates<'a> {
         }
         if follows_variable && let Some(name) = variable_ending(&text[..slash]) {
             let lower = name.to_lowercase();
-            let names_folder =
-                ["dir", "root", "path", "folder"].iter().any(|part| lower.contains(part));
+            let is_for_folder = |word: &str| {
+                ["dir", "root", "path", "folder"].iter().any(|part| word.contains(part))
+            };
+            // Not `<skill-scripts-dir>` or `<path-to-skill-creator>`.
+            let mut after_skill =
+                lower.split(['-', '_']).skip_while(|word| !word.contains("skill"));
+            let names_folder = is_for_folder(&lower)
+                && after_skill.nth(1).is_none_or(|word| is_for_folder(word) || word == "base");
             match name {
                 "CLAUDE_PLUGIN_ROOT" if document.kind() != Kind::Instructions => {
                     return Some((document.place.plugin.as_deref()?, rest, Evidence::Proven));

@@ -3,7 +3,7 @@
 use super::mentions::preloaded;
 use super::namesakes::{is_among_pages, is_invoked, is_web_path};
 use super::wording::{Sentence, Stance};
-use super::{Evidence, is_placeholder};
+use super::{Evidence, Setting, is_placeholder};
 use crate::agents::{SKILL_FILE, spec};
 use crate::syntax::words::is_name_character;
 use crate::syntax::{Span, line_at, lines, occurrences};
@@ -72,6 +72,7 @@ pub(crate) fn evidence(
     let markdown = document.markdown();
     // A link is checked as one.
     if markdown.code_block_at(name.start).is_some()
+        || markdown.is_spilt(name.start)
         || markdown.destination_at(name.start).is_some()
         || syntax == Syntax::Sigil && is_page()
     {
@@ -187,7 +188,11 @@ pub(crate) fn in_paths<'a>(
         let is_ours = if parent == "../" {
             is_here(document.folder())
         } else {
-            parent.ends_with("skills/") && !parent.starts_with(['/', '~']) && is_here(&project.root)
+            // In a published text, an agent's folder is that of its user.
+            parent.ends_with("skills/")
+                && !parent.starts_with(['/', '~'])
+                && is_here(&project.root)
+                && (!parent.starts_with('.') || Setting::of(project, document).is_about_project)
         };
         is_ours.then_some(name)
     })

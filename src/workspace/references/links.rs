@@ -53,8 +53,10 @@ pub(super) fn resolve(
         let is_linked = project.files.is_link(&document.path);
         let real = is_linked.then(|| project.files.real_path(&document.path));
         let own = real.as_deref().map(folder_of);
-        let bases: Vec<&Path> =
-            [document.folder()].into_iter().chain(in_skill).chain(working).chain(own).collect();
+        // Nested instructions are read by a model that mostly works at the root.
+        let root = (document.kind() == Kind::Instructions).then_some(project.root.as_path());
+        let others = [in_skill, working, own, root].into_iter().flatten();
+        let bases: Vec<&Path> = [document.folder()].into_iter().chain(others).collect();
         FileReference::resolve(project, Form::Link, span, &path, &bases)
     };
     reference.whole = link.span;

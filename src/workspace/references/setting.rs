@@ -8,6 +8,8 @@ use crate::workspace::{Document, Kind, Project};
 use super::shapes::{has_file_extension, is_conventional, is_well_known};
 use super::{FileReference, Form, folders_present};
 
+const PROJECT_FILES: [&str; 4] = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
+
 pub(crate) struct Setting<'a> {
     pub project: &'a Project,
     pub document: &'a Document,
@@ -16,6 +18,7 @@ pub(crate) struct Setting<'a> {
     pub working: Vec<&'a Path>,
     /// False for a published skill or prompt, which speaks of the project that will install it.
     pub is_about_project: bool,
+    is_template: bool,
 }
 
 impl<'a> Setting<'a> {
@@ -26,7 +29,14 @@ impl<'a> Setting<'a> {
             _ => place.working_folder(project, &document.path),
         };
         let in_project = |folder: &&Path| is_within(folder, &project.root);
-        let working: Vec<&Path> = start.ancestors().take_while(in_project).collect();
+        let is_template = is_template(project, document);
+        // A whole project for users to start from has its own scripts to be right about.
+        let is_starter = is_template
+            && place.kind == Kind::Instructions
+            && is_among_templates(project, &document.path)
+            && PROJECT_FILES.iter().any(|name| project.files.has_entry(start, name));
+        let above = start.ancestors().take_while(in_project);
+        let working: Vec<&Path> = above.take(if is_starter { 1 } else { usize::MAX }).collect();
         let is_installed = match place.kind {
             Kind::Instructions | Kind::Imported => true,
             Kind::Skill | Kind::Bundled => place.installed_in.is_some(),
@@ -37,11 +47,15 @@ impl<'a> Setting<'a> {
             project,
             document,
             skill: place.skill_folder.as_deref(),
-            is_about_project: is_installed
-                && !working.is_empty()
-                && !is_template(project, document),
+            is_about_project: is_installed && !working.is_empty() && (!is_template || is_starter),
+            is_template,
             working,
         }
+    }
+
+    /// Whether it stands in a model for some other text.
+    pub(super) fn is_sample(&self, to: &FileReference) -> bool {
+        self.is_template || self.document.markdown().is_spilt(to.span.start) && !self.has_folder(to)
     }
 
     /// The folders that a path in the text is tried from, likeliest first.

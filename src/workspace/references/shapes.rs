@@ -20,7 +20,7 @@ pub(super) const BUNDLE_FOLDERS: &[&str] = &[
 #[rustfmt::skip]
 const WELL_KNOWN: &[&str] = &[
     "readme", "agents", "claude", "gemini", "skill", "index", "main", "mod", "package", "config",
-    "settings", "utils", "types", "contributing", "changelog", "license",
+    "settings", "utils", "types", "contributing", "changelog", "license", "gradlew", "mvnw",
 ];
 
 pub(super) fn has_file_extension(path: &str) -> bool {
@@ -85,7 +85,19 @@ pub(super) fn is_state_folder(name: &str) -> bool {
 pub(super) fn is_output_folder(name: &str) -> bool {
     matches!(
         name,
-        "dist" | "out" | "target" | "generated" | "tmp" | "temp" | "logs" | "state" | ".cache"
+        "dist"
+            | "out"
+            | "target"
+            | "generated"
+            | "tmp"
+            | "temp"
+            | "log"
+            | "logs"
+            | "state"
+            | "archive"
+            | "backups"
+            | ".cache"
+            | ".tmp"
     )
 }
 

@@ -132,6 +132,7 @@ impl Scales<'_> {
             && !is_well_known(path)
             && !path.starts_with('.')
             && (group.mostly_resolves()
+                && !self.is_among_missing(to)
                 && self.has_like_neighbour(to, reading)
                 && (reading.opens_passage && is_set_off || is_read && reading.is_cited)
                 && self.has_bare_neighbour(reading)

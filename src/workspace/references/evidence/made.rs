@@ -20,7 +20,9 @@ impl Clues<'_> {
         });
         let is_output = path.split('/').skip(present).any(is_output_folder);
         let is_said_to_be = !has_folder && reading.speaks_of_output && !self.is_among_sound;
-        is_output || !is_in_list && (is_state || is_said_to_be)
+        // Each is written for one release, which deletes it.
+        let is_changeset = path.starts_with(".changeset/") && path.ends_with(".md");
+        is_output || is_changeset || !is_in_list && (is_state || is_said_to_be)
     }
 }
 

@@ -9,7 +9,7 @@ mod stale;
 use super::commands::Step;
 use super::shapes::{has_file_extension, is_conventional};
 use super::wording::Stance;
-use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder, is_template};
+use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder};
 use crate::syntax::Span;
 use crate::vfs::paths::{folder_of, is_within, key, name_of};
 use reading::Reading;
@@ -52,15 +52,23 @@ pub(super) fn of_link(setting: &Setting<'_>, to: &FileReference) -> Evidence {
             && path.starts_with('.')
             && is_within(&to.target, &project.root)
             && project.files.exists(folder_of(&to.target));
+    let leads_into_plugin = || {
+        let in_plugin = |plugin| folders_present(project, plugin, path) > 0;
+        path.starts_with('.')
+            || is_conventional(path)
+            || document.place.plugin.as_deref().is_some_and(in_plugin)
+            || folders_present(project, &to.base, path) > 0
+    };
     // A published prompt or agent links to files of the project that will install it.
     let is_for_another_project = !is_about_project
-        && (skill.is_none() && document.place.plugin.is_none() || path.starts_with(".github/"));
+        && (skill.is_none() && (document.place.plugin.is_none() || !leads_into_plugin())
+            || path.starts_with(".github/"));
     if to.spelling.is_some() {
         Evidence::Proven
     } else if !names_file
         || is_placeholder(path)
         || is_for_another_project
-        || is_template(project, document)
+        || setting.is_sample(to)
         || setting.is_ignored(to)
         || reading.is_quoted
         || reading.stance == Stance::Illustrates
@@ -113,12 +121,15 @@ impl Scales<'_> {
         let is_call_of_neighbour = path
             .strip_prefix("./")
             .is_some_and(|name| self.found_names.contains(&(reading.group, name)));
+        // A name alone is short for a path that the text gives in full.
+        let is_short_form = to.form == Form::Path && self.last_names.contains(path);
         let comment = document.markdown().html_at(to.span.start);
         is_accounted_for
             || is_call_of_neighbour
+            || is_short_form
             || comment.is_some_and(|html| document.text()[html.span].starts_with("<!--"))
             || is_placeholder(path)
-            || is_template(project, document)
+            || self.setting.is_sample(to)
             || self.is_made_from_another(to)
             || self.setting.is_ignored(to)
     }
@@ -203,6 +214,10 @@ impl Scales<'_> {
                 && !self.setting.is_in_skill(&to.base)
                 && document.markdown().code_block_at(to.span.start).is_none()
             || reading.stance.accounts_for_absence() && !path.trim_end_matches('/').contains('/');
+        // Such as `SCRIPTS/`, which the text has defined.
+        let is_variable = path.split_once('/').is_some_and(|(top, _)| {
+            top.len() > 1 && top.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+        }) && self.setting.is_in_skill(&to.base);
         let is_skill_file = to.spelling.as_deref() == Some(&document.path);
         // A text that has both spellings side by side, or both of a bare name, means two things.
         let is_contrasted = to.spelling.as_deref().is_some_and(|real| {
@@ -210,7 +225,10 @@ impl Scales<'_> {
             let near = if path.contains('/') { &text[around(text, to.span)] } else { text };
             name_of(real) != name_of(&to.target) && near.contains(name_of(real))
         });
-        if is_path && is_ours && !is_said_otherwise && !is_skill_file && !is_contrasted {
+        if is_path
+            && is_ours
+            && !(is_said_otherwise || is_variable || is_skill_file || is_contrasted)
+        {
             Evidence::Proven
         } else {
             Evidence::Against

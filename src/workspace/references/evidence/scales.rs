@@ -6,6 +6,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reading::{Reading, group_and_section};
+use crate::syntax::Span;
 use crate::vfs::paths::{Key, folder_of, key, name_of};
 use crate::workspace::references::commands::Step;
 use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_note};
@@ -13,6 +14,9 @@ use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{
     Evidence, FileReference, Form, Setting, folders_present, is_placeholder,
 };
+
+/// A group, and what introduces its passages.
+type Column = (usize, Option<Span>);
 
 /// The paths of a list, a section or a document.
 #[derive(Default, Clone, Copy)]
@@ -25,6 +29,8 @@ pub(super) struct Tally {
 pub(super) struct Scales<'a> {
     pub setting: &'a Setting<'a>,
     pub groups: FxHashMap<usize, Tally>,
+    /// A table's columns apart: one may list this project's files, and the next another's.
+    pub columns: FxHashMap<Column, Tally>,
     pub sections: FxHashMap<usize, Tally>,
     pub whole: Tally,
     /// The paths into the project, rather than into the skill.
@@ -35,6 +41,8 @@ pub(super) struct Scales<'a> {
     groups_of_names: FxHashSet<usize>,
     /// The names of the files that are found, by group.
     pub found_names: FxHashSet<(usize, &'a str)>,
+    /// The names that end some longer path, which is not missing itself.
+    pub last_names: FxHashSet<&'a str>,
     /// What some step writes, or allows to be absent.
     pub accounted_for: FxHashSet<&'a Key>,
     /// Whether the text runs scripts that no skill would bundle, or fetches a repository.
@@ -88,18 +96,21 @@ impl<'a> Scales<'a> {
         let mut scales = Scales {
             setting,
             groups: FxHashMap::default(),
+            columns: FxHashMap::default(),
             sections: FxHashMap::default(),
             whole: Tally::default(),
             project_paths: Tally::default(),
             extensions: FxHashSet::default(),
             groups_of_names: FxHashSet::default(),
             found_names: FxHashSet::default(),
+            last_names: last_names(text).collect(),
             accounted_for: FxHashSet::default(),
             is_about_authoring: setting.is_about_authoring(),
             artefacts: 0,
             works_elsewhere: steps.iter().any(|step| clones(step) || installs_subject(step)),
         };
         let (mut counted, mut needed) = (FxHashSet::default(), FxHashMap::default());
+        let mut in_columns = FxHashSet::default();
         for (to, reading) in references.iter().zip(readings) {
             let (path, stance) = (&text[to.span], reading.as_ref().map(|reading| reading.stance));
             let (group, section) = group_and_section(setting, to.span.start);
@@ -157,6 +168,9 @@ impl<'a> Scales<'a> {
                     scales.found_names.insert((group, name_of(&to.target)));
                 }
             }
+            if !to.exists && path.contains('/') && setting.has_folder(to) {
+                scales.last_names.remove(name_of(&to.target));
+            }
             if to.exists && !path.trim_start_matches("./").contains('/') {
                 scales.groups_of_names.insert(group);
             }
@@ -165,8 +179,24 @@ impl<'a> Scales<'a> {
             if !is_bundled && path.contains('/') && counted.insert((usize::MAX, counted_as)) {
                 count(&mut scales.project_paths);
             }
+            let column = scales.column_of(to);
+            if in_columns.insert((column, counted_as)) {
+                count(scales.columns.entry(column).or_default());
+            }
         }
         scales
+    }
+
+    fn column_of(&self, to: &FileReference) -> Column {
+        let passage = self.setting.document.markdown().passage_at(to.span.start);
+        passage.map_or((to.span.start, None), |passage| (passage.group, passage.lead))
+    }
+
+    /// Files go missing one or two at a time. A list of which most are missing is about files that
+    /// are yet to be made, or are somebody else's.
+    pub(super) fn is_among_missing(&self, to: &FileReference) -> bool {
+        let column = self.columns.get(&self.column_of(to));
+        column.is_some_and(|column| column.missing > column.found.max(2))
     }
 
     pub(super) fn is_code(&self, to: &FileReference) -> bool {
@@ -188,4 +218,13 @@ fn lost_folder<'a>(setting: &Setting<'_>, to: &'a FileReference) -> Option<&'a P
     let below_base = to.target.ancestors().take_while(|at| !to.exists && *at != to.base);
     let lost = below_base.take_while(|at| !setting.project.files.exists(at)).last()?;
     (folder_of(lost) != to.base).then_some(lost)
+}
+
+/// What follows each slash, but for that of a leading `./`.
+fn last_names(text: &str) -> impl Iterator<Item = &str> {
+    let is_in_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
+    let slashes = memchr::memchr_iter(b'/', text.as_bytes());
+    let inner = slashes.filter(|&at| !text[..at].ends_with('.') || text[..at].ends_with(".."));
+    let names = inner.filter_map(move |at| text[at + 1..].split(|c| !is_in_name(c)).next());
+    names.map(|name| name.trim_end_matches('.')).filter(|name| name.contains('.'))
 }

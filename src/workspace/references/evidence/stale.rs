@@ -13,6 +13,9 @@ use crate::workspace::references::shapes::{
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{FileReference, Setting, folders_present};
 
+/// A text that names this many of the project's files, and misses one, is about the project.
+const SOUND_TEXT: usize = 5;
+
 /// What is known of a missing path in a text about this project.
 pub(super) struct Clues<'a> {
     pub to: &'a FileReference,
@@ -72,21 +75,27 @@ impl Scales<'_> {
             && (present < 2 || !has_folder || path.contains("test") || path.contains("spec"));
         let is_personal =
             name.contains(".local") || path.starts_with('.') && name.starts_with("settings.");
-        let is_next_door = path.starts_with("..") && present == 0 && !self.has_moved(clues);
+        let is_next_door = path.starts_with("..")
+            && (present < 2 && !has_folder && !self.has_moved(clues) || reading.names_no_file);
         let is_under_that = reading.follows_other_root && present < 2;
         // What any project may keep for its agents is spoken of whether or not this one does.
         let is_standard = |rest: &str| {
             let is_in_passing =
                 !clues.is_in_list && !reading.is_needed() && rest.starts_with(char::is_lowercase);
-            !rest.contains(['/', '.']) && (present == 0 || is_in_passing)
+            let is_pattern = self.setting.document.text()[to.span.end..].starts_with('*');
+            !rest.contains(['/', '.']) && (present == 0 || is_in_passing || is_pattern)
         };
+        let is_from_any_root = path.starts_with('.') || path.matches('/').count() == 1;
         let is_convention = path
             .split_once('/')
             .is_some_and(|(top, rest)| is_agent_folder(top) && is_standard(rest))
             || Kind::of_path(Path::new(path)).is_some_and(|named| !named.kind.is_markdown())
-                && (present == 0 || !self.setting.project.files_named(name).is_empty())
+                && (present == 0
+                    || is_from_any_root && !self.setting.project.files_named(name).is_empty())
                 && !self.is_own_marketplace(clues);
         is_under_that
+            || self.is_among_missing(to)
+                && !(has_folder && has_file_extension(path) || self.has_moved(clues))
             || self.is_artefact(clues)
             || reading.is_quoted
             || clues.is_made_when_run()
@@ -103,10 +112,10 @@ impl Scales<'_> {
         let Setting { project, .. } = *self.setting;
         let name = name_of(&clues.to.target);
         name == "marketplace.json"
-            && self.is_instructions()
-            && self.project_paths.nearly_all_resolve()
-            && project.files_named(name).is_empty()
-            && !project.files_named("plugin.json").is_empty()
+            && self.setting.skill.is_none()
+            && self.project_paths.mostly_resolves()
+            && !project.files_named(name).iter().any(|found| found.ends_with(clues.path))
+            && project.index.has_skills()
     }
 
     /// A skill or a rule that was copied in speaks of projects in general, and few of its paths
@@ -126,6 +135,7 @@ impl Scales<'_> {
         let is_listed = self.is_code(to)
             && is_in_list
             && group.nearly_all_resolve()
+            && (self.is_instructions() || group.missing == 1)
             && self.has_like_neighbour(to, reading);
         let is_script = reading.stance == Stance::Runs && written.starts_with("./");
         let is_document =
@@ -143,6 +153,7 @@ impl Scales<'_> {
         }
         has_folder
             || self.is_own_marketplace(clues)
+            || found >= SOUND_TEXT && missing == 1 && self.is_code(clues.to)
             || present > 1
             || present > 0 && found > missing
             || is_in_list && reading.lead != Stance::Illustrates
@@ -179,6 +190,7 @@ impl Scales<'_> {
             && !reading.names_no_file
             && !is_symbol(name_of(&to.target))
             && !is_method(path)
+            && !is_version(name_of(&to.target))
             && !self.is_module(to)
             && !self.is_export(clues)
     }
@@ -239,4 +251,10 @@ impl Scales<'_> {
 fn is_symbol(name: &str) -> bool {
     name.split_once('.')
         .is_some_and(|(package, rest)| !package.is_empty() && rest.starts_with(char::is_uppercase))
+}
+
+/// Such as `v1.2.0`, which ends a git tag.
+fn is_version(name: &str) -> bool {
+    let numbers = name.strip_prefix('v').unwrap_or(name);
+    numbers.contains('.') && numbers.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
 }

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use invocation::Runner;
 
 use super::commands::{Folder, Step};
+use super::shapes::is_output_folder;
 use super::wording::{Sentence, Stance};
 use super::{Evidence, FileReference, Setting, is_placeholder};
 use crate::syntax::{Span, shell};
@@ -101,9 +102,10 @@ pub(super) fn find(
     };
     let is_instructions = matches!(setting.document.kind(), Kind::Instructions | Kind::Imported);
     let (hits, misses) = (resolved.values().sum::<usize>() + paths(true), missing + paths(false));
+    let works_elsewhere = steps.iter().any(|step| enters_other_checkout(setting, step));
     let is_grounded = |name: &str| {
         let is_usual = name.split(':').next().is_some_and(|stem| USUAL.contains(&stem));
-        is_instructions || hits + usize::from(!is_usual || hits > 0) >= misses
+        is_instructions || !works_elsewhere && hits + usize::from(!is_usual || hits > 0) >= misses
     };
     for (to, may_be_program) in found.iter_mut().filter(|(to, _)| to.definition.is_none()) {
         let name = &text[to.span];
@@ -159,6 +161,16 @@ pub(crate) fn names_beside(setting: &Setting<'_>, to: &TaskReference) -> Vec<Str
         .collect()
 }
 
+/// Whether it goes into a folder next to the project, or one that something is cloned into.
+fn enters_other_checkout(setting: &Setting<'_>, step: &Step) -> bool {
+    let text = setting.document.text();
+    let [cd, to, ..] = step.words[..] else { return false };
+    &text[cd] == "cd"
+        && (text[to].starts_with("../") || text[to].split('/').any(is_output_folder))
+        && text[to].contains(char::is_alphabetic)
+        && setting.folder(&text[to], &setting.working).is_none()
+}
+
 fn is_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && word.ends_with(char::is_alphanumeric)
@@ -186,5 +198,9 @@ fn is_accounted_for(setting: &Setting<'_>, name: Span) -> bool {
         }
         None => Some(Sentence::around(text, markdown, name).stance()),
     };
+    let heading = markdown.heading_above(name.start).filter(|heading| heading.level > 1);
     stance.is_some_and(|stance| stance.accounts_for_absence() && stance != Stance::Writes)
+        || markdown.is_spilt(name.start)
+        || heading
+            .is_some_and(|it| Sentence::of_lead(text, markdown, it.span).is_about_another_project())
 }

@@ -78,7 +78,8 @@ impl<'a> Resolver<'a> {
         let (runner, name) = (invocation.runner, &document.text()[span]);
         let mut files = self.files(&step.folder, invocation)?;
         let group = document.markdown().passage_at(span.start).map(|passage| passage.group);
-        let is_local = group.is_some_and(|group| self.local_groups.contains(&group));
+        let is_local = group.is_some_and(|group| self.local_groups.contains(&group))
+            || files.first().is_some_and(|own| self.is_said_to_run_in(own, span));
         if is_local && !self.is_run_at_root(span) {
             files.truncate(1);
         }
@@ -159,6 +160,17 @@ impl<'a> Resolver<'a> {
             elsewhere,
             evidence: Evidence::Shape,
         })
+    }
+
+    /// As in "from the `ui/` directory", in the instructions of that very folder.
+    fn is_said_to_run_in(&self, own: &TaskFile, command: Span) -> bool {
+        let (folder, said) = (folder_of(&own.path), self.context(command).0);
+        let is_named = |name: &str| {
+            ["/` directory", "` directory", "/` folder"]
+                .iter()
+                .any(|end| said.contains(&format!("`{name}{end}")))
+        };
+        folder == self.setting.document.folder() && is_named(&self.setting.project.show(folder))
     }
 
     fn is_run_at_root(&self, command: Span) -> bool {

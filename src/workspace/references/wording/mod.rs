@@ -55,6 +55,7 @@ const WRITES: &[&str] = &[
     "saves", "saved", "generate", "generates", "generated", "output", "outputs", "produce",
     "produces", "emit", "emits", "store", "stores", "record", "append", "export", "download",
     "clone", "cloned", "move", "put", "scaffold", "scaffolds", "persist", "cache",
+    "fetches", "downloads",
     "生成", "保存", "写入", "创建",
     "输出",
 ];
@@ -326,7 +327,7 @@ impl<'a> Sentence<'a> {
                 && near(&self.before, 2, &["look", "looks", "check", "checks", "search"])
     }
 
-    fn is_about_another_project(&self) -> bool {
+    pub(super) fn is_about_another_project(&self) -> bool {
         let words: Vec<&str> =
             self.before.iter().rev().chain(&self.after).map(Word::as_ref).collect();
         let is_foreign = |word: &&str| FOREIGN.contains(word);
