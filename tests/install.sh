@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit in each way that the docs give, and runs `check` and `serve` from
-# outside the checkout. Needs cargo, git, npm and Python 3.
+# outside the checkout. Needs cargo, git, npm, micromamba and Python 3, on Linux for x86-64.
 set -euo pipefail
 
 repository=$(cd "$(dirname "$0")/.." && pwd)
@@ -14,7 +14,7 @@ cd "$scratch"
 git clone -q "$repository" source
 cp -r source/fixtures/demo "a [demo] library"
 python3 -m venv tools
-tools/bin/pip install -q maturin pre-commit uv
+tools/bin/pip install -q 'maturin[zig]' pre-commit uv
 
 message() { printf 'Content-Length: %d\r\n\r\n%s' "${#1}" "$1"; }
 
@@ -46,10 +46,13 @@ prove "cargo install from the packaged crate" "$scratch/from-crate/bin/skill-lsp
 cargo install -q --locked --git "file://$scratch/source" skill-lsp --root from-git
 prove "cargo install from a git URL" "$scratch/from-git/bin/skill-lsp"
 
-(cd source && ../tools/bin/maturin build -q --release --out ../wheels)
+(cd source && PATH=$scratch/tools/bin:$PATH maturin build -q --release --zig --compatibility manylinux2014 --out ../wheels)
 python3 -m venv from-wheel
 from-wheel/bin/pip install -q --no-index wheels/*.whl
 prove "pip install" "$scratch/from-wheel/bin/skill-lsp"
+micromamba create -qy -p "$scratch/old" -c conda-forge sysroot_linux-64=2.17 >/dev/null
+old=$scratch/old/x86_64-conda-linux-gnu/sysroot/lib64
+prove "the wheel's binary on glibc 2.17" "$old/ld-2.17.so" --library-path "$old" "$scratch/from-wheel/bin/skill-lsp"
 prove "uvx" "$scratch/tools/bin/uvx" -q --offline --cache-dir "$scratch/uv" --from "$scratch"/wheels/*.whl skill-lsp
 
 python3 source/npm/pack.py from-git/bin/skill-lsp "$(node -p 'process.platform + "-" + process.arch')" packed >/dev/null
