@@ -39,6 +39,11 @@ def one_long_file(count: int) -> Files:
     return {"a/SKILL.md": skill("a", "\n\n".join(sections)), "a/references/r0.md": "Notes.\n"}
 
 
+def one_shared_page(count: int) -> Files:
+    linking = {f"s{n}/SKILL.md": skill(f"s{n}", f"See [it](../rates.md#rate-{n}).") for n in range(count)}
+    return {"rates.md": "".join(f"## Rate {n}\n\nIt is low.\n\n" for n in range(count)), **linking}
+
+
 def packages(count: int) -> Files:
     nested = {f"packages/p{n}/AGENTS.md": f"Edit `src/m{n}.ts`, and run `npm run t{n}`.\n" for n in range(count)}
     return {"AGENTS.md": "Be brief.\n", "package.json": '{"scripts": {"test": "x"}}', **nested}
@@ -49,6 +54,7 @@ CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", unknown_skills),
     ("check", one_name),
     ("check", one_long_file),
+    ("check", one_shared_page),
     ("check", packages),
     ("cost", unknown_skills),
 ]

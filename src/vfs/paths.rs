@@ -70,6 +70,13 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     split(path).map(|(folder, _)| folder).or_else(|| path.parent()).unwrap_or(path)
 }
 
+/// `Path::ancestors`, by way of [`split`].
+pub(crate) fn ancestors(path: &Path) -> impl Iterator<Item = &Path> + Clone {
+    std::iter::successors(Some(path), |at| {
+        split(at).map(|(folder, _)| folder).or_else(|| at.parent())
+    })
+}
+
 /// The last component, or nothing if it is not Unicode.
 pub(crate) fn name_of(path: &Path) -> &str {
     split(path).and_then(|(_, name)| name.to_str()).unwrap_or_default()
@@ -99,6 +106,11 @@ pub(crate) fn joined(base: &Path, written: &str) -> PathBuf {
     // What only Windows would find is missing everywhere. No name there can hold a `|`.
     if cfg!(windows) && written.contains('\\') && Path::new(written).is_relative() {
         return joined(base, &written.replace('\\', "|"));
+    }
+    if let Some(rest) = written.strip_prefix("../").filter(|rest| !rest.starts_with('/'))
+        && let Some((above, _)) = split(base)
+    {
+        return joined(above, rest);
     }
     let path = child(base, written);
     let bytes = path.as_os_str().as_encoded_bytes();
@@ -130,9 +142,7 @@ pub(crate) fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
     let bytes = path.as_os_str().as_encoded_bytes();
     memchr::memchr_iter(b'.', bytes).find(|&dot| bytes[dot..].starts_with(owner.as_bytes()))?;
     let (_, last) = folder.rsplit_once('/')?;
-    let mut above =
-        std::iter::successors(split(path), |(folder, _)| split(folder)).map(|(it, _)| it);
-    above.find(|ancestor| name_of(ancestor) == last && ancestor.ends_with(folder))
+    ancestors(path).skip(1).find(|ancestor| name_of(ancestor) == last && ancestor.ends_with(folder))
 }
 
 /// Those of `sorted`, which is in the order of its bytes, that lie below `folder`.
@@ -156,6 +166,7 @@ mod tests {
             let folder = path.parent().map(Path::as_os_str);
             let own = split(path).map(|(folder, name)| (folder.as_os_str(), name));
             assert_eq!(own, folder.zip(path.file_name()), "{text}");
+            assert!(ancestors(path).map(Path::as_os_str).eq(path.ancestors().map(Path::as_os_str)));
             let is_md = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
             assert_eq!(has_extension(path, &["md"]), is_md, "{text}");
             let base = Path::new("/x/y");

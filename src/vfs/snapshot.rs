@@ -12,7 +12,7 @@ use super::cancellation::Flag;
 use super::facts::Facts;
 use super::following::{Lull, Readers};
 use super::lookups::{Basis, Folded, Key, Log};
-use super::paths::folder_of;
+use super::paths::{ancestors, folder_of, is_within};
 use super::{Cancellation, Disk, LocalDisk, Lookups, Node, Revision, within_limit};
 use crate::syntax::Source;
 
@@ -169,7 +169,7 @@ impl Snapshot {
         if self.exists(path) {
             return Some(path.to_owned());
         }
-        let shared = base.ancestors().find(|folder| path.starts_with(folder))?;
+        let shared = ancestors(base).find(|folder| is_within(path, folder))?;
         let mut found = shared.to_owned();
         for part in path.strip_prefix(shared).ok()? {
             let exact = found.join(part);

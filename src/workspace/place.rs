@@ -9,7 +9,9 @@ use crate::agents::{
     Cause, Kind, Named, Quirk, SKILL_FILE, Target, Targets, instruction_file, is_agent_folder,
 };
 use crate::vfs::SharedPath;
-use crate::vfs::paths::{dot_folders, enclosing, folder_of, is_markdown, is_within, name_of};
+use crate::vfs::paths::{
+    ancestors, dot_folders, enclosing, folder_of, is_markdown, is_within, key, name_of,
+};
 
 /// Files in a skill's folder that are written for people.
 const FOR_PEOPLE: [&str; 7] =
@@ -248,7 +250,7 @@ impl Place {
 fn edition_for(project: &Project, place: &Place, path: &Path) -> Option<Target> {
     // A plugin with an agent's name is about that agent.
     let top = place.plugin.as_deref().unwrap_or(&project.root);
-    let mut folders = path.ancestors().take_while(|at| is_within(at, top) && *at != top);
+    let mut folders = ancestors(path).take_while(|at| is_within(at, top) && key(at) != key(top));
     folders.find_map(|folder| {
         let name = match name_of(folder).strip_prefix("skills")? {
             "" => Some(folder_of(folder)).filter(|above| *above != top).map(name_of)?,

@@ -1,4 +1,5 @@
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,6 +29,7 @@ const LONGEST_ANCHOR: usize = 200;
 /// How many of a file's headings a wrong anchor is compared with.
 const MOST_HEADINGS: usize = 500;
 
+#[derive(PartialEq)]
 struct Anchors {
     slugs: Vec<String>,
     /// Only letters and digits, since a model finds a heading whatever its punctuation.
@@ -36,7 +38,7 @@ struct Anchors {
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    let mut by_file: FxHashMap<&Key, Option<Anchors>> = FxHashMap::default();
+    let mut by_file: FxHashMap<&Key, Option<Arc<Anchors>>> = FxHashMap::default();
     let is_template = LazyCell::new(|| is_template(project, document));
     let mut reported = 0;
     for link in
@@ -49,9 +51,12 @@ fn check(checker: &mut Checker<'_>) {
         };
         let anchors = by_file.entry(key(&link.target)).or_insert_with(|| {
             if link.target == document.path {
-                Some(Anchors::of(document))
+                Some(Arc::new(Anchors::of(document)))
             } else {
-                project.any_document(&link.target).ok().map(|target| Anchors::of(&target))
+                // Every skill of a library may link into one large page.
+                project.cached_for(&link.target, |project, path| {
+                    Some(Arc::new(Anchors::of(&project.any_document(path).ok()?)))
+                })
             }
         });
         let Some(anchors) =

@@ -12,7 +12,7 @@ use super::{Evidence, FileReference, Form, Setting};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
-use crate::vfs::paths::{folder_of, is_within, name_of};
+use crate::vfs::paths::{ancestors, folder_of, is_within, key, name_of};
 use crate::workspace::{Document, Kind};
 
 /// A name that more files share than this says nothing about which is meant.
@@ -164,10 +164,9 @@ impl Finder<'_> {
     fn is_meant(&self, found: &FileReference) -> bool {
         let Setting { project, .. } = *self.setting;
         let is_in_a_skill = || {
-            let mut folders = found
-                .target
-                .ancestors()
-                .take_while(|folder| is_within(folder, &found.base) && *folder != found.base);
+            let mut folders = ancestors(&found.target).take_while(|folder| {
+                is_within(folder, &found.base) && key(folder) != key(&found.base)
+            });
             folders.any(|folder| project.files.is_file(&folder.join(SKILL_FILE)))
         };
         self.setting.is_about_project || self.setting.is_in_skill(&found.base) || is_in_a_skill()
@@ -192,7 +191,7 @@ impl Finder<'_> {
                     let is_mirror = |at: &Path| {
                         name_of(at) == name_of(skill) && project.files.has_entry(at, SKILL_FILE)
                     };
-                    !is_within(found, skill) && found.ancestors().skip(1).any(is_mirror)
+                    !is_within(found, skill) && ancestors(found).skip(1).any(is_mirror)
                 })
             };
             let matches = in_reach.iter().filter(|it| it.ends_with(path) && !is_in_mirror(it));
@@ -200,7 +199,7 @@ impl Finder<'_> {
         });
         let matches = Some(Arc::clone(matches)).filter(|matches| !matches.is_empty())?;
         let depth = Path::new(path).components().count();
-        let base_of = |found: &'_ PathBuf| found.ancestors().nth(depth).unwrap_or(found).to_owned();
+        let base_of = |found: &'_ PathBuf| ancestors(found).nth(depth).unwrap_or(found).to_owned();
         let home = skill
             .filter(|skill| matches.iter().any(|found| is_within(found, skill)))
             .unwrap_or(document.folder());

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::vfs::paths::{dot_folders, folder_of, is_within, joined, name_of, with_slashes};
+use crate::vfs::paths::{
+    ancestors, dot_folders, folder_of, is_within, joined, name_of, with_slashes,
+};
 use crate::workspace::{Document, Kind, Project};
 
 use super::shapes::{has_file_extension, is_conventional, is_well_known};
@@ -35,7 +37,7 @@ impl<'a> Setting<'a> {
             && place.kind == Kind::Instructions
             && is_among_templates(project, &document.path)
             && PROJECT_FILES.iter().any(|name| project.files.has_entry(start, name));
-        let above = start.ancestors().take_while(in_project);
+        let above = ancestors(start).take_while(in_project);
         let working: Vec<&Path> = above.take(if is_starter { 1 } else { usize::MAX }).collect();
         let is_installed = match place.kind {
             Kind::Instructions | Kind::Imported => true,
@@ -61,7 +63,7 @@ impl<'a> Setting<'a> {
     /// The folders that a path in the text is tried from, likeliest first.
     pub(crate) fn bases(&self) -> Vec<&'a Path> {
         let own = self.skill.into_iter().flat_map(|skill| [skill, self.document.folder()]);
-        let above = self.document.folder().ancestors();
+        let above = ancestors(self.document.folder());
         let above = above.take_while(|folder| is_within(folder, &self.project.root));
         let mut bases = Vec::new();
         for base in
@@ -152,17 +154,15 @@ impl<'a> Setting<'a> {
 
 /// Whether the document is a model for one to be written, so that its paths are examples too.
 pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
-    let below = |folder: &Path| {
-        let path = document.path.strip_prefix(folder).ok()?;
-        Some(with_slashes(path).to_lowercase())
-    };
     match &document.place.skill_folder {
         Some(skill) => {
-            let below = below(skill).unwrap_or_default();
+            let is_marked = |below: &Path| {
+                let below = with_slashes(below).to_lowercase();
+                ["template", "example", "sample", "assets/"].iter().any(|word| below.contains(word))
+            };
             is_for_copying(name_of(skill))
-                || ["template", "example", "sample", "assets/"]
-                    .iter()
-                    .any(|word| below.contains(word))
+                || document.kind() != Kind::Skill
+                    && document.path.strip_prefix(skill).is_ok_and(is_marked)
         }
         None => is_among_templates(project, &document.path) || is_manual_page(project, document),
     }

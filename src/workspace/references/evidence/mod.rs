@@ -11,7 +11,7 @@ use super::shapes::{has_file_extension, is_conventional};
 use super::wording::Stance;
 use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder};
 use crate::syntax::Span;
-use crate::vfs::paths::{folder_of, is_within, key, name_of};
+use crate::vfs::paths::{ancestors, folder_of, is_within, key, name_of};
 use reading::Reading;
 use scales::{Scales, Tally};
 
@@ -113,7 +113,7 @@ impl Scales<'_> {
     fn is_rightly_absent(&self, to: &FileReference, reading: &Reading) -> bool {
         let Setting { project, document, .. } = *self.setting;
         let path = &document.text()[to.span];
-        let is_accounted_for = to.target.ancestors().any(|at| {
+        let is_accounted_for = ancestors(&to.target).any(|at| {
             self.accounted_for.contains(key(at))
                 && (at == to.target || !is_conventional(path) && !project.files.exists(at))
         });

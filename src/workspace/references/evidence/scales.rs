@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reading::{Reading, group_and_section};
 use crate::syntax::Span;
-use crate::vfs::paths::{Key, folder_of, key, name_of};
+use crate::vfs::paths::{Key, ancestors, folder_of, key, name_of};
 use crate::workspace::references::commands::Step;
 use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_note};
 use crate::workspace::references::wording::Stance;
@@ -81,18 +81,6 @@ impl<'a> Scales<'a> {
         readings: &[Option<Reading>],
     ) -> Scales<'a> {
         let text = setting.document.text();
-        let clones = |step: &Step| matches!(step.words[..], [git, clone, ..] if &text[git] == "git" && &text[clone] == "clone");
-        // A skill about a tool runs the scripts in that tool's repository.
-        let installs_subject = |step: &Step| {
-            let mut words =
-                step.words.iter().map(|&word| &text[word]).skip_while(|word| *word != "install");
-            words.any(|word| {
-                word.starts_with("git+")
-                    || setting
-                        .skill
-                        .is_some_and(|skill| word.split('[').next() == Some(name_of(skill)))
-            })
-        };
         let mut scales = Scales {
             setting,
             groups: FxHashMap::default(),
@@ -107,7 +95,7 @@ impl<'a> Scales<'a> {
             accounted_for: FxHashSet::default(),
             is_about_authoring: setting.is_about_authoring(),
             artefacts: 0,
-            works_elsewhere: steps.iter().any(|step| clones(step) || installs_subject(step)),
+            works_elsewhere: steps.iter().any(|step| gets_repository(setting, step)),
         };
         let (mut counted, mut needed) = (FxHashSet::default(), FxHashMap::default());
         let mut in_columns = FxHashSet::default();
@@ -213,9 +201,19 @@ impl<'a> Scales<'a> {
     }
 }
 
+/// A skill about a tool that it clones or installs runs the scripts in that tool's repository.
+fn gets_repository(setting: &Setting<'_>, step: &Step) -> bool {
+    let words = || step.words.iter().map(|&word| &setting.document.text()[word]);
+    let is_subject =
+        |word: &str| setting.skill.is_some_and(|it| word.split('[').next() == Some(name_of(it)));
+    let mut installed = words().skip_while(|word| *word != "install");
+    words().take(2).eq(["git", "clone"])
+        || installed.any(|word| word.starts_with("git+") || is_subject(word))
+}
+
 /// The folder whose loss explains that of `to`, where a folder above it is still there.
 fn lost_folder<'a>(setting: &Setting<'_>, to: &'a FileReference) -> Option<&'a Path> {
-    let below_base = to.target.ancestors().take_while(|at| !to.exists && *at != to.base);
+    let below_base = ancestors(&to.target).take_while(|at| !to.exists && key(at) != key(&to.base));
     let lost = below_base.take_while(|at| !setting.project.files.exists(at)).last()?;
     (folder_of(lost) != to.base).then_some(lost)
 }
