@@ -7,7 +7,7 @@ use crate::vfs::paths::{
 };
 use crate::workspace::{Document, Kind, Project};
 
-use super::shapes::{has_file_extension, is_conventional, is_well_known};
+use super::shapes::{has_file_extension, is_conventional, is_state_folder, is_well_known};
 use super::{FileReference, Form, folders_present};
 
 const PROJECT_FILES: [&str; 4] = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
@@ -164,8 +164,20 @@ pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
                 || document.kind() != Kind::Skill
                     && document.path.strip_prefix(skill).is_ok_and(is_marked)
         }
-        None => is_among_templates(project, &document.path) || is_manual_page(project, document),
+        None => {
+            is_among_templates(project, &document.path)
+                || is_manual_page(project, document)
+                || is_stowed(project, document)
+        }
     }
+}
+
+/// Whether it is an AGENTS.md deep in a hidden folder, which a tool has made and nobody works in.
+fn is_stowed(project: &Project, document: &Document) -> bool {
+    let is_tools = |at: &Path| is_state_folder(name_of(at)) && !is_within(&project.root, at);
+    document.kind() == Kind::Instructions
+        && name_of(&document.path) == "AGENTS.md"
+        && dot_folders(document.folder()).any(is_tools)
 }
 
 /// Whether it is called AGENTS.md because it is about agents, among pages named in the same style.
