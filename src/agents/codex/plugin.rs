@@ -15,6 +15,9 @@ use crate::vfs::{FileKind, Snapshot};
 /// The first that exists is read.
 pub(in crate::agents) const MANIFESTS: [&str; 2] =
     [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
+/// Where one of these exists, Claude Code's marketplace is not read. Reported for 0.147.0.
+const MARKETPLACES: [&str; 2] =
+    [".agents/plugins/marketplace.json", ".agents/plugins/api_marketplace.json"];
 const REFUSES: &str = "does not install the plugin";
 
 pub(in crate::agents) const PACKAGING: Packaging = Packaging {
@@ -71,7 +74,15 @@ fn flaws(&Manifest { files, root, definition: manifest, .. }: &Manifest<'_>) -> 
 }
 
 /// Codex installs from Claude Code's marketplaces too, but only under the plugin's own name.
-pub(in crate::agents) fn other_name(files: &Snapshot, root: &Path, offered: &Node) -> Option<Flaw> {
+pub(in crate::agents) fn other_name(
+    files: &Snapshot,
+    marketplace: &Path,
+    root: &Path,
+    offered: &Node,
+) -> Option<Flaw> {
+    if MARKETPLACES.iter().any(|own| files.is_file(&marketplace.join(own))) {
+        return None;
+    }
     let path =
         MANIFESTS.into_iter().map(|name| root.join(name)).find(|path| files.is_file(path))?;
     let manifest = json::parse(files.read(&path).ok()?.text()).root?;

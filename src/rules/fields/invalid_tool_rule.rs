@@ -135,12 +135,16 @@ fn problem(agent: Target, rule: &str, allows: bool) -> Option<(String, Option<St
         );
     }
     if let Some(command) = with_spaces_for_colons(inside).filter(|_| name == "Bash") {
-        return instead(
-            format!(
-                "{agent} compares `{shown}` with the command as it is typed, so it matches nothing"
-            ),
-            format!("Bash({command})"),
+        let why = format!(
+            "{agent} compares `{shown}` with the command as it is typed, so it matches nothing"
         );
+        // A further colon may stand for a space too, or belong to a name such as `test:unit`.
+        let is_ambiguous =
+            !inside.starts_with("command:") && command.trim_end_matches(":*").contains(':');
+        if is_ambiguous {
+            return Some((format!("{why}. Write spaces between its words."), None));
+        }
+        return instead(why, format!("Bash({command})"));
     }
     if name == "Bash" && pattern.contains(":* ") {
         return Some((

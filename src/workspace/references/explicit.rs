@@ -1,7 +1,7 @@
 //! The places where a text says that a word is a skill's name, whether or not that skill exists.
 
 use super::mentions::preloaded;
-use super::namesakes::{is_among_pages, is_invoked, is_web_path};
+use super::namesakes::{is_among_pages, is_invoked, is_program, is_web_path};
 use super::wording::{Sentence, Stance};
 use super::{Evidence, Setting, is_placeholder};
 use crate::agents::{SKILL_FILE, spec};
@@ -75,6 +75,7 @@ pub(crate) fn evidence(
         || markdown.is_spilt(name.start)
         || markdown.destination_at(name.start).is_some()
         || syntax == Syntax::Sigil && is_page()
+        || syntax == Syntax::Prefixed && is_program(document, name)
     {
         return Evidence::Against;
     }

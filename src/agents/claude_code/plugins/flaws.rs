@@ -124,9 +124,9 @@ fn of_offer(files: &Snapshot, marketplace: &Marketplace<'_>, offer: &Offer) -> V
             .of_kind(FlawKind::Unloaded)
     }));
     flaws.extend(idle_hooks(&offer.entry));
-    flaws.extend(
-        offer.entry.get("name").and_then(|name| codex::plugin::other_name(files, root, name)),
-    );
+    if let Some(name) = offer.entry.get("name") {
+        flaws.extend(codex::plugin::other_name(files, marketplace.root, root, name));
+    }
     if let Some(manifest) = text.and_then(|text| json::parse(text.text()).root) {
         let flaw = other_version(&offer.entry, &manifest);
         flaws.extend(flaw.map(|flaw| flaw.related(root.join(MANIFEST))));
