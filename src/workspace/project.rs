@@ -213,7 +213,7 @@ impl Project {
         Surroundings::of(self, folder).plugin.as_deref().map(Path::to_owned)
     }
 
-    pub(super) fn has_fields(&self, path: &Path, keys: &[&str]) -> bool {
+    pub(crate) fn has_fields(&self, path: &Path, keys: &[&str]) -> bool {
         let frontmatter =
             self.files.read(path).ok().and_then(|source| Frontmatter::parse(source.text()));
         frontmatter.is_some_and(|found| keys.iter().all(|key| found.root.get(key).is_some()))

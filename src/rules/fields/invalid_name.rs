@@ -40,7 +40,11 @@ fn check(checker: &mut Checker<'_>) {
             ),
         );
     }
-    let Some(problem) = spec::name_problem(name).filter(|_| checker.is_skill()) else { return };
+    let is_blank_to_fill = name.contains("{{") && document.place.installed_in.is_none();
+    if !checker.is_skill() || is_blank_to_fill {
+        return;
+    }
+    let Some(problem) = spec::name_problem(name) else { return };
     let (valid, folder) = (spec::valid_name(name), document.folder_name());
     let is_certain = document.folder() != checker.project.root
         && spec::same_name(&name.to_lowercase().replace(['_', ' '], "-"), folder)

@@ -131,20 +131,24 @@ fn problem(agent: Target, rule: &str, allows: bool) -> Option<(String, Option<St
             format!(
                 "{agent} takes paths for `{name}` from `{decider}` rules only, so `{shown}` has no effect"
             ),
-            format!("{decider}{pattern}"),
+            // `*:*` is meant as "everything", and as a path would match nothing.
+            if inside == "*:*" { name.to_owned() } else { format!("{decider}{pattern}") },
         );
     }
-    if let Some(command) = with_spaces_for_colons(inside).filter(|_| name == "Bash") {
+    if name == "Bash"
+        && let Some((program, rest)) = split_at_needless_colon(inside)
+    {
         let why = format!(
             "{agent} compares `{shown}` with the command as it is typed, so it matches nothing"
         );
-        // A further colon may stand for a space too, or belong to a name such as `test:unit`.
-        let is_ambiguous =
-            !inside.starts_with("command:") && command.trim_end_matches(":*").contains(':');
-        if is_ambiguous {
-            return Some((format!("{why}. Write spaces between its words."), None));
-        }
-        return instead(why, format!("Bash({command})"));
+        return match program {
+            "command" => instead(why, format!("Bash({rest})")),
+            // A further colon may stand for a space too, or belong to a name such as `test:unit`.
+            _ if rest.trim_end_matches(":*").contains(':') => {
+                Some((format!("{why}. Write spaces between its words."), None))
+            }
+            _ => instead(why, format!("Bash({program} {rest})")),
+        };
     }
     if name == "Bash" && pattern.contains(":* ") {
         return Some((
@@ -177,8 +181,8 @@ fn problem(agent: Target, rule: &str, allows: bool) -> Option<(String, Option<St
     })
 }
 
-/// The pattern that was meant by one with a colon after its program, as in `git:status:*`.
-fn with_spaces_for_colons(pattern: &str) -> Option<String> {
+/// The two sides of a colon that follows a pattern's first word, as in `git:status:*`.
+fn split_at_needless_colon(pattern: &str) -> Option<(&str, &str)> {
     let (program, rest) = pattern.split_once(':')?;
     let is_program = program.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     if !is_program
@@ -189,6 +193,5 @@ fn with_spaces_for_colons(pattern: &str) -> Option<String> {
     {
         return None;
     }
-    let rest = rest.trim_start();
-    Some(if program == "command" { rest.to_owned() } else { format!("{program} {rest}") })
+    Some((program, rest.trim_start()))
 }
