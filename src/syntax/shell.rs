@@ -41,6 +41,8 @@ pub(crate) fn commands(text: &str, within: Span) -> Vec<Command> {
                 }
             }
             '#' => at = line_at(text, at).end,
+            // An arrow, drawn in a block without a language.
+            '>' if ["--", " -", " ="].iter().any(|shaft| text[..at].ends_with(shaft)) => at += 1,
             '>' => (at, is_output) = (at + 1, true),
             _ if c.is_whitespace() => at += c.len_utf8(),
             _ if rest.starts_with("<<") && !rest.starts_with("<<<") => {

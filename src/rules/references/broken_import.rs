@@ -2,9 +2,8 @@ use std::path::Path;
 
 use crate::agents::{Import, ImportFailure, Model, resolve_import};
 use crate::rules::prelude::*;
-use crate::vfs::paths::joined;
-use crate::vfs::paths::{is_markdown, relative};
-use crate::workspace::references::is_placeholder;
+use crate::vfs::paths::{is_markdown, joined, relative};
+use crate::workspace::references::{is_example, is_placeholder};
 
 rule! {
     /// An `@` import loads nothing.
@@ -96,7 +95,7 @@ fn problem(
         }
         Err(ImportFailure::Folder)
             if document.text()[span.start..].starts_with(&format!("@{path}/"))
-                || path.contains('/') =>
+                || path.contains('/') && !is_package(document.text(), import) =>
         {
             because(format!("`{path}` is a folder. Name each file"))
         }
@@ -108,6 +107,16 @@ fn problem(
             missing(checker, (agent, model), import)
         }
     }
+}
+
+/// Such as `@scope/name`, where packages of that scope are written as code nearby.
+fn is_package(text: &str, Import { span, path, .. }: &Import) -> bool {
+    const REACH: usize = 2000;
+    let start = text.ceil_char_boundary(span.start.saturating_sub(REACH));
+    let near = &text[start..text.floor_char_boundary(span.end + REACH)];
+    path.split_once('/').is_some_and(|(scope, name)| {
+        !name.contains('/') && !scope.starts_with('.') && near.contains(&format!("`@{scope}/"))
+    })
 }
 
 fn missing(
@@ -183,7 +192,7 @@ fn missing(
         && !path.contains(".local.");
     let cause = match path.contains('*') {
         true => "it does not expand globs. Name each file".to_owned(),
-        false if is_placeholder(path) && !is_alone => return None,
+        false if !is_alone && (is_placeholder(path) || is_example(document, span)) => return None,
         false => {
             format!("`{}` does not exist. Add the file, or correct the path", excerpt(path, 80))
         }

@@ -7,7 +7,8 @@ rule! {
     /// The code has moved on, and the model is sent to look in the wrong place. Instruction files,
     /// rules and the project's own skills, commands and subagents are checked. A path may start
     /// from the file's folder, from any folder above it, or from a package that the text names.
-    /// Git-ignored output, examples, branches, packages and imports without a suffix are left alone.
+    /// Git-ignored output, examples, branches, packages and imports without a suffix are left alone,
+    /// and so is a skill that `skills-lock.json` says was installed from elsewhere.
     ///
     /// ```diff
     /// @@ AGENTS.md @@

@@ -153,7 +153,10 @@ fn variable_ending(text: &str) -> Option<&str> {
 /// Whether the word is a whole relative path, and not the tail of an address, a pattern or a variable.
 pub(super) fn is_relative(text: &str, word: Span) -> bool {
     let before = &text[..word.start];
-    let is_emphasis = before.ends_with('*') && text[word].starts_with(char::is_alphanumeric);
+    let is_in_pattern = |c: char| c.is_ascii_alphanumeric() || "/-_".contains(c);
+    let is_emphasis = before.ends_with('*')
+        && text[word].starts_with(char::is_alphanumeric)
+        && !before.trim_end_matches('*').ends_with(is_in_pattern);
     !text[word].starts_with(['/', '-', '@'])
         && !text[word].as_bytes().windows(2).any(|pair| pair == b"//")
         && text[word].contains(char::is_alphanumeric)

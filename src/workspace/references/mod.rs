@@ -9,6 +9,7 @@ mod links;
 mod manifests;
 pub(crate) mod mentions;
 mod namesakes;
+mod origin;
 mod paths;
 mod rewriting;
 mod setting;
@@ -146,6 +147,11 @@ pub(super) fn has_suspects(project: &Project, document: &Document) -> bool {
     words.any(|word| !is_in_link(word) && candidates.is_suspect(word))
 }
 
+/// Whether its sentence gives the text at `span` as an example in so many words.
+pub(crate) fn is_example(document: &Document, span: Span) -> bool {
+    wording::Sentence::around(document.text(), document.markdown(), span).is_labelled_as_example()
+}
+
 /// The references that lead somewhere, which need no weighing.
 pub(crate) fn found(project: &Project, document: &Document) -> Vec<FileReference> {
     let setting = Setting::of(project, document);
@@ -230,5 +236,5 @@ impl FileReference {
 fn folders_present(project: &Project, base: &Path, path: &str) -> usize {
     let ends = path.trim_end_matches('/').match_indices('/').map(|(at, _)| &path[..at]);
     let folders = ends.filter(|folder| !folder.ends_with('.'));
-    folders.take_while(|folder| project.files.exists(&joined(base, folder))).count()
+    folders.take_while(|folder| project.files.is_folder(&joined(base, folder))).count()
 }

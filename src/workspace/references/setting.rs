@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{
     ancestors, dot_folders, folder_of, is_within, joined, name_of, with_slashes,
 };
 use crate::workspace::{Document, Kind, Project};
 
+use super::origin::{is_vendored, package_name};
 use super::shapes::{has_file_extension, is_conventional, is_state_folder, is_well_known};
 use super::{FileReference, Form, folders_present};
 
@@ -41,7 +43,11 @@ impl<'a> Setting<'a> {
         let working: Vec<&Path> = above.take(if is_starter { 1 } else { usize::MAX }).collect();
         let is_installed = match place.kind {
             Kind::Instructions | Kind::Imported => true,
-            Kind::Skill | Kind::Bundled => place.installed_in.is_some(),
+            Kind::Skill | Kind::Bundled => {
+                let skill = place.skill_folder.as_deref();
+                place.installed_in.is_some()
+                    && !skill.is_some_and(|skill| is_vendored(project, start, skill))
+            }
             _ => dot_folders(&document.path)
                 .any(|folder| in_project(&folder) && folder != project.root),
         };
@@ -86,9 +92,27 @@ impl<'a> Setting<'a> {
             && has(&["author", "build", "creat", "develop", "structur", "writ"])
     }
 
+    /// Whether the text is about this project, and calls it by the name of its package.
+    pub(super) fn is_project_called(&self, name: &str) -> bool {
+        self.is_about_project && package_name(self.project).is_some_and(|own| *own == *name)
+    }
+
     /// Whether `base` is the skill's folder, or the one in it that the document lies in.
     pub(crate) fn is_in_skill(&self, base: &Path) -> bool {
         self.skill.is_some_and(|skill| is_within(base, skill))
+    }
+
+    /// Whether `folder` is another skill, or another package than the one whose instructions these are.
+    pub(super) fn is_peer(&self, folder: &Path) -> bool {
+        let files = &self.project.files;
+        let own = self.skill.unwrap_or(self.document.folder());
+        let is_package = |at: &Path| PROJECT_FILES.iter().any(|name| files.has_entry(at, name));
+        !is_within(folder, own)
+            && !is_within(own, folder)
+            && match self.skill {
+                Some(_) => files.has_entry(folder, SKILL_FILE),
+                None => is_package(own) && is_package(folder),
+            }
     }
 
     /// Whether the skill or the plugin should bring the file, rather than the project.

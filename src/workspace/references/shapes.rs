@@ -34,8 +34,12 @@ pub(super) fn has_file_extension(path: &str) -> bool {
             && extension.iter().all(u8::is_ascii_lowercase)
             && is_conventional(path)
     };
+    // Without a folder, `this.props` is code.
+    let is_no_member = || {
+        matches!(extension, b"props" | b"targets" | b"properties" | b"mod") && path.contains('/')
+    };
     matches!(bytes[..=dot], [.., before, b'.'] if before != b'/')
-        && (is_known_extension(extension) || is_bundled())
+        && (is_known_extension(extension) || is_bundled() || is_no_member())
 }
 
 /// The endings by which a word is a file's name, and not a member, a host or a version.
@@ -58,7 +62,10 @@ fn is_known_extension(extension: &[u8]) -> bool {
         | b"clj" | b"dart" | b"lua" | b"zig" | b"nix" | b"pl" | b"r" | b"jl" | b"sh" | b"bash"
         | b"zsh" | b"fish" | b"ps1" | b"bat" | b"cmd" | b"sql" | b"prisma" | b"graphql"
         | b"proto" | b"tf" | b"hcl" | b"bicep" | b"gradle" | b"cmake" | b"mk" | b"tex" | b"j2"
-        | b"jinja" | b"hbs" | b"tmpl" | b"tpl" | b"template" | b"example" | b"snap"
+        | b"jinja" | b"hbs" | b"tmpl" | b"tpl" | b"template" | b"example" | b"snap" | b"gz"
+        | b"plist" | b"xcconfig" | b"xaml" | b"razor" | b"cshtml" | b"fsproj" | b"slnx" | b"erb"
+        | b"gemspec" | b"rake" | b"heex" | b"twig" | b"sbt" | b"groovy" | b"bzl" | b"bazel"
+        | b"tfvars" | b"sol" | b"pyx" | b"gql" | b"qmd" | b"sass"
     )
 }
 

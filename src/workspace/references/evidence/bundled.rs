@@ -119,6 +119,12 @@ impl Scales<'_> {
         };
         let is_further_reading =
             || is_main && reading.is_cited && !self.setting.is_about_project && is_nobody_elses();
+        let is_own_page = || {
+            is_markdown(&to.target)
+                && path.starts_with(char::is_lowercase)
+                && self.names_its_like_in_skill(to)
+        };
+        let is_own_script = || self.names_its_like_in_skill(to) && is_nobody_elses();
         // Such as Node.js.
         let is_product =
             path.starts_with(char::is_uppercase) && path.ends_with(".js") && !self.is_code(to);
@@ -134,8 +140,11 @@ impl Scales<'_> {
             && (group.mostly_resolves()
                 && !self.is_among_missing(to)
                 && self.has_like_neighbour(to, reading)
-                && (reading.opens_passage && is_set_off || is_read && reading.is_cited)
+                && (reading.opens_passage && is_set_off
+                    || is_read && reading.is_cited
+                    || reading.closes_item && is_set_off && is_own_page())
                 && self.has_bare_neighbour(reading)
+                || is_main && reading.stance == Stance::Runs && is_own_script()
                 || is_read && (is_anchored || is_further_reading() && !names_skill()))
     }
 

@@ -146,7 +146,8 @@ impl Scales<'_> {
             && (reading.lead.accounts_for_absence()
                 && !(reading.stance == Stance::Runs && self.setting.has_folder(to))
                 || (section.is_of_examples() || group.examples > group.found)
-                    && !reading.is_needed());
+                    && !reading.is_needed()
+                    && !self.is_deep(to));
         // A text that is mostly examples teaches how such things are written.
         let teaches = self.whole.examples > self.whole.found.max(2);
         let is_in_block = document.markdown().code_block_at(to.span.start).is_some();
@@ -235,27 +236,30 @@ impl Scales<'_> {
         }
     }
 
+    /// Nobody makes up a path of which so many folders are real.
+    fn is_deep(&self, to: &FileReference) -> bool {
+        let Setting { project, document, .. } = *self.setting;
+        self.setting.has_folder(to)
+            && folders_present(project, &to.base, &document.text()[to.span]) >= 3
+    }
+
     /// "E.g." often points at real files, as its neighbours and the depth of its folder show.
     fn is_real_example(&self, to: &FileReference, reading: &Reading) -> bool {
-        let Setting { project, document, .. } = *self.setting;
+        let document = self.setting.document;
         let outweighs =
             |tally: Option<&Tally>| tally.is_some_and(|tally| tally.found > tally.examples);
-        let is_deep = || folders_present(project, &to.base, &document.text()[to.span]) >= 3;
         let is_in_block = document.markdown().code_block_at(to.span.start).is_some();
         reading.stance == Stance::Illustrates
             && self.setting.has_folder(to)
             && if is_in_block {
                 self.setting.is_in_skill(&to.base)
-                    && reading.opens_passage
-                    && self
-                        .groups
-                        .get(&reading.group)
-                        .is_some_and(|group| group.found >= group.examples)
+                    && self.groups.get(&reading.group).is_some_and(|group| {
+                        reading.opens_passage && group.found >= group.examples || group.is_sound()
+                    })
             } else {
+                let is_sound = || self.groups.get(&reading.group).is_some_and(|it| it.is_sound());
                 outweighs(self.sections.get(&reading.section))
-                    && (is_deep()
-                        || self.groups.get(&reading.group).is_some_and(|group| group.is_sound())
-                            && !reading.speaks_of_making
+                    && (!reading.speaks_of_making && (self.is_deep(to) || is_sound())
                         || self.setting.is_in_skill(&to.base)
                             && outweighs(self.groups.get(&reading.group)))
             }

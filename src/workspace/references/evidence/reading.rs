@@ -1,6 +1,7 @@
 //! What the text says of one path: in its sentence, its command and its introduction.
 
 use super::REACH;
+use crate::syntax::Span;
 use crate::workspace::references::commands::{Step, step_at};
 use crate::workspace::references::shapes::is_source;
 use crate::workspace::references::wording::{Sentence, Stance};
@@ -11,6 +12,8 @@ pub(super) struct Reading {
     /// What the introduction of its list, column or block says.
     pub lead: Stance,
     pub opens_passage: bool,
+    /// Whether it ends an item of a list, after the label that says what it is for.
+    pub closes_item: bool,
     pub is_locative: bool,
     pub states_place: bool,
     /// Whether the reader is referred to it, as to a further page of the same text.
@@ -36,8 +39,12 @@ impl Reading {
         let (text, markdown) = (setting.document.text(), setting.document.markdown());
         let sentence = Sentence::around(text, markdown, to.whole);
         let in_command = step_at(steps, to.span.start).map(|step| step.stance(text, to.span.start));
-        let said = sentence.stance();
+        let said = match sentence.other_project() {
+            Some(name) if setting.is_project_called(name) => sentence.stance_in_this_project(),
+            _ => sentence.stance(),
+        };
         let stance = match (markdown.code_block_at(to.span.start), in_command, said) {
+            (Some(block), ..) if is_page_set_apart(setting, block.content, to) => Stance::Neutral,
             (Some(_), Some(stance), _) => stance,
             // A remark in code may point at a file, but sample Markdown is only a sample.
             (Some(block), None, Stance::Uses) if sentence.has(&["see"]) && !block.is_prose() => {
@@ -51,6 +58,11 @@ impl Reading {
             (Some(_), None, _) => Stance::Illustrates,
             (None, _, Stance::Illustrates) if to.form == Form::Link && sentence.is_indefinite() => {
                 Stance::Neutral
+            }
+            (None, None, Stance::Neutral)
+                if sentence.opens_passage && is_said_to_be_ignored(text, to) =>
+            {
+                Stance::Writes
             }
             (None, None, Stance::Neutral) if sentence.opens_passage && is_caption(text, to) => {
                 Stance::Illustrates
@@ -89,6 +101,8 @@ impl Reading {
             opens_passage: sentence.opens_passage
                 && stance != Stance::Passes
                 && !text[..to.span.start].trim_end_matches(' ').ends_with('─'),
+            closes_item: sentence.is_at_end()
+                && markdown.code_span_at(to.span.start).is_some_and(|code| code.in_list),
             is_labelled_as_example: sentence.is_labelled_as_example(),
             is_quoted: {
                 let (before, _) = to.whole.neighbours(text, REACH);
@@ -136,6 +150,21 @@ impl Reading {
     pub(super) fn is_needed(&self) -> bool {
         matches!(self.stance, Stance::Runs | Stance::Uses)
     }
+}
+
+/// Whether a code block holds nothing but the path of one of the skill's references.
+fn is_page_set_apart(setting: &Setting<'_>, block: Span, to: &FileReference) -> bool {
+    let text = setting.document.text();
+    block.trimmed(text) == to.span
+        && text[to.span].starts_with("references/")
+        && setting.is_in_skill(&to.base)
+}
+
+/// Whether the next cell of its row says that git does not keep it.
+fn is_said_to_be_ignored(text: &str, to: &FileReference) -> bool {
+    let (_, after) = to.whole.neighbours(text, REACH);
+    let cell = after.split('|').nth(1).unwrap_or_default();
+    cell.contains("gitignored") || cell.contains("git-ignored")
 }
 
 /// Whether it only heads a code block, which shows what a note or a setting of that name would hold.

@@ -39,6 +39,8 @@ pub(super) struct Scales<'a> {
     extensions: FxHashSet<(usize, &'a OsStr)>,
     /// The groups in which a file is found by its name alone.
     groups_of_names: FxHashSet<usize>,
+    /// The extensions of the files that are found in the skill's own folder by their names alone.
+    extensions_in_skill: FxHashSet<&'a OsStr>,
     /// The names of the files that are found, by group.
     pub found_names: FxHashSet<(usize, &'a str)>,
     /// The names that end some longer path, which is not missing itself.
@@ -90,6 +92,7 @@ impl<'a> Scales<'a> {
             project_paths: Tally::default(),
             extensions: FxHashSet::default(),
             groups_of_names: FxHashSet::default(),
+            extensions_in_skill: FxHashSet::default(),
             found_names: FxHashSet::default(),
             last_names: last_names(text).collect(),
             accounted_for: FxHashSet::default(),
@@ -108,6 +111,8 @@ impl<'a> Scales<'a> {
             match stance.filter(|_| to.form != Form::Link) {
                 Some(Stance::Runs | Stance::Uses) => *times_needed += 1,
                 Some(Stance::Writes | Stance::Elsewhere) if *times_needed > 1 => {}
+                // A skill's script is run in other people's projects, and is still the skill's.
+                Some(Stance::Elsewhere) if is_script_of_skill(setting, to) => {}
                 // To write a file in a folder is not to make the folder.
                 Some(Stance::Writes)
                     if !is_file
@@ -161,6 +166,8 @@ impl<'a> Scales<'a> {
             }
             if to.exists && !path.trim_start_matches("./").contains('/') {
                 scales.groups_of_names.insert(group);
+                let is_on_top = setting.skill == Some(folder_of(&to.target));
+                scales.extensions_in_skill.extend(to.target.extension().filter(|_| is_on_top));
             }
             let is_bundled = setting.is_in_skill(&to.base) && (to.exists || is_conventional(path));
             let counted_as = key(lost_folder(setting, to).unwrap_or(&to.target));
@@ -196,9 +203,20 @@ impl<'a> Scales<'a> {
         to.target.extension().is_some_and(|own| self.extensions.contains(&(reading.group, own)))
     }
 
+    /// Whether the skill keeps such files beside its SKILL.md, and calls them by their names.
+    pub(super) fn names_its_like_in_skill(&self, to: &FileReference) -> bool {
+        to.target.extension().is_some_and(|own| self.extensions_in_skill.contains(own))
+    }
+
     pub(super) fn has_bare_neighbour(&self, reading: &Reading) -> bool {
         self.groups_of_names.contains(&reading.group)
     }
+}
+
+fn is_script_of_skill(setting: &Setting<'_>, to: &FileReference) -> bool {
+    setting.is_in_skill(&to.base)
+        && setting.has_folder(to)
+        && setting.document.text()[to.span].starts_with("scripts/")
 }
 
 /// A skill about a tool that it clones or installs runs the scripts in that tool's repository.

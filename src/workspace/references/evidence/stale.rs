@@ -63,9 +63,10 @@ impl Scales<'_> {
     fn is_something_else(&self, clues: &Clues<'_>) -> bool {
         let Clues { to, reading, path, present, has_folder, .. } = *clues;
         let name = name_of(&to.target);
-        let is_host = path
-            .split_once('/')
-            .is_some_and(|(first, _)| first.trim_start_matches('.').contains('.'));
+        let is_host = present == 0
+            && path
+                .split_once('/')
+                .is_some_and(|(first, _)| first.trim_start_matches('.').contains('.'));
         let is_prose = !self.is_code(to)
             && present == 0
             && path.contains('/')
@@ -229,7 +230,8 @@ impl Scales<'_> {
 
     /// Whether it is a file's path without the suffix, as in an import, or a record's number.
     fn is_module(&self, to: &FileReference) -> bool {
-        let stem = name_of(&to.target).split('.').next().unwrap_or_default();
+        let name = name_of(&to.target);
+        let stem = name.split('.').next().filter(|_| !is_dotted_title(name)).unwrap_or(name);
         let is_number = stem.bytes().all(|byte| byte.is_ascii_digit());
         let goes_on =
             |rest: &str| rest.starts_with('.') || is_number && rest.starts_with(['-', '_']);
@@ -249,8 +251,14 @@ impl Scales<'_> {
 
 /// Such as `server.Listen`, after the path of its package.
 fn is_symbol(name: &str) -> bool {
-    name.split_once('.')
-        .is_some_and(|(package, rest)| !package.is_empty() && rest.starts_with(char::is_uppercase))
+    name.split_once('.').is_some_and(|(package, rest)| {
+        !package.is_empty() && rest.starts_with(char::is_uppercase) && !is_dotted_title(name)
+    })
+}
+
+/// Such as `Shop.Api.Tests`, as the folders of .NET projects are called.
+fn is_dotted_title(name: &str) -> bool {
+    name.split('.').all(|part| part.starts_with(char::is_uppercase))
 }
 
 /// Such as `v1.2.0`, which ends a git tag.

@@ -202,5 +202,5 @@ fn is_accounted_for(setting: &Setting<'_>, name: Span) -> bool {
     stance.is_some_and(|stance| stance.accounts_for_absence() && stance != Stance::Writes)
         || markdown.is_spilt(name.start)
         || heading
-            .is_some_and(|it| Sentence::of_lead(text, markdown, it.span).is_about_another_project())
+            .is_some_and(|it| Sentence::of_lead(text, markdown, it.span).other_project().is_some())
 }

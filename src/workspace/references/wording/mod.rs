@@ -71,6 +71,12 @@ const COPULAS: &[&str] = &[
     "was", "were", "has", "have", "been", "be", "will", "gets", "does", "auto", "automatically",
     "now",
 ];
+/// What stands in a condition in place of the path that it is about.
+#[rustfmt::skip]
+const UNNAMED: &[&str] = &[
+    CODE, "it", "it's", "they", "one", "file", "files", "if", "when", "unless", "where", "does",
+    "doesn't", "do", "and", "or",
+];
 /// What makes a repository or a project another one.
 #[rustfmt::skip]
 const FOREIGN: &[&str] = &[
@@ -121,6 +127,10 @@ impl<'a> Sentence<'a> {
     /// Whether the span opens its passage, or follows a label as in "Lint: `x`".
     pub(super) fn is_entry(&self) -> bool {
         self.opens_passage || self.before.first().is_some_and(|word| word == ":")
+    }
+
+    pub(super) fn is_at_end(&self) -> bool {
+        self.after.is_empty()
     }
 
     /// "a `x`", which speaks of a kind of file.
@@ -182,9 +192,11 @@ impl<'a> Sentence<'a> {
     }
 
     pub(super) fn stance(&self) -> Stance {
-        if self.is_about_another_project() {
-            Stance::Elsewhere
-        } else if self.is_labelled_as_example() {
+        self.other_project().map_or_else(|| self.stance_in_this_project(), |_| Stance::Elsewhere)
+    }
+
+    pub(super) fn stance_in_this_project(&self) -> Stance {
+        if self.is_labelled_as_example() {
             Stance::Illustrates
         } else if self.doubts_presence() {
             Stance::Tests
@@ -195,9 +207,15 @@ impl<'a> Sentence<'a> {
 
     /// What an introduction says of the things below it.
     pub(super) fn stance_on_what_follows(&self) -> Stance {
+        // "Details, examples and checklists" is what some files hold.
+        let is_one_of_several = self
+            .before
+            .windows(2)
+            .any(|words| words[0] == "examples" && matches!(&*words[1], "," | "and" | "or"));
         match self.stance() {
             Stance::Neutral | Stance::Uses
-                if self.has(&["example", "examples", "e.g", "bad", "good", "wrong", "示例"]) =>
+                if self.has(&["example", "e.g", "bad", "good", "wrong", "示例"])
+                    || self.has(&["examples"]) && !is_one_of_several =>
             {
                 Stance::Illustrates
             }
@@ -240,7 +258,16 @@ impl<'a> Sentence<'a> {
                 }
                 "of" if earlier == "instead" => Stance::Denies,
                 "from" if matches!(earlier, "renamed" | "moved" | "migrated") => Stance::Denies,
-                "from" if matches!(earlier, "derived" | "adapted" | "ported") => Stance::Elsewhere,
+                "from"
+                    if matches!(
+                        earlier,
+                        "derived" | "adapted" | "ported" | "cloned" | "forked"
+                    ) =>
+                {
+                    Stance::Elsewhere
+                }
+                "detects" | "autodetects" | "probes" => Stance::Tests,
+                "from" if self.before[at..].iter().any(|word| word == "detects") => Stance::Tests,
                 "back" if matches!(earlier, "fall" | "falls") && distance <= 1 => Stance::Tests,
                 "❌" | "✗" | "wrong" | "bad" | "superseded" | "supersedes" => Stance::Denies,
                 "in" | "at" | "under" if distance == 0 && matches!(earlier, "is" | "are") => {
@@ -266,6 +293,8 @@ impl<'a> Sentence<'a> {
                 "copy" if distance > 0 && matches!(nearest, Some("to" | "into")) => Stance::Writes,
                 _ if USES.contains(&word) && is_negated(at) => Stance::Denies,
                 _ if USES.contains(&word) => Stance::Uses,
+                // A noun among others, as in "Store, signal or state: `x`".
+                _ if at > 0 && self.before[at - 1] == "," && nearest == Some(":") => return None,
                 _ if WRITES.contains(&word)
                     && (distance <= 2 || is_destination && distance <= 9) =>
                 {
@@ -293,6 +322,7 @@ impl<'a> Sentence<'a> {
             )
             | ("no", "longer")
             | ("not" | "doesn't", "exist") => Stance::Denies,
+            ("standalone" | "separate", "repo" | "repository") => Stance::Elsewhere,
             ("would" | "could" | "might" | "etc", _) => Stance::Illustrates,
             _ => return None,
         })
@@ -308,10 +338,12 @@ impl<'a> Sentence<'a> {
             ["exists", "exist", "present", "available", "installed", "missing", "absent", "存在"];
         let asks = self.has(&["if", "when", "unless", "whether", "where", "如果", "若"]);
         // In "if jobs exist, read `x`" the doubt is about something else.
-        let has_other_subject = self.before.windows(3).take(4).any(|words| {
+        let has_other_subject = self.before.windows(2).take(4).enumerate().any(|(at, words)| {
+            let mut earlier = self.before[at + 2..].iter().map(Word::as_ref);
+            let subject = earlier.find(|word| !matches!(*word, "is" | "are" | "not" | "already"));
             words[0] == ","
-                && words[1].starts_with("exist")
-                && !matches!(&*words[2], CODE | "it" | "they" | "one" | "file" | "files" | "not")
+                && presence.contains(&&*words[1])
+                && subject.is_some_and(|subject| !UNNAMED.contains(&subject))
         });
         asks && (near(&self.after, 6, &presence)
             || near(&self.before, 5, &presence) && !has_other_subject
@@ -327,17 +359,22 @@ impl<'a> Sentence<'a> {
                 && near(&self.before, 2, &["look", "looks", "check", "checks", "search"])
     }
 
-    pub(super) fn is_about_another_project(&self) -> bool {
+    /// The word by which it speaks of another project: "your", or the name in "the NAME repo".
+    pub(super) fn other_project(&self) -> Option<&str> {
         let words: Vec<&str> =
             self.before.iter().rev().chain(&self.after).map(Word::as_ref).collect();
-        let is_foreign = |word: &&str| FOREIGN.contains(word);
-        words.iter().enumerate().any(|(at, &word)| {
-            let (noun, earlier) = (word.trim_end_matches("'s"), &words[at.saturating_sub(2)..at]);
-            let is_named = || matches!(earlier, ["the", name] if !matches!(*name, "current" | "same" | "whole" | "entire" | "main" | "git"));
-            match noun {
-                "repo" | "repository" => earlier.iter().any(is_foreign) || is_named(),
-                "project" | "codebase" | "checkout" => earlier.iter().any(is_foreign),
-                _ => false,
+        words.iter().enumerate().find_map(|(at, &word)| {
+            let earlier = &words[at.saturating_sub(2)..at];
+            let foreign = || earlier.iter().copied().find(|word| FOREIGN.contains(word));
+            let name = || match *earlier {
+                ["the", "current" | "same" | "whole" | "entire" | "main" | "git"] => None,
+                ["the", name] => Some(name),
+                _ => None,
+            };
+            match word.trim_end_matches("'s") {
+                "repo" | "repository" => foreign().or_else(name),
+                "project" | "codebase" | "checkout" => foreign(),
+                _ => None,
             }
         })
     }
