@@ -8,6 +8,8 @@ pub(crate) enum Quirk {
     CountsLikeClaude,
     /// It drops a skill for a field of the wrong type, or a description over its limit.
     StrictFields,
+    /// It refuses a value in quotes or brackets that goes on without indentation.
+    NeedsIndentation,
     /// It runs no skill, and rejects one that the specification or its own limits do not allow.
     ValidatesUploads,
 

@@ -22,6 +22,15 @@ pub(crate) fn parse_strictly(source: &str, span: Span) -> Tree {
     parse_with(source, span, options)
 }
 
+/// The first line that [`parse`] takes and [`parse_strictly`] does not.
+pub(crate) fn unindented_line(source: &str, span: Span) -> Option<Span> {
+    let error = parse_strictly(source, span).error?;
+    parse(source, span)
+        .error
+        .is_none()
+        .then(|| super::line_at(source, error.offset).trimmed(source))
+}
+
 /// `text` as a double-quoted scalar.
 pub(crate) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()

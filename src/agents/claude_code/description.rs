@@ -1,6 +1,7 @@
 //! The text that Claude Code lists for a skill or a command.
 
 use super::frontmatter::{self, flag, stringify};
+use super::invisible::is_removed;
 use super::{MAX_ALIAS_LENGTH, MAX_SKILL_FILE_BYTES};
 use crate::agents::{Figures, Length, Reading};
 use crate::syntax::text::thousands;
@@ -111,7 +112,7 @@ fn clean(text: &str, mut emit: impl FnMut(usize, &str)) {
     let mut chars = text.char_indices().peekable();
     let mut after_invisible = false;
     while let Some((offset, c)) = chars.next() {
-        let repeats = std::mem::replace(&mut after_invisible, is_invisible(c));
+        let repeats = std::mem::replace(&mut after_invisible, is_removed(text, offset, c));
         match c {
             '\u{1b}' if chars.next_if(|(_, c)| c.is_ascii_alphabetic()).is_some() => {
                 after_invisible = repeats;
@@ -123,14 +124,6 @@ fn clean(text: &str, mut emit: impl FnMut(usize, &str)) {
             _ => emit(offset, &text[offset..offset + c.len_utf8()]),
         }
     }
-}
-
-pub(super) fn is_invisible(c: char) -> bool {
-    c.is_control()
-        || matches!(c,
-            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
-            | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
-            | '\u{e0000}'..='\u{e0fff}')
 }
 
 fn fallback(body: &str, kind: Invocable) -> String {

@@ -1,7 +1,9 @@
 //! How Claude Code finds, parses and repairs frontmatter, in skills and in all its other files.
 
+use std::collections::BTreeSet;
+
 use crate::agents::Header;
-use crate::syntax::{Node, Span, Type, Value, lines, yaml};
+use crate::syntax::{Edit, Node, Span, Type, Value, apply_edits, lines, yaml};
 
 pub(crate) struct Parsed {
     pub root: Option<Node>,
@@ -87,7 +89,7 @@ fn parse_yaml(block: &str) -> Result<Option<Node>, ()> {
     let restore = |c: char| (c as u32).checked_sub(STAND_INS).and_then(char::from_u32).unwrap_or(c);
     let parse = |block: &str| {
         let tree = yaml::parse_strictly(block, Span::at(0, block.len()));
-        tree.error.map_or(Ok(tree.root), |_| Err(()))
+        tree.error.map_or(Ok(tree.root), |_| with_loose_punctuation(block).map(Some).ok_or(()))
     };
     parse(block).or_else(|()| {
         let mut root = parse(&block.char_indices().map(hide).collect::<String>())?;
@@ -100,6 +102,23 @@ fn parse_yaml(block: &str) -> Result<Option<Node>, ()> {
         }
         Ok(root)
     })
+}
+
+/// Within brackets, a line that starts with `]`, `}` or `,` needs no indentation.
+fn with_loose_punctuation(block: &str) -> Option<Node> {
+    const DEEP_ENOUGH: usize = 32;
+    let marks = lines(block).map(str::trim_start).filter(|line| line.starts_with([']', '}', ',']));
+    let mut marks: BTreeSet<usize> = marks.map(|line| Span::of(block, line).start).collect();
+    let tree = (!marks.is_empty()).then(|| yaml::parse(block, Span::at(0, block.len())))?;
+    let root = tree.root.filter(|_| tree.error.is_none())?;
+    root.walk(&mut |node| {
+        if matches!(node.value, Value::Scalar(..)) {
+            marks.extract_if(node.span.start..node.span.end, |_| true).for_each(drop);
+        }
+    });
+    let indent = |&at: &usize| Edit::insert(at, " ".repeat(DEEP_ENOUGH));
+    let indented = apply_edits(block, &marks.iter().map(indent).collect::<Vec<_>>());
+    yaml::parse_strictly(&indented, Span::at(0, indented.len())).error.is_none().then_some(root)
 }
 
 /// The second attempt leaves lines that end in CRLF unquoted. The third takes them too, but is

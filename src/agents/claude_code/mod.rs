@@ -6,6 +6,7 @@ mod description;
 pub(crate) mod frontmatter;
 pub(crate) mod hooks;
 mod imports;
+mod invisible;
 mod later;
 mod listing;
 mod memory;
@@ -61,6 +62,7 @@ pub(super) const PROFILE: Profile = Profile {
     quirks: &[
         Quirk::OwnSkillFormat,
         Quirk::CountsLikeClaude,
+        Quirk::NeedsIndentation,
         Quirk::ListsByFolder,
         Quirk::JoinsWhenToUse,
         Quirk::JoinsHintLists,

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::description::is_invisible;
 use super::frontmatter::{self, Parsed};
+use super::invisible::is_removed;
 use super::plugins::{self, Component, Part, Plugin};
 use super::settings::Settings;
 use super::{hooks, tools};
@@ -157,7 +157,9 @@ fn listed(path: &Path, name: &str, description: String, parsed: &Parsed) -> List
 }
 
 fn cleaned(description: &str) -> String {
-    let visible = description.replace(|c| is_invisible(c) && !matches!(c, '\n' | '\t'), "");
+    let stays =
+        |&(at, c): &(usize, char)| matches!(c, '\n' | '\t') || !is_removed(description, at, c);
+    let visible: String = description.char_indices().filter(stays).map(|(_, c)| c).collect();
     let mut parts = visible.split('<');
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |text, rest| {

@@ -1,9 +1,11 @@
 use crate::rules::prelude::*;
+use crate::syntax::{lines, yaml};
 
 rule! {
     /// An agent's own parser gives up on this skill, for a reason that no other rule names.
     ///
-    /// The frontmatter is valid YAML, but uses something that the agent refuses, such as a tag.
+    /// Most parsers read the frontmatter, but it has something that the agent refuses, such as a tag
+    /// or a value that goes on without indentation.
     ///
     /// ```diff
     /// @@ .opencode/skills/notes/SKILL.md @@
@@ -21,6 +23,15 @@ fn check(checker: &mut Checker<'_>) {
     if !checker.is_skill() || checker.loss_is_explained || checker.loss().agents().is_empty() {
         return;
     }
+    let document = checker.document;
+    let block = document.frontmatter.as_ref().map(|frontmatter| frontmatter.content);
+    if checker.loss().emptied.any_with(Quirk::NeedsIndentation)
+        && let Some(line) = block.and_then(|block| yaml::unindented_line(document.text(), block))
+    {
+        let cause = "This line goes on with the value above but is not indented";
+        checker.report_loss(line, cause, "Indent it.").fix(indentation(document, line));
+        return;
+    }
     let reason = checker
         .loss()
         .reason
@@ -31,4 +42,17 @@ fn check(checker: &mut Checker<'_>) {
         &format!("For some agents {}", excerpt(&reason, 160)),
         "Keep the skill small and its frontmatter plain.",
     );
+}
+
+/// Within a field's own quotes or brackets, indentation is no part of the value.
+fn indentation(document: &Document, line: Span) -> Option<Fix> {
+    let text = document.text();
+    let mut values = document.fields()?.entries().iter().map(|entry| entry.value.span);
+    let value = values.find(|value| value.contains(line.start))?;
+    let unindented =
+        lines(&text[value]).skip(1).filter(|it| it.starts_with(|c: char| !c.is_whitespace()));
+    let edits: Vec<Edit> =
+        unindented.map(|it| Edit::insert(Span::of(text, it).start, "  ")).collect();
+    (text[value].starts_with(['"', '\'', '[', '{']) && !edits.is_empty())
+        .then(|| Fix::safe("Indent the value", edits))
 }
