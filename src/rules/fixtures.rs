@@ -18,10 +18,11 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
     };
     let holds_test_data = |folder: &&Path| {
         let name = name_of(folder).trim_matches('_').to_lowercase().replace(['-', '_'], "");
-        let is_for_data =
-            matches!(name.as_str(), "fixture" | "fixtures" | "testdata" | "testfixtures")
-                || name.starts_with("mock") && is_below_tests(folder)
-                || is_translation(folder);
+        let is_for_data = matches!(name.as_str(), "fixture" | "testdata")
+            || name.starts_with("fixtures")
+            || name.ends_with("fixtures")
+            || name.starts_with("mock") && is_below_tests(folder)
+            || is_translation(folder);
         // A folder of tests or examples has instructions of its own, and so may one of fixtures.
         let is_for_tests = (FOR_SAMPLES.contains(&name.as_str()) || is_retired(&name))
             && path.ancestors().skip(1).take_while(|at| at != folder).any(is_skill)

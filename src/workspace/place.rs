@@ -224,7 +224,10 @@ impl Place {
         let in_library = self.installed_in.is_some() || name_of(folder_of(folder)) == "skills";
         let means_skill =
             name.eq_ignore_ascii_case(SKILL_FILE) || name.eq_ignore_ascii_case("SKILLS.md");
-        if let Some(kind) = component.filter(|_| !in_skill) {
+        // A plugin that is one skill loads its subagents and commands too.
+        let is_beside_skill =
+            || self.skill_folder == self.plugin && project.has_fields(path, &["description"]);
+        if let Some(kind) = component.filter(|_| !in_skill || is_beside_skill()) {
             is(kind)
         } else if self.skill_folder.is_some() {
             is(Kind::Bundled)
@@ -233,6 +236,7 @@ impl Place {
         {
             should_be(Kind::Skill, format!("{stem}/{SKILL_FILE}"))
         } else if means_skill
+            && name_of(folder) != "templates"
             && (in_library || project.has_fields(path, &["name", "description"]))
             && self.installed_in.as_deref() != Some(folder)
         {

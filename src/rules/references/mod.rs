@@ -174,6 +174,7 @@ fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathB
     let mut ranked: Vec<(usize, &PathBuf)> = namesakes
         .iter()
         .filter(|path| **path != document.path && !is_siblings(path))
+        .filter(|path| name_of(folder_of(path)) != "templates" || *within != project.root)
         .filter(|path| {
             *within != project.root || may_be_moved(&document.text()[missing.span], path)
         })

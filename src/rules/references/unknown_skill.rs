@@ -1,8 +1,11 @@
+use rustc_hash::FxHashSet;
+
 use super::grouped;
 use crate::menu::Markers;
 use crate::rules::body::and_more;
 use crate::rules::prelude::*;
-use crate::workspace::references::{Evidence, explicit, is_template};
+use crate::workspace::references::explicit::{self, Syntax};
+use crate::workspace::references::{Evidence, is_template};
 
 rule! {
     /// The text refers to a skill of this project that does not exist.
@@ -36,10 +39,18 @@ fn check(checker: &mut Checker<'_>) {
         !Targets::ALL.have_command(&text[span])
             && !menus.iter().any(|menu| menu.span.contains(span.start))
     });
+    let prefix_is_shared = is_prefix_of_other_things(text, &known, &unknown);
     let known: Vec<Span> = known.into_iter().map(|(span, _)| span).collect();
     let weighed: Vec<(Span, Evidence)> = unknown
         .into_iter()
-        .map(|(span, syntax)| (span, explicit::evidence(project, document, span, syntax, &known)))
+        .map(|(span, syntax)| match explicit::evidence(project, document, span, syntax, &known) {
+            evidence
+                if syntax == Syntax::Prefixed && prefix_is_shared && text[span].contains('-') =>
+            {
+                (span, evidence.min(Evidence::Shape))
+            }
+            evidence => (span, evidence),
+        })
         .filter(|&(_, evidence)| evidence > Evidence::Against)
         .collect();
     for mentions in grouped(&weighed, |&(span, _)| &text[span]) {
@@ -67,6 +78,19 @@ fn check(checker: &mut Checker<'_>) {
             finding.severity(Severity::Info);
         }
     }
+}
+
+/// Whether the plugin's prefix stands before several names and never before a skill's, as a plugin
+/// called `astro` writes the events `astro:page-load` and `astro:after-swap`.
+fn is_prefix_of_other_things(
+    text: &str,
+    known: &[(Span, Syntax)],
+    unknown: &[(Span, Syntax)],
+) -> bool {
+    const SEVERAL: usize = 3;
+    let is_prefixed = |(_, syntax): &&(Span, Syntax)| *syntax == Syntax::Prefixed;
+    let names = || unknown.iter().filter(is_prefixed).map(|&(span, _)| &text[span]);
+    !known.iter().any(|it| is_prefixed(&it)) && names().collect::<FxHashSet<_>>().len() >= SEVERAL
 }
 
 /// Such as `search-index` and `search-query`, which are alike only in their family's name.

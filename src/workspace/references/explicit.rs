@@ -100,7 +100,8 @@ pub(crate) fn evidence(
     let has_known_neighbour =
         known[next.saturating_sub(1)..].iter().take(2).any(|other| group(other) == group(&name));
     let is_called_one = written.contains('-') || sentence.has(&INVOKING);
-    let is_built_in = text[..name.start].trim_end_matches(['`', '*', ' ']).ends_with("built-in");
+    let is_built_in =
+        text[..name.start].trim_end_matches(['`', '*', ' ', '/']).ends_with("built-in");
     let is_plugin = || {
         let own = document.place.plugin.as_deref();
         own.is_some_and(|own| project.files.is_folder(&own.with_file_name(written)))
@@ -118,7 +119,8 @@ pub(crate) fn evidence(
         (Syntax::Prefixed, _) if is_slip || has_known_neighbour || is_called_one => {
             Evidence::Proven
         }
-        (Syntax::Named, _) if is_plugin() || is_built_in => Evidence::Against,
+        (Syntax::Named | Syntax::Sigil, _) if is_built_in => Evidence::Against,
+        (Syntax::Named, _) if is_plugin() => Evidence::Against,
         (Syntax::Sigil, _) => Evidence::Corroborated,
         (Syntax::Named, Some(meant))
             if is_slip || stance == Stance::Uses || has_known_neighbour || is_reprefixed(meant) =>

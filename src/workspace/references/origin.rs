@@ -19,7 +19,7 @@ pub(super) fn is_vendored(project: &Project, working: &Path, skill: &Path) -> bo
             entry.value.get("sourceType").and_then(Node::text).is_some_and(|kind| kind != "local")
         };
         let remote = lock.get("skills")?.entries().iter().filter(is_remote);
-        let mut names: Vec<String> = remote.map(|entry| entry.key.to_string()).collect();
+        let mut names: Vec<String> = remote.map(|entry| entry.key.clone()).collect();
         names.sort_unstable();
         Some(Arc::<[String]>::from(names))
     });

@@ -89,7 +89,16 @@ impl<'a> Setting<'a> {
             name.split('-').any(|word| stems.iter().any(|stem| word.starts_with(stem)))
         };
         has(&["skill", "plugin", "hook", "command"])
-            && has(&["author", "build", "creat", "develop", "structur", "writ"])
+            && has(&[
+                "author",
+                "build",
+                "convention",
+                "creat",
+                "develop",
+                "init",
+                "structur",
+                "writ",
+            ])
     }
 
     /// Whether the text is about this project, and calls it by the name of its package.

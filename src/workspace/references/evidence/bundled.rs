@@ -157,9 +157,11 @@ impl Scales<'_> {
             .filter_map(|word| project.index.skill_near(&text[word], &document.path));
         let before = text[Span::new(around.start, to.span.start)].trim_end_matches('`');
         let mut nearest = before.split_whitespace().rev();
-        let is_theirs = nearest.next().is_some_and(|word| word.ends_with("skill's"))
-            && !nearest.next().is_some_and(|word| word.eq_ignore_ascii_case("this"))
-            || text[to.span.end..].trim_start_matches('`').starts_with(" in the `");
+        let is_theirs = match (nearest.next(), nearest.next().unwrap_or_default()) {
+            (Some("plugin's"), name) => name.ends_with('`'),
+            (Some(owner), name) => owner.ends_with("skill's") && !name.eq_ignore_ascii_case("this"),
+            (None, _) => false,
+        } || text[to.span.end..].trim_start_matches('`').starts_with(" in the `");
         is_theirs
             || self.follows_other_skills_variable(to)
             || named.any(|skill| project.files.exists(&skill.folder().join(&text[to.span])))

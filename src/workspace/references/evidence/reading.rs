@@ -43,43 +43,7 @@ impl Reading {
             Some(name) if setting.is_project_called(name) => sentence.stance_in_this_project(),
             _ => sentence.stance(),
         };
-        let stance = match (markdown.code_block_at(to.span.start), in_command, said) {
-            (Some(block), ..) if is_page_set_apart(setting, block.content, to) => Stance::Neutral,
-            (Some(_), Some(stance), _) => stance,
-            // A remark in code may point at a file, but sample Markdown is only a sample.
-            (Some(block), None, Stance::Uses) if sentence.has(&["see"]) && !block.is_prose() => {
-                Stance::Uses
-            }
-            (Some(block), None, _)
-                if to.evidence == Evidence::Proven && block.language == "text" =>
-            {
-                Stance::Neutral
-            }
-            (Some(_), None, _) => Stance::Illustrates,
-            (None, _, Stance::Illustrates) if to.form == Form::Link && sentence.is_indefinite() => {
-                Stance::Neutral
-            }
-            (None, None, Stance::Neutral)
-                if sentence.opens_passage && is_said_to_be_ignored(text, to) =>
-            {
-                Stance::Writes
-            }
-            (None, None, Stance::Neutral) if sentence.opens_passage && is_caption(text, to) => {
-                Stance::Illustrates
-            }
-            (None, Some(Stance::Runs), Stance::Writes | Stance::Illustrates) => Stance::Runs,
-            // What is written "in" a source file is added to one that is there.
-            (None, None, Stance::Writes) if sentence.is_inside() && is_source(&to.target) => {
-                Stance::Neutral
-            }
-            (None, Some(stance), said) if !said.accounts_for_absence() => stance,
-            (None, _, _)
-                if !setting.is_about_project && to.form == Form::Path && sentence.is_anothers() =>
-            {
-                Stance::Elsewhere
-            }
-            (None, _, said) => said,
-        };
+        let stance = stance_of(setting, to, &sentence, said, in_command);
         let lead = markdown.passage_at(to.span.start).and_then(|passage| passage.lead);
         let lead = match lead
             .map(|lead| Sentence::of_lead(text, markdown, lead).stance_on_what_follows())
@@ -149,6 +113,56 @@ impl Reading {
 
     pub(super) fn is_needed(&self) -> bool {
         matches!(self.stance, Stance::Runs | Stance::Uses)
+    }
+}
+
+/// What its sentence has `said` and what its command does with it, judged by where it stands.
+fn stance_of(
+    setting: &Setting<'_>,
+    to: &FileReference,
+    sentence: &Sentence<'_>,
+    said: Stance,
+    in_command: Option<Stance>,
+) -> Stance {
+    let (text, markdown) = (setting.document.text(), setting.document.markdown());
+    match (markdown.code_block_at(to.span.start), in_command, said) {
+        (Some(block), ..) if is_page_set_apart(setting, block.content, to) => Stance::Neutral,
+        (Some(_), Some(stance), _) => stance,
+        // A remark in code may point at a file, but sample Markdown is only a sample.
+        (Some(block), None, Stance::Uses) if sentence.has(&["see"]) && !block.is_prose() => {
+            Stance::Uses
+        }
+        (Some(block), None, _) if to.evidence == Evidence::Proven && block.language == "text" => {
+            Stance::Neutral
+        }
+        (Some(_), None, _) => Stance::Illustrates,
+        // A link that is set as code shows how to write one.
+        (None, ..) if to.form == Form::Path && text[..to.span.start].ends_with("](") => {
+            Stance::Illustrates
+        }
+        (None, _, Stance::Illustrates) if to.form == Form::Link && sentence.is_indefinite() => {
+            Stance::Neutral
+        }
+        (None, None, Stance::Neutral)
+            if sentence.opens_passage && is_said_to_be_ignored(text, to) =>
+        {
+            Stance::Writes
+        }
+        (None, None, Stance::Neutral) if sentence.opens_passage && is_caption(text, to) => {
+            Stance::Illustrates
+        }
+        (None, Some(Stance::Runs), Stance::Writes | Stance::Illustrates) => Stance::Runs,
+        // What is written "in" a source file is added to one that is there.
+        (None, None, Stance::Writes) if sentence.is_inside() && is_source(&to.target) => {
+            Stance::Neutral
+        }
+        (None, Some(stance), said) if !said.accounts_for_absence() => stance,
+        (None, _, _)
+            if !setting.is_about_project && to.form == Form::Path && sentence.is_anothers() =>
+        {
+            Stance::Elsewhere
+        }
+        (None, _, said) => said,
     }
 }
 
