@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::{is_literal, judged_tables};
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::{Field, Shape};
@@ -172,6 +174,9 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
     let (severity, effect) = match kind.owner().zip(kind.facts().if_fatal) {
         Some((owner, effect)) if field.fatal => (Severity::Error, format!("{owner} {effect}")),
         _ if field.name == "color" => (Severity::Info, format!("{agents} may show another colour")),
+        _ if field.name == "arguments" && only_describes(text, &entry.value) => {
+            (Severity::Info, format!("{} it", agents.doing("ignore")))
+        }
         _ if agents.is_empty() => {
             (Severity::Info, "the specification's validator may reject it".to_owned())
         }
@@ -208,6 +213,15 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
         .severity(severity)
         .agents(readers.agents())
         .fix(fix.filter(|_| is_literal(text, entry)));
+}
+
+/// Whether each argument has a `name` that the text never asks for as `$name`, so nothing is lost.
+fn only_describes(text: &str, arguments: &Node) -> bool {
+    let is_in_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    let asked = text.split('$').skip(1).filter_map(|rest| rest.split(|c| !is_in_name(c)).next());
+    let asked: FxHashSet<&str> = asked.collect();
+    let mut names = arguments.one_or_many().iter().map(|argument| argument.get("name")?.text());
+    names.all(|name| name.is_some_and(|name| !asked.contains(name)))
 }
 
 fn respelt(text: &str, node: &Node, shape: Shape, meant: &str) -> Option<Fix> {
