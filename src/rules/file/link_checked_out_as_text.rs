@@ -21,8 +21,9 @@ const LONGEST_PATH: usize = 260;
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
     let path = document.text().trim();
-    let may_be_link =
-        matches!(document.kind(), Kind::Instructions | Kind::Skill) && path.len() < LONGEST_PATH;
+    let may_be_link = document.kind().is_markdown()
+        && document.kind() != Kind::Bundled
+        && path.len() < LONGEST_PATH;
     if !may_be_link || !project.files.is_file(&document.folder().join(path)) {
         return;
     }

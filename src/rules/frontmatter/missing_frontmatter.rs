@@ -3,7 +3,7 @@ use crate::agents::{SKILL_FILE, spec};
 use crate::rules::prelude::*;
 use crate::syntax::Frontmatter;
 use crate::syntax::frontmatter::split_key;
-use crate::vfs::paths::folder_of;
+use crate::vfs::paths::{is_within, name_of};
 
 rule! {
     /// A skill or subagent has no frontmatter.
@@ -54,8 +54,13 @@ fn check(checker: &mut Checker<'_>) {
         checker.without_description().filter(|_| !checker.is_skill() || !text.starts_with("+++"));
     // A SKILL.md inside another skill is a page of that one, and is read by its path.
     let is_part = checker.is_skill() && {
-        let above = folder_of(document.folder());
-        above != checker.project.root && checker.project.files.is_file(&above.join(SKILL_FILE))
+        let Checker { project, .. } = *checker;
+        let above = document.folder().ancestors().skip(1);
+        let mut above = above.take_while(|at| is_within(at, &project.root) && *at != project.root);
+        // What a plugin or a library keeps in `skills` is meant as a skill.
+        above
+            .find(|at| name_of(at) == "skills" || project.files.has_entry(at, SKILL_FILE))
+            .is_some_and(|at| project.files.has_entry(at, SKILL_FILE))
     };
     let finding = if let Some(effect) = effect {
         let advice = if checker.is_skill() {

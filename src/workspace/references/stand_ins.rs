@@ -7,8 +7,11 @@ const BLANKS: [&str; 10] =
 const DETERMINERS: [&str; 10] =
     ["my", "some", "new", "old", "other", "another", "example", "sample", "specific", "the"];
 /// Kinds of thing too general to name a real file even alone.
-const GENERAL: [&str; 9] =
-    ["file", "filename", "name", "path", "topic", "something", "example", "thing", "script"];
+#[rustfmt::skip]
+const GENERAL: &[&str] = &[
+    "file", "filename", "name", "path", "topic", "something", "example", "thing", "script",
+    "sibling",
+];
 #[rustfmt::skip]
 const KINDS: &[&str] = &[
     "skill", "feature", "module", "component", "package", "plugin", "project", "app",
@@ -27,14 +30,14 @@ pub(crate) fn is_placeholder(path: &str) -> bool {
 fn is_blank(stem: &str) -> bool {
     let words = words(stem);
     let is = |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
-    let is_kind = |word: &str| is(KINDS, word) || is(&GENERAL, word);
+    let is_kind = |word: &str| is(KINDS, word) || is(GENERAL, word);
     let is_counter = |word: &str| {
         matches!(word, "A" | "B" | "N" | "X" | "Y" | "XX" | "NN" | "a" | "b" | "x" | "1" | "2")
     };
     let is_formula = match words[..] {
         [] => false,
         [only] => {
-            is(&GENERAL, only)
+            is(GENERAL, only)
                 || only.strip_prefix("my").is_some_and(is_kind)
                 || matches!(only, "X" | "Y" | "N")
         }
