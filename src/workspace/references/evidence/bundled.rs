@@ -124,7 +124,6 @@ impl Scales<'_> {
                 && path.starts_with(char::is_lowercase)
                 && self.names_its_like_in_skill(to)
         };
-        let is_own_script = || self.names_its_like_in_skill(to) && is_nobody_elses();
         // Such as Node.js.
         let is_product =
             path.starts_with(char::is_uppercase) && path.ends_with(".js") && !self.is_code(to);
@@ -144,7 +143,6 @@ impl Scales<'_> {
                     || is_read && reading.is_cited
                     || reading.closes_item && is_set_off && is_own_page())
                 && self.has_bare_neighbour(reading)
-                || is_main && reading.stance == Stance::Runs && is_own_script()
                 || is_read && (is_anchored || is_further_reading() && !names_skill()))
     }
 
