@@ -61,6 +61,12 @@ impl Span {
         Span::of(text, text[self].trim())
     }
 
+    /// With up to `reach` more bytes of `text` on each side, across lines.
+    pub fn widened(self, text: &str, reach: usize) -> Span {
+        let start = text.ceil_char_boundary(self.start.saturating_sub(reach));
+        Span::new(start, text.floor_char_boundary(self.end + reach))
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }

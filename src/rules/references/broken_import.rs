@@ -112,8 +112,7 @@ fn problem(
 /// Such as `@scope/name`, where packages of that scope are written as code nearby.
 fn is_package(text: &str, Import { span, path, .. }: &Import) -> bool {
     const REACH: usize = 2000;
-    let start = text.ceil_char_boundary(span.start.saturating_sub(REACH));
-    let near = &text[start..text.floor_char_boundary(span.end + REACH)];
+    let near = &text[span.widened(text, REACH)];
     path.split_once('/').is_some_and(|(scope, name)| {
         !name.contains('/') && !scope.starts_with('.') && near.contains(&format!("`@{scope}/"))
     })

@@ -43,13 +43,11 @@ fn check(checker: &mut Checker<'_>) {
     let known: Vec<Span> = known.into_iter().map(|(span, _)| span).collect();
     let weighed: Vec<(Span, Evidence)> = unknown
         .into_iter()
-        .map(|(span, syntax)| match explicit::evidence(project, document, span, syntax, &known) {
-            evidence
-                if syntax == Syntax::Prefixed && prefix_is_shared && text[span].contains('-') =>
-            {
-                (span, evidence.min(Evidence::Shape))
-            }
-            evidence => (span, evidence),
+        .map(|(span, syntax)| {
+            let evidence = explicit::evidence(project, document, span, syntax, &known);
+            let is_doubtful =
+                prefix_is_shared && syntax == Syntax::Prefixed && text[span].contains('-');
+            (span, if is_doubtful { evidence.min(Evidence::Shape) } else { evidence })
         })
         .filter(|&(_, evidence)| evidence > Evidence::Against)
         .collect();

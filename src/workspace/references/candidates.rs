@@ -146,8 +146,10 @@ impl<'a> Candidates<'a> {
 /// The name of the variable that `text` ends in, as in `${NAME}` and `<name>`.
 fn variable_ending(text: &str) -> Option<&str> {
     // A brace is escaped only in a regular expression.
-    let head =
-        Some(text).filter(|it| !it.ends_with("\\}"))?.trim_end_matches(['}', '>', '"', '\\']);
+    if text.ends_with("\\}") {
+        return None;
+    }
+    let head = text.trim_end_matches(['}', '>', '"', '\\']);
     let before = head.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c));
     before.ends_with(['$', '{', '<']).then(|| &head[before.len()..])
 }

@@ -234,9 +234,10 @@ impl Finder<'_> {
             };
             if is_at_hand || near.iter().any(is_spoken_of) {
                 near.retain(is_spoken_of);
+            } else {
+                // Skills and packages are laid out alike, and each means its own files.
+                near.retain(|found| !self.setting.is_peer(&base_of(found)));
             }
-            // Skills and packages are laid out alike, and each means its own files.
-            near.retain(|found| is_spoken_of(found) || !self.setting.is_peer(&base_of(found)));
             // A bundled file that has moved down a level is not found by the model.
             near.retain(|found| {
                 !skill.is_some_and(|skill| is_within(found, skill))

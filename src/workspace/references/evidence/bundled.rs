@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::REACH;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
-use super::{REACH, around};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
@@ -150,7 +150,7 @@ impl Scales<'_> {
     pub(super) fn is_in_named_skill(&self, to: &FileReference) -> bool {
         let Setting { project, document, .. } = *self.setting;
         let text = document.text();
-        let around = around(text, to.span);
+        let around = to.span.widened(text, REACH);
         let mut named = words(text, around)
             .filter_map(|word| project.index.skill_near(&text[word], &document.path));
         let before = text[Span::new(around.start, to.span.start)].trim_end_matches('`');

@@ -10,7 +10,6 @@ use super::commands::Step;
 use super::shapes::{has_file_extension, is_conventional};
 use super::wording::Stance;
 use super::{Evidence, FileReference, Form, Setting, folders_present, is_placeholder};
-use crate::syntax::Span;
 use crate::vfs::paths::{ancestors, folder_of, is_within, key, name_of};
 use reading::Reading;
 use scales::{Scales, Tally};
@@ -79,13 +78,6 @@ pub(super) fn of_link(setting: &Setting<'_>, to: &FileReference) -> Evidence {
     } else {
         Evidence::Proven
     }
-}
-
-fn around(text: &str, span: Span) -> Span {
-    Span::new(
-        text.ceil_char_boundary(span.start.saturating_sub(REACH)),
-        text.floor_char_boundary(span.end + REACH),
-    )
 }
 
 impl Scales<'_> {
@@ -223,7 +215,7 @@ impl Scales<'_> {
         // A text that has both spellings side by side, or both of a bare name, means two things.
         let is_contrasted = to.spelling.as_deref().is_some_and(|real| {
             let text = document.text();
-            let near = if path.contains('/') { &text[around(text, to.span)] } else { text };
+            let near = if path.contains('/') { &text[to.span.widened(text, REACH)] } else { text };
             name_of(real) != name_of(&to.target) && near.contains(name_of(real))
         });
         if is_path

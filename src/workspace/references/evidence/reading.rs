@@ -40,8 +40,8 @@ impl Reading {
         let sentence = Sentence::around(text, markdown, to.whole);
         let in_command = step_at(steps, to.span.start).map(|step| step.stance(text, to.span.start));
         let said = match sentence.other_project() {
-            Some(name) if setting.is_project_called(name) => sentence.stance_in_this_project(),
-            _ => sentence.stance(),
+            Some(name) if !setting.is_project_called(name) => Stance::Elsewhere,
+            _ => sentence.stance_in_this_project(),
         };
         let stance = stance_of(setting, to, &sentence, said, in_command);
         let lead = markdown.passage_at(to.span.start).and_then(|passage| passage.lead);

@@ -208,14 +208,14 @@ impl<'a> Sentence<'a> {
     /// What an introduction says of the things below it.
     pub(super) fn stance_on_what_follows(&self) -> Stance {
         // "Details, examples and checklists" is what some files hold.
-        let is_one_of_several = self
-            .before
-            .windows(2)
-            .any(|words| words[0] == "examples" && matches!(&*words[1], "," | "and" | "or"));
+        let is_one_of_several = || {
+            let mut pairs = self.before.windows(2);
+            pairs.any(|words| words[0] == "examples" && matches!(&*words[1], "," | "and" | "or"))
+        };
         match self.stance() {
             Stance::Neutral | Stance::Uses
                 if self.has(&["example", "e.g", "bad", "good", "wrong", "示例"])
-                    || self.has(&["examples"]) && !is_one_of_several =>
+                    || self.has(&["examples"]) && !is_one_of_several() =>
             {
                 Stance::Illustrates
             }
@@ -339,11 +339,13 @@ impl<'a> Sentence<'a> {
         let asks = self.has(&["if", "when", "unless", "whether", "where", "如果", "若"]);
         // In "if jobs exist, read `x`" the doubt is about something else.
         let has_other_subject = self.before.windows(2).take(4).enumerate().any(|(at, words)| {
-            let mut earlier = self.before[at + 2..].iter().map(Word::as_ref);
-            let subject = earlier.find(|word| !matches!(*word, "is" | "are" | "not" | "already"));
+            let subject = || {
+                let mut earlier = self.before[at + 2..].iter().map(Word::as_ref);
+                earlier.find(|word| !matches!(*word, "is" | "are" | "not" | "already"))
+            };
             words[0] == ","
                 && presence.contains(&&*words[1])
-                && subject.is_some_and(|subject| !UNNAMED.contains(&subject))
+                && subject().is_some_and(|subject| !UNNAMED.contains(&subject))
         });
         asks && (near(&self.after, 6, &presence)
             || near(&self.before, 5, &presence) && !has_other_subject
