@@ -4,6 +4,7 @@
 # Usage: editors/test.sh [neovim] [helix] [vscode]
 # Needs cargo, npm and micromamba. It installs Chromium, tmux and ip with apt if they are missing.
 # SUITES picks from the files in editors/vscode/test, as in SUITES="views undo".
+# SLOWDOWN=4 runs the browser four times slower, which brings out a step that does not wait.
 # Screenshots go to target/editors/screenshots.
 set -eu
 
@@ -35,7 +36,7 @@ isolated() {
 }
 
 in_vscode() {
-  isolated node "$repository/editors/vscode/test/run.mjs" "$scratch/home" "$scratch/orchard" "$repository/editors/vscode/skill-lsp.vsix" "$cache/screenshots" ${SUITES:-}
+  isolated env SLOWDOWN="${SLOWDOWN:-}" node "$repository/editors/vscode/test/run.mjs" "$scratch/home" "$scratch/orchard" "$repository/editors/vscode/skill-lsp.vsix" "$cache/screenshots" ${SUITES:-}
 }
 
 for editor; do

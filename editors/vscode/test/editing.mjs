@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { writeFiles, until } from "./workbench.mjs";
+import { writeFiles } from "./workbench.mjs";
 
 const NOTES = "skills/release-notes/SKILL.md";
 const LINKING = "skills/frost-alerts/README.md";
@@ -54,11 +54,8 @@ export const steps = {
     await code.open(NOTES, 5);
     await code.keyboard.press("Control+Shift+Enter");
     await code.keyboard.type("when");
-    await until("the suggestion", async () => {
-      await code.keyboard.press("Control+Space");
-      await code.find(".suggest-widget .monaco-list-row.focused", "when_to_use").waitFor({ timeout: 5_000 });
-      return true;
-    });
+    await code.keyboard.press("Control+Space");
+    await code.see(".suggest-widget .monaco-list-row.focused", "when_to_use");
     await code.keyboard.press("Enter");
     await code.keyboard.type("Before a tag.");
     await code.untilSaved("the field", () => code.read(NOTES).includes("\nwhen_to_use: Before a tag.\n"));

@@ -2,12 +2,13 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
 
 const PORT = Number(process.env.CODE_SERVER_PORT ?? 18765);
+const SLOWDOWN = Number(process.env.SLOWDOWN || 1);
 const PATIENCE_MS = 90_000;
 /** For one attempt at something that is tried again. */
 const ATTEMPT = { timeout: 20_000 };
@@ -76,6 +77,8 @@ export class Workbench {
     await this.page.goto(`http://127.0.0.1:${PORT}/?${address}`);
     await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
     await this.find(".pane-header", "Skills by Cost").waitFor({ timeout: 3 * PATIENCE_MS });
+    const devtools = await this.page.context().newCDPSession(this.page);
+    await devtools.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
   }
 
   read(path) {
@@ -156,10 +159,10 @@ export class Workbench {
     return this.quickOpen(`>${title}`, title);
   }
 
+  /** The tab and the breadcrumbs change first: a key is lost until the file's editor has the focus. */
   async open(path, line = 1, column = 1) {
-    const parts = path.split("/");
-    await this.quickOpen(`${path}:${line}:${column}`, parts.at(-1));
-    await this.see(".editor-group-container.active .breadcrumbs-control", parts.slice(-2).join(" "));
+    await this.quickOpen(`${path}:${line}:${column}`, basename(path));
+    await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${path}"]:focus-within`).waitFor();
     await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
   }
 
