@@ -37,7 +37,9 @@ pub(crate) fn parse(text: &str) -> Makefile {
     for &span in &statements {
         let line = uncommented(&text[span]);
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let is_remark = ["$(error", "$(warning", "$(info"].contains(&first);
+        let is_remark = !line.contains("$(call")
+            && line.starts_with('$')
+            && ["$(error ", "$(warning ", "$(info "].iter().any(|call| line.contains(call));
         makefile.is_open |= line.contains("$(eval") || first.starts_with(".RECIPEPREFIX");
         if matches!(first, "include" | "-include" | "sinclude") {
             makefile.includes.extend(names(rest));

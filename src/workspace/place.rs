@@ -224,6 +224,8 @@ impl Place {
         let in_library = self.installed_in.is_some() || name_of(folder_of(folder)) == "skills";
         let means_skill =
             name.eq_ignore_ascii_case(SKILL_FILE) || name.eq_ignore_ascii_case("SKILLS.md");
+        // A site serves its skill at `/skill.md`, in just these letters.
+        let is_web_page = name == "skill.md" && matches!(name_of(folder), "docs" | "static");
         // A plugin that is one skill loads its subagents and commands too.
         let is_beside_skill =
             || self.skill_folder == self.plugin && project.has_fields(path, &["description"]);
@@ -236,8 +238,8 @@ impl Place {
         {
             should_be(Kind::Skill, format!("{stem}/{SKILL_FILE}"))
         } else if means_skill
-            && name_of(folder) != "templates"
-            && (in_library || project.has_fields(path, &["name", "description"]))
+            && !is_for_copying(name_of(folder))
+            && (in_library || !is_web_page && project.has_fields(path, &["name", "description"]))
             && self.installed_in.as_deref() != Some(folder)
         {
             should_be(Kind::Skill, SKILL_FILE.to_owned())
@@ -248,6 +250,22 @@ impl Place {
             should_be(Kind::Instructions, proper.to_owned()).filter(|_| is_looked_for)
         }
     }
+}
+
+/// Whether a folder of this name holds what a project hands out.
+pub(super) fn is_for_copying(name: &str) -> bool {
+    const NAMES: [&str; 7] = [
+        "template",
+        "templates",
+        "skill-template",
+        "skill-skeleton",
+        "skill-name",
+        "assets",
+        "public",
+    ];
+    NAMES.iter().any(|known| known.eq_ignore_ascii_case(name.trim_matches(['_', '.'])))
+        || name.ends_with("_template")
+        || name.ends_with("_templates")
 }
 
 /// The agent that a library keeps an edition of its skills for, in `codex/skills` or `skills-codex`.

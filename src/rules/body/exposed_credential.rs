@@ -118,8 +118,16 @@ fn is_random(word: &str) -> bool {
         .count();
     !has_words
         && !counts_up(&lower)
+        && !is_hex_in_both_cases(word)
         && 4 * (steps(0) + steps(1)) < word.len()
         && 6 * changes >= word.len()
+}
+
+/// A machine writes hexadecimal in one case, and any other alphabet goes past F.
+fn is_hex_in_both_cases(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && word.contains(char::is_lowercase)
+        && word.contains(char::is_uppercase)
 }
 
 /// Whether its letters, read without the digits between them, go through the alphabet.

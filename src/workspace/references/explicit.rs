@@ -80,11 +80,12 @@ pub(crate) fn evidence(
         return Evidence::Against;
     }
     let sentence = Sentence::around(text, markdown, name);
-    let stance = sentence.stance();
+    let setting = Setting::of(project, document);
+    let stance = setting.stance(&sentence);
     let is_in_body = name.start >= document.body_start();
     let is_written = || {
         let lead = markdown.passage_at(name.start).and_then(|passage| passage.lead);
-        let lead = lead.map(|lead| Sentence::of_lead(text, markdown, lead).stance());
+        let lead = lead.map(|lead| setting.stance(&Sentence::of_lead(text, markdown, lead)));
         text[name.end..].starts_with('/') && [Some(stance), lead].contains(&Some(Stance::Writes))
     };
     if is_in_body
@@ -114,6 +115,10 @@ pub(crate) fn evidence(
         };
         ends(meant, written) || ends(written, meant)
     };
+    // Prose leaves out the family's prefix, and is understood.
+    let is_short_for = |meant: &str| {
+        text[..name.start].ends_with("the ") && meant.ends_with(&format!("-{written}"))
+    };
     match (syntax, similar) {
         (Syntax::Own, _) => Evidence::Proven,
         (Syntax::Prefixed, _) if is_slip || has_known_neighbour || is_called_one => {
@@ -122,6 +127,7 @@ pub(crate) fn evidence(
         (Syntax::Named | Syntax::Sigil, _) if is_built_in => Evidence::Against,
         (Syntax::Named, _) if is_plugin() => Evidence::Against,
         (Syntax::Sigil, _) => Evidence::Corroborated,
+        (Syntax::Named, Some(meant)) if is_short_for(meant) => Evidence::Shape,
         (Syntax::Named, Some(meant))
             if is_slip || stance == Stance::Uses || has_known_neighbour || is_reprefixed(meant) =>
         {

@@ -6,10 +6,12 @@ use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{
     ancestors, dot_folders, folder_of, is_within, joined, name_of, with_slashes,
 };
+use crate::workspace::place::is_for_copying;
 use crate::workspace::{Document, Kind, Project};
 
 use super::origin::{is_vendored, package_name};
 use super::shapes::{has_file_extension, is_conventional, is_state_folder, is_well_known};
+use super::wording::{Sentence, Stance};
 use super::{FileReference, Form, folders_present};
 
 const PROJECT_FILES: [&str; 4] = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
@@ -101,9 +103,19 @@ impl<'a> Setting<'a> {
             ])
     }
 
-    /// Whether the text is about this project, and calls it by the name of its package.
-    pub(super) fn is_project_called(&self, name: &str) -> bool {
-        self.is_about_project && package_name(self.project).is_some_and(|own| *own == *name)
+    /// What the sentence says of the thing that it is around.
+    pub(super) fn stance(&self, sentence: &Sentence<'_>) -> Stance {
+        if self.is_of_other_project(sentence) {
+            Stance::Elsewhere
+        } else {
+            sentence.stance_in_this_project()
+        }
+    }
+
+    /// A project's own text may call it by the name of its package, as it would another.
+    pub(super) fn is_of_other_project(&self, sentence: &Sentence<'_>) -> bool {
+        let is_own = |name: &str| package_name(self.project).is_some_and(|own| *own == *name);
+        sentence.other_project().is_some_and(|name| !(self.is_about_project && is_own(name)))
     }
 
     /// Whether `base` is the skill's folder, or the one in it that the document lies in.
@@ -233,21 +245,6 @@ fn is_manual_page(project: &Project, document: &Document) -> bool {
 pub(crate) fn is_among_templates(project: &Project, path: &Path) -> bool {
     let inside = path.strip_prefix(&project.root).into_iter().flatten();
     inside.filter_map(|part| part.to_str()).any(is_for_copying)
-}
-
-fn is_for_copying(name: &str) -> bool {
-    const NAMES: [&str; 7] = [
-        "template",
-        "templates",
-        "skill-template",
-        "skill-skeleton",
-        "skill-name",
-        "assets",
-        "public",
-    ];
-    NAMES.iter().any(|known| known.eq_ignore_ascii_case(name.trim_matches(['_', '.'])))
-        || name.ends_with("_template")
-        || name.ends_with("_templates")
 }
 
 /// Whether the file tells how things were, so that old names in it are right.

@@ -1,8 +1,8 @@
 //! Names that stand for any file, told by how they are formed.
 
 /// Words that are never more than a blank to fill in.
-const BLANKS: [&str; 10] =
-    ["foo", "bar", "baz", "qux", "xxx", "xxxx", "xyz", "nnn", "nnnn", "yyyy"];
+const BLANKS: [&str; 11] =
+    ["foo", "bar", "baz", "qux", "xxx", "xxxx", "xyz", "nnn", "nnnn", "yyyy", "yyyymmdd"];
 /// Words that make a blank of the kind of thing after them.
 const DETERMINERS: [&str; 10] =
     ["my", "some", "new", "old", "other", "another", "example", "sample", "specific", "the"];

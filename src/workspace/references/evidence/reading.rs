@@ -39,15 +39,11 @@ impl Reading {
         let (text, markdown) = (setting.document.text(), setting.document.markdown());
         let sentence = Sentence::around(text, markdown, to.whole);
         let in_command = step_at(steps, to.span.start).map(|step| step.stance(text, to.span.start));
-        let said = match sentence.other_project() {
-            Some(name) if !setting.is_project_called(name) => Stance::Elsewhere,
-            _ => sentence.stance_in_this_project(),
-        };
+        let said = setting.stance(&sentence);
         let stance = stance_of(setting, to, &sentence, said, in_command);
         let lead = markdown.passage_at(to.span.start).and_then(|passage| passage.lead);
-        let lead = match lead
-            .map(|lead| Sentence::of_lead(text, markdown, lead).stance_on_what_follows())
-        {
+        let lead = lead.map(|lead| Sentence::of_lead(text, markdown, lead));
+        let lead = match lead.map(|lead| lead.stance_on_what_follows(setting.stance(&lead))) {
             _ if said == Stance::Illustrates && markdown.code_block_at(to.span.start).is_none() => {
                 Stance::Illustrates
             }

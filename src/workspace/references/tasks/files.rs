@@ -69,16 +69,10 @@ impl<'a> Catalogue<'a> {
         self.all[&runner].clone()
     }
 
-    /// Whether these packages, or the workspace that they are in, may install such a program.
-    pub(super) fn has_program(&mut self, files: &[Rc<TaskFile>], name: &str) -> bool {
-        let root = &self.project.root;
-        let folders = files.iter().flat_map(|file| {
-            folder_of(&file.path).ancestors().take_while(|folder| is_within(folder, root))
-        });
-        let mut packages =
-            folders.filter_map(|folder| self.file(Runner::Npm, &folder.join("package.json")));
-        packages
-            .any(|file| file.package.as_ref().is_some_and(|package| package.may_have_program(name)))
+    /// Whether some package of the project may install such a program.
+    pub(super) fn has_program(&mut self, name: &str) -> bool {
+        let files = self.all(Runner::Npm);
+        files.iter().filter_map(|file| file.package.as_ref()).any(|it| it.may_have_program(name))
     }
 }
 

@@ -26,7 +26,7 @@ use resolver::Resolver;
 #[rustfmt::skip]
 const USUAL: &[&str] = &[
     "build", "test", "lint", "dev", "start", "format", "typecheck", "check", "clean", "docs", "e2e",
-    "coverage", "generate", "release",
+    "coverage", "generate", "release", "types", "type-check", "fmt",
 ];
 
 #[derive(Debug, Clone)]
@@ -114,6 +114,7 @@ pub(super) fn find(
             || USUAL.contains(&name)
             || !to.elsewhere.is_empty()
             || resolved.contains_key(&group(to))
+            || name.contains('-') && hits > misses
             || is_instructions && is_to_be_run(setting, to.span);
         if is_placeholder(name) || is_accounted_for(setting, to.span) {
             to.evidence = Evidence::Against;
@@ -193,14 +194,15 @@ fn is_accounted_for(setting: &Setting<'_>, name: Span) -> bool {
     let stance = match markdown.code_block_at(name.start) {
         Some(_) => {
             let lead = markdown.passage_at(name.start).and_then(|passage| passage.lead);
-            lead.map(|lead| Sentence::of_lead(text, markdown, lead).stance())
+            lead.map(|lead| setting.stance(&Sentence::of_lead(text, markdown, lead)))
                 .filter(|&stance| stance != Stance::Illustrates)
         }
-        None => Some(Sentence::around(text, markdown, name).stance()),
+        None => Some(setting.stance(&Sentence::around(text, markdown, name))),
     };
     let heading = markdown.heading_above(name.start).filter(|heading| heading.level > 1);
     stance.is_some_and(|stance| stance.accounts_for_absence() && stance != Stance::Writes)
         || markdown.is_spilt(name.start)
-        || heading
-            .is_some_and(|it| Sentence::of_lead(text, markdown, it.span).other_project().is_some())
+        || heading.is_some_and(|it| {
+            setting.is_of_other_project(&Sentence::of_lead(text, markdown, it.span))
+        })
 }

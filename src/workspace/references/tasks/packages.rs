@@ -50,19 +50,30 @@ impl Package {
             .iter()
             .find(|(known, _)| *known == program)
             .map_or(program, |(_, package)| package);
-        let stem = package.split('-').next().unwrap_or(package);
-        // As in `drizzle-kit`, `@changesets/cli`, `@nestjs/cli` and `aws-cdk`.
-        let is_named_for_it = |name: &str| {
-            let (first, rest) = name.split_once('-').unwrap_or((name, ""));
-            matches!(first.strip_prefix(stem), Some("" | "s" | "js")) || rest == package
-        };
         let starts = |command: &str| {
             command
                 .split(['&', '|', ';'])
                 .any(|part| part.split_whitespace().next() == Some(program))
         };
         package.is_empty()
-            || self.installs.iter().flat_map(|name| name.split(['@', '/'])).any(is_named_for_it)
+            || self.installs.iter().any(|name| is_named_for(name, package))
             || self.commands.iter().any(|command| starts(command))
     }
+}
+
+/// As `@changesets/cli` is for `changeset`, `aws-cdk` for `cdk` and `@sveltejs/kit` for `svelte-kit`.
+fn is_named_for(package: &str, program: &str) -> bool {
+    let is_word = |own: &str, word| matches!(own.strip_prefix(word), Some("" | "s" | "js"));
+    let parts = || package.split(['@', '/']);
+    let is_match = match program.split_once('-') {
+        Some((stem, _)) => {
+            let has = |word| parts().flat_map(|part| part.split('-')).any(|own| is_word(own, word));
+            package == stem || program.split('-').all(has)
+        }
+        None => parts().any(|part| {
+            let (first, rest) = part.split_once('-').unwrap_or((part, ""));
+            is_word(first, program) || rest == program
+        }),
+    };
+    is_match && !package.starts_with("@types/")
 }

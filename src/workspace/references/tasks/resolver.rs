@@ -80,7 +80,7 @@ impl<'a> Resolver<'a> {
         let group = document.markdown().passage_at(span.start).map(|passage| passage.group);
         let is_local = group.is_some_and(|group| self.local_groups.contains(&group))
             || files.first().is_some_and(|own| self.is_said_to_run_in(own, span));
-        if is_local && !self.is_run_at_root(span) {
+        if is_local && invocation.scope == Scope::Here && !self.is_run_at_root(span) {
             files.truncate(1);
         }
         let found = |task: &Task| TaskReference {
@@ -95,9 +95,8 @@ impl<'a> Resolver<'a> {
             return Some(found(task));
         }
         let first = files.first()?;
-        let is_program = invocation.may_be_program
-            && !USUAL.contains(&name)
-            && self.catalogue.has_program(&files, name);
+        let is_program =
+            invocation.may_be_program && !USUAL.contains(&name) && self.catalogue.has_program(name);
         if is_program
             || invocation.is_optional
             || files.iter().any(|file| file.may_have(project, name))

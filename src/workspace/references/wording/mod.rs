@@ -191,10 +191,6 @@ impl<'a> Sentence<'a> {
         }
     }
 
-    pub(super) fn stance(&self) -> Stance {
-        self.other_project().map_or_else(|| self.stance_in_this_project(), |_| Stance::Elsewhere)
-    }
-
     pub(super) fn stance_in_this_project(&self) -> Stance {
         if self.is_labelled_as_example() {
             Stance::Illustrates
@@ -205,14 +201,14 @@ impl<'a> Sentence<'a> {
         }
     }
 
-    /// What an introduction says of the things below it.
-    pub(super) fn stance_on_what_follows(&self) -> Stance {
+    /// What an introduction with this stance says of the things below it.
+    pub(super) fn stance_on_what_follows(&self, own: Stance) -> Stance {
         // "Details, examples and checklists" is what some files hold.
         let is_one_of_several = || {
             let mut pairs = self.before.windows(2);
             pairs.any(|words| words[0] == "examples" && matches!(&*words[1], "," | "and" | "or"))
         };
-        match self.stance() {
+        match own {
             Stance::Neutral | Stance::Uses
                 if self.has(&["example", "e.g", "bad", "good", "wrong", "示例"])
                     || self.has(&["examples"]) && !is_one_of_several() =>
