@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::agents::SKILL_FILE;
+use crate::agents::{SKILL_FILE, Target};
 use crate::vfs::paths::{folder_of, is_within, name_of};
-use crate::workspace::Project;
+use crate::workspace::{Document, Project};
 
 const FOR_SAMPLES: [&str; 9] =
     ["test", "tests", "evals", "examples", "samples", "demos", "cookbook", "templates", "assets"];
@@ -35,7 +35,8 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
         .ancestors()
         .skip(2)
         .take_while(|at| is_within(at, &project.root) && *at != project.root);
-    let data = above.filter(holds_test_data).last().or_else(|| aside(project, path));
+    let data = above.filter(holds_test_data).last();
+    let data = data.or_else(|| blank_skill(project, path)).or_else(|| aside(project, path));
     data.is_some_and(|data| {
         !project
             .index
@@ -44,6 +45,41 @@ pub(super) fn is_unnamed_fixture(project: &Project, path: &Path) -> bool {
             .iter()
             .any(|named| is_within(named, data) && is_within(path, named))
     })
+}
+
+/// A SKILL.md there that has no fields is a page of that skill, and is read by its path. One that a
+/// plugin or a library keeps in `skills` is meant as a skill.
+pub(super) fn is_in_another_skill(project: &Project, skill: &Path) -> bool {
+    let is_skill = |at: &Path| project.files.has_entry(at, SKILL_FILE);
+    let above = skill.ancestors().skip(2);
+    let mut above = above.take_while(|at| is_within(at, &project.root) && *at != project.root);
+    above.find(|at| name_of(at) == "skills" || is_skill(at)).is_some_and(is_skill)
+}
+
+/// Whether a tool that goes by folders keeps it, as in `agent/skills`, beside a copy for the agents
+/// that has the name.
+pub(super) fn is_for_other_tool(project: &Project, skill: &Document) -> bool {
+    let (shelf, name) = (folder_of(skill.folder()), skill.folder_name());
+    let (tool, owner) = (folder_of(shelf), folder_of(folder_of(shelf)));
+    let has_named_copy = |folder: &str| {
+        project.has_fields(&owner.join(folder).join(name).join(SKILL_FILE), &["name"])
+    };
+    skill.place.installed_in.is_none()
+        && name_of(shelf) == "skills"
+        && skill.place.plugin.as_deref() != Some(tool)
+        && owner.starts_with(&project.root)
+        && Target::ALL.into_iter().flat_map(Target::skill_folders).any(has_named_copy)
+}
+
+/// The folder of the skill that authors copy to start a new one. In `skills`, agents load that too.
+fn blank_skill<'a>(project: &Project, path: &'a Path) -> Option<&'a Path> {
+    let folder = folder_of(path);
+    let name = name_of(folder).trim_start_matches('_').to_lowercase();
+    let is_blank = matches!(name.as_str(), "template" | "skill-template" | "template-skill")
+        && name_of(path) == SKILL_FILE
+        && folder != project.root
+        && name_of(folder_of(folder)) != "skills";
+    is_blank.then_some(folder)
 }
 
 /// Such as `docs/pt-BR`.

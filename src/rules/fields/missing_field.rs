@@ -1,10 +1,10 @@
 use super::{judged_tables, set_value};
 use crate::agents::fields::Table;
-use crate::agents::{SKILL_FILE, spec};
+use crate::agents::spec;
+use crate::rules::fixtures::{is_for_other_tool, is_in_another_skill};
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 use crate::syntax::text::listed;
-use crate::vfs::paths::{folder_of, name_of};
 
 rule! {
     /// A required field is absent or empty.
@@ -95,11 +95,15 @@ fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
         } else {
             "There is no `description`"
         };
-        checker.report_loss(
+        let is_page = lacks_name && is_in_another_skill(checker.project, &document.path);
+        let finding = checker.report_loss(
             span_for(document, table, "description"),
             cause,
             "Say what the skill does and when to use it.",
         );
+        if is_page {
+            finding.severity(Severity::Info);
+        }
     } else if needs_name && !is_for_other_tool(checker.project, document) {
         let folder = document.folder_name();
         let edit = match (table.map.entry("name"), table.map.entries().first()) {
@@ -130,21 +134,6 @@ fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
             .report_loss(span_for(document, table, "name"), cause, "Give it its folder's name.")
             .fix(fix);
     }
-}
-
-/// Whether a tool that goes by folders keeps it, as in `agent/skills`, beside a copy for the agents
-/// that has the name.
-fn is_for_other_tool(project: &Project, skill: &Document) -> bool {
-    let (shelf, name) = (folder_of(skill.folder()), skill.folder_name());
-    let (tool, owner) = (folder_of(shelf), folder_of(folder_of(shelf)));
-    let has_named_copy = |folder: &str| {
-        project.has_fields(&owner.join(folder).join(name).join(SKILL_FILE), &["name"])
-    };
-    skill.place.installed_in.is_none()
-        && name_of(shelf) == "skills"
-        && skill.place.plugin.as_deref() != Some(tool)
-        && owner.starts_with(&project.root)
-        && Target::ALL.into_iter().flat_map(Target::skill_folders).any(has_named_copy)
 }
 
 /// A misspelt key is another rule's finding.

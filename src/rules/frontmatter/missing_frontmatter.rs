@@ -1,11 +1,9 @@
-use std::path::Path;
-
 use super::holds_only_fields;
-use crate::agents::{SKILL_FILE, spec};
+use crate::agents::spec;
+use crate::rules::fixtures::is_in_another_skill;
 use crate::rules::prelude::*;
 use crate::syntax::Frontmatter;
 use crate::syntax::frontmatter::split_key;
-use crate::vfs::paths::{is_within, name_of};
 
 rule! {
     /// A skill or subagent has no frontmatter.
@@ -54,7 +52,7 @@ fn check(checker: &mut Checker<'_>) {
     let advice = "Start the file with `name` and `description` between two `---` lines.";
     let effect =
         checker.without_description().filter(|_| !checker.is_skill() || !text.starts_with("+++"));
-    let is_part = checker.is_skill() && is_in_another_skill(checker.project, document);
+    let is_part = checker.is_skill() && is_in_another_skill(checker.project, &document.path);
     let finding = if let Some(effect) = effect {
         let advice = if checker.is_skill() {
             advice
@@ -69,13 +67,4 @@ fn check(checker: &mut Checker<'_>) {
         finding.severity(Severity::Info);
     }
     finding.fix(skeleton.map(|skeleton| Fix::guess("Add frontmatter", Edit::insert(0, skeleton))));
-}
-
-/// Such a SKILL.md is a page of that skill, and is read by its path. One that a plugin or a library
-/// keeps in `skills` is meant as a skill.
-fn is_in_another_skill(project: &Project, document: &Document) -> bool {
-    let is_skill = |at: &Path| project.files.has_entry(at, SKILL_FILE);
-    let above = document.folder().ancestors().skip(1);
-    let mut above = above.take_while(|at| is_within(at, &project.root) && *at != project.root);
-    above.find(|at| name_of(at) == "skills" || is_skill(at)).is_some_and(is_skill)
 }

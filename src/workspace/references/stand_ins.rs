@@ -55,6 +55,7 @@ fn is_blank(stem: &str) -> bool {
     is_formula
         || words.iter().any(|&word| {
             is(&BLANKS, word) && (word != "bar" && word != "Bar" || words.len() == 1)
+                || word.ends_with("xxx")
                 || has_lower_case && matches!(word, "NAME" | "XX" | "NN" | "ID")
         })
 }

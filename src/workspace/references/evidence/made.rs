@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::scales::Scales;
 use super::stale::Clues;
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{ancestors, folder_of, name_of};
+use crate::workspace::place::is_for_copying;
 use crate::workspace::references::shapes::{
     has_file_extension, is_note, is_output_folder, is_state_folder, is_well_known,
 };
-use crate::workspace::references::{FileReference, Setting};
+use crate::workspace::references::{FileReference, Form, Setting};
 
 impl Clues<'_> {
     /// Whether it is a tool's state or a build's output, whose folders come and go with it.
@@ -69,7 +70,17 @@ impl Scales<'_> {
                 && !is_well_known(name)
                 && project.files_named(name).iter().any(is_template)
         };
+        // A skill that sets a project up puts scripts there, and then runs them.
+        let is_handed_out = || {
+            let Some(skill) = self.setting.skill else { return false };
+            let is_model = |found: &PathBuf| {
+                let mut folders = ancestors(folder_of(found)).take_while(|at| *at != skill);
+                folders.any(|at| is_for_copying(name_of(at)))
+            };
+            project.files_named_below(skill, name).iter().any(is_model)
+        };
         ["example", "sample", "template"].iter().any(has_sample)
+            || to.form == Form::Path && path.starts_with("scripts/") && is_handed_out()
             || is_note(&to.target) && has_template()
             || name.ends_with(".js")
                 && !self.setting.has_folder(to)
