@@ -11,6 +11,7 @@ use dashmap::{DashMap, DashSet};
 use rustc_hash::FxBuildHasher;
 
 use super::lookups::{Answer, Basis};
+use super::paths::native;
 use super::{Lookups, SharedPath, Snapshot};
 
 /// A question about the files. Whoever asks it depends on the answer alone, so a change that
@@ -81,12 +82,12 @@ impl Snapshot {
     }
 
     pub(crate) fn fact_about<F: PathFact>(&self, path: &Path, fact: F) -> F::Value {
-        self.value::<(F, SharedPath)>((fact, path.as_os_str()))
+        self.value::<(F, SharedPath)>((fact, native(path).as_os_str()))
     }
 
     /// The one copy of `path`, which later facts about it hold too.
     pub(crate) fn share(&self, path: &Path) -> SharedPath {
-        self.facts().shared(path.as_os_str()).unwrap_or_else(|| {
+        self.facts().shared(native(path).as_os_str()).unwrap_or_else(|| {
             let shared = SharedPath::from(path);
             self.facts().paths.insert(shared.clone());
             shared

@@ -1,5 +1,6 @@
 //! Working with paths, without looking at the disk.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
@@ -15,6 +16,16 @@ pub(crate) fn key(path: &Path) -> &Key {
     #[cfg(unix)]
     let path = path.as_os_str();
     path
+}
+
+/// `path` in the one spelling that its bytes are compared in. On Windows, a path that `a/b` was
+/// joined to has both separators.
+pub(crate) fn native(path: &Path) -> Cow<'_, Path> {
+    if cfg!(windows) && path.as_os_str().as_encoded_bytes().contains(&b'/') {
+        Cow::Owned(path.components().collect())
+    } else {
+        Cow::Borrowed(path)
+    }
 }
 
 /// The way from the folder `from` to `path`, with `/` on every system.
@@ -147,7 +158,7 @@ pub(crate) fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
 
 /// Those of `sorted`, which is in the order of its bytes, that lie below `folder`.
 pub(crate) fn below<'a, T: AsRef<Path>>(sorted: &'a [T], folder: &Path) -> &'a [T] {
-    let start = folder.join("").into_os_string();
+    let start = native(folder).join("").into_os_string();
     let from = &sorted[sorted.partition_point(|path| *path.as_ref().as_os_str() < *start)..];
     &from[..from.partition_point(|path| is_within(path.as_ref(), folder))]
 }

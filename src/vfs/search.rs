@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::lookups::{Folded, Key};
-use super::paths::{child, is_within};
+use super::paths::{child, is_within, native};
 use super::tree::{Folder, Listing};
 use super::{Revision, SharedPath, Snapshot};
 
@@ -70,6 +70,7 @@ impl Catalog {
     pub(crate) fn find(&self, files: &Snapshot, top: &Path, name: &str) -> Vec<PathBuf> {
         let (folded, table) = (Folded::of(name.as_ref()), self.table(files));
         files.note(|| Key::anywhere(folded));
+        let top = &*native(top);
         let path_of = |&(_, number): &(Folded, usize)| &*self.folders[number].0;
         let is_before = |row: &(Folded, usize)| {
             row.0.cmp(&folded).then_with(|| path_of(row).as_os_str().cmp(top.as_os_str())).is_lt()

@@ -8,6 +8,8 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::paths::native;
+
 /// Cheap to clone. It is compared, hashed and sorted by its bytes, not by its components.
 #[derive(Debug, Clone)]
 pub(crate) struct SharedPath(Arc<Path>);
@@ -40,13 +42,13 @@ impl Borrow<OsStr> for SharedPath {
 
 impl From<&Path> for SharedPath {
     fn from(path: &Path) -> SharedPath {
-        SharedPath(path.into())
+        SharedPath(native(path).into())
     }
 }
 
 impl From<PathBuf> for SharedPath {
     fn from(path: PathBuf) -> SharedPath {
-        SharedPath(path.into())
+        path.as_path().into()
     }
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::ignores::{Ignores, REPOSITORY_MARKER};
 use super::{Project, config};
-use crate::vfs::paths::{child, folder_of, has_extension, is_markdown, is_within, name_of};
+use crate::vfs::paths::{child, folder_of, has_extension, is_markdown, is_within, name_of, native};
 use crate::vfs::{Catalog, Node, SharedPath};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
@@ -237,5 +237,6 @@ fn links_above(project: &Project, path: &Path) -> Vec<SharedPath> {
 }
 
 fn has(sorted: &[SharedPath], path: &Path) -> bool {
+    let path = native(path);
     sorted.binary_search_by(|other| other.as_os_str().cmp(path.as_os_str())).is_ok()
 }

@@ -163,3 +163,33 @@ fn reading_a_file_adds_what_lies_on_the_way_to_it() {
     );
     assert_eq!(sandbox.run(&["context", "--file", "api"]).code, 2);
 }
+
+#[test]
+fn a_folder_in_an_agents_settings_is_known_as_that_agent_writes_it_on_this_system() {
+    let sandbox = Sandbox::new(
+        "@@ .codex/config.toml @@\nproject_doc_fallback_filenames = [\"TEAM.md\"]\n@@ TEAM.md \
+         @@\nBe brief.\n@@ ../home/.gemini/extensions/kit/gemini-extension.json @@\n{\"name\": \
+         \"kit\", \"version\": \"1\"}\n@@ ../home/.gemini/extensions/kit/GEMINI.md @@\nBe kind.\n",
+    );
+    let sent = || {
+        ["codex", "gemini"]
+            .map(|agent| items(&sandbox.json(&["context", "--agent", agent])["instructions"]).len())
+    };
+    assert_eq!(sent(), [1, 1]);
+
+    let root = sandbox.root.display().to_string();
+    let (key, folder) = if cfg!(windows) {
+        (root.to_lowercase(), format!("/{}", root.replace('\\', "/")))
+    } else {
+        (root.clone(), root)
+    };
+    sandbox.write(
+        "../home/.codex/config.toml",
+        format!("[projects.'{key}']\ntrust_level = 'untrusted'\n"),
+    );
+    sandbox.write(
+        "../home/.gemini/extensions/extension-enablement.json",
+        format!(r#"{{"kit": {{"overrides": ["!{folder}/*"]}}}}"#),
+    );
+    assert_eq!(sent(), [0, 0]);
+}

@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::lsp::client::Client;
-use crate::support::{Sandbox, checked_in, items, skill, text, tokens};
+use crate::support::{Sandbox, items, recordings, skill, text, tokens};
 
 fn rules_by_path(report: &Value) -> Vec<String> {
     let describe = |found: &Value| format!("{} {}", text(&found["path"]), text(&found["rule"]));
@@ -129,16 +129,14 @@ fn another_checkout_is_searched_only_if_it_is_named_or_installed() {
 #[test]
 fn all_agree_on_every_recording() {
     let mut compared = 0;
-    for entry in fs::read_dir(checked_in("fixtures/recordings")).unwrap() {
-        let name = entry.unwrap().path();
-        let case: Value = serde_json::from_slice(&fs::read(&name).unwrap()).unwrap();
+    for (name, case) in recordings() {
         let agents: BTreeSet<&str> =
             items(&case["runs"]).iter().map(|run| text(&run["agent"])).collect();
         for agent in agents {
             let sandbox = Sandbox::new("");
             sandbox.unpack(&case["files"]);
             sandbox.write("skill-lsp.toml", format!("targets = [\"{agent}\"]\n"));
-            compared += compare(&sandbox, agent, &format!("{} in {agent}", name.display()));
+            compared += compare(&sandbox, agent, &format!("{name} in {agent}"));
         }
     }
     assert!(compared > 100, "{compared}");

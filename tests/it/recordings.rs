@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Output, Sandbox, checked_in, items, text};
+use crate::support::{Output, Sandbox, items, recordings, text};
 
 #[test]
 fn claude_code() {
@@ -34,20 +34,18 @@ fn copilot() {
 
 fn replay(agent: &str) {
     let mut replayed = 0;
-    for entry in fs::read_dir(checked_in("fixtures/recordings")).unwrap() {
-        let path = entry.unwrap().path();
-        let case: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    for (name, case) in recordings() {
         for run in items(&case["runs"]).iter().filter(|run| run["agent"] == agent) {
             let sandbox = Sandbox::without_repository();
             let report = context(&sandbox, &case, run);
             let keys = ["skills", "later_skills"].into_iter();
             for key in keys.chain(run.get("subagents").map(|_| "subagents")) {
                 let [ours, sent] = [&report, run].map(|side| entries(&sandbox, key, side, run));
-                assert_eq!(ours, sent, "{key} in {}", path.display());
+                assert_eq!(ours, sent, "{key} in {name}");
             }
             for key in ["instructions", "later"] {
                 let [ours, sent] = [&report, run].map(|side| files(agent, &sandbox, key, side));
-                assert_eq!(ours, sent, "{key} in {}", path.display());
+                assert_eq!(ours, sent, "{key} in {name}");
             }
             replayed += 1;
         }

@@ -30,7 +30,10 @@ impl Config {
             config.add_layer(environment, &home);
         }
         let trust = environment.up_to_repository().find_map(|folder| {
-            config.get(&["projects", &folder.to_string_lossy(), "trust_level"])?.as_str()
+            let level = |key: &str| config.get(&["projects", key, "trust_level"])?.as_str();
+            let key = folder.to_string_lossy();
+            // On Windows it saves the path in small letters. Reported for 0.124.0.
+            level(&key).or_else(|| cfg!(windows).then(|| level(&key.to_ascii_lowercase()))?)
         });
         config.untrusted = trust == Some("untrusted");
         if !config.untrusted {

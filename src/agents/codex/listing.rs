@@ -9,6 +9,7 @@ use super::{ABSOLUTE_INTRO_BYTES, ALIASED_INTRO_BYTES, BUILTIN, DESCRIPTIONS_INT
 use crate::agents::discovery::{Finder, Found};
 use crate::agents::environment::json_at;
 use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE, Target};
+use crate::vfs::paths::with_slashes;
 use crate::vfs::{Fact, Snapshot};
 
 /// In listing order.
@@ -89,13 +90,13 @@ fn discover(
             found.extend(finder.library(environment));
         }
         skills.extend(found.iter().map(|found| {
-            let relative = found.relative.to_string_lossy().replace('\\', "/");
+            let relative = with_slashes(&found.relative);
             Skill { listed: read(environment, found, figures), scope, root, relative }
         }));
     }
     let label =
         |path: &Path| match environment.repository.and_then(|root| path.strip_prefix(root).ok()) {
-            Some(inside) if environment.portable => format!("/project/{}", inside.display()),
+            Some(inside) if environment.portable => format!("/project/{}", with_slashes(inside)),
             _ => environment.files.real_path(path).display().to_string(),
         };
     (skills, roots.iter().map(|(_, path)| label(path)).collect())

@@ -139,6 +139,8 @@ fn context_file(root: &Path, name: &Node) -> Option<PathBuf> {
 /// The last override that covers the folder decides. One that ends in `*` covers all below it.
 fn is_enabled_in(cwd: &Path, overrides: &[Node]) -> bool {
     let cwd = format!("{}/", with_slashes(cwd).trim_end_matches('/'));
+    // On Windows a rule has the form `/C:/work/`.
+    let cwd = if cwd.starts_with('/') { cwd } else { format!("/{cwd}") };
     let verdict = |rule: &str| {
         let folder = rule.trim_start_matches('!');
         let covers = folder.strip_suffix('*').map_or(cwd == folder, |top| cwd.starts_with(top));

@@ -38,6 +38,22 @@ pub(crate) fn checked_in(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Each recording with its name, but for those whose files this system's disk cannot hold.
+pub(crate) fn recordings() -> impl Iterator<Item = (String, Value)> {
+    let entries = fs::read_dir(checked_in("fixtures/recordings")).unwrap().map(Result::unwrap);
+    let cases = entries.map(|entry| {
+        let case = serde_json::from_slice(&fs::read(entry.path()).unwrap()).unwrap();
+        (entry.file_name().into_string().unwrap(), case)
+    });
+    cases.filter(|(name, _)| match name.as_str() {
+        // It has both `CLAUDE.md` and `claude.md`.
+        "claude-memory-order.json" => cfg!(target_os = "linux"),
+        // It has a folder with a colon in its name.
+        "claude-parser.json" => cfg!(unix),
+        _ => true,
+    })
+}
+
 /// The files of a fixture, each of which starts with a `@@ path @@` line.
 pub(crate) fn split_fixture(fixture: &str) -> Vec<(String, String)> {
     let mut files: Vec<(String, String)> = Vec::new();
@@ -87,8 +103,9 @@ impl Sandbox {
         }
     }
 
+    /// With slashes, since a backslash would be an escape in JSON.
     pub(crate) fn rooted(&self, text: &str) -> String {
-        text.replace("$ROOT", &self.base.to_string_lossy())
+        text.replace("$ROOT", &self.base.to_string_lossy().replace('\\', "/"))
     }
 
     pub(crate) fn path(&self, path: &str) -> PathBuf {
