@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::discovery::Found;
 use super::{Figures, Model, Origin, Reading, Target};
-use crate::vfs::paths::folder_of;
+use crate::vfs::paths::{folder_of, native};
 use crate::vfs::{Fact, Snapshot};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -217,7 +217,10 @@ pub(super) fn mark_shadowed<'a>(skills: impl IntoIterator<Item = &'a mut Listed>
     for skill in skills.into_iter().filter(|skill| skill.fate != Fate::Dropped) {
         match winners.get(&skill.name) {
             Some(Some(winner)) => {
-                skill.demote(Fate::Shadowed, format!("{} has the same name", winner.display()));
+                skill.demote(
+                    Fate::Shadowed,
+                    format!("{} has the same name", native(winner).display()),
+                );
             }
             Some(None) => skill.demote(Fate::Shadowed, "a built-in one has the same name"),
             None => _ = winners.insert(skill.name.clone(), skill.path.clone()),

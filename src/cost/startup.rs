@@ -1,7 +1,7 @@
 //! What a load plan costs, and how it reads.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -173,9 +173,11 @@ impl Later {
 
 /// Some agents list each skill's absolute path, whose tokens would differ from machine to machine.
 pub(super) fn hide_location(project: &Project, skills: &mut [Listed]) {
-    let root = format!("{}{}", project.root.display(), std::path::MAIN_SEPARATOR);
-    for skill in skills.iter_mut().filter(|skill| skill.entry.contains(&root)) {
-        skill.entry = skill.entry.replace(&root, "/project/");
+    let root = format!("{}{MAIN_SEPARATOR}", project.root.display());
+    for skill in skills {
+        if let Some((before, rest)) = skill.entry.rsplit_once(&root) {
+            skill.entry = format!("{before}/project/{}", rest.replace(MAIN_SEPARATOR, "/"));
+        }
     }
 }
 

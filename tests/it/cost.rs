@@ -145,6 +145,12 @@ fn start_up_is_the_same_wherever_the_project_lies() {
     });
     assert_eq!(items(&near["folders"]).len(), 3);
     assert_eq!(near["folders"], far["folders"]);
+    let entry = "  <skill>\n    <name>a</name>\n    <description>Handles a.</description>\n    \
+                 <location>/project/.agents/skills/a/SKILL.md</location>\n  </skill>";
+    assert_eq!(
+        near["folders"][2],
+        json!({"path": ".", "agent": "gemini", "tokens": tokens(entry)})
+    );
 }
 
 #[test]
