@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::shapes::{BUNDLE_FOLDERS, has_file_extension, is_conventional, is_well_known};
 use super::{Evidence, SKILL_FOLDER_PREFIXES, Setting, is_placeholder};
+use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::vfs::Bases;
 use crate::vfs::paths::{is_markdown, joined, name_of};
@@ -130,7 +131,10 @@ impl<'a> Candidates<'a> {
         // A whole library may be installed as one folder.
         let rest = in_own(rest).or_else(|| in_own(rest.split_once('/')?.1))?;
         let is_installed = before.is_empty() || before.ends_with('/') && !before.starts_with("//");
-        (is_installed && !self.is_at_hand(&text[word]))
+        // A stub for one agent sends the model to the real skill in another's folder.
+        let is_stub =
+            self.setting.is_about_project && document.kind() == Kind::Skill && rest == SKILL_FILE;
+        (is_installed && !is_stub && !self.is_at_hand(&text[word]))
             .then(|| (skill.unwrap_or(document.folder()), Span::of(text, rest), Evidence::Shape))
     }
 

@@ -131,8 +131,10 @@ pub(super) fn marked(project: &Project, document: &Document) -> Vec<FileReferenc
     }
     files.sort_by_key(|reference| reference.span);
     files.dedup_by_key(|reference| reference.span.start);
-    for link in files.iter_mut().filter(|to| to.form == Form::Link && !to.exists) {
-        link.evidence = evidence::of_link(&Setting::of(project, document), link);
+    let missing: Vec<_> =
+        files.iter_mut().filter(|to| to.form == Form::Link && !to.exists).collect();
+    if !missing.is_empty() {
+        evidence::weigh_links(&Setting::of(project, document), missing);
     }
     files
 }

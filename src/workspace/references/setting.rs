@@ -105,11 +105,7 @@ impl<'a> Setting<'a> {
 
     /// What the sentence says of the thing that it is around.
     pub(super) fn stance(&self, sentence: &Sentence<'_>) -> Stance {
-        if self.is_of_other_project(sentence) {
-            Stance::Elsewhere
-        } else {
-            sentence.stance_in_this_project()
-        }
+        if self.is_of_other_project(sentence) { Stance::Elsewhere } else { sentence.stance() }
     }
 
     /// A project's own text may call it by the name of its package, as it would another.

@@ -6,6 +6,10 @@ mod reading;
 mod scales;
 mod stale;
 
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+
 use super::commands::Step;
 use super::shapes::{has_file_extension, is_conventional};
 use super::wording::Stance;
@@ -40,10 +44,19 @@ pub(super) fn weigh(setting: &Setting<'_>, steps: &[Step], references: &mut Vec<
     references.retain(|to| !to.exists || to.evidence >= Evidence::Corroborated);
 }
 
-/// For a link that leads nowhere. Its neighbours have no say.
-pub(super) fn of_link(setting: &Setting<'_>, to: &FileReference) -> Evidence {
+/// Sets the evidence of links that lead nowhere. Of the others, only one to the same file has a say.
+pub(super) fn weigh_links(setting: &Setting<'_>, links: Vec<&mut FileReference>) {
+    let readings: Vec<Reading> = links.iter().map(|to| Reading::of(setting, &[], to)).collect();
+    let written = links.iter().zip(&readings).filter(|(_, reading)| reading.is_written_to);
+    let outputs: FxHashSet<PathBuf> = written.map(|(to, _)| to.target.clone()).collect();
+    for (to, reading) in links.into_iter().zip(&readings) {
+        let is_output = to.spelling.is_none() && outputs.contains(&to.target);
+        to.evidence = if is_output { Evidence::Against } else { of_link(setting, to, reading) };
+    }
+}
+
+fn of_link(setting: &Setting<'_>, to: &FileReference, reading: &Reading) -> Evidence {
     let Setting { project, document, skill, is_about_project, .. } = *setting;
-    let reading = Reading::of(setting, &[], to);
     let path = &document.text()[to.span];
     let names_file = to.target.extension().is_some_and(|extension| extension.len() <= 8)
         || path.ends_with('/')
@@ -113,8 +126,8 @@ impl Scales<'_> {
         let is_call_of_neighbour = path
             .strip_prefix("./")
             .is_some_and(|name| self.found_names.contains(&(reading.group, name)));
-        // A name alone is short for a path that the text gives in full.
-        let is_short_form = to.form == Form::Path && self.last_names.contains(path);
+        // A path's end is short for one that the text gives in full.
+        let is_short_form = to.form == Form::Path && self.endings.contains(path);
         let comment = document.markdown().html_at(to.span.start);
         is_accounted_for
             || is_call_of_neighbour

@@ -15,6 +15,8 @@ pub(super) struct Reading {
     /// Whether it ends an item of a list, after the label that says what it is for.
     pub closes_item: bool,
     pub is_locative: bool,
+    /// As in "Save the report to `x`".
+    pub is_written_to: bool,
     pub states_place: bool,
     /// Whether the reader is referred to it, as to a further page of the same text.
     pub is_cited: bool,
@@ -88,6 +90,9 @@ impl Reading {
             speaks_of_making: sentence
                 .has(&["create", "new", "name", "named", "filename", "go", "goes", "put"]),
             states_place: sentence.states_place(),
+            is_written_to: stance == Stance::Writes
+                && sentence.is_after(&["to", "into"])
+                && sentence.has(&["save", "saved", "write", "written"]),
             is_locative: sentence.is_locative(),
             is_placed_in_skill: sentence.places_in_skill() && !text[to.span].contains('/'),
             follows_other_root: {

@@ -43,8 +43,8 @@ pub(super) struct Scales<'a> {
     extensions_in_skill: FxHashSet<&'a OsStr>,
     /// The names of the files that are found, by group.
     pub found_names: FxHashSet<(usize, &'a str)>,
-    /// The names that end some longer path, which is not missing itself.
-    pub last_names: FxHashSet<&'a str>,
+    /// The names, alone or with their folder, that end some longer path which is not missing itself.
+    pub endings: FxHashSet<&'a str>,
     /// What some step writes, or allows to be absent.
     pub accounted_for: FxHashSet<&'a Key>,
     /// Whether the text runs scripts that no skill would bundle, or fetches a repository.
@@ -94,7 +94,7 @@ impl<'a> Scales<'a> {
             groups_of_names: FxHashSet::default(),
             extensions_in_skill: FxHashSet::default(),
             found_names: FxHashSet::default(),
-            last_names: last_names(text).collect(),
+            endings: last_names(text).collect(),
             accounted_for: FxHashSet::default(),
             is_about_authoring: setting.is_about_authoring(),
             artefacts: 0,
@@ -162,7 +162,10 @@ impl<'a> Scales<'a> {
                 }
             }
             if !to.exists && path.contains('/') && setting.has_folder(to) {
-                scales.last_names.remove(name_of(&to.target));
+                scales.endings.remove(name_of(&to.target));
+            }
+            if let Some((slash, _)) = path.rmatch_indices('/').nth(1).filter(|_| to.exists) {
+                scales.endings.insert(&path[slash + 1..]);
             }
             if to.exists && !path.trim_start_matches("./").contains('/') {
                 scales.groups_of_names.insert(group);

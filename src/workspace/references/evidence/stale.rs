@@ -126,7 +126,9 @@ impl Scales<'_> {
         let name = name_of(&clues.to.target);
         found * 2 >= missing
             || clues.present >= 3
-            || clues.present == 2 && clues.has_folder && clues.reading.stance == Stance::Uses
+            || clues.present == 2
+                && (clues.has_folder || name == SKILL_FILE)
+                && clues.reading.stance == Stance::Uses
             || missing <= 2 && clues.has_folder && (name == SKILL_FILE || !is_well_known(name))
             || self.is_instructions() && (missing <= 3 || clues.has_folder)
     }

@@ -126,7 +126,11 @@ impl<'a> Sentence<'a> {
 
     /// Whether the span opens its passage, or follows a label as in "Lint: `x`".
     pub(super) fn is_entry(&self) -> bool {
-        self.opens_passage || self.before.first().is_some_and(|word| word == ":")
+        self.opens_passage || self.is_after(&[":"])
+    }
+
+    pub(super) fn is_after(&self, wanted: &[&str]) -> bool {
+        self.before.first().is_some_and(|word| wanted.contains(&word.as_ref()))
     }
 
     pub(super) fn is_at_end(&self) -> bool {
@@ -157,7 +161,7 @@ impl<'a> Sentence<'a> {
 
     /// "… in `x`".
     pub(super) fn is_inside(&self) -> bool {
-        self.before.first().is_some_and(|word| word == "in") && self.predicate().is_none()
+        self.is_after(&["in"]) && self.predicate().is_none()
     }
 
     /// "Vite's `x`", where the owner is not the text's own skill or plugin.
@@ -176,9 +180,7 @@ impl<'a> Sentence<'a> {
 
     /// "Read `x` for the details".
     pub(super) fn is_further_reading(&self) -> bool {
-        self.before
-            .first()
-            .is_some_and(|verb| matches!(&**verb, "read" | "load" | "use" | "consult"))
+        self.is_after(&["read", "load", "use", "consult"])
             && self.after.first().is_some_and(|word| word == "for")
     }
 
@@ -191,7 +193,7 @@ impl<'a> Sentence<'a> {
         }
     }
 
-    pub(super) fn stance_in_this_project(&self) -> Stance {
+    pub(super) fn stance(&self) -> Stance {
         if self.is_labelled_as_example() {
             Stance::Illustrates
         } else if self.doubts_presence() {
