@@ -45,8 +45,12 @@ def one_shared_page(count: int) -> Files:
 
 
 def packages(count: int) -> Files:
-    nested = {f"packages/p{n}/AGENTS.md": f"Edit `src/m{n}.ts`, and run `npm run t{n}`.\n" for n in range(count)}
-    return {"AGENTS.md": "Be brief.\n", "package.json": '{"scripts": {"test": "x"}}', **nested}
+    files = {"AGENTS.md": "Be brief.\n", "package.json": '{"scripts": {"test": "x"}}'}
+    for n in range(count):
+        commands = f"`npm run t{n}`, `pnpm --filter p{n} build` and `pnpm vitest`"
+        files[f"packages/p{n}/AGENTS.md"] = f"Edit `src/m{n}.ts`, and run {commands}.\n"
+        files[f"packages/p{n}/package.json"] = f'{{"name": "p{n}", "scripts": {{"build": "x"}}}}'
+    return files
 
 
 CASES: list[tuple[str, Callable[[int], Files]]] = [

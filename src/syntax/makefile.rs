@@ -37,16 +37,10 @@ pub(crate) fn parse(text: &str) -> Makefile {
     for &span in &statements {
         let line = uncommented(&text[span]);
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let is_remark = !line.contains("$(call")
-            && line.starts_with('$')
-            && ["$(error ", "$(warning ", "$(info "].iter().any(|call| line.contains(call));
         makefile.is_open |= line.contains("$(eval") || first.starts_with(".RECIPEPREFIX");
         if matches!(first, "include" | "-include" | "sinclude") {
             makefile.includes.extend(names(rest));
-        } else if assignment(line).is_some()
-            || is_remark
-            || first.starts_with("if") && !line.contains(':')
-        {
+        } else if assignment(line).is_some() || first.starts_with("if") && !line.contains(':') {
         } else if let Some(colon) = outside_variables(line, &[':']) {
             let rule = Span::new(span.start, recipe_end(text, span.end));
             for name in names(line[..colon].trim_end_matches('&')) {
@@ -54,7 +48,9 @@ pub(crate) fn parse(text: &str) -> Makefile {
                 makefile.targets.push((name, rule));
             }
         } else {
-            makefile.is_open |= line.starts_with('$');
+            let is_remark =
+                ["$(error ", "$(warning ", "$(info "].iter().any(|it| line.contains(it));
+            makefile.is_open |= line.starts_with('$') && (!is_remark || line.contains("$(call"));
         }
     }
     makefile

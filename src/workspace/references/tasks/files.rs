@@ -1,20 +1,21 @@
-//! The files that define tasks, each read once for a document.
+//! A file that defines tasks, with those that it brings in.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::packages::Package;
 use super::{Runner, Task};
 use crate::syntax::{Node, Span, json, justfile, makefile};
-use crate::vfs::paths::joined;
-use crate::vfs::paths::{folder_of, is_within, name_of};
+use crate::vfs::SharedPath;
+use crate::vfs::paths::{folder_of, is_within, joined, name_of};
 use crate::workspace::Project;
 
 /// How many files one makefile or justfile may bring in.
 const MOST_INCLUDED: usize = 64;
 
+#[derive(PartialEq)]
 pub(super) struct TaskFile {
     pub path: PathBuf,
     runner: Runner,
@@ -25,58 +26,28 @@ pub(super) struct TaskFile {
     pub package: Option<Package>,
 }
 
-pub(super) struct Catalogue<'a> {
-    project: &'a Project,
-    read: FxHashMap<PathBuf, Option<Rc<TaskFile>>>,
-    all: FxHashMap<Runner, Vec<Rc<TaskFile>>>,
-}
-
-impl<'a> Catalogue<'a> {
-    pub(super) fn new(project: &'a Project) -> Catalogue<'a> {
-        Catalogue { project, read: FxHashMap::default(), all: FxHashMap::default() }
-    }
-
-    pub(super) fn file(&mut self, runner: Runner, path: &Path) -> Option<Rc<TaskFile>> {
-        let read = || {
-            self.project
-                .files
-                .is_file(path)
-                .then(|| Rc::new(TaskFile::read(self.project, runner, path)))
-        };
-        self.read.entry(path.to_owned()).or_insert_with(read).clone()
+impl TaskFile {
+    pub(super) fn at(project: &Project, runner: Runner, path: &Path) -> Option<Arc<TaskFile>> {
+        project.files.is_file(path).then(|| {
+            project.cached((runner.format(), SharedPath::from(path)), |project, (runner, path)| {
+                Arc::new(TaskFile::read(project, *runner, path))
+            })
+        })
     }
 
     /// The file that the runner uses when it is started in `start`. Only make looks no higher.
-    pub(super) fn nearest(&mut self, runner: Runner, start: &Path) -> Option<Rc<TaskFile>> {
-        let root = &self.project.root;
-        let folders = start.ancestors().take_while(|folder| is_within(folder, root));
+    pub(super) fn nearest(
+        project: &Project,
+        runner: Runner,
+        start: &Path,
+    ) -> Option<Arc<TaskFile>> {
+        let folders = start.ancestors().take_while(|folder| is_within(folder, &project.root));
         let folders = folders.take(if runner == Runner::Make { 1 } else { usize::MAX });
         let mut paths =
             folders.flat_map(|folder| runner.file_names().iter().map(|name| folder.join(name)));
-        paths.find_map(|path| self.file(runner, &path))
+        paths.find_map(|path| TaskFile::at(project, runner, &path))
     }
 
-    /// Every file of the runner's kind in the project, the highest first.
-    pub(super) fn all(&mut self, runner: Runner) -> Vec<Rc<TaskFile>> {
-        if !self.all.contains_key(&runner) {
-            let named =
-                runner.file_names().iter().flat_map(|name| self.project.files_named(name).to_vec());
-            let mut paths: Vec<PathBuf> = named.collect();
-            paths.sort_by_cached_key(|path| (path.components().count(), path.clone()));
-            let files = paths.iter().filter_map(|path| self.file(runner, path)).collect();
-            self.all.insert(runner, files);
-        }
-        self.all[&runner].clone()
-    }
-
-    /// Whether some package of the project may install such a program.
-    pub(super) fn has_program(&mut self, name: &str) -> bool {
-        let files = self.all(Runner::Npm);
-        files.iter().filter_map(|file| file.package.as_ref()).any(|it| it.may_have_program(name))
-    }
-}
-
-impl TaskFile {
     fn read(project: &Project, runner: Runner, path: &Path) -> TaskFile {
         let mut file = TaskFile {
             path: path.to_owned(),
@@ -138,9 +109,10 @@ impl TaskFile {
             }
         };
         let included = included.iter().map(|name| joined(folder_of(base), name)).collect();
+        let file = SharedPath::from(path);
         self.tasks.extend(tasks.into_iter().map(|(name, definition)| Task {
             name,
-            file: path.to_owned(),
+            file: file.clone(),
             definition,
         }));
         included
@@ -148,6 +120,10 @@ impl TaskFile {
 
     pub(super) fn task(&self, name: &str) -> Option<&Task> {
         self.by_name.get(name).map(|&index| &self.tasks[index])
+    }
+
+    pub(super) fn may_install(&self, program: &str) -> bool {
+        self.package.as_ref().is_some_and(|package| package.may_have_program(program))
     }
 
     /// Whether the runner may know what to do with a name that is not spelt out in the file.

@@ -61,6 +61,11 @@ impl Runner {
         !matches!(self, Runner::Make | Runner::Just)
     }
 
+    /// The one runner that stands for all that read the same files.
+    pub(super) fn format(self) -> Runner {
+        if self.has_packages() { Runner::Npm } else { self }
+    }
+
     pub(super) fn file_names(self) -> &'static [&'static str] {
         match self {
             Runner::Make => &["GNUmakefile", "makefile", "Makefile"],

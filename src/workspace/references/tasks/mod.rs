@@ -1,5 +1,6 @@
 //! The package scripts, make targets and just recipes that a document tells the model to run.
 
+mod catalogue;
 mod files;
 mod invocation;
 mod packages;
@@ -16,9 +17,10 @@ use super::shapes::is_output_folder;
 use super::wording::{Sentence, Stance};
 use super::{Evidence, FileReference, Setting, is_placeholder};
 use crate::syntax::{Span, shell};
+use crate::vfs::SharedPath;
 use crate::vfs::paths::{has_extension, name_of};
 use crate::workspace::Kind;
-use files::Catalogue;
+use files::TaskFile;
 use invocation::Invocation;
 use resolver::Resolver;
 
@@ -43,9 +45,10 @@ pub(crate) struct TaskReference {
     pub evidence: Evidence,
 }
 
+#[derive(Clone, PartialEq)]
 pub(crate) struct Task {
     pub name: String,
-    pub file: PathBuf,
+    pub file: SharedPath,
     pub definition: Span,
 }
 
@@ -142,19 +145,15 @@ pub(crate) fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
     }
     let invocation = Invocation::of(text, &words)
         .filter(|invocation| invocation.names.last() == words.last())?;
-    let mut resolver = Resolver::new(setting);
+    let resolver = Resolver::new(setting);
     let files = resolver.files(&entered.map_or(Folder::Unchanged, Folder::Entered), &invocation)?;
     let tasks = files.first()?.tasks.iter().filter(|task| is_name(&task.name));
-    Some(
-        tasks
-            .map(|task| Task { name: task.name.clone(), file: task.file.clone(), ..*task })
-            .collect(),
-    )
+    Some(tasks.cloned().collect())
 }
 
 /// The names of the tasks in the file that a reference was looked up in.
 pub(crate) fn names_beside(setting: &Setting<'_>, to: &TaskReference) -> Vec<String> {
-    let file = Catalogue::new(setting.project).file(to.runner, &to.file);
+    let file = TaskFile::at(setting.project, to.runner, &to.file);
     file.iter()
         .flat_map(|file| &file.tasks)
         .map(|task| task.name.clone())

@@ -14,6 +14,7 @@ const PROGRAMS: [(&str, &str); 8] = [
     ("node", ""),
 ];
 
+#[derive(PartialEq)]
 pub(super) struct Package {
     pub name: String,
     /// Its dependencies and its own programs.
@@ -31,16 +32,6 @@ impl Package {
             commands: entries("scripts")
                 .filter_map(|entry| entry.value.text().map(str::to_owned))
                 .collect(),
-        }
-    }
-
-    pub(super) fn is_selected_by(&self, selector: &str) -> bool {
-        let unscoped = self.name.rsplit('/').next().unwrap_or_default();
-        match selector.split_once('*') {
-            Some((start, end)) => {
-                self.name.starts_with(start) && self.name.ends_with(end.trim_start_matches('*'))
-            }
-            None => !selector.is_empty() && (self.name == selector || unscoped == selector),
         }
     }
 

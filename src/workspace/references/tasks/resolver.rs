@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::files::{Catalogue, TaskFile};
+use super::catalogue::Catalogue;
+use super::files::TaskFile;
 use super::invocation::{Invocation, Scope};
 use super::{Runner, Task, TaskReference, USUAL};
 use crate::syntax::words::has_word;
@@ -22,15 +23,13 @@ const REACH: usize = 2000;
 
 pub(super) struct Resolver<'a> {
     setting: &'a Setting<'a>,
-    catalogue: Catalogue<'a>,
     /// The lists and blocks whose commands are run in the document's own package.
     local_groups: FxHashSet<usize>,
 }
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(setting: &'a Setting<'a>) -> Resolver<'a> {
-        let catalogue = Catalogue::new(setting.project);
-        Resolver { setting, catalogue, local_groups: FxHashSet::default() }
+        Resolver { setting, local_groups: FxHashSet::default() }
     }
 
     /// A list is local if it has two tasks of the own package or one that no package above defines,
@@ -69,7 +68,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn reference(
-        &mut self,
+        &self,
         step: &Step,
         invocation: &Invocation,
         span: Span,
@@ -86,7 +85,7 @@ impl<'a> Resolver<'a> {
         let found = |task: &Task| TaskReference {
             runner,
             span,
-            file: task.file.clone(),
+            file: task.file.to_path_buf(),
             definition: Some(task.definition),
             elsewhere: Vec::new(),
             evidence: Evidence::Proven,
@@ -95,16 +94,18 @@ impl<'a> Resolver<'a> {
             return Some(found(task));
         }
         let first = files.first()?;
-        let is_program =
-            invocation.may_be_program && !USUAL.contains(&name) && self.catalogue.has_program(name);
+        let is_program = invocation.may_be_program
+            && !USUAL.contains(&name)
+            && Catalogue::may_install(project, name);
         if is_program
             || invocation.is_optional
             || files.iter().any(|file| file.may_have(project, name))
         {
             return None;
         }
-        let others = self.catalogue.all(runner);
-        let mut owners = others.iter().filter_map(|file| Some((file, file.task(name)?)));
+        let others = Catalogue::of(project, runner);
+        let mut owners =
+            others.having(name).iter().filter_map(|file| Some((file, file.task(name)?)));
         let elsewhere: Vec<_> = owners.clone().take(2).map(|(file, _)| file.path.clone()).collect();
         if invocation.scope == Scope::Here && !matches!(step.folder, Folder::Entered(_)) {
             let (near, section) = self.context(span);
@@ -178,12 +179,13 @@ impl<'a> Resolver<'a> {
 
     /// The files whose tasks the command may mean, likeliest first. `None` if that cannot be told.
     pub(super) fn files(
-        &mut self,
+        &self,
         folder: &Folder,
         invocation: &Invocation,
-    ) -> Option<Vec<Rc<TaskFile>>> {
+    ) -> Option<Vec<Arc<TaskFile>>> {
         let (setting, runner) = (self.setting, invocation.runner);
-        let text = setting.document.text();
+        let (project, text) = (setting.project, setting.document.text());
+        let nearest = |start: &Path| TaskFile::nearest(project, runner, start);
         let mut starts: Vec<&Path> = folder.path().into_iter().collect();
         match folder {
             Folder::Unknown => return None,
@@ -191,40 +193,27 @@ impl<'a> Resolver<'a> {
             Folder::Unchanged | Folder::MaybeEntered(_) => starts.extend(&setting.working),
         }
         let mut files = match invocation.scope {
-            Scope::Here => {
-                starts.iter().filter_map(|start| self.catalogue.nearest(runner, start)).collect()
+            Scope::Here => starts.iter().filter_map(|start| nearest(start)).collect(),
+            Scope::Root => {
+                Vec::from_iter(setting.working.iter().rev().find_map(|start| nearest(start)))
             }
-            Scope::Root => Vec::from_iter(
-                setting
-                    .working
-                    .iter()
-                    .rev()
-                    .find_map(|start| self.catalogue.nearest(runner, start)),
-            ),
             Scope::Folder(written) => {
-                vec![self.catalogue.nearest(runner, &setting.folder(&text[written], &starts)?)?]
+                vec![nearest(&setting.folder(&text[written], &starts)?)?]
             }
             Scope::File(written) => {
-                vec![self.catalogue.file(runner, &setting.folder(&text[written], &starts)?)?]
+                vec![TaskFile::at(project, runner, &setting.folder(&text[written], &starts)?)?]
             }
-            Scope::Everywhere => self.catalogue.all(runner),
+            Scope::Everywhere => Catalogue::of(project, runner).files.clone(),
             Scope::Package(written) => {
                 let selector = text[written]
                     .trim_start_matches("...")
                     .trim_end_matches("...")
                     .trim_matches(['^', '{', '}']);
-                let mut named = self.catalogue.all(runner);
-                named.retain(|file| {
-                    file.package.as_ref().is_some_and(|package| package.is_selected_by(selector))
-                });
+                let mut named = Catalogue::of(project, runner).selected_by(selector);
                 let by_path = setting
                     .folder(selector, &starts)
                     .map(|folder| folder.join(runner.file_names()[0]));
-                named.extend(
-                    by_path
-                        .filter(|path| setting.project.files.is_file(path))
-                        .and_then(|path| self.catalogue.file(runner, &path)),
-                );
+                named.extend(by_path.and_then(|path| TaskFile::at(project, runner, &path)));
                 named
             }
         };
