@@ -126,6 +126,14 @@ impl TaskFile {
         self.package.as_ref().is_some_and(|package| package.may_have_program(program))
     }
 
+    /// Whether it or a package above may install the program. The catalogue lacks those that git ignores.
+    pub(super) fn can_run(&self, project: &Project, program: &str) -> bool {
+        let folders = self.path.ancestors().skip(1).take_while(|at| is_within(at, &project.root));
+        let mut packages =
+            folders.filter_map(|at| TaskFile::at(project, Runner::Npm, &at.join("package.json")));
+        packages.any(|file| file.may_install(program))
+    }
+
     /// Whether the runner may know what to do with a name that is not spelt out in the file.
     pub(super) fn may_have(&self, project: &Project, name: &str) -> bool {
         let has = |name: &str| project.files.exists(&folder_of(&self.path).join(name));

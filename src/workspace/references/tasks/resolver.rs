@@ -96,7 +96,8 @@ impl<'a> Resolver<'a> {
         let first = files.first()?;
         let is_program = invocation.may_be_program
             && !USUAL.contains(&name)
-            && Catalogue::may_install(project, name);
+            && (files.iter().any(|file| file.can_run(project, name))
+                || Catalogue::may_install(project, name));
         if is_program
             || invocation.is_optional
             || files.iter().any(|file| file.may_have(project, name))
