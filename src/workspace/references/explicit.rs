@@ -108,17 +108,11 @@ pub(crate) fn evidence(
         own.is_some_and(|own| project.files.is_folder(&own.with_file_name(written)))
     };
     // A family of skills often gains or loses a prefix.
-    let is_reprefixed = |meant: &str| {
-        let ends = |long: &str, short: &str| {
-            short.contains('-')
-                && long.strip_suffix(short).is_some_and(|prefix| prefix.ends_with('-'))
-        };
-        ends(meant, written) || ends(written, meant)
-    };
+    let is_reprefixed =
+        |meant: &str| has_prefix_on(meant, written) || has_prefix_on(written, meant);
     // Prose leaves out the family's prefix, and is understood.
-    let is_short_for = |meant: &str| {
-        text[..name.start].ends_with("the ") && meant.ends_with(&format!("-{written}"))
-    };
+    let is_short_for =
+        |meant: &str| text[..name.start].ends_with("the ") && has_prefix_on(meant, written);
     match (syntax, similar) {
         (Syntax::Own, _) => Evidence::Proven,
         (Syntax::Prefixed, _) if is_slip || has_known_neighbour || is_called_one => {
@@ -136,6 +130,11 @@ pub(crate) fn evidence(
         (Syntax::Named, Some(_)) => Evidence::Shape,
         _ => Evidence::Against,
     }
+}
+
+/// As `shop-stock-count` has on `stock-count`.
+fn has_prefix_on(long: &str, short: &str) -> bool {
+    short.contains('-') && long.strip_suffix(short).is_some_and(|prefix| prefix.ends_with('-'))
 }
 
 fn is_name(word: &str) -> bool {

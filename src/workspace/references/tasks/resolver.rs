@@ -226,7 +226,7 @@ impl<'a> Resolver<'a> {
     /// the prose that opens its section.
     fn context(&self, name: Span) -> (String, &str) {
         let (text, markdown) = (self.setting.document.text(), self.setting.document.markdown());
-        let earliest = text.ceil_char_boundary(name.start.saturating_sub(REACH));
+        let Span { start: earliest, end: latest } = name.widened(text, REACH);
         let above = markdown.headings.partition_point(|heading| heading.span.start <= name.start);
         let headings = markdown.headings[..above]
             .iter()
@@ -239,10 +239,9 @@ impl<'a> Resolver<'a> {
         let lead = passage.and_then(|passage| passage.lead).filter(|lead| lead.start >= earliest);
         let (before, after) = name.neighbours(text, REACH);
         let own = match passage {
-            Some(prose) if markdown.code_block_at(name.start).is_none() => Span::new(
-                prose.span.start.max(earliest),
-                prose.span.end.min(text.floor_char_boundary(name.end + REACH)),
-            ),
+            Some(prose) if markdown.code_block_at(name.start).is_none() => {
+                Span::new(prose.span.start.max(earliest), prose.span.end.min(latest))
+            }
             _ => {
                 let line = name.start - before.len();
                 let remark = lines(&text[Span::new(earliest, line)])
