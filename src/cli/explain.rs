@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::table::Table;
 use super::{Status, output};
 use crate::rules::{self, Rule};
-use crate::syntax::text::near_miss;
+use crate::syntax::similar::near_miss;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -52,7 +52,8 @@ mod prelude {
     pub(super) use super::survey::{Anchor, IsAsked, Note};
     pub(super) use super::{Action, Check, Checker, Fix, Rule, Stage};
     pub(super) use crate::agents::{Quirk, Target, Targets};
-    pub(super) use crate::syntax::text::{counted, excerpt, near_miss, thousands};
+    pub(super) use crate::syntax::similar::near_miss;
+    pub(super) use crate::syntax::text::{counted, excerpt, thousands};
     pub(super) use crate::syntax::{Edit, Entry, Node, Span, line_at, line_ending, lines, yaml};
     pub(super) use crate::workspace::{Document, Kind, Project, Severity};
 }

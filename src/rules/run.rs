@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{Action, Audience, Checked, NAMES, Safety, Survey, check, fix_all};
 use crate::agents::Target;
 use crate::change::{Change, Rejection};
 use crate::syntax::Source;
 use crate::vfs::SharedPath;
+use crate::vfs::paths::{ancestors, key};
 use crate::workspace::config::ConfigError;
 use crate::workspace::{AgentFile, Kind, Project, Scope};
 
@@ -43,18 +45,22 @@ impl Run {
         targets: &[Target],
         unsaved: Option<&(PathBuf, Arc<Source>)>,
     ) -> Result<Vec<Run>, ConfigError> {
-        let mut runs: Vec<Run> = Vec::new();
+        let (mut runs, mut taken) = (Vec::new(), FxHashSet::<SharedPath>::default());
+        let saved = Scope::files_of(&scopes);
+        let buffer = unsaved.map(|(path, text)| (path.clone(), Some(Arc::clone(text))));
+        let files = saved.with_buffers(buffer);
         while let Some(scope) = scopes.pop() {
-            let project = scope.open(&NAMES, |config| {
+            let project = scope.open_in(saved.clone(), &NAMES, |config| {
                 if !targets.is_empty() {
                     config.targets = targets.to_vec();
                 }
             })?;
-            let buffer = unsaved.map(|(path, text)| (path.clone(), Some(Arc::clone(text))));
-            let project = project.with_files(project.files.with_buffers(buffer));
-            let project = project.indexed(&scope.with_root());
+            let project = project.with_files(files.clone()).indexed(&scope.with_root());
             let nested = project.index.nested_projects();
-            let is_nested = |path: &Path| nested.iter().any(|folder| path.starts_with(folder));
+            let roots: FxHashSet<_> = nested.iter().map(|folder| key(folder)).collect();
+            let is_nested = |path: &Path| {
+                !roots.is_empty() && ancestors(path).any(|at| roots.contains(key(at)))
+            };
             let outermost = nested
                 .iter()
                 .filter(|folder| scope.covers(folder) && !folder.parent().is_some_and(is_nested));
@@ -68,11 +74,13 @@ impl Run {
                 });
             // What is wrong inside a linked file is reported where the file really is.
             let paths = wanted.flat_map(|file| [&file.path].into_iter().chain(&file.alias_of));
-            let is_taken = |path| runs.iter().any(|run| run.files.binary_search(path).is_ok());
             let mut files: Vec<SharedPath> =
-                paths.filter(|path| !is_nested(path) && !is_taken(path)).cloned().collect();
+                paths.filter(|path| !is_nested(path) && !taken.contains(*path)).cloned().collect();
             files.sort_unstable();
             files.dedup();
+            if !scopes.is_empty() {
+                taken.extend(files.iter().cloned());
+            }
             runs.push(Run { project, files, scope, survey: OnceLock::new() });
         }
         Ok(runs)

@@ -8,6 +8,7 @@ mod lines;
 pub(crate) mod makefile;
 pub(crate) mod markdown;
 pub(crate) mod shell;
+pub(crate) mod similar;
 mod source;
 mod span;
 pub(crate) mod text;

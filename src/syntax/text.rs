@@ -3,9 +3,6 @@
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
-/// How many slips [`near_miss`] allows in a long word.
-pub(crate) const MOST_TYPOS: usize = 2;
-
 /// `34583` as `34,583`.
 pub(crate) fn thousands(number: usize) -> String {
     match number {
@@ -98,62 +95,6 @@ pub(crate) fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{}\n{fence}", text.trim_end())
-}
-
-/// The candidate that `word` is most likely a slip for: the same but for letter case and
-/// separators, or a typo away. Short words get no typo, since `mode` is not `model`.
-pub(crate) fn near_miss<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let fold = |word: &str| {
-        let mut folded = word.to_lowercase();
-        folded.retain(char::is_alphanumeric);
-        folded
-    };
-    let (letters, word) = (Letters::of(word), fold(word));
-    let mut best: Option<(usize, &str)> = None;
-    for name in candidates {
-        let unshared = letters.unshared(&Letters::of(name));
-        // One slip changes at most two letters.
-        let fewest = unshared.div_ceil(2);
-        if fewest > MOST_TYPOS || best.is_some_and(|(distance, _)| fewest >= distance) {
-            continue;
-        }
-        let candidate = fold(name);
-        let allowed = match candidate.chars().count().min(word.chars().count()) {
-            0..4 => 0,
-            4 => usize::from(unshared == 0),
-            5..10 => 1,
-            _ => MOST_TYPOS,
-        };
-        let distance = strsim::osa_distance(&word, &candidate);
-        if distance <= allowed && best.is_none_or(|(best, _)| distance < best) {
-            best = Some((distance, name));
-        }
-    }
-    best.map(|(_, name)| name)
-}
-
-/// How often each letter and digit is in a word: a cheap bound on how unlike two words are.
-pub(crate) struct Letters([u8; 32]);
-
-impl Letters {
-    pub(crate) fn of(word: &str) -> Letters {
-        let mut counts = [0_u8; 32];
-        for c in word.chars().filter(|c| c.is_alphanumeric()) {
-            // Both cases of an ASCII letter fall on one count as it is.
-            let small = if c.is_ascii() { c } else { c.to_lowercase().next().unwrap_or(c) };
-            let count = &mut counts[small as usize % 32];
-            *count = count.saturating_add(1);
-        }
-        Letters(counts)
-    }
-
-    /// At least how many letters one word has and the other lacks.
-    pub(crate) fn unshared(&self, other: &Letters) -> usize {
-        self.0.iter().zip(other.0).map(|(own, other)| usize::from(own.abs_diff(other))).sum()
-    }
 }
 
 /// For a name that starts a sentence.

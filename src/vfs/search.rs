@@ -1,15 +1,18 @@
-//! Looks for one name in many folders.
+//! Looks for one name in many folders, or among the many names of one.
 
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, is_separator};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::lookups::{Folded, Key};
 use super::paths::{child, is_within, native};
 use super::tree::{Folder, Listing};
-use super::{Revision, SharedPath, Snapshot};
+use super::{PathFact, Revision, SharedPath, Snapshot};
+use crate::syntax::similar::SortedNames;
 
 /// A few threads may work on different snapshots at one time.
 const KEPT_TABLES: usize = 3;
+/// So few names are sorted again faster than their memory is worth.
+const FEW_NAMES: usize = 32;
 
 /// The folders that the paths in one text may start from. Most words start in none of them.
 pub(crate) struct Bases<'a> {
@@ -66,23 +69,47 @@ impl Catalog {
         Catalog { folders, tables: Mutex::default() }
     }
 
-    /// What has this name in those of the folders that are `top` or lie below it.
-    pub(crate) fn find(&self, files: &Snapshot, top: &Path, name: &str) -> Vec<PathBuf> {
+    /// What has this name in some letter case, in those of the folders that are `top` or lie below it.
+    pub(crate) fn find(&self, files: &Snapshot, top: &Path, name: &str) -> Vec<SharedPath> {
         let (folded, table) = (Folded::of(name.as_ref()), self.table(files));
-        files.note(|| Key::anywhere(folded));
-        let top = &*native(top);
-        let path_of = |&(_, number): &(Folded, usize)| &*self.folders[number].0;
-        let is_before = |row: &(Folded, usize)| {
-            row.0.cmp(&folded).then_with(|| path_of(row).as_os_str().cmp(top.as_os_str())).is_lt()
-        };
-        let from = table[table.partition_point(is_before)..].iter();
-        let start = top.as_os_str().as_encoded_bytes();
-        let near = from.take_while(|row| row.0 == folded).map(path_of);
-        let near = near.take_while(|path| path.as_os_str().as_encoded_bytes().starts_with(start));
-        let paths = near.filter(|path| is_within(path, top)).map(|path| child(path, name));
-        let mut paths: Vec<PathBuf> = paths.filter(|path| files.exists(path)).collect();
-        paths.dedup();
+        let mut numbers: Vec<usize> =
+            self.rows(files, &table, top, folded).into_iter().flatten().map(|row| row.1).collect();
+        numbers.dedup();
+        let mut paths = Vec::new();
+        for (path, folder) in numbers.into_iter().map(|number| &self.folders[number]) {
+            paths.extend(files.listing(folder).like(folded).map(|name| child(path, name).into()));
+        }
         paths
+    }
+
+    /// How many paths `find` gives.
+    pub(crate) fn count(&self, files: &Snapshot, top: &Path, name: &str) -> usize {
+        let table = self.table(files);
+        self.rows(files, &table, top, Folded::of(name.as_ref())).map(<[_]>::len).iter().sum()
+    }
+
+    /// The rows of `top` itself, and those of the folders below it.
+    fn rows<'t>(
+        &self,
+        files: &Snapshot,
+        table: &'t [(Folded, usize)],
+        top: &Path,
+        name: Folded,
+    ) -> [&'t [(Folded, usize)]; 2] {
+        files.note(|| Key::anywhere(name));
+        let from = &table[table.partition_point(|row| row.0 < name)..];
+        let named = &from[..from.partition_point(|row| row.0 == name)];
+        let path_of = |row: &(Folded, usize)| self.folders[row.1].0.as_path();
+        let (top, start) = (native(top), native(top).join(""));
+        let from = |first: &Path| {
+            &named[named.partition_point(|row| path_of(row).as_os_str() < first.as_os_str())..]
+        };
+        let (own, inner) = (from(&top), from(&start));
+        let own = &own[..own.len() - inner.len()];
+        [
+            &own[..own.partition_point(|row| path_of(row).as_os_str() == top.as_os_str())],
+            &inner[..inner.partition_point(|row| is_within(path_of(row), &top))],
+        ]
     }
 
     fn table(&self, files: &Snapshot) -> Table {
@@ -106,5 +133,27 @@ impl Catalog {
 impl PartialEq for Catalog {
     fn eq(&self, other: &Catalog) -> bool {
         self.folders == other.folders
+    }
+}
+
+impl Snapshot {
+    /// The names in a folder, to find the one that a wrong name stands for.
+    pub(crate) fn sorted_names(&self, folder: &Path) -> Arc<SortedNames> {
+        self.fact_about(folder, NamesIn)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct NamesIn;
+
+impl PathFact for NamesIn {
+    type Value = Arc<SortedNames>;
+
+    fn compute(&self, files: &Snapshot, folder: &SharedPath) -> Arc<SortedNames> {
+        Arc::new(SortedNames::new(files.entries(folder).iter().filter_map(|it| it.name.to_str())))
+    }
+
+    fn is_worth_keeping(names: &Arc<SortedNames>) -> bool {
+        names.len() > FEW_NAMES
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use toml::Spanned;
 
 use crate::agents::{Overrides, Target};
-use crate::syntax::text::near_miss;
+use crate::syntax::similar::near_miss;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Span, line_at};
 use crate::tokens::Tokenizer;
 use crate::vfs::Snapshot;

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::ignores::Ignores;
 use super::{Document, Project, Walk, config};
 use crate::agents::{Glob, Globs, Kind};
-use crate::vfs::paths::{child, is_markdown, is_within};
+use crate::vfs::paths::{below, child, folder_of, is_markdown, is_within};
 use crate::vfs::{Node, SharedPath};
 
 /// How many of the files that match are kept by name.
@@ -68,12 +68,12 @@ impl Patterns<'_> {
         Some(matches)
     }
 
-    /// Whether there is such a file. The answer rests only on the folders up to the first one.
+    /// Whether there is such a file. Only the folders that may have one are searched.
     pub(crate) fn match_any(&self, project: &Project, patterns: &[&str]) -> Option<bool> {
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
         let question = (self.kind, self.base?.to_owned(), patterns);
         Some(project.cached(question, |project, question| {
-            any_run(project, &question.1, |run| {
+            any_run(&likely_folders(project, &question.1, &question.2), |run| {
                 project.cached_part(
                     (question.clone(), run),
                     |project, ((kind, base, patterns), run)| {
@@ -91,7 +91,7 @@ impl Project {
     /// Whether it holds more than agent files and documents, as a collection of rules does not.
     pub(crate) fn has_code(&self) -> bool {
         self.cached((), |project, ()| {
-            any_run(project, &project.root, |run| {
+            any_run(&Walk::below(project, &project.root).folders, |run| {
                 project
                     .cached_part(run, |project, run| any_file(project, run, &project.root, is_code))
             })
@@ -106,19 +106,52 @@ fn is_code(path: &Path) -> bool {
         && !path.ends_with(config::FILE_NAME)
 }
 
-/// Asks about the folders below `base` run by run. With an answer kept for each, a file that comes
-/// or goes has only its own run searched again.
-fn any_run(project: &Project, base: &Path, is_wanted: impl Fn(Arc<[SharedPath]>) -> bool) -> bool {
-    let runs: Arc<[Arc<[SharedPath]>]> = project.cached((), |project, ()| {
-        // Names decide where a run ends, so that a new folder leaves the other runs as they were.
-        let goes_on = |last: &SharedPath, _: &SharedPath| {
-            !FxBuildHasher.hash_one(last.as_os_str()).is_multiple_of(FOLDERS_IN_A_RUN)
-        };
-        let walk = Walk::below(project, &project.root);
-        walk.folders.chunk_by(goes_on).map(Arc::from).collect()
-    });
-    let is_near = |run: &&Arc<[SharedPath]>| run.iter().any(|it| is_within(it, base));
-    runs.iter().filter(is_near).cloned().any(is_wanted)
+/// The folders that may hold a file which `patterns` match, sorted.
+fn likely_folders(project: &Project, base: &Path, patterns: &[String]) -> Vec<SharedPath> {
+    let (catalog, files) = (project.catalog(), &project.files);
+    let count = |name: &&str| catalog.count(files, base, name);
+    let rarest =
+        patterns.iter().map(|pattern| names_in(pattern).into_iter().rev().min_by_key(count));
+    let tops = match rarest.collect::<Option<Vec<&str>>>() {
+        Some(names) => names.iter().flat_map(|name| catalog.find(files, base, name)).collect(),
+        None => vec![base.into()],
+    };
+    let (walk, mut folders) = (Walk::below(project, &project.root), Vec::new());
+    for top in tops {
+        folders.extend_from_slice(below(&walk.folders, &top));
+        // A link to a folder is matched as a file too.
+        let holder =
+            Some(folder_of(&top)).filter(|_| !files.is_folder(&top) || files.is_link(&top));
+        let own = holder.into_iter().chain([&*top]).filter(|it| walk.has_folder(it));
+        folders.extend(own.map(SharedPath::from));
+    }
+    folders.sort_unstable();
+    folders.dedup();
+    folders
+}
+
+/// The names that every path which `pattern` matches has among its own, in some letter case.
+fn names_in(pattern: &str) -> Vec<&str> {
+    let is_plain = |part: &&str| {
+        part.contains(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+    };
+    // A slash in a choice or a class parts nothing, and a negation turns everything round.
+    let certain = pattern.split(['{', '[', '(', '\\']).next().filter(|_| !pattern.contains('!'));
+    let certain = certain.unwrap_or_default();
+    let whole =
+        if certain == pattern { certain } else { certain.rsplit_once('/').unwrap_or_default().0 };
+    whole.split('/').filter(is_plain).collect()
+}
+
+/// Asks about `folders` run by run. With an answer kept for each, a file that comes or goes has
+/// only its own run searched again.
+fn any_run(folders: &[SharedPath], is_wanted: impl Fn(Arc<[SharedPath]>) -> bool) -> bool {
+    // Names decide where a run ends, so that a new folder leaves the other runs as they were.
+    let goes_on = |last: &SharedPath, _: &SharedPath| {
+        !FxBuildHasher.hash_one(last.as_os_str()).is_multiple_of(FOLDERS_IN_A_RUN)
+    };
+    folders.chunk_by(goes_on).map(Arc::from).any(is_wanted)
 }
 
 fn any_file(

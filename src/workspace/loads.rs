@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Project;
 use crate::agents::{Cause, Delivery, Instruction, Listing, Target};
 use crate::vfs::SharedPath;
+use crate::vfs::paths::key;
 
 /// One file of a plan.
 #[derive(Debug, PartialEq)]
@@ -19,7 +20,11 @@ pub(crate) struct Load {
 }
 
 #[derive(Clone, PartialEq)]
-pub(crate) struct Loads(Arc<[Load]>);
+pub(crate) struct Loads {
+    all: Arc<[Load]>,
+    /// Positions in `all`, in the order of the real paths. Of one file, what is sent comes first.
+    by_real_path: Arc<[usize]>,
+}
 
 impl Project {
     /// What `agent` loads at start-up in `cwd`, and what it leaves out.
@@ -56,17 +61,26 @@ impl Loads {
             depth: file.depth,
             delivery: file.delivery,
         };
-        Loads(instructions.into_iter().flatten().map(load).collect())
+        let all: Arc<[Load]> = instructions.into_iter().flatten().map(load).collect();
+        let mut positions: Vec<usize> = (0..all.len()).collect();
+        positions.sort_by_key(|&at| (key(&all[at].real_path), !all[at].is_sent));
+        Loads { all, by_real_path: positions.into() }
     }
 
     pub(crate) fn all(&self) -> &[Load] {
-        &self.0
+        &self.all
     }
 
     /// What becomes of a file, under whichever name the agent finds it.
     pub(crate) fn find(&self, real_path: &Path) -> Option<&Load> {
-        let found = || self.0.iter().filter(|load| load.real_path == real_path);
-        found().find(|load| load.is_sent).or_else(|| found().next())
+        self.position(real_path).map(|at| &self.all[at])
+    }
+
+    /// Where in `all` that is.
+    pub(crate) fn position(&self, real_path: &Path) -> Option<usize> {
+        let key_at = |at: &usize| key(&self.all[*at].real_path);
+        let next = self.by_real_path.partition_point(|at| key_at(at) < key(real_path));
+        self.by_real_path.get(next).copied().filter(|at| key_at(at) == key(real_path))
     }
 }
 

@@ -56,6 +56,16 @@ impl Project {
         self.files.fact_about(path, Cached::new(self, (), compute))
     }
 
+    /// `cached` for a question that is worth its memory only now and then.
+    pub(crate) fn cached_if<K, V, F>(&self, is_kept: bool, key: K, compute: F) -> V
+    where
+        K: Clone + Eq + Hash + Send + Sync + 'static,
+        V: Clone + PartialEq + Send + Sync,
+        F: Fn(&Project, &K) -> V + Copy + Send + Sync + 'static,
+    {
+        if is_kept { self.cached(key, compute) } else { compute(self, &key) }
+    }
+
     /// `cached` for a part of some larger result. Nothing else asks for it, so it is kept only where
     /// that result may have to be worked out again.
     pub(crate) fn cached_part<K, V, F>(&self, key: K, compute: F) -> V
@@ -64,12 +74,7 @@ impl Project {
         V: Clone + PartialEq + Send + Sync,
         F: Fn(&Project, &K) -> V + Copy + Send + Sync + 'static,
     {
-        let part = Cached::new(self, key, compute);
-        if self.files.is_tracked() {
-            self.files.fact(part)
-        } else {
-            Fact::compute(&part, &self.files)
-        }
+        self.cached_if(self.files.is_tracked(), key, compute)
     }
 }
 

@@ -92,12 +92,26 @@ impl Scope {
         rule_names: &[&str],
         adjust: impl FnOnce(&mut Config),
     ) -> Result<Project, ConfigError> {
-        let files = Snapshot::default().reaching(&self.root);
-        let files =
-            std::env::home_dir().into_iter().fold(files, |files, home| files.reaching(&home));
+        self.open_in(Scope::files_of(std::slice::from_ref(self)), rule_names, adjust)
+    }
+
+    /// Likewise, in files that several projects share.
+    pub(crate) fn open_in(
+        &self,
+        files: Snapshot,
+        rule_names: &[&str],
+        adjust: impl FnOnce(&mut Config),
+    ) -> Result<Project, ConfigError> {
         let mut config = Config::load(&files, &self.root, rule_names)?;
         adjust(&mut config);
         Ok(Project::new(&self.root, Arc::new(config), files))
+    }
+
+    /// The disk, with a way to each of these projects and to the user's home.
+    pub(crate) fn files_of(scopes: &[Scope]) -> Snapshot {
+        let home = std::env::home_dir();
+        let folders = scopes.iter().map(|scope| &scope.root).chain(&home);
+        folders.fold(Snapshot::default(), |files, folder| files.reaching(folder))
     }
 
     /// The paths to index so that files are judged among all the others.

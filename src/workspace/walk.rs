@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::ignores::{Ignores, REPOSITORY_MARKER};
 use super::{Project, config};
 use crate::vfs::paths::{child, folder_of, has_extension, is_markdown, is_within, name_of, native};
-use crate::vfs::{Catalog, Node, SharedPath};
+use crate::vfs::{Node, SharedPath};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
 const LINKS_IN_A_ROW: u8 = 2;
@@ -194,27 +194,6 @@ impl Visit {
 impl Project {
     pub(crate) fn walk(&self, paths: &[PathBuf]) -> Arc<Walk> {
         Walk::of(self, paths)
-    }
-
-    /// The files and folders of any kind that have this name and are not ignored, sorted.
-    pub(crate) fn files_named(&self, name: &str) -> Arc<[PathBuf]> {
-        self.cached(name.to_owned(), |project, name| {
-            project.files_named_below(&project.root, name).into()
-        })
-    }
-
-    /// Those of them that lie below a folder.
-    pub(crate) fn files_named_below(&self, folder: &Path, name: &str) -> Vec<PathBuf> {
-        if self.origin.is_loose {
-            return Vec::new();
-        }
-        let catalog = self.cached((), |project, ()| {
-            Arc::new(Catalog::new(&project.files, &Walk::below(project, &project.root).folders))
-        });
-        let mut paths = catalog.find(&self.files, folder, name);
-        paths.retain(|path| !self.is_ignored(path));
-        paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-        paths
     }
 }
 

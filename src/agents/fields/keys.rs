@@ -2,7 +2,7 @@
 
 use super::tools;
 use super::{COPILOT_PROMPT, Field, Format, Shape, find, hooks};
-use crate::syntax::text::near_miss;
+use crate::syntax::similar::near_miss;
 use crate::syntax::{Entry, Node};
 
 /// A map whose keys come from a table.

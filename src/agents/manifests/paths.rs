@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::schema::quoted;
 use super::{Correction, Flaw};
 use crate::syntax::Node;
-use crate::syntax::text::near_miss;
 use crate::vfs::Snapshot;
 use crate::vfs::paths::relative;
 
@@ -49,9 +48,7 @@ fn nearest(files: &Snapshot, root: &Path, path: &Path) -> Option<PathBuf> {
         if files.exists(&folder.join(part)) {
             return Some(folder.join(part));
         }
-        let entries = files.entries(&folder);
-        let names = entries.iter().filter_map(|entry| entry.name.to_str());
-        Some(folder.join(near_miss(part.to_str()?, names)?))
+        Some(folder.join(files.sorted_names(&folder).closest(part.to_str()?, false)?))
     };
     path.strip_prefix(root)
         .ok()?

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::{Correction, Flaw};
 use crate::agents::fields::{Field, Shape};
-use crate::syntax::text::{excerpt, near_miss};
+use crate::syntax::similar::near_miss;
+use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Node, Span, Type};
 
 /// The flaws in the fields that are marked as fatal.

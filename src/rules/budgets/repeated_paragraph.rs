@@ -8,6 +8,7 @@ use crate::agents::Delivery;
 use crate::menu::Markers;
 use crate::rules::prelude::*;
 use crate::syntax::text::one_line;
+use crate::workspace::Load;
 
 rule! {
     /// An agent is sent the same text twice at start-up.
@@ -31,6 +32,8 @@ rule! {
 
 /// Less than this is a stock phrase, and not worth the edit.
 const FEWEST_CHARACTERS: usize = 100;
+/// A file is compared with so many of those that an agent is sent first.
+const MOST_COMPARED: usize = 50;
 
 struct Paragraph {
     span: Span,
@@ -100,10 +103,12 @@ fn kept_copies(project: &Project, document: &Document) -> Vec<(PathBuf, Targets)
     let mut copies: Vec<(PathBuf, Targets)> = Vec::new();
     for agent in document.place.loaded_by.iter() {
         let loads = project.loads(agent, cwd);
-        let sent = loads.all().iter().filter(|load| load.is_sent);
-        let whole: Vec<_> = sent.filter(|load| load.delivery == Delivery::Whole).collect();
-        let Some(own) = whole.iter().position(|load| load.real_path == real) else { continue };
-        for (position, load) in whole.iter().enumerate() {
+        let is_whole = |load: &Load| load.is_sent && load.delivery == Delivery::Whole;
+        let Some(own) = loads.position(&real).filter(|&at| is_whole(&loads.all()[at])) else {
+            continue;
+        };
+        let whole = loads.all().iter().enumerate().filter(|(_, load)| is_whole(load));
+        for (position, load) in whole.take(MOST_COMPARED) {
             // An import may be unknown to the index, and then has no finding of its own.
             let is_first = (rank(&load.path), position) < (own_rank, own);
             if is_first && load.real_path != real {

@@ -27,8 +27,7 @@ fn check(checker: &mut Checker<'_>) {
     } else {
         ""
     };
-    let is_free =
-        !project.files.entries(document.folder()).iter().any(|entry| entry.name == *wanted);
+    let is_free = !project.files.has_entry(document.folder(), &wanted);
     let is_free = is_free && (name.eq_ignore_ascii_case(&wanted) || !project.files.exists(proper));
     // Only the files that load plans list were seen in a real agent.
     let is_recorded = Kind::of_path(proper)

@@ -16,13 +16,16 @@ mod unresolved_path;
 use std::ffi::OsStr;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::and_more;
 use super::prelude::*;
 use crate::agents::SKILL_FILE;
+use crate::vfs::SharedPath;
 use crate::vfs::paths::{folder_of, is_within, name_of};
+use crate::workspace::MOST_NAMESAKES;
 use crate::workspace::references::{FileReference, Setting, explicit, may_be_moved};
 
 pub(super) static RULES: &[&Rule] = &[
@@ -160,8 +163,9 @@ fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathB
     let (name, target) = (name_of(&missing.target), &missing.target);
     let setting = Setting::of(project, document);
     let within = setting.skill.filter(|_| setting.is_bundled(missing)).unwrap_or(&project.root);
-    let namesakes =
-        if name == SKILL_FILE { Vec::new() } else { project.files_named_below(within, name) };
+    let is_few = |namesakes: &Arc<[SharedPath]>| namesakes.len() <= MOST_NAMESAKES;
+    let namesakes = (name != SKILL_FILE).then(|| project.namesakes(within, target).find(is_few));
+    let namesakes = namesakes.flatten().unwrap_or_default();
     let shared = |path: &Path| {
         let alike = |(a, b): &(&OsStr, &OsStr)| a == b;
         path.iter().zip(target).take_while(alike).count()
@@ -171,8 +175,9 @@ fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathB
     let is_siblings = |path: &Path| {
         !is_within(path, &missing.base) && path.ends_with(&document.text()[missing.span])
     };
-    let mut ranked: Vec<(usize, &PathBuf)> = namesakes
+    let mut ranked: Vec<(usize, &Path)> = namesakes
         .iter()
+        .map(SharedPath::as_path)
         .filter(|path| **path != document.path && !is_siblings(path))
         .filter(|path| name_of(folder_of(path)) != "templates" || *within != project.root)
         .filter(|path| {
@@ -182,16 +187,16 @@ fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathB
         .collect();
     ranked.sort_unstable_by(|a, b| b.cmp(a));
     let moved = match ranked[..] {
-        [(_, only)] => Some(only.clone()),
+        [(_, only)] => Some(only.to_owned()),
         [(best, path), (next, _), ..] if best > next && ranked.len() <= FEW_NAMESAKES => {
-            Some(path.clone())
+            Some(path.to_owned())
         }
         _ => None,
     };
     moved.or_else(|| {
-        let beside = project.files.entries(folder_of(target));
+        let beside = project.files.sorted_names(folder_of(target));
         let is_alike = |other: &&str| other.contains('.') == name.contains('.');
-        let names = || beside.iter().filter_map(|entry| entry.name.to_str()).filter(is_alike);
+        let names = || beside.around(name).filter(is_alike);
         let stem = |name| Path::new(name).file_stem();
         let retyped = || names().find(|&other| stem(other) == stem(name));
         near_miss(name, names()).or_else(retyped).map(|meant| target.with_file_name(meant))

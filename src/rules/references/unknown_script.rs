@@ -2,7 +2,7 @@ use super::{MOST_SUGGESTIONS, grouped};
 use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 use crate::vfs::paths::folder_of;
-use crate::workspace::references::{Evidence, Setting, tasks};
+use crate::workspace::references::Evidence;
 
 rule! {
     /// A command runs a package script, a make target or a just recipe that does not exist.
@@ -31,11 +31,8 @@ fn check(checker: &mut Checker<'_>) {
         grouped(missing, |to| (&text[to.span], &to.file)).into_iter().enumerate()
     {
         let (first, name) = (mentions[0], &text[mentions[0].span]);
-        let names = if earlier < MOST_SUGGESTIONS {
-            tasks::names_beside(&Setting::of(project, document), first)
-        } else {
-            Vec::new()
-        };
+        let names =
+            if earlier < MOST_SUGGESTIONS { first.names_like(project, name) } else { Vec::new() };
         let extends = |other: &&String| {
             other.strip_prefix(name).is_some_and(|rest| rest.starts_with([':', '-', '_']))
         };

@@ -4,7 +4,6 @@
 mod layout;
 mod names;
 mod questions;
-mod similar;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{AgentFile, Layout};
-use super::similar::SortedNames;
 use crate::agents::{Kind, Targets};
+use crate::syntax::similar::SortedNames;
 use crate::vfs::paths::name_of;
 use crate::workspace::{Document, Place, Project, Skill};
 

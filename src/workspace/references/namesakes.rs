@@ -115,7 +115,7 @@ pub(super) fn has_other_bearer(
 /// Whether the document, or the project's code, has a page at `/name`.
 pub(super) fn has_page(project: &Project, document: &Document, name: &str) -> bool {
     let text = document.text();
-    let is_route = |folder: &std::path::PathBuf| {
+    let is_route = |folder: &crate::vfs::SharedPath| {
         !project.files.is_file(&folder.join(SKILL_FILE))
             && folder.strip_prefix(&project.root).is_ok_and(|path| {
                 path.iter().any(|part| matches!(part.to_str(), Some("app" | "pages" | "routes")))

@@ -1,7 +1,6 @@
 //! The paths and file names in code spans, commands, prose and fields, and what each leads to.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,11 +11,10 @@ use super::{Evidence, FileReference, Form, Setting};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
-use crate::vfs::paths::{ancestors, folder_of, is_within, key, name_of};
-use crate::workspace::{Document, Kind};
+use crate::vfs::SharedPath;
+use crate::vfs::paths::{ancestors, below, folder_of, is_within, key, name_of};
+use crate::workspace::{Document, Kind, MOST_NAMESAKES};
 
-/// A name that more files share than this says nothing about which is meant.
-const MOST_NAMESAKES: usize = 500;
 /// How many headings up the one that names a package is looked for.
 const NEAR_HEADINGS: usize = 8;
 
@@ -28,7 +26,6 @@ struct Finder<'a> {
     candidates: &'a Candidates<'a>,
     /// The words in a part of the text, once they are needed.
     vocabularies: FxHashMap<Span, FxHashSet<&'a str>>,
-    by_ending: FxHashMap<&'a str, Arc<[PathBuf]>>,
 }
 
 /// What is found has `Evidence::Shape` until it is weighed, unless it surely leads somewhere.
@@ -38,14 +35,8 @@ pub(super) fn find(
     explicit: &[FileReference],
 ) -> Vec<FileReference> {
     let (setting, document) = (candidates.setting, candidates.setting.document);
-    let mut finder = Finder {
-        setting,
-        steps,
-        explicit,
-        candidates,
-        vocabularies: FxHashMap::default(),
-        by_ending: FxHashMap::default(),
-    };
+    let mut finder =
+        Finder { setting, steps, explicit, candidates, vocabularies: FxHashMap::default() };
     let mut found: Vec<FileReference> = Vec::new();
     for word in candidates.all() {
         if found.last().is_none_or(|last| last.span.end <= word.start)
@@ -175,95 +166,89 @@ impl Finder<'_> {
     /// A path may start from the package that the text is about, and a name from anywhere.
     fn by_ending(&mut self, word: Span) -> Option<FileReference> {
         let Setting { project, document, skill, is_about_project, .. } = *self.setting;
-        if !is_about_project && skill.is_none() {
-            return None;
-        }
-        let text = document.text();
-        let path = text[word].trim_start_matches("./").trim_end_matches('/');
-        let matches = self.by_ending.entry(path).or_insert_with(|| {
-            let name = name_of(Path::new(path));
-            let in_reach = match skill.filter(|_| !is_about_project) {
-                Some(skill) => project.files_named_below(skill, name).into(),
-                None => project.files_named(name),
-            };
-            let is_in_mirror = |found: &Path| {
-                skill.is_some_and(|skill| {
-                    let is_mirror = |at: &Path| {
-                        name_of(at) == name_of(skill) && project.files.has_entry(at, SKILL_FILE)
-                    };
-                    !is_within(found, skill) && ancestors(found).skip(1).any(is_mirror)
-                })
-            };
-            let matches = in_reach.iter().filter(|it| it.ends_with(path) && !is_in_mirror(it));
-            matches.take(MOST_NAMESAKES).cloned().collect()
-        });
-        let matches = Some(Arc::clone(matches)).filter(|matches| !matches.is_empty())?;
-        let depth = Path::new(path).components().count();
-        let base_of = |found: &'_ PathBuf| ancestors(found).nth(depth).unwrap_or(found).to_owned();
-        let home = skill
-            .filter(|skill| matches.iter().any(|found| is_within(found, skill)))
-            .unwrap_or(document.folder());
-        let mut near: Vec<&PathBuf> =
-            matches.iter().filter(|found| is_within(found, home)).collect();
-        if near.is_empty() {
-            near = matches.iter().collect();
-        }
-        let is_name = !text[word].trim_end_matches('/').contains('/');
-        if !is_name {
-            // Where its own folder is at hand, a path leads further off only if the text says so.
-            let is_at_hand =
-                self.candidates.is_at_hand(&folder_of(Path::new(path)).to_string_lossy())
-                    || document.kind() == Kind::Instructions
-                        && !near.iter().any(|found| is_within(found, home))
-                        && self.candidates.exists(home, path.split('/').next().unwrap_or(path));
-            let said = if is_at_hand && path.contains('/') {
-                section_up_to(document, word)
-            } else {
-                Span::at(0, text.len())
-            };
-            let vocabulary = self
-                .vocabularies
-                .entry(said)
-                .or_insert_with(|| words(text, said).map(|word| &text[word]).collect());
-            let is_spoken_of = |found: &&PathBuf| {
-                let base = base_of(found);
-                vocabulary.contains(name_of(&base))
-                    && !path.split('/').any(|it| it == name_of(&base))
-                    || base == home.join("src")
-                    || skill.is_some_and(|skill| name_of(skill) == name_of(&base))
-            };
-            if is_at_hand || near.iter().any(is_spoken_of) {
-                near.retain(is_spoken_of);
-            } else {
-                // Skills and packages are laid out alike, and each means its own files.
-                near.retain(|found| !self.setting.is_peer(&base_of(found)));
+        let top = if is_about_project { &project.root } else { skill? };
+        let written = &document.text()[word];
+        let path = written.trim_start_matches("./").trim_end_matches('/');
+        let matches = project.files_ending_in(top, Path::new(path));
+        let home =
+            skill.filter(|skill| !below(&matches, skill).is_empty()).unwrap_or(document.folder());
+        let pool = Some(below(&matches, home)).filter(|own| !own.is_empty()).unwrap_or(&matches);
+        let is_name = !written.trim_end_matches('/').contains('/');
+        let mut near: Vec<&SharedPath> = pool.iter().take(MOST_NAMESAKES).collect();
+        if pool.len() <= MOST_NAMESAKES {
+            near.retain(|found| !self.is_in_mirror(found));
+            if !is_name && !near.is_empty() {
+                self.keep_meant(&mut near, word, path, home);
             }
-            // A bundled file that has moved down a level is not found by the model.
-            near.retain(|found| {
-                !skill.is_some_and(|skill| is_within(found, skill))
-                    || base_of(found) != home && !is_at_hand
-            });
         }
-        let target = (*near.first()?).clone();
+        let target = near.first()?.to_path_buf();
+        let is_sure = near.len() == 1 && !(is_name && written.ends_with('/'));
         Some(FileReference {
             form: if is_name { Form::Name } else { Form::Path },
             span: word,
             whole: word,
             anchor: None,
-            base: base_of(&target),
+            base: base_of(&target, path).to_owned(),
             exists: true,
             is_suspect: false,
             spelling: None,
-            evidence: if near.len() == 1 && !text[word].ends_with('/')
-                || near.len() == 1 && !is_name
-            {
-                Evidence::Corroborated
-            } else {
-                Evidence::Shape
-            },
+            evidence: if is_sure { Evidence::Corroborated } else { Evidence::Shape },
             target,
         })
     }
+
+    /// Whether it is in a copy of this skill.
+    fn is_in_mirror(&self, found: &Path) -> bool {
+        let Setting { project, skill, .. } = *self.setting;
+        skill.is_some_and(|skill| {
+            let is_mirror = |at: &Path| {
+                name_of(at) == name_of(skill) && project.files.has_entry(at, SKILL_FILE)
+            };
+            !is_within(found, skill) && ancestors(found).skip(1).any(is_mirror)
+        })
+    }
+
+    /// Leaves those of the files that end in `path` which the text may mean by it.
+    fn keep_meant(&mut self, near: &mut Vec<&SharedPath>, word: Span, path: &str, home: &Path) {
+        let Setting { document, skill, .. } = *self.setting;
+        let text = document.text();
+        // Where its own folder is at hand, a path leads further off only if the text says so.
+        let is_at_hand = self.candidates.is_at_hand(&folder_of(Path::new(path)).to_string_lossy())
+            || document.kind() == Kind::Instructions
+                && !near.iter().any(|found| is_within(found, home))
+                && self.candidates.exists(home, path.split('/').next().unwrap_or(path));
+        let said = if is_at_hand && path.contains('/') {
+            section_up_to(document, word)
+        } else {
+            Span::at(0, text.len())
+        };
+        let vocabulary = self
+            .vocabularies
+            .entry(said)
+            .or_insert_with(|| words(text, said).map(|word| &text[word]).collect());
+        let is_spoken_of = |found: &&SharedPath| {
+            let base = base_of(found, path);
+            vocabulary.contains(name_of(base)) && !path.split('/').any(|it| it == name_of(base))
+                || base == home.join("src")
+                || skill.is_some_and(|skill| name_of(skill) == name_of(base))
+        };
+        if is_at_hand || near.iter().any(is_spoken_of) {
+            near.retain(is_spoken_of);
+        } else {
+            // Skills and packages are laid out alike, and each means its own files.
+            near.retain(|found| !self.setting.is_peer(base_of(found, path)));
+        }
+        // A bundled file that has moved down a level is not found by the model.
+        near.retain(|found| {
+            !skill.is_some_and(|skill| is_within(found, skill))
+                || base_of(found, path) != home && !is_at_hand
+        });
+    }
+}
+
+/// The folder from which `path` leads to `found`.
+fn base_of<'a>(found: &'a Path, path: &str) -> &'a Path {
+    ancestors(found).nth(Path::new(path).components().count()).unwrap_or(found)
 }
 
 /// The section that `word` is in, from the second heading above it, which often names the package.

@@ -14,7 +14,7 @@ use crate::agents::manifests::paths::{not_found, written_from};
 use crate::agents::manifests::schema::quoted;
 use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, Packaging};
 use crate::agents::{SKILL_FILE, codex};
-use crate::syntax::text::{near_miss, some_of};
+use crate::syntax::text::some_of;
 use crate::syntax::{Edit, Node, Span, Type, json};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, joined, relative};
@@ -301,12 +301,12 @@ fn idle_hooks(definition: &Node) -> Option<Flaw> {
 }
 
 fn absent_dependencies(plugin: &Plugin, offers: &Offers) -> Vec<Flaw> {
-    let names = || offers.all.iter().map(|offer| offer.name.as_str());
     let absent = plugin
         .dependencies()
         .filter(|&(_, name, market)| market.is_none() && offers.named(name).is_none());
     let flaw = |(node, name, _): (&Node, &str, _)| {
-        let (span, meant) = (node.get("name").unwrap_or(node).span, near_miss(name, names()));
+        let (span, meant) =
+            (node.get("name").unwrap_or(node).span, offers.names.closest(name, false));
         let cause = format!("The marketplace offers no plugin {}", quoted(name));
         Flaw::new(span, cause, "Correct the name, or write it as `name@marketplace`.")
             .fatal(LOSES_PLUGIN)

@@ -10,6 +10,7 @@ use crate::agents::fields::{CLAUDE_MARKETPLACE, MARKETPLACE_ENTRY};
 use crate::agents::manifests::paths::without_dot_slash;
 use crate::agents::manifests::schema::{self, opening, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw};
+use crate::syntax::similar::SortedNames;
 use crate::syntax::text::listed;
 use crate::syntax::{Node, Type, json};
 use crate::vfs::paths::joined;
@@ -54,6 +55,7 @@ pub(super) struct Offer {
 #[derive(Default)]
 pub(super) struct Offers {
     pub all: Vec<Offer>,
+    pub names: SortedNames,
     by_name: FxHashMap<String, usize>,
     by_folder: FxHashMap<PathBuf, Vec<usize>>,
     digest: u64,
@@ -110,6 +112,7 @@ impl Fact for OffersAt {
             }
             offers.all.push(offer);
         }
+        offers.names = SortedNames::new(offers.by_name.keys().map(String::as_str));
         Some(Arc::new(offers))
     }
 }

@@ -1,7 +1,5 @@
 //! Whether a missing path means a file that should come with the skill.
 
-use std::path::PathBuf;
-
 use super::REACH;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
@@ -9,10 +7,10 @@ use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
 use crate::vfs::paths::{folder_of, is_markdown, name_of};
-use crate::workspace::Kind;
 use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_well_known};
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{FileReference, Form, Setting, folders_present};
+use crate::workspace::{Kind, MOST_NAMESAKES};
 
 impl Scales<'_> {
     pub(super) fn is_bundled(&self, to: &FileReference, reading: &Reading, group: Tally) -> bool {
@@ -114,8 +112,9 @@ impl Scales<'_> {
         // Where many skills have a page of this name, each means its own.
         let is_nobody_elses = || {
             let namesakes = project.files_named(path);
-            let is_page = |it: &PathBuf| project.files.has_entry(folder_of(it), SKILL_FILE);
-            namesakes.is_empty() || namesakes.iter().filter(|it| is_page(it)).nth(2).is_some()
+            let folders = namesakes.iter().take(MOST_NAMESAKES).map(|it| folder_of(it));
+            let mut skills = folders.filter(|it| project.files.has_entry(it, SKILL_FILE));
+            namesakes.is_empty() || skills.nth(2).is_some()
         };
         let is_further_reading =
             || is_main && reading.is_cited && !self.setting.is_about_project && is_nobody_elses();

@@ -115,7 +115,7 @@ impl Scales<'_> {
         name == "marketplace.json"
             && self.setting.skill.is_none()
             && self.project_paths.mostly_resolves()
-            && !project.files_named(name).iter().any(|found| found.ends_with(clues.path))
+            && !project.has_file_ending_in(Path::new(clues.path))
             && project.index.has_skills()
     }
 
@@ -219,15 +219,16 @@ impl Scales<'_> {
     /// Whether some package has the path's folders, of which there are at least two.
     fn has_folder_elsewhere(&self, path: &str) -> bool {
         let folder = folder_of(Path::new(path));
-        let namesakes = || self.setting.project.files_named(name_of(folder));
-        folder.components().count() > 1 && namesakes().iter().any(|found| found.ends_with(folder))
+        folder.components().count() > 1 && self.setting.project.has_file_ending_in(folder)
     }
 
     /// As a folder of packages or of programs has.
     fn has_few_suffixes(&self, folder: &Path) -> bool {
-        let entries = self.setting.project.files.entries(folder);
-        let suffixed = entries.iter().filter(|entry| Path::new(&entry.name).extension().is_some());
-        suffixed.count() * 2 < entries.len()
+        self.setting.project.cached_for(folder, |project, folder| {
+            let entries = project.files.entries(folder);
+            let suffixed = entries.iter().filter(|it| Path::new(&it.name).extension().is_some());
+            suffixed.count() * 2 < entries.len()
+        })
     }
 
     /// Whether it is a file's path without the suffix, as in an import, or a record's number.
@@ -235,10 +236,13 @@ impl Scales<'_> {
         let name = name_of(&to.target);
         let stem = name.split('.').next().filter(|_| !is_dotted_title(name)).unwrap_or(name);
         let is_number = stem.bytes().all(|byte| byte.is_ascii_digit());
-        let goes_on =
-            |rest: &str| rest.starts_with('.') || is_number && rest.starts_with(['-', '_']);
-        let entries = self.setting.project.files.entries(folder_of(&to.target));
-        entries.iter().any(|it| it.name.to_string_lossy().strip_prefix(stem).is_some_and(goes_on))
+        let nodes = self.setting.project.files.nodes(folder_of(&to.target));
+        let goes_on = |mark: &char| {
+            let start = format!("{stem}{mark}");
+            let next = nodes.get(nodes.partition_point(|(name, _)| *name < *start));
+            next.is_some_and(|(name, _)| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        };
+        if is_number { ['.', '-', '_'].iter().any(goes_on) } else { goes_on(&'.') }
     }
 
     /// Whether it is a package's name and one of the subpaths that the package exports.

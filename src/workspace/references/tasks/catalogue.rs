@@ -1,12 +1,12 @@
-//! All the files that define one runner's tasks, by what a command may ask for.
+//! The files that define one runner's tasks, by what a command may ask for.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Runner;
 use super::files::TaskFile;
+use super::packages::Programs;
 use crate::workspace::Project;
 
 type Files = Vec<Arc<TaskFile>>;
@@ -14,10 +14,12 @@ type Files = Vec<Arc<TaskFile>>;
 /// Each list has the highest file first.
 #[derive(Default, PartialEq)]
 pub(super) struct Catalogue {
-    pub files: Files,
+    files: Files,
     by_task: FxHashMap<String, Files>,
     /// Under its name with and without the scope.
     by_package: FxHashMap<String, Files>,
+    /// The first that may have any task, and the first that can be started without a script.
+    lenient: Files,
 }
 
 impl Catalogue {
@@ -25,44 +27,66 @@ impl Catalogue {
         project.cached(runner.format(), |project, &runner| {
             let named =
                 runner.file_names().iter().flat_map(|name| project.files_named(name).to_vec());
-            let mut paths: Vec<PathBuf> = named.collect();
-            paths.sort_by_cached_key(|path| (path.components().count(), path.clone()));
-            let mut catalogue = Catalogue::default();
-            for file in paths.iter().filter_map(|path| TaskFile::at(project, runner, path)) {
-                catalogue.add(file);
-            }
-            Arc::new(catalogue)
+            let mut paths: Vec<_> = named.collect();
+            paths.sort_by_cached_key(|path| (path.components().count(), path.to_path_buf()));
+            let files = paths.iter().filter_map(|path| TaskFile::at(project, runner, path));
+            Catalogue::new(project, files.collect())
+        })
+    }
+
+    /// The packages whose name fits a pattern with a `*`.
+    pub(super) fn matching(project: &Project, start: &str, end: &str) -> Arc<Catalogue> {
+        project.cached((start.to_owned(), end.to_owned()), |project, (start, end)| {
+            let fits = |name: &str| name.starts_with(start) && name.ends_with(end);
+            let is_meant =
+                |file: &&Arc<TaskFile>| file.package.as_ref().is_some_and(|it| fits(&it.name));
+            let all = Catalogue::of(project, Runner::Npm);
+            Catalogue::new(project, all.files.iter().filter(is_meant).cloned().collect())
         })
     }
 
     /// Whether any package of the project may install such a program.
     pub(super) fn may_install(project: &Project, program: &str) -> bool {
-        project.cached(program.to_owned(), |project, program| {
-            Catalogue::of(project, Runner::Npm).files.iter().any(|file| file.may_install(program))
-        })
+        let programs = project.cached((), |project, ()| {
+            let (all, mut programs) = (Catalogue::of(project, Runner::Npm), Programs::default());
+            for package in all.files.iter().filter_map(|file| file.package.as_ref()) {
+                programs.add(&package.programs);
+            }
+            Arc::new(programs)
+        });
+        programs.may_have(program)
     }
 
     pub(super) fn having(&self, task: &str) -> &[Arc<TaskFile>] {
         self.by_task.get(task).map_or(&[], Vec::as_slice)
     }
 
-    /// The packages that a name or a pattern means.
-    pub(super) fn selected_by(&self, selector: &str) -> Files {
-        let Some((start, end)) = selector.split_once('*') else {
-            return self.by_package.get(selector).cloned().unwrap_or_default();
-        };
-        let fits =
-            |name: &str| name.starts_with(start) && name.ends_with(end.trim_start_matches('*'));
-        let is_meant =
-            |file: &&Arc<TaskFile>| file.package.as_ref().is_some_and(|it| fits(&it.name));
-        self.files.iter().filter(is_meant).cloned().collect()
+    pub(super) fn named(&self, package: &str) -> &[Arc<TaskFile>] {
+        self.by_package.get(package).map_or(&[], Vec::as_slice)
     }
 
-    fn add(&mut self, file: Arc<TaskFile>) {
+    /// The highest file, and the few that decide whether a task can be run in any.
+    pub(super) fn deciding(&self, task: &str) -> Files {
+        let firsts = self.files.first().into_iter().chain(self.having(task).first());
+        firsts.chain(&self.lenient).cloned().collect()
+    }
+
+    fn new(project: &Project, files: Files) -> Arc<Catalogue> {
+        let mut catalogue = Catalogue::default();
+        for file in &files {
+            catalogue.enter(file);
+        }
+        let open = files.iter().find(|file| file.is_open);
+        let started = files.iter().find(|file| file.may_have(project, "start"));
+        catalogue.lenient = open.into_iter().chain(started).cloned().collect();
+        Arc::new(Catalogue { files, ..catalogue })
+    }
+
+    fn enter(&mut self, file: &Arc<TaskFile>) {
         let enter = |index: &mut FxHashMap<String, Files>, name: &str| {
             let files = index.entry(name.to_owned()).or_default();
             if files.last().is_none_or(|last| last.path != file.path) {
-                files.push(Arc::clone(&file));
+                files.push(Arc::clone(file));
             }
         };
         for task in &file.tasks {
@@ -72,6 +96,5 @@ impl Catalogue {
             enter(&mut self.by_package, &package.name);
             enter(&mut self.by_package, package.name.rsplit('/').next().unwrap_or_default());
         }
-        self.files.push(file);
     }
 }

@@ -21,8 +21,10 @@ pub(super) struct TaskFile {
     runner: Runner,
     pub tasks: Vec<Task>,
     by_name: FxHashMap<String, usize>,
+    /// The targets that stand for many.
+    patterns: Vec<String>,
     /// Whether it may have tasks that cannot be read from it.
-    is_open: bool,
+    pub is_open: bool,
     pub package: Option<Package>,
 }
 
@@ -54,6 +56,7 @@ impl TaskFile {
             runner,
             tasks: Vec::new(),
             by_name: FxHashMap::default(),
+            patterns: Vec::new(),
             is_open: false,
             package: None,
         };
@@ -92,6 +95,8 @@ impl TaskFile {
             Runner::Make => {
                 let makefile = makefile::parse(text);
                 self.is_open |= makefile.is_open;
+                let names = makefile.targets.iter().map(|(name, _)| name);
+                self.patterns.extend(names.filter(|name| name.contains(makefile::ANY)).cloned());
                 (makefile.targets, makefile.includes, &self.path)
             }
             Runner::Just => {
@@ -122,16 +127,12 @@ impl TaskFile {
         self.by_name.get(name).map(|&index| &self.tasks[index])
     }
 
-    pub(super) fn may_install(&self, program: &str) -> bool {
-        self.package.as_ref().is_some_and(|package| package.may_have_program(program))
-    }
-
     /// Whether it or a package above may install the program. The catalogue lacks those that git ignores.
     pub(super) fn can_run(&self, project: &Project, program: &str) -> bool {
         let folders = self.path.ancestors().skip(1).take_while(|at| is_within(at, &project.root));
         let mut packages =
             folders.filter_map(|at| TaskFile::at(project, Runner::Npm, &at.join("package.json")));
-        packages.any(|file| file.may_install(program))
+        packages.any(|file| file.package.as_ref().is_some_and(|it| it.programs.may_have(program)))
     }
 
     /// Whether the runner may know what to do with a name that is not spelt out in the file.
@@ -140,7 +141,7 @@ impl TaskFile {
         self.is_open
             || match self.runner {
                 Runner::Make => {
-                    self.tasks.iter().any(|task| makefile::matches(&task.name, name))
+                    self.patterns.iter().any(|pattern| makefile::matches(pattern, name))
                         || ["c", "cc", "cpp", "sh"]
                             .iter()
                             .any(|source| has(&format!("{name}.{source}")))

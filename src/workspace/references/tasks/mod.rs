@@ -7,6 +7,7 @@ mod packages;
 mod resolver;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,10 +17,11 @@ use super::commands::{Folder, Step};
 use super::shapes::is_output_folder;
 use super::wording::{Sentence, Stance};
 use super::{Evidence, FileReference, Setting, is_placeholder};
+use crate::syntax::similar::SortedNames;
 use crate::syntax::{Span, shell};
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{has_extension, name_of};
-use crate::workspace::Kind;
+use crate::workspace::{Kind, Project};
 use files::TaskFile;
 use invocation::Invocation;
 use resolver::Resolver;
@@ -43,6 +45,18 @@ pub(crate) struct TaskReference {
     /// For one that is missing, the first few other files that have it, the highest first.
     pub elsewhere: Vec<PathBuf>,
     pub evidence: Evidence,
+}
+
+impl TaskReference {
+    /// The tasks in its file that `name` could be a slip for.
+    pub(crate) fn names_like(&self, project: &Project, name: &str) -> Vec<String> {
+        let names = project.cached((self.runner, self.file.clone()), |project, (runner, path)| {
+            let file = TaskFile::at(project, *runner, path);
+            let names = file.iter().flat_map(|file| &file.tasks).map(|task| task.name.as_str());
+            Arc::new(SortedNames::new(names.filter(|name| is_name(name))))
+        });
+        names.around(name).map(str::to_owned).collect()
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -149,16 +163,6 @@ pub(crate) fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
     let files = resolver.files(&entered.map_or(Folder::Unchanged, Folder::Entered), &invocation)?;
     let tasks = files.first()?.tasks.iter().filter(|task| is_name(&task.name));
     Some(tasks.cloned().collect())
-}
-
-/// The names of the tasks in the file that a reference was looked up in.
-pub(crate) fn names_beside(setting: &Setting<'_>, to: &TaskReference) -> Vec<String> {
-    let file = TaskFile::at(setting.project, to.runner, &to.file);
-    file.iter()
-        .flat_map(|file| &file.tasks)
-        .map(|task| task.name.clone())
-        .filter(|name| is_name(name))
-        .collect()
 }
 
 /// Whether it goes into a folder next to the project, or one that something is cloned into.

@@ -1,5 +1,8 @@
 //! What a package.json says besides its scripts.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use crate::syntax::Node;
 
 /// Programs whose name cannot be told from that of the package that brings them.
@@ -17,38 +20,55 @@ const PROGRAMS: [(&str, &str); 8] = [
 #[derive(PartialEq)]
 pub(super) struct Package {
     pub name: String,
-    /// Its dependencies and its own programs.
-    installs: Vec<String>,
-    commands: Vec<String>,
+    pub programs: Programs,
+}
+
+/// What one package or many may run besides their scripts.
+#[derive(Default, PartialEq)]
+pub(super) struct Programs {
+    /// Dependencies and own programs, under each word of their names.
+    installs: BTreeSet<(String, Arc<str>)>,
+    /// What the scripts start.
+    started: BTreeSet<String>,
 }
 
 impl Package {
     pub(super) fn of(root: &Node) -> Package {
         let entries = |key| root.get(key).into_iter().flat_map(Node::entries);
+        let mut programs = Programs::default();
         let lists = ["dependencies", "devDependencies", "optionalDependencies", "bin"];
-        Package {
-            name: root.get("name").and_then(Node::text).unwrap_or_default().to_owned(),
-            installs: lists.into_iter().flat_map(entries).map(|entry| entry.key.clone()).collect(),
-            commands: entries("scripts")
-                .filter_map(|entry| entry.value.text().map(str::to_owned))
-                .collect(),
+        for entry in lists.into_iter().flat_map(entries) {
+            let name = Arc::<str>::from(entry.key.as_str());
+            let words = name.split(['@', '/', '-']);
+            programs.installs.extend(words.map(|word| (word.to_owned(), Arc::clone(&name))));
         }
+        let scripts = entries("scripts").filter_map(|entry| entry.value.text());
+        let commands = scripts.flat_map(|script| script.split(['&', '|', ';']));
+        let started = commands.filter_map(|command| command.split_whitespace().next());
+        programs.started.extend(started.map(str::to_owned));
+        let name = root.get("name").and_then(Node::text).unwrap_or_default().to_owned();
+        Package { name, programs }
+    }
+}
+
+impl Programs {
+    pub(super) fn add(&mut self, other: &Programs) {
+        self.installs.extend(other.installs.iter().cloned());
+        self.started.extend(other.started.iter().cloned());
     }
 
     /// What is installed is not looked at, since a fresh checkout must give the same answer.
-    pub(super) fn may_have_program(&self, program: &str) -> bool {
+    pub(super) fn may_have(&self, program: &str) -> bool {
         let package = PROGRAMS
             .iter()
             .find(|(known, _)| *known == program)
             .map_or(program, |(_, package)| package);
-        let starts = |command: &str| {
-            command
-                .split(['&', '|', ';'])
-                .any(|part| part.split_whitespace().next() == Some(program))
-        };
+        let first = package.split('-').next().unwrap_or(package);
+        let from = self.installs.range((first.to_owned(), Arc::default())..);
+        let mut alike = from.take_while(|(word, _)| word.starts_with(first));
         package.is_empty()
-            || self.installs.iter().any(|name| is_named_for(name, package))
-            || self.commands.iter().any(|command| starts(command))
+            || alike.any(|(_, name)| is_named_for(name, package))
+            || self.started.contains(program)
     }
 }
 

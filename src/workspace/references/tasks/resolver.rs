@@ -13,10 +13,10 @@ use super::{Runner, Task, TaskReference, USUAL};
 use crate::syntax::words::has_word;
 use crate::syntax::{Span, lines};
 use crate::vfs::paths::{folder_of, is_within, name_of};
-use crate::workspace::Kind;
 use crate::workspace::references::commands::{Folder, Step};
 use crate::workspace::references::wording::Sentence;
 use crate::workspace::references::{Evidence, Setting};
+use crate::workspace::{Kind, MOST_NAMESAKES};
 
 /// How much of a section above a command is read for the package that it is about.
 const REACH: usize = 2000;
@@ -105,8 +105,9 @@ impl<'a> Resolver<'a> {
             return None;
         }
         let others = Catalogue::of(project, runner);
+        let having = others.having(name);
         let mut owners =
-            others.having(name).iter().filter_map(|file| Some((file, file.task(name)?)));
+            having.iter().take(MOST_NAMESAKES).filter_map(|file| Some((file, file.task(name)?)));
         let elsewhere: Vec<_> = owners.clone().take(2).map(|(file, _)| file.path.clone()).collect();
         if invocation.scope == Scope::Here && !matches!(step.folder, Folder::Entered(_)) {
             let (near, section) = self.context(span);
@@ -149,7 +150,9 @@ impl<'a> Resolver<'a> {
             // Each of several apps is started in its own folder.
             let is_for_each =
                 is_in_passing && elsewhere.len() > 1 && matches!(name, "dev" | "start");
-            if !elsewhere.is_empty() && (is_for_any || is_global || is_for_each) {
+            let may_be_spoken_of = having.len() > MOST_NAMESAKES && !is_at_root;
+            if may_be_spoken_of || !elsewhere.is_empty() && (is_for_any || is_global || is_for_each)
+            {
                 return None;
             }
         }
@@ -186,6 +189,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<Vec<Arc<TaskFile>>> {
         let (setting, runner) = (self.setting, invocation.runner);
         let (project, text) = (setting.project, setting.document.text());
+        let task = invocation.names.first().map_or("", |&name| &text[name]);
         let nearest = |start: &Path| TaskFile::nearest(project, runner, start);
         let mut starts: Vec<&Path> = folder.path().into_iter().collect();
         match folder {
@@ -204,13 +208,22 @@ impl<'a> Resolver<'a> {
             Scope::File(written) => {
                 vec![TaskFile::at(project, runner, &setting.folder(&text[written], &starts)?)?]
             }
-            Scope::Everywhere => Catalogue::of(project, runner).files.clone(),
+            Scope::Everywhere => Catalogue::of(project, runner).deciding(task),
             Scope::Package(written) => {
                 let selector = text[written]
                     .trim_start_matches("...")
                     .trim_end_matches("...")
                     .trim_matches(['^', '{', '}']);
-                let mut named = Catalogue::of(project, runner).selected_by(selector);
+                let mut named = match selector.split_once('*') {
+                    Some((start, end)) => {
+                        Catalogue::matching(project, start, end.trim_start_matches('*'))
+                            .deciding(task)
+                    }
+                    None => {
+                        let all = Catalogue::of(project, runner);
+                        all.named(selector).iter().take(MOST_NAMESAKES).cloned().collect()
+                    }
+                };
                 let by_path = setting
                     .folder(selector, &starts)
                     .map(|folder| folder.join(runner.file_names()[0]));
