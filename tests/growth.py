@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Checks that the work grows linearly, by counting the instructions of the real binary. Needs Valgrind."""
 
+import json
 import os
 import re
 import subprocess
@@ -11,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BINARY = Path(__file__).resolve().parent.parent / "target/debug/skill-lsp"
-SMALL, LARGE = 100, 600
+SMALL, LARGE = 75, 450
 # Sorting takes a little more than linear work. Comparing all pairs would give six times as much.
 MOST_PER_ITEM = 1.3
 
@@ -47,10 +48,35 @@ def one_shared_page(count: int) -> Files:
 def packages(count: int) -> Files:
     files = {"AGENTS.md": "Be brief.\n", "package.json": '{"scripts": {"test": "x"}}'}
     for n in range(count):
-        commands = f"`npm run t{n}`, `pnpm --filter p{n} build` and `pnpm vitest`"
-        files[f"packages/p{n}/AGENTS.md"] = f"Edit `src/m{n}.ts`, and run {commands}.\n"
-        files[f"packages/p{n}/package.json"] = f'{{"name": "p{n}", "scripts": {{"build": "x"}}}}'
+        commands = f"`npm run t{n}`, `pnpm --filter p{n} build`, `pnpm -r u{n}`, `npm run odd` and `pnpm tool{n}`"
+        paths = f"`src/m{n}/index.ts`, `src/gone/index.ts` and `lib/index.ts`"
+        scripts = {"build": "x", "odd" if n % 2 else "even": "x"}
+        manifest = {"name": f"p{n}", "scripts": scripts, "dependencies": {f"d{n}": "1"}}
+        files[f"packages/p{n}/AGENTS.md"] = f"Edit {paths}, and run {commands}.\n"
+        files[f"packages/p{n}/package.json"] = json.dumps(manifest)
+        files[f"packages/p{n}/src/lib/index.ts"] = ""
     return files
+
+
+def one_crowded_package(count: int) -> Files:
+    files = {"package.json": json.dumps({"scripts": {f"t{n}": f"x{n}" for n in range(count)}})}
+    for n in range(count):
+        body = f"Edit `src/f{n}.ts`, `src/gone{n}.ts` and `src/d{n}`, and run `npm run gone{n}`."
+        files |= {f".claude/skills/s{n}/SKILL.md": skill(f"s{n}", body), f"src/f{n}.ts": ""}
+    return files
+
+
+def rules(count: int) -> Files:
+    files: Files = {}
+    for n in range(count):
+        files[f".claude/rules/always{n}.md"] = f"Keep rule {n}.\n"
+        files[f".claude/rules/r{n}.md"] = f"---\npaths: src/m{n}/**, src/gone{n}/*.ts\n---\nBe brief.\n"
+        files[f"src/m{n}/a.ts"] = ""
+    return files
+
+
+def nested_projects(count: int) -> Files:
+    return {f"p{n}/{name}": "# Ours\n" for n in range(count) for name in ("skill-lsp.toml", "AGENTS.md")}
 
 
 CASES: list[tuple[str, Callable[[int], Files]]] = [
@@ -60,6 +86,9 @@ CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", one_long_file),
     ("check", one_shared_page),
     ("check", packages),
+    ("check", one_crowded_package),
+    ("check", rules),
+    ("check", nested_projects),
     ("cost", unknown_skills),
 ]
 

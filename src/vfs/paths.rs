@@ -158,9 +158,18 @@ pub(crate) fn enclosing<'a>(path: &'a Path, folder: &str) -> Option<&'a Path> {
 
 /// Those of `sorted`, which is in the order of its bytes, that lie below `folder`.
 pub(crate) fn below<'a, T: AsRef<Path>>(sorted: &'a [T], folder: &Path) -> &'a [T] {
+    below_by(sorted, folder, AsRef::as_ref)
+}
+
+/// Likewise, for things that have a path.
+pub(crate) fn below_by<'a, T>(
+    sorted: &'a [T],
+    folder: &Path,
+    path: impl Fn(&T) -> &Path,
+) -> &'a [T] {
     let start = native(folder).join("").into_os_string();
-    let from = &sorted[sorted.partition_point(|path| *path.as_ref().as_os_str() < *start)..];
-    &from[..from.partition_point(|path| is_within(path.as_ref(), folder))]
+    let from = &sorted[sorted.partition_point(|it| *path(it).as_os_str() < *start)..];
+    &from[..from.partition_point(|it| is_within(path(it), folder))]
 }
 
 #[cfg(test)]

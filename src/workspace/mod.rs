@@ -16,6 +16,8 @@ pub(crate) mod references;
 mod scope;
 mod skill;
 mod surroundings;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub(crate) use config::{Config, Severity};

@@ -9,7 +9,7 @@ use super::{Config, Document, Index, Place, Skill};
 use crate::agents::{Environment, Figures, Kind, Length, Model, Profile, Target, Targets, spec};
 use crate::syntax::{Frontmatter, json};
 use crate::vfs::Snapshot;
-use crate::vfs::paths::{name_of, relative};
+use crate::vfs::paths::{is_within, name_of, relative};
 
 /// A project in one snapshot of the files. It is cheap to clone.
 #[derive(Clone)]
@@ -136,7 +136,7 @@ impl Project {
     /// The skills at or under a folder, which may lie outside the project.
     pub(crate) fn skills_under(&self, folder: &Path) -> Vec<Arc<Skill>> {
         let inside = |index: &Index| -> Vec<Arc<Skill>> {
-            let files = index.files().iter().filter(|file| file.path.starts_with(folder));
+            let files = index.files().iter().filter(|file| is_within(&file.path, folder));
             let once = files.filter(|file| {
                 !file.alias_of.as_ref().is_some_and(|primary| primary.starts_with(folder))
             });

@@ -35,11 +35,15 @@ pub(crate) fn block(text: &str) -> Option<Span> {
     Some(Span::at(start, text[start..].find("---")?))
 }
 
+pub(super) fn body_start(text: &str) -> usize {
+    block(text).map_or(0, |block| text.len() - text[block.end + 3..].trim_start().len())
+}
+
 pub(crate) fn parse(text: &str) -> Parsed {
     let Some(block) = block(text) else {
         return Parsed { root: None, header: Header::Lost, body_start: 0 };
     };
-    let body_start = text.len() - text[block.end + 3..].trim_start().len();
+    let body_start = body_start(text);
     let first = parse_yaml(&text[block]);
     let header = if first.is_ok() { Header::Intact } else { Header::Repaired };
     match first.or_else(|()| repaired(&text[block])) {

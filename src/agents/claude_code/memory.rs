@@ -1,6 +1,7 @@
 //! The instruction files that Claude Code loads, at start-up and when the model reads a file.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -11,6 +12,7 @@ use crate::agents::discovery::{Finder, Search, is_markdown};
 use crate::agents::instructions::Loader;
 use crate::agents::{Cause, Delivery, Environment, Instruction};
 use crate::syntax::{Edit, Encoding, Markdown, Source, Span, apply_edits};
+use crate::vfs::{PathFact, SharedPath, Snapshot};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const AGENTS_FILES: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
@@ -157,9 +159,11 @@ impl<'a> Memory<'a> {
         let files = self.environment.files;
         let read = self.read.and_then(|file| file.strip_prefix(base).ok());
         let waits = |path: &Path| {
-            let parsed = files.read(path).ok().map(|source| frontmatter::parse(&source.as_utf8()));
-            let scope = parsed.as_ref().and_then(frontmatter::Parsed::scope);
-            scope.is_some_and(|globs| !read.is_some_and(|file| Matcher::new(globs).matches(file)))
+            let matches = |globs: &[String], file| {
+                Matcher::new(globs.iter().map(String::as_str)).matches(file)
+            };
+            let scope = files.fact_about(path, ScopeOf);
+            scope.is_some_and(|globs| !read.is_some_and(|file| matches(&globs, file)))
         };
         let earlier: FxHashSet<PathBuf> = self
             .loader
@@ -200,10 +204,23 @@ impl<'a> Memory<'a> {
     }
 }
 
+/// The globs that hold a rule back. The plan of every folder below it asks.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ScopeOf;
+
+impl PathFact for ScopeOf {
+    type Value = Option<Arc<[String]>>;
+
+    fn compute(&self, files: &Snapshot, rule: &SharedPath) -> Self::Value {
+        let parsed = frontmatter::parse(&files.read(rule).ok()?.as_utf8());
+        Some(parsed.scope()?.into_iter().map(str::to_owned).collect())
+    }
+}
+
 /// Removes a leading `---` block and the HTML comments that are blocks of their own.
 fn prepare(source: &Source) -> String {
     let text = source.as_utf8();
-    let body = &text[frontmatter::parse(&text).body_start..];
+    let body = &text[frontmatter::body_start(&text)..];
     // Without frontmatter the mark stays, and keeps the first line from opening a block.
     let marked = (source.encoding == Encoding::Utf8WithBom
         && body.len() == text.len()

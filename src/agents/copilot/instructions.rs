@@ -170,7 +170,7 @@ fn rules_in(
     let rule = |path: &Path| {
         let file = Instruction::new(path, files.read(path).ok()?.as_utf8());
         let label = base.map_or_else(|| path.display().to_string(), |base| relative(path, base));
-        Some(Rule { scope: Scope::of(&file.text), file, label })
+        Some(Rule { scope: Scope::at(files, path)?, file, label })
     };
     found.iter().filter_map(|found| rule(&found.path)).collect()
 }

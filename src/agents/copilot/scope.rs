@@ -10,6 +10,7 @@ use crate::agents::globs::split as globs;
 use crate::agents::{Globs, Target, libyaml};
 use crate::syntax::lines;
 use crate::vfs::paths::name_of;
+use crate::vfs::{PathFact, SharedPath, Snapshot};
 
 const KEYS: [&str; 2] = ["applyTo", "paths"];
 
@@ -30,6 +31,7 @@ pub(in crate::agents) const GLOBS: Globs = Globs {
     },
 };
 
+#[derive(Clone, PartialEq)]
 pub(super) enum Scope {
     Always,
     /// `excludeAgent` names the cloud agent, which the CLI takes itself for.
@@ -41,8 +43,24 @@ pub(super) enum Scope {
     },
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ScopeOf;
+
+impl PathFact for ScopeOf {
+    type Value = Option<Scope>;
+
+    fn compute(&self, files: &Snapshot, rule: &SharedPath) -> Option<Scope> {
+        Some(Scope::of(&files.read(rule).ok()?.as_utf8()))
+    }
+}
+
 impl Scope {
-    pub(super) fn of(text: &str) -> Scope {
+    /// It is kept, since the plan of every folder asks for the root's rules.
+    pub(super) fn at(files: &Snapshot, rule: &Path) -> Option<Scope> {
+        files.fact_about(rule, ScopeOf)
+    }
+
+    fn of(text: &str) -> Scope {
         let Some((block, _)) = parse::split(text) else { return Scope::Always };
         let fields = libyaml::deserialize::<Value>(block).ok();
         let field = |key: &str| fields.as_ref()?.get(key);

@@ -14,6 +14,7 @@ pub(super) use questions::Answers;
 
 use super::{Project, Skill, Walk};
 use crate::agents::Kind;
+use crate::vfs::paths::{ancestors, below_by};
 use crate::vfs::{Lookups, Snapshot};
 use layout::Layout;
 use names::Names;
@@ -132,9 +133,17 @@ impl Index {
 
     /// The skill of this name that lies closest to the file `from`.
     pub(crate) fn skill_near(&self, name: &str, from: &Path) -> Option<&Arc<Skill>> {
-        let shared =
-            |skill: &&Arc<Skill>| skill.path.iter().zip(from).take_while(|(a, b)| a == b).count();
-        self.skills_named(name).iter().rev().max_by_key(shared)
+        let named = self.skills_named(name);
+        let first_in = |at: &Path| {
+            let own = named.binary_search_by(|skill| skill.path.as_os_str().cmp(at.as_os_str()));
+            own.ok()
+                .map(|number| &named[number])
+                .or(below_by(named, at, |skill| &skill.path).first())
+        };
+        match named {
+            [] | [_] => named.first(),
+            [first, ..] => ancestors(from).find_map(first_in).or(Some(first)),
+        }
     }
 
     /// Whether a skill, a command or a subagent is called this.

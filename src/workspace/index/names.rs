@@ -16,7 +16,7 @@ use crate::workspace::{Document, Place, Project, Skill};
 pub(super) struct Names {
     /// For each file of the layout.
     skills: Vec<Option<Arc<Skill>>>,
-    /// Skills under their name, and under their folder's name if that differs.
+    /// Skills under their name, and under their folder's name if that differs. Each list is sorted.
     pub by_name: FxHashMap<String, Vec<Arc<Skill>>>,
     pub subagents: Vec<(String, PathBuf)>,
     /// What commands and subagents are called, which a reference to a skill looks just like.
@@ -43,6 +43,9 @@ impl Names {
             for name in skill.names() {
                 by_name.entry(name.to_owned()).or_default().push(Arc::clone(skill));
             }
+        }
+        for skills in by_name.values_mut() {
+            skills.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         }
         names.by_name = by_name;
         let others = layout.files.iter().filter(|file| file.place.kind.owner().is_some());
