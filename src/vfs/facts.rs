@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::lookups::{Answer, Basis};
 use super::paths::native;
-use super::{Lookups, SharedPath, Snapshot};
+use super::{Lookups, Revision, SharedPath, Snapshot};
 
 /// A question about the files. Whoever asks it depends on the answer alone, so a change that
 /// leaves the answer as it was goes no further.
@@ -40,12 +40,14 @@ pub(crate) trait PathFact: Clone + Eq + Hash + Send + Sync + 'static {
     }
 }
 
+pub(super) type Answers = DashMap<u64, Arc<dyn Answer>, FxBuildHasher>;
+
 /// The latest answer to each question, shared by all snapshots and threads. No guard of these maps
 /// is held while a fact is worked out, since that asks for others.
 #[derive(Default)]
 pub(super) struct Facts {
     /// Each a [`Known`], for a tracked snapshot.
-    known: DashMap<u64, Arc<dyn Answer>, FxBuildHasher>,
+    known: Answers,
     /// Each a fact with its value, for any other.
     settled: DashMap<u64, Box<dyn Any + Send + Sync>, FxBuildHasher>,
     paths: DashSet<SharedPath, FxBuildHasher>,
@@ -55,8 +57,11 @@ struct Known<F: Fact> {
     fact: F,
     value: F::Value,
     lookups: Lookups,
+    computed_in: Revision,
     /// The `stamp` of the last snapshot in which `value` was found to be right.
     confirmed_in: AtomicU64,
+    /// The last snapshot in which it was found to be wrong, which each of its readers will ask.
+    refuted_in: AtomicU64,
 }
 
 /// Stands for a fact, and has the same hash.
@@ -124,7 +129,9 @@ impl Snapshot {
 
     fn answer<F: Fact>(&self, query: impl Query<F>) -> (Arc<Known<F>>, Basis) {
         let (facts, slot) = (&self.facts().known, query.slot());
-        let kept = facts.get(&slot).map(|kept| Arc::clone(&kept) as Arc<dyn Any + Send + Sync>);
+        let kept =
+            self.outdated().get().and_then(|own| own.get(&slot)).or_else(|| facts.get(&slot));
+        let kept = kept.map(|kept| Arc::clone(&kept) as Arc<dyn Any + Send + Sync>);
         if let Some(Ok(known)) = kept.map(Arc::downcast::<Known<F>>)
             && query.is(&known.fact)
             && let Some(basis) = known.confirm(self, || known.lookups.verify(self))
@@ -134,13 +141,16 @@ impl Snapshot {
         let fact = query.into_fact(self);
         let (value, lookups, basis) = self.logging(|files| fact.compute(files));
         let confirmed_in = AtomicU64::new(self.stamp(basis));
-        let known = Arc::new(Known { fact, value, lookups, confirmed_in });
+        let (computed_in, refuted_in) = (self.revision(), AtomicU64::default());
+        let known = Arc::new(Known { fact, value, lookups, computed_in, confirmed_in, refuted_in });
         if let Some(readers) = self.readers() {
             readers.add_fact(&(Arc::clone(&known) as _));
         }
         let mut kept = facts.entry(slot).or_insert_with(|| Arc::clone(&known) as _);
-        if kept.lookups().as_of <= known.lookups.as_of {
+        if kept.computed_in() <= computed_in {
             *kept = Arc::clone(&known) as _;
+        } else {
+            self.outdated().get_or_init(Answers::default).insert(slot, Arc::clone(&known) as _);
         }
         (known, basis)
     }
@@ -204,10 +214,76 @@ impl<F: Fact> Answer for Known<F> {
             let (current, basis) = files.answer::<F>(self.fact.clone());
             (current.value == self.value).then_some(basis)
         };
-        self.confirm(files, || self.lookups.verify(files).or_else(anew))
+        if self.refuted_in.load(Ordering::Relaxed) == files.revision() {
+            return None;
+        }
+        let basis = self.confirm(files, || self.lookups.verify(files).or_else(anew));
+        if basis.is_none() {
+            self.refuted_in.store(files.revision(), Ordering::Relaxed);
+        }
+        basis
     }
 
     fn lookups(&self) -> &Lookups {
         &self.lookups
+    }
+
+    fn computed_in(&self) -> Revision {
+        self.computed_in
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::PathBuf;
+
+    use super::*;
+    use crate::syntax::{Encoding, Source};
+    use crate::vfs::LocalDisk;
+
+    static COMPUTED: AtomicU64 = AtomicU64::new(0);
+    static COMPARED: AtomicU64 = AtomicU64::new(0);
+
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    struct LengthOf(PathBuf);
+
+    #[derive(Clone)]
+    struct Length(usize);
+
+    impl PartialEq for Length {
+        fn eq(&self, other: &Length) -> bool {
+            COMPARED.fetch_add(1, Ordering::Relaxed);
+            self.0 == other.0
+        }
+    }
+
+    impl Fact for LengthOf {
+        type Value = Length;
+
+        fn compute(&self, files: &Snapshot) -> Length {
+            COMPUTED.fetch_add(1, Ordering::Relaxed);
+            Length(files.read(&self.0).unwrap().text().len())
+        }
+    }
+
+    #[test]
+    fn a_change_costs_no_more_for_many_readers() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(scratch.path()).unwrap();
+        let typed = |files: &Snapshot, text: &str| {
+            let source = Arc::new(Source::new(text.to_owned(), Encoding::Utf8));
+            files.with_buffers([(root.join("a.md"), Some(source))])
+        };
+        let length = |files: &Snapshot| files.fact(LengthOf(root.join("a.md"))).0;
+        let older = typed(&Snapshot::tracked(Arc::new(LocalDisk)).reaching(&root), "a");
+        let newer = typed(&older, "ab");
+        let readers = [(); 5].map(|()| older.record(length).1);
+
+        assert!(readers.iter().all(|reader| !reader.hold_in(&newer)));
+        assert_eq!(COMPARED.load(Ordering::Relaxed), 1);
+
+        // Work on the older snapshot goes on, though the newer one's answer has taken the place.
+        assert_eq!([(); 5].map(|()| (length(&older), length(&newer))), [(1, 2); 5]);
+        assert_eq!(COMPUTED.load(Ordering::Relaxed), 3);
     }
 }

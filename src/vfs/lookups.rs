@@ -96,6 +96,8 @@ pub(super) trait Answer: Any + Send + Sync {
     fn verify(&self, files: &Snapshot) -> Option<Basis>;
 
     fn lookups(&self) -> &Lookups;
+
+    fn computed_in(&self) -> Revision;
 }
 
 /// The lookups of a computation that is under way.

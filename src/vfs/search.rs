@@ -98,6 +98,9 @@ impl Catalog {
     ) -> [&'t [(Folded, usize)]; 2] {
         files.note(|| Key::anywhere(name));
         let from = &table[table.partition_point(|row| row.0 < name)..];
+        if from.first().is_none_or(|row| row.0 != name) {
+            return [&[], &[]];
+        }
         let named = &from[..from.partition_point(|row| row.0 == name)];
         let path_of = |row: &(Folded, usize)| self.folders[row.1].0.as_path();
         let (top, start) = (native(top), native(top).join(""));

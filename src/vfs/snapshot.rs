@@ -3,13 +3,13 @@ use std::ffi::OsString;
 use std::io;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::cancellation::Flag;
-use super::facts::Facts;
+use super::facts::{Answers, Facts};
 use super::following::{Lull, Readers};
 use super::lookups::{Basis, Folded, Key, Log};
 use super::paths::{ancestors, folder_of, is_within};
@@ -34,6 +34,8 @@ pub(crate) struct Snapshot {
 struct State {
     disk: Arc<dyn Disk>,
     facts: Arc<Facts>,
+    /// The answers that hold here and have given way to those of a later snapshot.
+    outdated: Arc<OnceLock<Answers>>,
     tracking: Tracking,
     /// By real path, so that a link sees the unsaved text of its target.
     buffers: BTreeMap<PathBuf, Arc<Source>>,
@@ -301,6 +303,7 @@ impl Snapshot {
         let state = State {
             disk,
             facts,
+            outdated: Arc::default(),
             tracking,
             buffers,
             reached,
@@ -314,7 +317,8 @@ impl Snapshot {
     }
 
     fn next(&self) -> State {
-        State { revision: new_revision(), age: self.state.age + 1, ..State::clone(&self.state) }
+        let (revision, age, outdated) = (new_revision(), self.state.age + 1, Arc::default());
+        State { revision, age, outdated, ..State::clone(&self.state) }
     }
 }
 
@@ -326,6 +330,10 @@ impl Snapshot {
 
     pub(super) fn facts(&self) -> &Facts {
         &self.state.facts
+    }
+
+    pub(super) fn outdated(&self) -> &OnceLock<Answers> {
+        &self.state.outdated
     }
 
     pub(super) fn log(&self) -> Option<&Log> {

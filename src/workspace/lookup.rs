@@ -56,7 +56,7 @@ impl Project {
             let folder = folders.next().filter(|_| !found.is_empty())?;
             let longer = Path::new(folder).join(&ending);
             let shorter = std::mem::replace(&mut ending, longer);
-            Some(if found.len() > FEW {
+            Some(if found.len() > MOST_NAMESAKES {
                 self.by_next_folder(top, shorter).get(folder).cloned().unwrap_or_default()
             } else {
                 found.iter().filter(|it| it.ends_with(&ending)).cloned().collect()

@@ -21,11 +21,11 @@ fn rows(parts: &[&str], length: usize) -> Vec<String> {
     (1..length).fold(parts.iter().map(|&part| part.to_owned()).collect(), longer)
 }
 
-/// Two thirds of the files that could be up to three folders deep.
+/// Two thirds of the files that could be up to four folders deep.
 fn project() -> (tempfile::TempDir, Project, Vec<PathBuf>) {
     let scratch = tempfile::tempdir().unwrap();
     let root = dunce::canonicalize(scratch.path()).unwrap();
-    let folders = (1..=3).flat_map(|depth| rows(&FOLDERS, depth));
+    let folders = (1..=4).flat_map(|depth| rows(&FOLDERS, depth));
     let all = folders.flat_map(|folder| FILES.map(|name| format!("{folder}/{name}")));
     let some = all.enumerate().filter(|(number, _)| number % 3 > 0).map(|(_, path)| path);
     let paths = some.chain(RULES.map(|(path, _)| path.to_owned()));
