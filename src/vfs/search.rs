@@ -64,8 +64,11 @@ impl<'a> Bases<'a> {
 
 impl Catalog {
     /// `paths` are in the order of their bytes.
-    pub(crate) fn new(files: &Snapshot, paths: &[SharedPath]) -> Catalog {
-        let folders = paths.iter().map(|path| (path.clone(), files.folder(path))).collect();
+    pub(crate) fn new<'a>(
+        files: &Snapshot,
+        paths: impl Iterator<Item = &'a SharedPath>,
+    ) -> Catalog {
+        let folders = paths.map(|path| (path.clone(), files.folder(path))).collect();
         Catalog { folders, tables: Mutex::default() }
     }
 

@@ -108,7 +108,7 @@ fn is_code(path: &Path) -> bool {
 
 /// The folders that may hold a file which `patterns` match, sorted.
 fn likely_folders(project: &Project, base: &Path, patterns: &[String]) -> Vec<SharedPath> {
-    let (catalog, files) = (project.catalog(), &project.files);
+    let (catalog, files) = (project.catalog(base), &project.files);
     let count = |name: &&str| catalog.count(files, base, name);
     let rarest =
         patterns.iter().map(|pattern| names_in(pattern).into_iter().rev().min_by_key(count));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Project, Walk};
-use crate::vfs::paths::{ancestors, name_of};
+use crate::vfs::paths::{ancestors, below, name_of};
 use crate::vfs::{Catalog, SharedPath};
 
 /// So few paths are found again faster than their memory is worth.
@@ -29,9 +29,9 @@ impl Project {
         }
         // A kept answer also spares its readers when some other folder comes or goes.
         let is_kept = self.files.is_tracked() && *top == *self.root
-            || self.catalog().count(&self.files, top, name) > FEW;
+            || self.catalog(top).count(&self.files, top, name) > FEW;
         self.cached_if(is_kept, (top.to_owned(), name.to_owned()), |project, (top, name)| {
-            let mut paths = project.catalog().find(&project.files, top, name);
+            let mut paths = project.catalog(top).find(&project.files, top, name);
             paths.retain(|path| {
                 name_of(path) == name && project.files.exists(path) && !project.is_ignored(path)
             });
@@ -75,9 +75,13 @@ impl Project {
         })
     }
 
-    pub(super) fn catalog(&self) -> Arc<Catalog> {
-        self.cached((), |project, ()| {
-            Arc::new(Catalog::new(&project.files, &Walk::below(project, &project.root).folders))
+    /// One that covers `top`. Where results last, it covers no more, so that they outlast a new
+    /// folder elsewhere.
+    pub(super) fn catalog(&self, top: &Path) -> Arc<Catalog> {
+        self.cached_for(if self.files.is_tracked() { top } else { &self.root }, |project, top| {
+            let walk = Walk::below(project, &project.root);
+            let own = walk.has_folder(top).then_some(top);
+            Arc::new(Catalog::new(&project.files, own.into_iter().chain(below(&walk.folders, top))))
         })
     }
 }

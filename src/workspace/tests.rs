@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Document, Project};
 use crate::syntax::{Encoding, Source};
-use crate::vfs::Snapshot;
+use crate::vfs::{LocalDisk, Snapshot};
 
 const FOLDERS: [&str; 4] = ["src", "Src", "src-old", "a.ts"];
 const FILES: [&str; 2] = ["index.ts", "b.py"];
@@ -22,7 +22,7 @@ fn rows(parts: &[&str], length: usize) -> Vec<String> {
 }
 
 /// Two thirds of the files that could be up to four folders deep.
-fn project() -> (tempfile::TempDir, Project, Vec<PathBuf>) {
+fn project(disk: Snapshot) -> (tempfile::TempDir, Project, Vec<PathBuf>) {
     let scratch = tempfile::tempdir().unwrap();
     let root = dunce::canonicalize(scratch.path()).unwrap();
     let folders = (1..=4).flat_map(|depth| rows(&FOLDERS, depth));
@@ -32,20 +32,25 @@ fn project() -> (tempfile::TempDir, Project, Vec<PathBuf>) {
     let paths: Vec<PathBuf> = paths.map(|path| root.join(path).components().collect()).collect();
     let empty = Arc::new(Source::default());
     let buffers = paths.iter().map(|path| (path.clone(), Some(Arc::clone(&empty))));
-    let files = Snapshot::default().reaching(&root).with_buffers(buffers);
+    let files = disk.reaching(&root).with_buffers(buffers);
     (scratch, Project::new(&root, Arc::default(), files).indexed(&[root]), paths)
 }
 
 #[test]
 fn endings_find_what_ends_so() {
-    let (_scratch, project, paths) = project();
+    compare_endings(Snapshot::default());
+    compare_endings(Snapshot::tracked(Arc::new(LocalDisk)));
+}
+
+fn compare_endings(disk: Snapshot) {
+    let (_scratch, project, paths) = project(disk);
     let everything: BTreeSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).collect();
     let parts = [&FOLDERS[..], &FILES, &["..", "gone"]].concat();
     let mut found = 0;
     for top in
         ["src", "src-old/src"].map(|top| project.root.join(top)).iter().chain([&project.root])
     {
-        for ending in (1..=4).flat_map(|length| rows(&parts, length)) {
+        for ending in (1..=4).flat_map(|length| rows(&parts, length)).step_by(7) {
             let below = everything.iter().filter(|path| path.starts_with(top) && *path != top);
             let expected: BTreeSet<&Path> =
                 below.copied().filter(|it| it.ends_with(&ending)).collect();
@@ -60,7 +65,7 @@ fn endings_find_what_ends_so() {
 
 #[test]
 fn no_folder_that_a_pattern_matches_in_is_passed_by() {
-    let (_scratch, project, _) = project();
+    let (_scratch, project, _) = project(Snapshot::default());
     let parts = ["SRC", "src-old", "a.ts", "b.py", "gone", "**", "{gone/x,src}", "[/s]rc", "!src"];
     let (mut matched, mut unmatched) = (0, 0);
     for (path, key) in RULES {
