@@ -1,6 +1,7 @@
 """What the language server takes to start, and to follow changes."""
 
 import statistics
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -40,6 +41,7 @@ def typing(commands: list[list[str]], home: Path, folder: Path, runs: int) -> No
 def following(command: list[str], home: Path, folder: Path, runs: int) -> None:
     skill, count = median_skill(folder)
     logs = [skill.parent.parent / f"{number}.log" for number in range(runs)]
+    folders: list[str] = []
     for log in logs:
         log.write_text("A line.\n")
     with Server(command, home, folder, skill) as server:
@@ -52,12 +54,16 @@ def following(command: list[str], home: Path, folder: Path, runs: int) -> None:
 
         changes: dict[str, Callable[[], object]] = {
             "deleting a `.log`": lambda: logs.pop().unlink(),
+            "a new folder": lambda: folders.append(tempfile.mkdtemp(dir=skill.parent.parent)),
             "a keystroke in a body": lambda: server.edit(server.text + "x"),
             "a keystroke in a name": lambda: server.edit(server.text.replace("name: ", "name: x", 1)),
         }
         size = f"Server, {count:,} skills"
         for label, change in changes.items():
             row(f"{size}: CPU time for {label}", "ms", statistics.median(cpu(change) for _ in range(runs)))
+        for made in folders:
+            Path(made).rmdir()
+        server.cpu_when_idle()
         edits = type_on(server) + type_on(server)
         row(f"{size}: edit to diagnostics, median", "ms", statistics.median(edits))
         row(f"{size}: edit to diagnostics, 95th percentile", "ms", percentile_95(edits))

@@ -77,7 +77,7 @@ pub(crate) fn near_miss<'a>(
         folded.retain(char::is_alphanumeric);
         folded
     };
-    let (letters, word) = (Letters::of(word), fold(word));
+    let (letters, written, word) = (Letters::of(word), word, fold(word));
     let mut best: Option<(usize, &str)> = None;
     for name in candidates {
         let unshared = letters.unshared(&Letters::of(name));
@@ -91,6 +91,7 @@ pub(crate) fn near_miss<'a>(
             0..4 => 0,
             4 => usize::from(unshared == 0),
             5..10 => 1,
+            _ if differ_in_a_short_word(written, name) => 1,
             _ => MOST_TYPOS,
         };
         let distance = strsim::osa_distance(&word, &candidate);
@@ -99,6 +100,18 @@ pub(crate) fn near_miss<'a>(
         }
     }
     best.map(|(_, name)| name)
+}
+
+/// As `zoom-automation` and `fomo-automation` do, and `allow-tools` and `allowed-tools` do not.
+fn differ_in_a_short_word(one: &str, other: &str) -> bool {
+    let words = |name| str::split(name, |c: char| !c.is_alphanumeric());
+    let mut differing = words(one).zip(words(other)).filter(|(a, b)| !a.eq_ignore_ascii_case(b));
+    let is_other_word = |(a, b): (&str, &str)| {
+        a.chars().count().min(b.chars().count()) < 6 && !a.starts_with(b) && !b.starts_with(a)
+    };
+    words(one).count() == words(other).count()
+        && differing.next().is_some_and(is_other_word)
+        && differing.next().is_none()
 }
 
 /// How often each letter and digit is in a word: a cheap bound on how unlike two words are.

@@ -318,7 +318,7 @@ impl Snapshot {
 
     fn next(&self) -> State {
         let (revision, age, outdated) = (new_revision(), self.state.age + 1, Arc::default());
-        State { revision, age, outdated, ..State::clone(&self.state) }
+        State { outdated, revision, age, ..State::clone(&self.state) }
     }
 }
 

@@ -22,7 +22,7 @@ fn rows(parts: &[&str], length: usize) -> Vec<String> {
 }
 
 /// Two thirds of the files that could be up to four folders deep.
-fn project(disk: Snapshot) -> (tempfile::TempDir, Project, Vec<PathBuf>) {
+fn project(disk: &Snapshot) -> (tempfile::TempDir, Project, Vec<PathBuf>) {
     let scratch = tempfile::tempdir().unwrap();
     let root = dunce::canonicalize(scratch.path()).unwrap();
     let folders = (1..=4).flat_map(|depth| rows(&FOLDERS, depth));
@@ -38,11 +38,11 @@ fn project(disk: Snapshot) -> (tempfile::TempDir, Project, Vec<PathBuf>) {
 
 #[test]
 fn endings_find_what_ends_so() {
-    compare_endings(Snapshot::default());
-    compare_endings(Snapshot::tracked(Arc::new(LocalDisk)));
+    compare_endings(&Snapshot::default());
+    compare_endings(&Snapshot::tracked(Arc::new(LocalDisk)));
 }
 
-fn compare_endings(disk: Snapshot) {
+fn compare_endings(disk: &Snapshot) {
     let (_scratch, project, paths) = project(disk);
     let everything: BTreeSet<&Path> = paths.iter().flat_map(|path| path.ancestors()).collect();
     let parts = [&FOLDERS[..], &FILES, &["..", "gone"]].concat();
@@ -65,7 +65,7 @@ fn compare_endings(disk: Snapshot) {
 
 #[test]
 fn no_folder_that_a_pattern_matches_in_is_passed_by() {
-    let (_scratch, project, _) = project(Snapshot::default());
+    let (_scratch, project, _) = project(&Snapshot::default());
     let parts = ["SRC", "src-old", "a.ts", "b.py", "gone", "**", "{gone/x,src}", "[/s]rc", "!src"];
     let (mut matched, mut unmatched) = (0, 0);
     for (path, key) in RULES {

@@ -184,6 +184,52 @@ fn a_control_character_before_a_key_is_named() {
 }
 
 #[test]
+fn another_word_in_a_long_name_is_no_slip() {
+    let sandbox = Sandbox::new("");
+    sandbox.write("docs/fomo-automation.md", "Words.\n");
+    sandbox.write("docs/calendar-automation.md", "Words.\n");
+    sandbox.write("AGENTS.md", "[a](docs/zoom-automation.md), [b](docs/calander-automation.md)\n");
+    let findings = sandbox.findings();
+    assert_eq!(findings.matches("[broken-link]").count(), 2, "{findings}");
+    assert!(findings.contains("mean `docs/calendar-") && !findings.contains("fomo"), "{findings}");
+}
+
+#[test]
+fn a_package_among_hundreds_like_it_is_judged_as_one_among_few() {
+    let findings = |count: usize| {
+        let sandbox = Sandbox::new("");
+        for name in (0..count).map(|number| format!("p{number}")).chain(["zoo".to_owned()]) {
+            sandbox.write(&format!("{name}/package.json"), r#"{"scripts": {"build": "x"}}"#);
+            sandbox.write(&format!("{name}/src/lib/index.ts"), "");
+        }
+        sandbox.write("zoo/src/feed/owls/index.ts", "");
+        sandbox.write(
+            "zoo/AGENTS.md",
+            "Edit `lib/index.ts` and `src/owls/index.ts`. Run `pnpm -r build` and `pnpm -r biuld`.\n",
+        );
+        sandbox.findings()
+    };
+    let among_few = findings(3);
+    assert_eq!(among_few.matches("Did you mean").count(), 2, "{among_few}");
+    assert_eq!(findings(600), among_few);
+}
+
+#[test]
+fn a_skill_needs_its_own_file_though_hundreds_of_others_have_one() {
+    let sandbox = Sandbox::new("");
+    for name in (0..200).map(|number| format!("s{number}")) {
+        let folder = format!(".claude/skills/{name}");
+        sandbox.write(&format!("{folder}/SKILL.md"), skill(&name, "Read `references/api.md`."));
+        if name != "s77" {
+            sandbox.write(&format!("{folder}/references/api.md"), "Words.\n");
+        }
+    }
+    let findings = sandbox.findings();
+    let missing: Vec<&str> = findings.lines().filter(|line| line.contains("api.md")).collect();
+    assert!(matches!(missing[..], [only] if only.contains("s77/SKILL.md")), "{findings}");
+}
+
+#[test]
 fn a_slip_in_another_script_is_judged_by_letters_and_not_by_bytes() {
     let sandbox = Sandbox::new("");
     for name in ["да", "учёт", "перевод"] {

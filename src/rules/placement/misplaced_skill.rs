@@ -58,7 +58,9 @@ fn check(project: &Project) -> Vec<Note> {
             format!("{agents} will not find this skill: {reason}. {advice}."),
         )
     });
-    misses.chain(skills().filter_map(|file| beside_the_skill_folder(project, file))).collect()
+    let linked: FxHashSet<_> = skills().filter_map(|file| file.alias_of.as_ref()).collect();
+    let unlinked = skills().filter(|file| !linked.contains(&file.path));
+    misses.chain(unlinked.filter_map(|file| beside_the_skill_folder(project, file))).collect()
 }
 
 /// Whether it is an example inside another skill, or belongs to a plugin.
@@ -79,10 +81,7 @@ fn beside_the_skill_folder(project: &Project, file: &AgentFile) -> Option<Note> 
     } else {
         parent
     });
-    if file.place.installed_in.is_some()
-        || !owner.starts_with('.')
-        || project.index.files().iter().any(|other| other.alias_of.as_ref() == Some(&file.path))
-    {
+    if file.place.installed_in.is_some() || !owner.starts_with('.') {
         return None;
     }
     let proper = format!("{owner}/skills");

@@ -39,13 +39,12 @@ impl Names {
             ..Names::default()
         };
         let mut by_name: FxHashMap<String, Vec<Arc<Skill>>> = FxHashMap::default();
-        for (_, skill) in names.skills(layout) {
+        let mut skills: Vec<_> = names.skills(layout).map(|(_, skill)| skill).collect();
+        skills.sort_by_key(|skill| skill.path.as_os_str());
+        for skill in skills {
             for name in skill.names() {
                 by_name.entry(name.to_owned()).or_default().push(Arc::clone(skill));
             }
-        }
-        for skills in by_name.values_mut() {
-            skills.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         }
         names.by_name = by_name;
         let others = layout.files.iter().filter(|file| file.place.kind.owner().is_some());

@@ -175,7 +175,9 @@ impl Finder<'_> {
         let pool = Some(below(&matches, home)).filter(|own| !own.is_empty()).unwrap_or(&matches);
         let is_name = !written.trim_end_matches('/').contains('/');
         let mut near: Vec<&SharedPath> = pool.iter().take(MOST_NAMESAKES).collect();
-        if pool.len() <= MOST_NAMESAKES {
+        // Of a crowd the text may mean any, unless those are the files of other skills.
+        let is_among_skills = || skill.is_some() && self.setting.is_peer(base_of(&pool[0], path));
+        if pool.len() <= MOST_NAMESAKES || is_among_skills() {
             near.retain(|found| !self.is_in_mirror(found));
             if !is_name && !near.is_empty() {
                 self.keep_meant(&mut near, word, path, home);

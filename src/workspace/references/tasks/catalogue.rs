@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Runner;
 use super::files::TaskFile;
 use super::packages::Programs;
-use crate::workspace::Project;
+use crate::workspace::{MOST_NAMESAKES, Project};
 
 type Files = Vec<Arc<TaskFile>>;
 
@@ -34,8 +34,16 @@ impl Catalogue {
         })
     }
 
-    /// The packages whose name fits a pattern with a `*`.
-    pub(super) fn matching(project: &Project, start: &str, end: &str) -> Arc<Catalogue> {
+    /// Of the packages that a name or a pattern means, those that decide whether `task` can be run.
+    pub(super) fn selected(project: &Project, selector: &str, task: &str) -> Files {
+        if let Some((start, end)) = selector.split_once('*') {
+            return Catalogue::matching(project, start, end.trim_start_matches('*')).deciding(task);
+        }
+        let all = Catalogue::of(project, Runner::Npm);
+        all.by_package.get(selector).into_iter().flatten().take(MOST_NAMESAKES).cloned().collect()
+    }
+
+    fn matching(project: &Project, start: &str, end: &str) -> Arc<Catalogue> {
         project.cached((start.to_owned(), end.to_owned()), |project, (start, end)| {
             let fits = |name: &str| name.starts_with(start) && name.ends_with(end);
             let is_meant =
@@ -59,10 +67,6 @@ impl Catalogue {
 
     pub(super) fn having(&self, task: &str) -> &[Arc<TaskFile>] {
         self.by_task.get(task).map_or(&[], Vec::as_slice)
-    }
-
-    pub(super) fn named(&self, package: &str) -> &[Arc<TaskFile>] {
-        self.by_package.get(package).map_or(&[], Vec::as_slice)
     }
 
     /// The highest file, and the few that decide whether a task can be run in any.

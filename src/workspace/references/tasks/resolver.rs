@@ -214,16 +214,7 @@ impl<'a> Resolver<'a> {
                     .trim_start_matches("...")
                     .trim_end_matches("...")
                     .trim_matches(['^', '{', '}']);
-                let mut named = match selector.split_once('*') {
-                    Some((start, end)) => {
-                        Catalogue::matching(project, start, end.trim_start_matches('*'))
-                            .deciding(task)
-                    }
-                    None => {
-                        let all = Catalogue::of(project, runner);
-                        all.named(selector).iter().take(MOST_NAMESAKES).cloned().collect()
-                    }
-                };
+                let mut named = Catalogue::selected(project, selector, task);
                 let by_path = setting
                     .folder(selector, &starts)
                     .map(|folder| folder.join(runner.file_names()[0]));
