@@ -43,6 +43,11 @@ def percentile_95(values: list[float]) -> float:
     return sorted(values)[len(values) * 95 // 100]
 
 
+def three_digits(value: float) -> str:
+    """Rounded before it is printed, or 1,690 would get an exponent."""
+    return f"{float(f'{value:.3g}'):,g}"
+
+
 def row(measure: str, unit: str, ours: float, peer: float | None = None) -> None:
-    beside = f"{peer:.3g} {unit} | {ours / peer:.3f}" if peer else " | "
-    print(f"| {measure} | {ours:.3g} {unit} | {beside} |", flush=True)
+    beside = f"{three_digits(peer)} {unit} | {ours / peer:.3f}" if peer else " | "
+    print(f"| {measure} | {three_digits(ours)} {unit} | {beside} |", flush=True)
