@@ -28,6 +28,7 @@ mod profile;
 mod quirk;
 mod remedies;
 pub(crate) mod spec;
+mod stand_ins;
 mod target;
 
 use std::path::Path;

@@ -23,6 +23,8 @@ pub(crate) enum Quirk {
     CutsDescriptions,
     /// It lists `description` and `when_to_use` as one text, under one limit.
     JoinsWhenToUse,
+    /// It takes terminal escapes out of a description, as `claude_code::escapes` describes them.
+    StripsEscapes,
     /// It joins an `argument-hint` that YAML took for a list into the string that was meant.
     JoinsHintLists,
     /// With `user-invocable: false`, the user cannot start the skill.

@@ -1,5 +1,7 @@
 //! Folds `granit-parser`'s events into a [`Tree`], and writes scalars back.
 
+use std::collections::BTreeMap;
+
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, Tag};
 use rustc_hash::FxHashMap;
 
@@ -29,6 +31,31 @@ pub(crate) fn unindented_line(source: &str, span: Span) -> Option<Span> {
         .error
         .is_none()
         .then(|| super::line_at(source, error.offset).trimmed(source))
+}
+
+/// The indentation of a line, if it has a tab and the line is neither blank nor a comment.
+pub(crate) fn tab_indent(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches([' ', '\t']);
+    let indent = &line[..line.len() - rest.len()];
+    (indent.contains('\t') && !rest.is_empty() && !rest.starts_with('#')).then_some(indent)
+}
+
+/// Those of `indents` that end in no scalar and between no brackets.
+pub(crate) fn outside_values(
+    source: &str,
+    root: &Node,
+    indents: impl Iterator<Item = Span>,
+) -> Vec<Span> {
+    let mut by_end: BTreeMap<usize, Span> = indents.map(|indent| (indent.end, indent)).collect();
+    if !by_end.is_empty() {
+        root.walk(&mut |node| {
+            let is_bracketed = source[node.span].starts_with(['[', '{']);
+            if node.style().is_some() || is_bracketed {
+                by_end.extract_if(node.span.start..node.span.end, |_, _| true).for_each(drop);
+            }
+        });
+    }
+    by_end.into_values().collect()
 }
 
 /// `text` as a double-quoted scalar.
@@ -114,11 +141,11 @@ impl Builder<'_> {
                 relocate(&mut node, span);
                 self.finish(node, 0)
             }
-            Event::SequenceStart { anchor_id, .. } => {
-                self.begin(Node::new(span, Value::List(Vec::new())), anchor_id)
+            Event::SequenceStart { anchor_id, tag, .. } => {
+                self.begin(tagged(span, Value::List(Vec::new()), tag.as_deref()), anchor_id)
             }
-            Event::MappingStart { anchor_id, .. } => {
-                self.begin(Node::new(span, Value::Map(Vec::new())), anchor_id)
+            Event::MappingStart { anchor_id, tag, .. } => {
+                self.begin(tagged(span, Value::Map(Vec::new()), tag.as_deref()), anchor_id)
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(Collection { mut node, anchor, .. }) = self.open.pop() else {
@@ -163,8 +190,7 @@ impl Builder<'_> {
                 (Span::new(header, at.end).trimmed(self.source), Style::Block)
             }
         };
-        let tagged = tag.is_some_and(|tag| !tag.is_yaml_core_schema());
-        Node { span, value: Value::Scalar(text, style), tagged }
+        tagged(span, Value::Scalar(text, style), tag)
     }
 
     fn begin(&mut self, node: Node, anchor: usize) -> Result<(), SyntaxError> {
@@ -209,6 +235,15 @@ impl Builder<'_> {
         }
         if self.open.len() + depth(node) > MAX_NESTING { Err(too_deep(at.start)) } else { Ok(()) }
     }
+}
+
+fn tagged(span: Span, value: Value, tag: Option<&Tag>) -> Node {
+    let is_standard = |tag: &Tag| match (tag.handle(), tag.suffix()) {
+        ("", "!") | ("tag:yaml.org,2002:", "set" | "omap" | "pairs") => true,
+        _ => tag.is_yaml_core_schema(),
+    };
+    let tagged = tag.is_some_and(|tag| !is_standard(tag));
+    Node { span, value, tagged }
 }
 
 /// Points a copied node, and all below it, at the alias that stands for it.

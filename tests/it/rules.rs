@@ -173,6 +173,47 @@ fn claude_code_counts_both_fields_after_escaping() {
 }
 
 #[test]
+fn a_quote_in_the_wrong_encoding_is_named_with_what_it_costs() {
+    for value in [
+        "Says â€œgoâ€\u{9d} to all.",
+        "\"Says â€œgoâ€\u{9d} to all.\"",
+        ">\n  Says â€œgoâ€\u{9d} to all.",
+    ] {
+        let sandbox = Sandbox::new("");
+        let skill = format!("---\nname: a\ndescription: {value}\n---\n");
+        sandbox.write(".claude/skills/a/SKILL.md", &skill);
+        let found = sandbox.findings();
+        let effect = "U+009D, so Claude Code lists none of the words after it. Retype";
+        assert!(found.contains("warning[invalid-syntax]") && found.contains(effect), "{found}");
+        let listed = &sandbox.json(&["context", "--agent", "claude-code"])["skills"][0];
+        assert_eq!([&listed["description"], &listed["fate"]], ["Says â€œgoâ€", "cut"]);
+
+        sandbox.write(".agents/skills/a/SKILL.md", &skill);
+        let found = sandbox.findings();
+        assert!(found.contains("U+009D, so Codex"), "{found}");
+    }
+}
+
+#[test]
+fn a_tab_on_a_blank_line_is_named_where_it_costs_a_subagent() {
+    let subagent = |model: &str, blank: &str| {
+        format!(
+            "---\nname: a\ndescription: >\n  Sorts things.\nmodel: {model}\n{blank}\n---\nSort.\n"
+        )
+    };
+    let (sandbox, path) = (Sandbox::new(""), ".claude/agents/a.md");
+    sandbox.write(path, subagent("opus", "\t"));
+    assert_eq!(sandbox.findings(), "");
+
+    sandbox.write(path, subagent("\"opus\"", "\t"));
+    let found = sandbox.findings();
+    let said = "6:1: error[skill-dropped] This line is indented with a tab, so Claude Code drops";
+    assert!(found.contains(said), "{found}");
+    sandbox.run(&["check", "--fix", "--unsafe-fixes"]);
+    assert_eq!(sandbox.read(path), subagent("\"opus\"", "  "));
+}
+
+#[test]
 fn a_control_character_before_a_key_is_named() {
     let sandbox = Sandbox::new("");
     sandbox.write("a/SKILL.md", "---\nname: a\n\u{1b}[1mdescription: Counts stock.\n---\n");

@@ -1,5 +1,6 @@
 //! The text that Claude Code lists for a skill or a command.
 
+use super::escapes::{escapes, open_escape};
 use super::frontmatter::{self, flag, stringify};
 use super::invisible::is_removed;
 use super::{MAX_ALIAS_LENGTH, MAX_SKILL_FILE_BYTES};
@@ -55,6 +56,10 @@ pub(super) fn read(
     if let Place::Later { note } = place {
         description = format!("{}{note}", description.trim());
     }
+    if let Some(control) = open_escape(&description) {
+        altered =
+            Some(format!("the control character U+{:04X} hides the rest", u32::from(control)));
+    }
     let limit = figures.description_limit.unwrap_or(usize::MAX);
     let (description, length) = listed_text(&description, when_to_use.as_deref(), limit);
     if length.lost_from.is_some() {
@@ -109,14 +114,15 @@ pub(super) fn listed_text(
 
 /// Emits the cleaned text piece by piece, each with the offset it came from.
 fn clean(text: &str, mut emit: impl FnMut(usize, &str)) {
-    let mut chars = text.char_indices().peekable();
     let mut after_invisible = false;
-    while let Some((offset, c)) = chars.next() {
+    let mut escapes = escapes(text).peekable();
+    for (offset, c) in text.char_indices() {
+        escapes.next_if(|escape| escape.end <= offset);
+        if escapes.peek().is_some_and(|escape| escape.contains(&offset)) {
+            continue;
+        }
         let repeats = std::mem::replace(&mut after_invisible, is_removed(text, offset, c));
         match c {
-            '\u{1b}' if chars.next_if(|(_, c)| c.is_ascii_alphabetic()).is_some() => {
-                after_invisible = repeats;
-            }
             _ if after_invisible && repeats => {}
             _ if after_invisible => emit(offset, " "),
             '<' => emit(offset, "&lt;"),

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::agents::Header;
-use crate::syntax::{Edit, Node, Span, Type, Value, apply_edits, lines, yaml};
+use crate::agents::stand_ins::{hide, is_unprintable, reveal};
+use crate::syntax::{Edit, Node, Span, Style, Type, Value, apply_edits, lines, yaml};
 
 pub(crate) struct Parsed {
     pub root: Option<Node>,
@@ -81,31 +82,51 @@ fn past_blank_lines(text: &str) -> Option<usize> {
     text[..text.len() - text.trim_start().len()].rfind('\n').map(|at| at + 1)
 }
 
-/// Its parser is strict about indentation, but lets control characters and a leading comma pass.
+/// Its parser is strict about indentation, but lets unprintable characters and a leading comma pass.
 fn parse_yaml(block: &str) -> Result<Option<Node>, ()> {
-    // Ours refuses both, so they pass through it as private-use characters.
-    const STAND_INS: u32 = 0x10_ff00;
-    let passes = |at: usize, c: char| {
-        c.is_ascii_control() && !"\t\n\r".contains(c) || c == ',' && block[..at].ends_with(": ")
-    };
-    let hide =
-        |(at, c)| if passes(at, c) { char::from_u32(STAND_INS + c as u32).unwrap_or(c) } else { c };
-    let restore = |c: char| (c as u32).checked_sub(STAND_INS).and_then(char::from_u32).unwrap_or(c);
     let parse = |block: &str| {
         let tree = yaml::parse_strictly(block, Span::at(0, block.len()));
-        tree.error.map_or(Ok(tree.root), |_| with_loose_punctuation(block).map(Some).ok_or(()))
+        let root = match tree.error {
+            None => tree.root,
+            Some(_) => Some(with_loose_punctuation(block).ok_or(())?),
+        };
+        if root.as_ref().is_some_and(|root| has_refused_tab(block, root)) {
+            Err(())
+        } else {
+            Ok(root)
+        }
     };
     parse(block).or_else(|()| {
-        let mut root = parse(&block.char_indices().map(hide).collect::<String>())?;
-        if let Some(Node { value: Value::Map(entries), .. }) = &mut root {
-            for entry in entries {
-                if let Value::Scalar(text, _) = &mut entry.value.value {
-                    *text = text.chars().map(restore).collect();
-                }
-            }
-        }
+        let starts_a_value = |at: usize| block[..at].ends_with(": ") || block[..at].ends_with("- ");
+        let passes = |at: usize, c: char| is_unprintable(c) || c == ',' && starts_a_value(at);
+        let disguised = block.char_indices().map(|(at, c)| if passes(at, c) { hide(c) } else { c });
+        let mut root = parse(&disguised.collect::<String>())?;
+        root.iter_mut().for_each(reveal);
         Ok(root)
     })
+}
+
+/// No tab may indent a key or an item. One may start a blank line or a comment only right after
+/// unquoted text.
+fn has_refused_tab(block: &str, root: &Node) -> bool {
+    if !block.contains('\t') {
+        return false;
+    }
+    let mut unquoted_ends = BTreeSet::new();
+    root.walk(&mut |node| {
+        if matches!(node.style(), Some(Style::Plain | Style::Block)) && !node.span.is_empty() {
+            unquoted_ends.insert(node.span.end);
+        }
+    });
+    let mut last_end = 0;
+    let indents = lines(block).filter_map(|line| {
+        let is_stray = line.starts_with('\t') && !unquoted_ends.contains(&last_end);
+        if !line.trim_end().is_empty() {
+            last_end = Span::of(block, line.trim_end()).end;
+        }
+        yaml::tab_indent(line).or_else(|| is_stray.then(|| &line[..1]))
+    });
+    !yaml::outside_values(block, root, indents.map(|indent| Span::of(block, indent))).is_empty()
 }
 
 /// Within brackets, a line that starts with `]`, `}` or `,` needs no indentation.

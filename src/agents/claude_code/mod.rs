@@ -3,6 +3,7 @@
 pub(crate) mod body;
 mod commands;
 mod description;
+pub(crate) mod escapes;
 pub(crate) mod frontmatter;
 pub(crate) mod hooks;
 mod imports;
@@ -65,6 +66,7 @@ pub(super) const PROFILE: Profile = Profile {
         Quirk::NeedsIndentation,
         Quirk::ListsByFolder,
         Quirk::JoinsWhenToUse,
+        Quirk::StripsEscapes,
         Quirk::JoinsHintLists,
         Quirk::HidesFromUsers,
         Quirk::HooksAndToolRules,

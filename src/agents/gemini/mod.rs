@@ -71,8 +71,7 @@ impl Model for Gemini {
 
     fn read(&self, source: &Source, _folder: &str, _: &Figures) -> Result<Reading, String> {
         let block = block(source.text()).ok_or("it does not start with closed frontmatter")?;
-        // Unlike OpenCode, it takes a tab as indentation for an error.
-        let parsed = js_yaml::parse(block).filter(|_| !block.contains("\n\t")).and_then(|root| {
+        let parsed = js_yaml::parse(block, js_yaml::Dialect::Strict).and_then(|root| {
             let field = |key| Some(js_yaml::string(root.get(key)?)?.to_owned());
             Some((field("name")?, field("description")?, Header::Intact))
         });

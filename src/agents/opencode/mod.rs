@@ -65,11 +65,11 @@ impl Model for OpenCode {
     fn read(&self, source: &Source, _folder: &str, _: &Figures) -> Result<Reading, String> {
         let text = source.as_utf8();
         let block = block(&text).ok_or("it does not start with frontmatter")?;
-        let (root, header) = if let Some(root) = js_yaml::parse(block) {
+        let parse = |block: &str| js_yaml::parse(block, js_yaml::Dialect::Loose);
+        let (root, header) = if let Some(root) = parse(block) {
             (root, Header::Intact)
         } else {
-            let root = js_yaml::parse(&repair(block));
-            (root.ok_or("its frontmatter does not parse")?, Header::Repaired)
+            (parse(&repair(block)).ok_or("its frontmatter does not parse")?, Header::Repaired)
         };
         let field = |key: &str| match root.get(key) {
             Some(value) => js_yaml::string(value).ok_or(format!("its `{key}` is not a string")),

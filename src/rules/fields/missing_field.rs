@@ -76,8 +76,10 @@ fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
     let lenient = checker.without_description();
     let (lacks_name, lacks_description) = (lacks(table, "name"), lacks(table, "description"));
     // Whatever else a plugin's skill loses in other agents, it loses for want of a name too.
-    checker.loss_is_explained |=
+    // But no missing field costs it all the others.
+    let is_incomplete =
         document.field_text("name").is_none() || document.field_text("description").is_none();
+    checker.loss_is_explained |= is_incomplete && checker.loss().emptied.is_empty();
     let needs_name = lacks_name && lenient.is_none();
     if let Some(effect) = lenient.filter(|_| lacks_description) {
         if !document.is_manual_only() {

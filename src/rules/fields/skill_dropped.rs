@@ -1,11 +1,12 @@
 use crate::rules::prelude::*;
-use crate::syntax::{lines, yaml};
+use crate::syntax::{Encoding, Source, apply_edits, lines, yaml};
 
 rule! {
     /// An agent's own parser gives up on this skill, for a reason that no other rule names.
     ///
     /// Most parsers read the frontmatter, but it has something that the agent refuses, such as a tag
-    /// or a value that goes on without indentation.
+    /// or a value that goes on without indentation. That, and a tab that starts a blank line, are
+    /// reported in Claude Code's commands, subagents and rules too.
     ///
     /// ```diff
     /// @@ .opencode/skills/notes/SKILL.md @@
@@ -20,16 +21,31 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    if !checker.is_skill() || checker.loss_is_explained || checker.loss().agents().is_empty() {
+    let (document, text) = (checker.document, checker.text());
+    if checker.loss_is_explained || checker.loss().agents().is_empty() {
         return;
     }
-    let document = checker.document;
     let block = document.frontmatter.as_ref().map(|frontmatter| frontmatter.content);
-    if checker.loss().emptied.any_with(Quirk::NeedsIndentation)
-        && let Some(line) = block.and_then(|block| yaml::unindented_line(document.text(), block))
+    if checker.loss().agents().any_with(Quirk::NeedsIndentation)
+        && let Some(line) = block.and_then(|block| yaml::unindented_line(text, block))
     {
         let cause = "This line goes on with the value above but is not indented";
         checker.report_loss(line, cause, "Indent it.").fix(indentation(document, line));
+        return;
+    }
+    let spaces = tabs_as_spaces(document);
+    let spaced = || Source::new(apply_edits(text, &spaces), Encoding::Utf8);
+    if let Some(first) = spaces.first()
+        && checker.loss_of(&spaced()).agents() != checker.loss().agents()
+    {
+        // The nesting depends on how wide a tab is.
+        checker
+            .report_loss(first.span, "This line is indented with a tab", "YAML takes only spaces.")
+            .fix(Fix::guess("Indent with spaces", spaces));
+        return;
+    }
+    // The other files may have no fields to lose.
+    if !checker.is_skill() {
         return;
     }
     let reason = checker
@@ -42,6 +58,16 @@ fn check(checker: &mut Checker<'_>) {
         &format!("For some agents {}", excerpt(&reason, 160)),
         "Keep the skill small and its frontmatter plain.",
     );
+}
+
+/// Our parser takes a tab after a space, before a comment and on a blank line. Some agents do not.
+fn tabs_as_spaces(document: &Document) -> Vec<Edit> {
+    let (text, Some(block)) = (document.text(), &document.frontmatter) else { return Vec::new() };
+    let indents = lines(&text[block.content])
+        .map(|line| Span::of(text, &line[..line.len() - line.trim_start().len()]))
+        .filter(|&indent| text[indent].contains('\t'));
+    let spaces = |indent: Span| Edit::replace(indent, text[indent].replace('\t', "  "));
+    yaml::outside_values(text, &block.root, indents).into_iter().map(spaces).collect()
 }
 
 /// Within a field's own quotes or brackets, indentation is no part of the value.

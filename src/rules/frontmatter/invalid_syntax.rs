@@ -1,6 +1,7 @@
 use super::quoting::{hash_is_text, is_one_field, mends, quote};
 use super::{is_field, is_prose};
 use crate::agents::Syntax;
+use crate::agents::claude_code::escapes::open_escape;
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::{Encoding, Source};
@@ -79,8 +80,29 @@ fn check(checker: &mut Checker<'_>) {
         } else {
             format!("{cause} and is not repaired in a file with CRLF line ends")
         };
-        checker.report_loss(span, &cause, advice).fix(fix);
+        let is_loaded = checker.loss().agents().among(checker.targets()).is_empty();
+        match cuts_description(checker, span).filter(|_| is_loaded) {
+            Some(agent) => checker
+                .report(
+                    span,
+                    format!("{cause}, so {agent} lists none of the words after it. {advice}"),
+                )
+                .severity(Severity::Warning)
+                .agents(agent),
+            None => checker.report_loss(span, &cause, advice),
+        }
+        .fix(fix);
     }
+}
+
+/// The agent for which the character at `span` hides the rest of a skill's description.
+fn cuts_description(checker: &Checker<'_>, span: Span) -> Option<Target> {
+    let description =
+        checker.document.fields()?.get("description").filter(|_| checker.is_skill())?;
+    let control = open_escape(description.text()?)?;
+    let is_here =
+        description.span.contains(span.start) && checker.text()[span].starts_with(control);
+    checker.reader_with(Quirk::StripsEscapes).filter(|_| is_here)
 }
 
 impl Diagnosis {
@@ -105,6 +127,9 @@ fn trailing_comma(document: &Document, offset: usize) -> Option<Diagnosis> {
 
 fn diagnose(document: &Document, field: Span) -> Diagnosis {
     let text = document.text();
+    if let Some(diagnosis) = control_character(text, field).or_else(|| glued_comment(text, field)) {
+        return diagnosis;
+    }
     let Some((key, rest)) = split_key(&text[field]) else { return stray_lines(document, field) };
     let after_colon = Span::of(text, rest).start;
     if let Some(next) = rest.chars().next().filter(|next| !" \t\r\n".contains(*next)) {
@@ -188,6 +213,37 @@ fn diagnose(document: &Document, field: Span) -> Diagnosis {
     Diagnosis::new(span, cause, "Quote the value.").fix(fix)
 }
 
+fn control_character(text: &str, field: Span) -> Option<Diagnosis> {
+    let is_refused = |&(at, c): &(usize, char)| {
+        c.is_control() && !c.is_whitespace() || c == '\u{feff}' && text[field][..at].ends_with(": ")
+    };
+    let (at, control) = text[field].char_indices().find(is_refused)?;
+    Some(Diagnosis::new(
+        Span::at(field.start + at, control.len_utf8()),
+        format!("This line has the control character U+{:04X}", control as u32),
+        match control {
+            '\u{80}'..='\u{9f}' => {
+                "Retype the characters around it; they were read in the wrong encoding."
+            }
+            '\u{feff}' => "Remove it; it came with text copied from the start of a file.",
+            _ => "Remove it; it may come from text copied out of a terminal.",
+        },
+    ))
+}
+
+fn glued_comment(text: &str, field: Span) -> Option<Diagnosis> {
+    let at = yaml::parse(text, field).error?.offset;
+    let space = Edit::insert(at, " ");
+    (field.contains(at)
+        && text[at..].starts_with('#')
+        && mends(text, field, std::slice::from_ref(&space)))
+    .then(|| {
+        let advice = "Put one there, or quote the whole value if this is no comment.";
+        Diagnosis::new(Span::at(at, 1), "No space comes before this comment", advice)
+            .fix(Fix::guess("Put a space before the comment", space))
+    })
+}
+
 fn opens_block(text: &str) -> bool {
     text.starts_with(['|', '>']) && text.len() <= 3
 }
@@ -230,14 +286,6 @@ fn stray_lines(document: &Document, span: Span) -> Diagnosis {
         .fix(
             Fix::safe("Use an ASCII colon", Edit::replace(colon, ": "))
                 .safe_if(is_field(document.kind(), key)),
-        );
-    }
-    let is_control = |c: char| c.is_control() && !c.is_whitespace();
-    if let Some((at, control)) = text[span].char_indices().find(|&(_, c)| is_control(c)) {
-        return Diagnosis::new(
-            Span::at(span.start + at, control.len_utf8()),
-            format!("This line has the control character U+{:04X}", control as u32),
-            "Remove it; it may come from text copied out of a terminal.",
         );
     }
     let entries = document.fields().map_or(&[][..], Node::entries);
@@ -292,8 +340,10 @@ fn why_not_plain(text: &str, value: Span) -> Option<(Span, String)> {
         .map(|(at, _)| at)
         .find(|at| written[at + 1..].chars().next().is_none_or(char::is_whitespace));
     Some(if matches!(first, '"' | '\'') {
-        let has_backslash =
-            first == '"' && written.matches('"').count() == 2 && written.ends_with('"');
+        let has_backslash = first == '"'
+            && written.matches('"').count() == 2
+            && written.ends_with('"')
+            && written.contains('\\');
         (
             value,
             if has_backslash {
