@@ -214,6 +214,19 @@ fn a_tab_on_a_blank_line_is_named_where_it_costs_a_subagent() {
 }
 
 #[test]
+fn slips_that_an_agent_forgives_are_followed_up_to_a_limit() {
+    let is_listed = [16, 17].map(|slips| {
+        let sandbox = Sandbox::new("");
+        let list = ", a,".repeat(slips);
+        let skill = format!("---\nname: a\ndescription: Sorts.\ntags: [{list}]\n---\n");
+        sandbox.write(".opencode/skills/a/SKILL.md", skill);
+        let report = sandbox.json(&["context", "--agent", "opencode"]);
+        items(&report["skills"]).iter().any(|skill| skill["name"] == "a" && skill["listed"] == true)
+    });
+    assert_eq!(is_listed, [true, false]);
+}
+
+#[test]
 fn a_control_character_before_a_key_is_named() {
     let sandbox = Sandbox::new("");
     sandbox.write("a/SKILL.md", "---\nname: a\n\u{1b}[1mdescription: Counts stock.\n---\n");

@@ -1,5 +1,6 @@
 mod cut_at_dashes;
 mod cut_at_hash;
+mod diagnosis;
 mod duplicate_key;
 mod invalid_syntax;
 mod lost_first_word;
