@@ -26,5 +26,6 @@ mod rename;
 mod rules;
 mod safe_fixes;
 mod support;
+mod syntax;
 mod wrap;
 mod writes;
