@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::stand_ins::{hidden, hide, is_unprintable, reveal};
 use crate::syntax::frontmatter::split_key;
-use crate::syntax::{Edit, Node, Span, Style, Type, apply_edits, line_at, lines, yaml};
+use crate::syntax::{Edit, Node, Span, Style, Type, apply_edits, indent_of, line_at, lines, yaml};
 
 /// Each slip costs one more parse, so a block with more counts as refused.
 const MAX_SLIPS: usize = 16;
@@ -24,21 +24,23 @@ pub(super) fn parse(block: &str, dialect: Dialect) -> Option<Node> {
     if is_disguised {
         text = text.chars().map(|c| if is_unprintable(c) { hide(c) } else { c }).collect();
     }
+    let (text, mut root) = past_slips(text, dialect)?;
+    if dialect == Dialect::Strict && has_tab_before_entry(block, &text, &root) {
+        return None;
+    }
+    let mut is_sound = root.duplicates().is_empty();
+    root.walk(&mut |node| is_sound &= !node.tagged && (!is_disguised || is_readable(&text, node)));
+    if is_disguised {
+        reveal(&mut root);
+    }
+    is_sound.then_some(root)
+}
+
+/// The text with each slip that js-yaml forgives mended, and its root.
+fn past_slips(mut text: Cow<'_, str>, dialect: Dialect) -> Option<(Cow<'_, str>, Node)> {
     for _ in 0..=MAX_SLIPS {
         let tree = yaml::parse(&text, Span::at(0, text.len()));
-        let Some(error) = tree.error else {
-            let mut root = tree.root?;
-            if dialect == Dialect::Strict && has_tab_before_entry(block, &text, &root) {
-                return None;
-            }
-            let mut is_sound = root.duplicates().is_empty();
-            root.walk(&mut |node| is_sound &= !node.tagged);
-            if is_disguised {
-                root.walk(&mut |node| is_sound &= is_readable(&text, node));
-                reveal(&mut root);
-            }
-            return is_sound.then_some(root);
-        };
+        let Some(error) = tree.error else { return Some((text, tree.root?)) };
         text = apply_edits(&text, &[forgiven(&text, error.offset, dialect)?]).into();
     }
     None
@@ -89,7 +91,7 @@ fn forgiven(text: &str, offset: usize, dialect: Dialect) -> Option<Edit> {
 /// `text` is `block` as it was parsed, line for line.
 fn has_tab_before_entry(block: &str, text: &str, root: &Node) -> bool {
     let tabbed = lines(block).zip(lines(text)).filter(|(line, _)| yaml::tab_indent(line).is_some());
-    let indents = tabbed.map(|(_, line)| Span::empty(Span::of(text, line.trim_start()).start));
+    let indents = tabbed.map(|(_, line)| Span::of(text, indent_of(line)));
     !yaml::outside_values(text, root, indents).is_empty()
 }
 

@@ -8,7 +8,11 @@ const PRIVATE_PLANE: u32 = 0x10_0000;
 /// Whether YAML forbids the character, at least at the start of a value. No agent takes a NUL,
 /// so that needs no stand-in.
 pub(super) fn is_unprintable(c: char) -> bool {
-    c.is_control() && !"\0\t\n\r\u{85}".contains(c) || "\u{feff}\u{fffe}\u{ffff}".contains(c)
+    match c {
+        '\0' | '\t' | '\n' | '\r' | '\u{85}' => false,
+        '\u{feff}' | '\u{fffe}' | '\u{ffff}' => true,
+        _ => c.is_control(),
+    }
 }
 
 pub(super) fn hide(c: char) -> char {

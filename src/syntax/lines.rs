@@ -105,6 +105,11 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The white space that `text` starts with.
+pub(crate) fn indent_of(text: &str) -> &str {
+    &text[..text.len() - text.trim_start().len()]
+}
+
 /// The line that holds `offset`, without its ending.
 pub(crate) fn line_at(text: &str, offset: usize) -> Span {
     let (before, after) = text.as_bytes().split_at(offset);

@@ -18,7 +18,9 @@ pub(crate) mod words;
 pub(crate) mod yaml;
 
 pub(crate) use frontmatter::Frontmatter;
-pub(crate) use lines::{ColumnUnit, LineIndex, Position, line_at, line_ending, line_start, lines};
+pub(crate) use lines::{
+    ColumnUnit, LineIndex, Position, indent_of, line_at, line_ending, line_start, lines,
+};
 pub(crate) use markdown::Markdown;
 pub(crate) use source::{Encoding, Source};
 pub(crate) use span::{Edit, Span, apply_edits, occurrences};

@@ -46,15 +46,23 @@ pub(crate) fn outside_values(
     root: &Node,
     indents: impl Iterator<Item = Span>,
 ) -> Vec<Span> {
+    outside(root, indents, |node| {
+        node.style().is_some() || source[node.span].starts_with(['[', '{'])
+    })
+}
+
+/// Those of `indents` that end in no node for which `counts` holds.
+pub(crate) fn outside(
+    root: &Node,
+    indents: impl Iterator<Item = Span>,
+    counts: impl Fn(&Node) -> bool,
+) -> Vec<Span> {
     let mut by_end: BTreeMap<usize, Span> = indents.map(|indent| (indent.end, indent)).collect();
-    if !by_end.is_empty() {
-        root.walk(&mut |node| {
-            let is_bracketed = source[node.span].starts_with(['[', '{']);
-            if node.style().is_some() || is_bracketed {
-                by_end.extract_if(node.span.start..node.span.end, |_, _| true).for_each(drop);
-            }
-        });
-    }
+    root.walk(&mut |node| {
+        if !by_end.is_empty() && counts(node) {
+            by_end.extract_if(node.span.start..node.span.end, |_, _| true).for_each(drop);
+        }
+    });
     by_end.into_values().collect()
 }
 

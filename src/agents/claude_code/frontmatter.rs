@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::agents::Header;
 use crate::agents::stand_ins::{hide, is_unprintable, reveal};
-use crate::syntax::{Edit, Node, Span, Style, Type, Value, apply_edits, lines, yaml};
+use crate::syntax::{Edit, Node, Span, Style, Type, Value, apply_edits, indent_of, lines, yaml};
 
 pub(crate) struct Parsed {
     pub root: Option<Node>,
@@ -79,22 +79,18 @@ pub(crate) fn stringify(value: &Node) -> String {
 
 /// The length of the white space at the start of `text`, up to its last line feed.
 fn past_blank_lines(text: &str) -> Option<usize> {
-    text[..text.len() - text.trim_start().len()].rfind('\n').map(|at| at + 1)
+    indent_of(text).rfind('\n').map(|at| at + 1)
 }
 
 /// Its parser is strict about indentation, but lets unprintable characters and a leading comma pass.
 fn parse_yaml(block: &str) -> Result<Option<Node>, ()> {
     let parse = |block: &str| {
         let tree = yaml::parse_strictly(block, Span::at(0, block.len()));
-        let root = match tree.error {
-            None => tree.root,
-            Some(_) => Some(with_loose_punctuation(block).ok_or(())?),
-        };
-        if root.as_ref().is_some_and(|root| has_refused_tab(block, root)) {
-            Err(())
-        } else {
-            Ok(root)
-        }
+        let root = tree
+            .error
+            .map_or(Ok(tree.root), |_| with_loose_punctuation(block).map(Some).ok_or(()))?;
+        let is_refused = root.as_ref().is_some_and(|root| has_refused_tab(block, root));
+        if is_refused { Err(()) } else { Ok(root) }
     };
     parse(block).or_else(|()| {
         let starts_a_value = |at: usize| block[..at].ends_with(": ") || block[..at].ends_with("- ");
@@ -132,17 +128,13 @@ fn has_refused_tab(block: &str, root: &Node) -> bool {
 /// Within brackets, a line that starts with `]`, `}` or `,` needs no indentation.
 fn with_loose_punctuation(block: &str) -> Option<Node> {
     const DEEP_ENOUGH: usize = 32;
-    let marks = lines(block).map(str::trim_start).filter(|line| line.starts_with([']', '}', ',']));
-    let mut marks: BTreeSet<usize> = marks.map(|line| Span::of(block, line).start).collect();
-    let tree = (!marks.is_empty()).then(|| yaml::parse(block, Span::at(0, block.len())))?;
+    let marks = lines(block).filter(|line| line.trim_start().starts_with([']', '}', ',']));
+    let indents: Vec<Span> = marks.map(|line| Span::of(block, indent_of(line))).collect();
+    let tree = (!indents.is_empty()).then(|| yaml::parse(block, Span::at(0, block.len())))?;
     let root = tree.root.filter(|_| tree.error.is_none())?;
-    root.walk(&mut |node| {
-        if matches!(node.value, Value::Scalar(..)) {
-            marks.extract_if(node.span.start..node.span.end, |_| true).for_each(drop);
-        }
-    });
-    let indent = |&at: &usize| Edit::insert(at, " ".repeat(DEEP_ENOUGH));
-    let indented = apply_edits(block, &marks.iter().map(indent).collect::<Vec<_>>());
+    let indents = yaml::outside(&root, indents.into_iter(), |node| node.style().is_some());
+    let deepen = |indent: &Span| Edit::insert(indent.end, " ".repeat(DEEP_ENOUGH));
+    let indented = apply_edits(block, &indents.iter().map(deepen).collect::<Vec<_>>());
     yaml::parse_strictly(&indented, Span::at(0, indented.len())).error.is_none().then_some(root)
 }
 

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::text::thousands;
-use crate::syntax::{Markdown, Node, Source, Span, lines};
+use crate::syntax::{Markdown, Node, Source, Span, indent_of, lines};
 
 pub(super) const PROFILE: Profile = Profile {
     model: Some(&Gemini),
@@ -281,7 +281,7 @@ fn scan(block: &str, key: &str) -> Option<String> {
         let (found, value) = line.split_once(':')?;
         found.trim().eq_ignore_ascii_case(key).then(|| value.trim())
     }
-    let indent = |line: &str| line.len() - line.trim_start().len();
+    let indent = |line: &str| indent_of(line).len();
     let lines: Vec<&str> = lines(block).collect();
     let start = lines.iter().rposition(|line| value_of(line, key).is_some())?;
     let continues = |line: &&&str| {

@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use crate::syntax::{Encoding, Source, apply_edits, lines, yaml};
+use crate::syntax::{Encoding, Source, apply_edits, indent_of, lines, yaml};
 
 rule! {
     /// An agent's own parser gives up on this skill, for a reason that no other rule names.
@@ -64,7 +64,7 @@ fn check(checker: &mut Checker<'_>) {
 fn tabs_as_spaces(document: &Document) -> Vec<Edit> {
     let (text, Some(block)) = (document.text(), &document.frontmatter) else { return Vec::new() };
     let indents = lines(&text[block.content])
-        .map(|line| Span::of(text, &line[..line.len() - line.trim_start().len()]))
+        .map(|line| Span::of(text, indent_of(line)))
         .filter(|&indent| text[indent].contains('\t'));
     let spaces = |indent: Span| Edit::replace(indent, text[indent].replace('\t', "  "));
     yaml::outside_values(text, &block.root, indents).into_iter().map(spaces).collect()

@@ -4,6 +4,7 @@ use super::quoting::{hash_is_text, is_one_field, mends, quote};
 use super::{is_field, is_prose};
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::split_key;
+use crate::syntax::indent_of;
 
 pub(super) struct Diagnosis {
     pub span: Span,
@@ -57,9 +58,7 @@ pub(super) fn diagnose(document: &Document, field: Span) -> Diagnosis {
                 .safe_if(is_field(document.kind(), key) && !rest.starts_with("//")),
         );
     }
-    let indents = lines(rest)
-        .skip(1)
-        .map(|line| Span::of(text, &line[..line.len() - line.trim_start().len()]));
+    let indents = lines(rest).skip(1).map(|line| Span::of(text, indent_of(line)));
     let odd_indents: Vec<Span> =
         indents.filter(|&indent| text[indent].contains(|c| c != ' ')).collect();
     if let Some(&first) = odd_indents.first() {
@@ -67,9 +66,9 @@ pub(super) fn diagnose(document: &Document, field: Span) -> Diagnosis {
             Edit::replace(*indent, text[*indent].replace('\t', "  ").replace(|c| c != ' ', " "))
         };
         // Where spaces indent too, the nesting depends on how wide a tab is.
-        let is_uniform = lines(rest).skip(1).all(|line| {
-            line.trim().is_empty() || !line[..line.len() - line.trim_start().len()].contains(' ')
-        });
+        let is_uniform = lines(rest)
+            .skip(1)
+            .all(|line| line.trim().is_empty() || !indent_of(line).contains(' '));
         let what = if text[first].contains('\t') { "a tab" } else { "no-break spaces" };
         return Diagnosis::new(
             first,

@@ -67,13 +67,13 @@ fn check(checker: &mut Checker<'_>) {
     }
     let with_line_feeds = Source::new(text.replace("\r\n", "\n"), Encoding::Utf8);
     let by_line_ends = checker.loss().clone().beyond(&checker.loss_of(&with_line_feeds)).agents();
+    let is_loaded = checker.loss().agents().among(checker.targets()).is_empty();
     for Diagnosis { span, cause, advice, fix } in diagnoses {
         let cause = if by_line_ends.is_empty() {
             cause
         } else {
             format!("{cause} and is not repaired in a file with CRLF line ends")
         };
-        let is_loaded = checker.loss().agents().among(checker.targets()).is_empty();
         match cuts_description(checker, span).filter(|_| is_loaded) {
             Some(agent) => checker
                 .report(
