@@ -79,6 +79,11 @@ def nested_projects(count: int) -> Files:
     return {f"p{n}/{name}": "# Ours\n" for n in range(count) for name in ("skill-lsp.toml", "AGENTS.md")}
 
 
+def ignored_outputs(count: int) -> Files:
+    files = {".gitignore": "".join(f"/p{n}/out\n/p{n}/made.md\n" for n in range(count))}
+    return files | {f"p{n}/SKILL.md": skill(f"p{n}", "Write `out/a.md`.") for n in range(count)}
+
+
 CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", missing_siblings),
     ("check", unknown_skills),
@@ -89,6 +94,7 @@ CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", one_crowded_package),
     ("check", rules),
     ("check", nested_projects),
+    ("check", ignored_outputs),
     ("cost", unknown_skills),
 ]
 

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::GitignoreBuilder;
-
 use super::Overrides;
 use crate::syntax::{Node, json};
-use crate::vfs::Snapshot;
 use crate::vfs::paths::folder_of;
+use crate::vfs::{Ignores, Snapshot};
 
 #[derive(Clone)]
 pub(crate) struct Environment<'a> {
@@ -74,16 +72,13 @@ impl<'a> Environment<'a> {
     /// Whether the repository's .gitignore files name this folder or one above it.
     pub(super) fn is_ignored(&self, folder: &Path) -> bool {
         let Some(root) = self.repository else { return false };
-        let verdict = |base: &Path| {
-            let source = self.files.read(&base.join(".gitignore")).ok()?;
-            let mut builder = GitignoreBuilder::new(base);
-            source.text().lines().for_each(|line| _ = builder.add_line(None, line));
-            let patterns = builder.build().ok()?;
-            let matched = patterns.matched_path_or_any_parents(folder, true);
-            (!matched.is_none()).then(|| matched.is_ignore())
-        };
-        let mut above = folder.ancestors().skip(1).take_while(|base| base.starts_with(root));
-        above.find_map(verdict).unwrap_or(false)
+        let is_below = |at: &&Path| *at != root && at.starts_with(root);
+        let way: Vec<&Path> = folder.ancestors().take_while(is_below).collect();
+        let mut ignores = Ignores::default();
+        way.into_iter().rev().any(|at| {
+            ignores = std::mem::take(&mut ignores).and_that_of(self.files, folder_of(at));
+            ignores.hide(at, true)
+        })
     }
 
     /// Whether a file that an agent found is the user's own, and not the project's.

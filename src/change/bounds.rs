@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Reason;
-use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::{REPOSITORY_MARKER, Snapshot};
 use crate::workspace::config;
-
-const REPOSITORY: &str = ".git";
 
 /// Real folders, each without the checkouts and projects that are nested in it.
 #[derive(Debug, Clone)]
@@ -45,9 +43,9 @@ impl FromIterator<Bounds> for Bounds {
 
 /// Why what is in `folder` does not belong to the project above it.
 fn border(files: &Snapshot, folder: &Path) -> Option<Reason> {
-    if name_of(folder) == REPOSITORY {
+    if name_of(folder) == REPOSITORY_MARKER {
         Some(Reason::Outside)
-    } else if files.exists(&folder.join(REPOSITORY)) {
+    } else if files.exists(&folder.join(REPOSITORY_MARKER)) {
         Some(Reason::OtherCheckout)
     } else {
         files.exists(&folder.join(config::FILE_NAME)).then_some(Reason::OtherProject)

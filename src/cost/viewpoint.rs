@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::agents::{Environment, LoadPlan, Model, Remedies, Target};
 use crate::tokens::Tokenizer;
+use crate::vfs::REPOSITORY_MARKER;
 use crate::vfs::paths::{name_of, relative, with_slashes};
 use crate::workspace::Project;
 
@@ -53,7 +54,9 @@ impl<'a> Viewpoint<'a> {
             |above: &&Path| *counts_home || *above == folder || Some(*above) != home.as_deref();
         Environment {
             ancestors: folder.ancestors().filter(is_readable).collect(),
-            repository: folder.ancestors().find(|above| project.files.exists(&above.join(".git"))),
+            repository: folder
+                .ancestors()
+                .find(|above| project.files.exists(&above.join(REPOSITORY_MARKER))),
             home: home.as_deref().filter(|_| *counts_home),
             variables: variables.clone(),
             portable: false,

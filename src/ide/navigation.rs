@@ -179,8 +179,8 @@ pub(crate) fn links(project: &Project, document: &Document) -> Vec<(Span, PathBu
     let body = Span::new(0, document.text().len());
     let others = mentions::within(project, document, body)
         .into_iter()
-        .filter(|(_, skill)| skill.path != document.path);
-    links.extend(others.map(|(span, skill)| (span, skill.path.clone())));
+        .filter(|(_, skill)| *skill.path != document.path);
+    links.extend(others.map(|(span, skill)| (span, skill.path.to_path_buf())));
     // A name inside a path is part of that link.
     links.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
     links.dedup_by(|(next, _), (first, _)| next.start < first.end);

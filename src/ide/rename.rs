@@ -155,7 +155,7 @@ fn own_prefix<'a>(project: &Project, skill: &'a Skill) -> &'a str {
 
 impl Renamer<'_> {
     fn is_copy(&self, path: &Path) -> bool {
-        self.copies.iter().any(|copy| copy.path == path)
+        self.copies.iter().any(|copy| *copy.path == *path)
     }
 
     /// The longer one first, since it may hold the other.
@@ -206,13 +206,13 @@ impl Renamer<'_> {
             .index
             .skills_named(new_name)
             .iter()
-            .map(|other| &other.path)
+            .map(|other| other.path.as_path())
             .filter(|path| !self.is_copy(path));
         let folders = self.moves.iter().filter(|(from, to)| {
             (project.files.exists(to) || project.files.is_link(to))
                 && project.files.real_path(from) != project.files.real_path(to)
         });
-        match skills.chain(folders.map(|(_, to)| to)).next() {
+        match skills.chain(folders.map(|(_, to)| to.as_path())).next() {
             Some(owner) => Err(format!("`{new_name}` is taken by {}", project.show(owner))),
             None if self.skill.name[self.prefix.len()..] == *new_name && self.moves.is_empty() => {
                 Err(format!("the skill is called `{new_name}` already"))
@@ -345,7 +345,7 @@ impl Renamer<'_> {
                 .and_then(|file| file.alias_of.as_deref())
                 .unwrap_or(&skill.path);
             let path = self.moved(&skill.path);
-            let unedited = || self.project.document(&skill.path).filter(|_| path != skill.path);
+            let unedited = || self.project.document(&skill.path).filter(|_| path != *skill.path);
             let Some(source) = edited
                 .get(real)
                 .map(|document| Arc::clone(&document.source))

@@ -193,9 +193,9 @@ impl Line<'_> {
     }
 
     pub(crate) fn skill_path(&self, project: &Project, document: &Document) -> Option<PathBuf> {
-        self.path
-            .clone()
-            .or_else(|| Some(project.index.skill_near(self.name, &document.path)?.path.clone()))
+        self.path.clone().or_else(|| {
+            Some(project.index.skill_near(self.name, &document.path)?.path.to_path_buf())
+        })
     }
 }
 

@@ -34,8 +34,8 @@ impl Selection {
         file: Option<&str>,
         section: Option<&str>,
     ) -> Result<Selection, String> {
-        let path =
-            file.map_or_else(|| Ok(skill.path.clone()), |file| bundled(project, skill, file))?;
+        let path = file
+            .map_or_else(|| Ok(skill.path.to_path_buf()), |file| bundled(project, skill, file))?;
         let name = file.unwrap_or(&skill.name);
         let document = project
             .any_document(&path)

@@ -2,6 +2,7 @@
 //! yields whatever could be read, together with the problem.
 
 pub(crate) mod frontmatter;
+mod gitignore;
 pub(crate) mod json;
 pub(crate) mod justfile;
 mod lines;
@@ -18,6 +19,7 @@ pub(crate) mod words;
 pub(crate) mod yaml;
 
 pub(crate) use frontmatter::Frontmatter;
+pub(crate) use gitignore::Gitignore;
 pub(crate) use lines::{
     ColumnUnit, LineIndex, Position, indent_of, line_at, line_ending, line_start, lines,
 };

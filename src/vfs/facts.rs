@@ -99,6 +99,11 @@ impl Snapshot {
         })
     }
 
+    /// The copy that `share` has made of `path`, or else one that is not kept.
+    pub(crate) fn shared(&self, path: &Path) -> SharedPath {
+        self.facts().shared(native(path).as_os_str()).unwrap_or_else(|| path.into())
+    }
+
     fn value<F: Fact>(&self, query: impl Query<F>) -> F::Value {
         if !self.is_tracked() {
             return self.settled(query);
@@ -192,7 +197,7 @@ impl<F: PathFact> Query<(F, SharedPath)> for (F, &OsStr) {
     }
 
     fn into_fact(self, files: &Snapshot) -> (F, SharedPath) {
-        (self.0, files.facts().shared(self.1).unwrap_or_else(|| Path::new(self.1).into()))
+        (self.0, files.shared(Path::new(self.1)))
     }
 }
 

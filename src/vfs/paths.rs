@@ -51,6 +51,17 @@ pub(crate) fn is_within(path: &Path, folder: &Path) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest[0] == b'/' || folder.ends_with(b"/"))
 }
 
+/// The way down from `folder` to `path`, with `/` on every system. Both are normalised.
+pub(super) fn bytes_below<'a>(path: &'a Path, folder: &Path) -> Option<Cow<'a, [u8]>> {
+    if cfg!(windows) {
+        let names = path.strip_prefix(folder).ok()?.iter().map(OsStr::as_encoded_bytes);
+        return Some(names.collect::<Vec<_>>().join(&b'/').into());
+    }
+    let bytes = is_within(path, folder).then(|| path.as_os_str().as_encoded_bytes())?;
+    let rest = &bytes[folder.as_os_str().len()..];
+    Some(rest.strip_prefix(b"/").unwrap_or(rest).into())
+}
+
 /// The folders above `path` whose names start with a dot, nearest first. Most paths have none,
 /// which is much faster to see in their bytes than in their components.
 pub(crate) fn dot_folders(path: &Path) -> impl Iterator<Item = &Path> {

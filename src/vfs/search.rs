@@ -80,7 +80,9 @@ impl Catalog {
         numbers.dedup();
         let mut paths = Vec::new();
         for (path, folder) in numbers.into_iter().map(|number| &self.folders[number]) {
-            paths.extend(files.listing(folder).like(folded).map(|name| child(path, name).into()));
+            paths.extend(
+                files.listing(folder).like(folded).map(|name| files.shared(&child(path, name))),
+            );
         }
         paths
     }

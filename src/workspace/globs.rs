@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::ignores::Ignores;
 use super::{Document, Project, Walk, config};
 use crate::agents::{Glob, Globs, Kind};
 use crate::vfs::paths::{below, child, folder_of, is_markdown, is_within};
@@ -175,7 +174,7 @@ fn wanted_files(
     };
     let nodes = project.files.nodes(folder);
     let names = nodes.iter().filter(|(_, node)| *node != Node::Folder).map(|(name, _)| name);
-    let ignores = LazyCell::new(|| Ignores::inside(project, folder).unwrap_or_default());
+    let ignores = LazyCell::new(|| project.ignores_inside(folder).unwrap_or_default());
     let wanted = names.filter(|name| is_wanted(&child(inside, name)));
     wanted.map(|name| child(folder, name)).filter(|path| !ignores.hide(path, false)).collect()
 }

@@ -1,38 +1,20 @@
-//! Which paths the .gitignore files hide. Only those count, since only they are checked in and so
-//! are the same on every machine.
+//! Which of a project's paths a clone would lack.
 
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use rustc_hash::FxBuildHasher;
-
 use super::Project;
 use crate::syntax::lines;
-use crate::vfs::paths::{child, folder_of, is_within, joined, key};
-use crate::vfs::{Fact, Snapshot};
-
-pub(super) const REPOSITORY_MARKER: &str = ".git";
-const FILE_NAME: &str = ".gitignore";
-
-/// The .gitignore files that apply in a folder, the nearest last.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Ignores(Arc<[IgnoreFile]>);
-
-#[derive(Clone)]
-struct IgnoreFile {
-    patterns: Arc<Gitignore>,
-    /// Of its place and its text.
-    digest: u64,
-}
+use crate::vfs::Ignores;
+use crate::vfs::paths::{folder_of, is_within, joined, key};
 
 impl Project {
     /// Whether git would ignore a path, which need not exist.
     pub(crate) fn is_ignored(&self, path: &Path) -> bool {
         is_within(path, &self.root)
             && key(path) != key(&self.root)
-            && Ignores::inside(self, folder_of(path))
+            && self
+                .ignores_inside(folder_of(path))
                 .is_none_or(|ignores| ignores.hide(path, self.files.is_folder(path)))
     }
 
@@ -47,74 +29,23 @@ impl Project {
         });
         submodules.iter().any(|submodule| is_within(path, submodule))
     }
-}
 
-impl Ignores {
-    /// Those that apply to the entries of `folder`. `None` if the folder itself is ignored.
-    pub(super) fn inside(project: &Project, folder: &Path) -> Option<Ignores> {
-        project.cached_for(folder, |project, folder| {
-            Some(Ignores::around(project, folder)?.entering(&project.files, folder))
+    /// The patterns for the entries of `folder`. `None` if the folder itself is ignored.
+    pub(super) fn ignores_inside(&self, folder: &Path) -> Option<Ignores> {
+        self.cached_for(folder, |project, folder| {
+            Some(project.ignores_around(folder)?.entering(&project.files, folder))
         })
     }
 
     /// Those of the folders above `folder`. `None` if they hide it.
-    pub(super) fn around(project: &Project, folder: &Path) -> Option<Ignores> {
-        let top = project.repository().unwrap_or(&project.root);
+    pub(super) fn ignores_around(&self, folder: &Path) -> Option<Ignores> {
+        let top = self.repository().unwrap_or(&self.root);
         if folder == top || !is_within(folder, top) {
             return Some(Ignores::default());
         }
-        let above = Ignores::inside(project, folder_of(folder));
+        let above = self.ignores_inside(folder_of(folder));
         let shown = above.filter(|ignores| !ignores.hide(folder, true));
         // A project that lies in an ignored folder is still a project.
-        shown.or_else(|| (folder == project.root).then(Ignores::default))
-    }
-
-    pub(super) fn entering(&self, files: &Snapshot, folder: &Path) -> Ignores {
-        let has = files.names_in(folder);
-        let is_checkout = has(REPOSITORY_MARKER) && files.exists(&child(folder, REPOSITORY_MARKER));
-        let above = if is_checkout { Ignores::default() } else { self.clone() };
-        let path = has(FILE_NAME).then(|| child(folder, FILE_NAME));
-        match path.filter(|path| files.is_file(path)).and_then(|path| files.fact(Parsed(path))) {
-            Some(own) => Ignores(above.0.iter().cloned().chain([own]).collect()),
-            None => above,
-        }
-    }
-
-    /// For an entry of the folder that these apply in.
-    pub(super) fn hide(&self, path: &Path, is_folder: bool) -> bool {
-        let mut verdicts = self.0.iter().rev().map(|file| file.patterns.matched(path, is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
-    }
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Parsed(PathBuf);
-
-impl Fact for Parsed {
-    type Value = Option<IgnoreFile>;
-
-    fn compute(&self, files: &Snapshot) -> Option<IgnoreFile> {
-        let source = files.read(&self.0).ok()?;
-        let mut builder = GitignoreBuilder::new(folder_of(&self.0));
-        for line in source.text().lines() {
-            // Git passes over a pattern that it cannot read, too.
-            _ = builder.add_line(None, line);
-        }
-        let digest = FxBuildHasher.hash_one((&self.0, source.text()));
-        Some(IgnoreFile { patterns: Arc::new(builder.build().ok()?), digest })
-    }
-}
-
-impl PartialEq for IgnoreFile {
-    fn eq(&self, other: &IgnoreFile) -> bool {
-        self.digest == other.digest
-    }
-}
-
-impl Eq for IgnoreFile {}
-
-impl Hash for IgnoreFile {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.digest.hash(state);
+        shown.or_else(|| (folder == self.root).then(Ignores::default))
     }
 }

@@ -2,14 +2,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::ignores::REPOSITORY_MARKER;
 use super::reads::Origin;
 use super::surroundings::Surroundings;
 use super::{Config, Document, Index, Place, Skill};
 use crate::agents::{Environment, Figures, Kind, Length, Model, Profile, Target, Targets, spec};
 use crate::syntax::{Frontmatter, json};
-use crate::vfs::Snapshot;
 use crate::vfs::paths::{is_within, name_of, relative};
+use crate::vfs::{REPOSITORY_MARKER, Snapshot};
 
 /// A project in one snapshot of the files. It is cheap to clone.
 #[derive(Clone)]

@@ -7,8 +7,8 @@ use std::{fs, io};
 
 use super::config::{self, ConfigError};
 use super::{Config, Project, Skill};
-use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, is_within, normalize};
+use crate::vfs::{REPOSITORY_MARKER, Snapshot};
 
 /// The part of one project that was asked for. All its paths are absolute.
 #[derive(Debug, Clone)]
@@ -24,7 +24,7 @@ pub(crate) fn find_root(start: &Path) -> Option<&Path> {
 
 pub(crate) fn find_root_by(start: &Path, exists: impl Fn(&Path) -> bool) -> Option<&Path> {
     let nearest = |marker: &str| start.ancestors().find(|folder| exists(&folder.join(marker)));
-    nearest(config::FILE_NAME).or_else(|| nearest(".git"))
+    nearest(config::FILE_NAME).or_else(|| nearest(REPOSITORY_MARKER))
 }
 
 impl Scope {

@@ -1,17 +1,17 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{Document, Place, Project};
 use crate::agents::{Kind, Targets};
 use crate::syntax::text::one_line;
-use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, key, name_of};
+use crate::vfs::{SharedPath, Snapshot};
 
 /// What the rest of a project needs to know about a skill, as its author wrote it.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Skill {
-    pub path: PathBuf,
+    pub path: SharedPath,
     /// The `name` field, or else the folder's name.
     pub name: String,
     /// On one line.
@@ -42,7 +42,7 @@ impl Skill {
             .and_then(|metadata| metadata.value.get("short-description")?.text());
         let mut models = Targets::MODELLED.models();
         Skill {
-            path: document.path.clone(),
+            path: files.shared(&document.path),
             name: one_line(document.field_text("name").unwrap_or(document.folder_name())),
             description: one_line(document.field_text("description").unwrap_or_default()),
             short_description: short.map(one_line).filter(|short| !short.is_empty()),

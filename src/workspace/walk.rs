@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::ignores::{Ignores, REPOSITORY_MARKER};
 use super::{Project, config};
 use crate::vfs::paths::{child, folder_of, has_extension, is_markdown, is_within, name_of, native};
-use crate::vfs::{Node, SharedPath};
+use crate::vfs::{Ignores, Node, REPOSITORY_MARKER, SharedPath};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
 const LINKS_IN_A_ROW: u8 = 2;
@@ -98,7 +97,7 @@ impl Walk {
             walk.links.extend(links_above(project, start));
             let first = Visit {
                 folder: start.clone(),
-                above: Ignores::around(project, start).unwrap_or_default(),
+                above: project.ignores_around(start).unwrap_or_default(),
                 heeds_exclude: !is_excluded(project, start, true),
                 is_wanted: true,
             };
@@ -150,7 +149,7 @@ impl Walk {
                     }
                 }
                 Node::Link if !may_matter(&path) => {}
-                _ => self.files.push(path.into()),
+                _ => self.files.push(files.share(&path)),
             }
         }
         self.folders.push(visit.folder.clone());

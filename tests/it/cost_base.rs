@@ -1,7 +1,5 @@
 //! `cost --base`, in real git repositories.
 
-use std::process::Command;
-
 use expect_test::expect;
 use serde_json::{Value, json};
 
@@ -9,17 +7,9 @@ use crate::support::{Output, Sandbox, items, skill, tokens};
 
 const SKILL: &str = ".claude/skills/a/SKILL.md";
 
-fn git(sandbox: &Sandbox, folder: &str, arguments: &str) {
-    let mut git = Command::new("git");
-    git.current_dir(sandbox.path(folder)).env_clear().env("PATH", std::env::var("PATH").unwrap());
-    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-    let output = Output::of(git.args(arguments.split(' ')), "");
-    assert_eq!(output.code, 0, "{arguments}: {}", output.stderr);
-}
-
 fn commit(sandbox: &Sandbox, folder: &str) {
     for arguments in ["init -q", "add .", "commit -qm Start"] {
-        git(sandbox, folder, arguments);
+        sandbox.git(folder, arguments);
     }
 }
 
@@ -94,11 +84,11 @@ fn line_endings_that_git_converts_are_no_change() {
     for path in [SKILL, "AGENTS.md"] {
         std::fs::remove_file(sandbox.path(path)).unwrap();
     }
-    git(&sandbox, ".", "checkout .");
+    sandbox.git(".", "checkout .");
     assert!(sandbox.read(SKILL).contains("\r\n"));
     assert_unchanged(&change(&sandbox));
     // Without its time stamps, git's index vouches for no file.
-    git(&sandbox, ".", "read-tree HEAD");
+    sandbox.git(".", "read-tree HEAD");
     assert_unchanged(&change(&sandbox));
 }
 
@@ -142,7 +132,7 @@ fn odd_names_links_and_ignored_files_are_no_change() {
     std::fs::create_dir(&odd).unwrap();
     std::fs::write(odd.join("SKILL.md"), skill("cafe", "")).unwrap();
     commit(&sandbox, ".");
-    git(&sandbox, ".", "read-tree HEAD");
+    sandbox.git(".", "read-tree HEAD");
     assert_unchanged(&change(&sandbox));
     std::fs::remove_dir_all(odd).unwrap();
     assert_eq!(change(&sandbox)["files"][0]["status"], "removed");

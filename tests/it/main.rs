@@ -12,6 +12,7 @@ mod faults;
 mod generated;
 mod github;
 mod hook;
+mod ignored;
 mod load_plan;
 mod lsp;
 mod mcp;

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use super::Reported;
 use crate::syntax::text::printable;
-use crate::vfs::Snapshot;
 use crate::vfs::paths::relative;
+use crate::vfs::{REPOSITORY_MARKER, Snapshot};
 use crate::workspace::Severity;
 
 /// A file as GitHub knows it: from the top of the repository, and not through a link.
 pub(super) fn path_in_repository(files: &Snapshot, path: &Path, cwd: &Path) -> String {
-    let is_top = |folder: &&Path| files.exists(&folder.join(".git"));
+    let is_top = |folder: &&Path| files.exists(&folder.join(REPOSITORY_MARKER));
     let working = cwd.ancestors().find(is_top).filter(|top| path.starts_with(top));
     let top = working.or_else(|| path.ancestors().find(is_top)).unwrap_or(cwd);
     let (real, real_top) = (files.real_path(path), files.real_path(top));

@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use super::output;
 use crate::syntax::Source;
 use crate::vfs::paths::{folder_of, relative};
-use crate::vfs::{Disk, LocalDisk, Node};
+use crate::vfs::{Disk, LocalDisk, Node, REPOSITORY_MARKER};
 use crate::workspace::Project;
 use repository::{Repository, Then, path_from};
 
@@ -61,7 +61,7 @@ impl Revision {
             self.blobs.insert(path, (Arc::clone(&repository), id));
         }
         for (path, commit) in repository.submodules(&tree)? {
-            if LocalDisk.node(&path.join(".git")).is_some()
+            if LocalDisk.node(&path.join(REPOSITORY_MARKER)).is_some()
                 && Repository::open(Some(path.clone()), &path)
                     .and_then(|inner| self.rewind(inner, &commit))
                     .is_err()

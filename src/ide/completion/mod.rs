@@ -109,7 +109,7 @@ fn skeleton(document: &Document) -> Item {
 }
 
 fn skills(project: &Project, document: &Document) -> Vec<Item> {
-    let others = project.index.skills().filter(|skill| skill.path != document.path);
+    let others = project.index.skills().filter(|skill| *skill.path != document.path);
     let mut skills: Vec<_> = others.collect();
     skills.sort_by_key(|skill| &skill.name);
     skills.dedup_by_key(|skill| &skill.name);

@@ -1,6 +1,7 @@
 use super::{is_literal, set_value};
 use crate::agents::{SKILL_FILE, spec};
 use crate::rules::prelude::*;
+use crate::vfs::REPOSITORY_MARKER;
 
 rule! {
     /// The name differs from the skill's folder.
@@ -28,7 +29,7 @@ fn check(checker: &mut Checker<'_>) {
     };
     let folder = document.folder_name();
     // A repository that is one skill can be cloned under any name.
-    let is_checkout = || checker.project.files.exists(&document.folder().join(".git"));
+    let is_checkout = || checker.project.files.exists(&document.folder().join(REPOSITORY_MARKER));
     if !checker.is_skill()
         || spec::same_name(name, folder)
         || spec::name_problem(name).is_some()

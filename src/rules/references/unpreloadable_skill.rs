@@ -38,7 +38,7 @@ fn check(checker: &mut Checker<'_>) {
                 checker.targets(),
                 project.show(&skill.path)
             );
-            checker.report(span, message).related = Some(skill.path.clone());
+            checker.report(span, message).related = Some(skill.path.to_path_buf());
         }
     }
 }

@@ -107,7 +107,7 @@ pub(super) fn has_other_bearer(
         })
     };
     shows_one(document)
-        || skill.path != document.path
+        || *skill.path != document.path
             && project.document(&skill.path).is_some_and(|own| shows_one(&own))
         || MANIFESTS.iter().any(depends_on_one)
 }

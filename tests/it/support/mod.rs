@@ -148,6 +148,16 @@ impl Sandbox {
         Output::of(&mut self.command(arguments), "")
     }
 
+    /// What git prints in a folder of the project.
+    pub(crate) fn git(&self, folder: &str, arguments: &str) -> String {
+        let mut git = Command::new("git");
+        git.current_dir(self.path(folder)).env_clear().env("PATH", std::env::var("PATH").unwrap());
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        let output = Output::of(git.args(arguments.split(' ')), "");
+        assert_eq!(output.code, 0, "{arguments}: {}", output.stderr);
+        output.stdout
+    }
+
     /// Runs a command with `--format json`.
     pub(crate) fn json(&self, arguments: &[&str]) -> Value {
         self.run(&[arguments, &["--format", "json"]].concat()).json()
