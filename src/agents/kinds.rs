@@ -1,10 +1,11 @@
 //! The kinds of file that agents read. Each is one entry in this table.
 
 use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode};
+use super::claude_code::guards;
 use super::claude_code::plugins::{self, flaws, marketplace};
 use super::fields::{self, Format};
 use super::gemini::extensions;
-use super::manifests::Packaging;
+use super::manifests::{Flaw, Packaging};
 use super::{Globs, Loss, SKILL_FILE, claude_code, codex, copilot};
 use crate::syntax::{Node, Source};
 
@@ -55,7 +56,9 @@ kinds! {
     ClaudeSubagent => KindFacts {
         sending: Sending::Listed,
         homes: &[Home::Folder(".claude/agents", ".md")],
-        loss: Some(|source| Loss::of_claude_file(source).made_fatal()),
+        loss: Some(Loss::of_subagent),
+        if_fatal: Some("drops the subagent"),
+        hook_flaws: Some(guards::flaws_in_subagent),
         ..owned(ClaudeCode, &fields::CLAUDE_SUBAGENT)
     },
     PluginSubagent => KindFacts {
@@ -73,6 +76,7 @@ kinds! {
     },
     ClaudeSettings => KindFacts {
         if_fatal: Some("skips this whole file"),
+        hook_flaws: Some(guards::flaws_in_settings),
         homes: &[
             Home::Named(".claude/settings.json"),
             Home::Named(".claude/settings.local.json"),
@@ -180,6 +184,8 @@ pub(crate) struct KindFacts {
     pub if_invalid: &'static str,
     /// What its owner does about a wrong value in a fatal field, where that is more than losing it.
     pub if_fatal: Option<&'static str>,
+    /// What in its hooks is fatal.
+    hook_flaws: Option<fn(&Node) -> Vec<Flaw>>,
     /// What becomes of it when no field says when it applies, and what to add.
     pub if_unscoped: &'static str,
     pub refuses_byte_order_mark: bool,
@@ -240,6 +246,7 @@ const MARKDOWN: KindFacts = KindFacts {
     loss: None,
     if_invalid: "ignores the file",
     if_fatal: None,
+    hook_flaws: None,
     if_unscoped: "",
     refuses_byte_order_mark: false,
     is_manifest: false,
@@ -274,6 +281,13 @@ impl Kind {
 
     pub(crate) fn format(self) -> Option<&'static Format> {
         self.facts().format
+    }
+
+    /// The hooks for which its owner gives up a whole file of this kind.
+    pub(crate) fn fatal_hooks(self, root: &Node) -> Vec<Flaw> {
+        let KindFacts { hook_flaws, if_fatal, .. } = self.facts();
+        let Some((flaws, effect)) = hook_flaws.zip(*if_fatal) else { return Vec::new() };
+        flaws(root).into_iter().map(|flaw| flaw.fatal(effect)).collect()
     }
 
     pub(crate) fn syntax(self) -> Syntax {

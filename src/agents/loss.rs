@@ -1,6 +1,6 @@
 //! Which agents lose a whole file, or all of its fields.
 
-use super::claude_code::frontmatter;
+use super::claude_code::{frontmatter, subagents};
 use super::{Header, Target, Targets};
 use crate::syntax::Source;
 
@@ -33,16 +33,18 @@ impl Loss {
         loss
     }
 
-    /// For a command, a rule or a subagent.
+    /// For a command, a rule or a plugin's subagent.
     pub(crate) fn of_claude_file(source: &Source) -> Loss {
         let judged = Target::ClaudeCode.into();
         let is_lost = frontmatter::parse(&source.as_utf8()).header == Header::Lost;
         Loss { judged, emptied: if is_lost { judged } else { Targets::NONE }, ..Loss::default() }
     }
 
-    /// This loss in a file that cannot do without its fields.
-    pub(crate) fn made_fatal(self) -> Loss {
-        Loss { dropped: self.agents(), emptied: Targets::NONE, ..self }
+    /// For a subagent outside a plugin, which cannot do without its name and description.
+    pub(crate) fn of_subagent(source: &Source) -> Loss {
+        let judged = Target::ClaudeCode.into();
+        let dropped = if subagents::is_misread(source) { judged } else { Targets::NONE };
+        Loss { judged, dropped, ..Loss::default() }
     }
 
     /// The part of this loss that is not in `other`.
@@ -52,6 +54,10 @@ impl Loss {
             emptied: self.emptied.without(other.emptied),
             ..self
         }
+    }
+
+    pub(crate) fn is_known_to_be_none(&self) -> bool {
+        !self.judged.is_empty() && self.agents().is_empty()
     }
 
     pub(crate) fn agents(&self) -> Targets {

@@ -161,7 +161,8 @@ impl<'a> Checker<'a> {
                 _ if self.findings.len() == before => {}
                 Usable => return false,
                 Delimiters => resume_at = Search,
-                Syntax => all_fields_parse = false,
+                // Where every agent repairs a slip, no field is hidden in it.
+                Syntax => all_fields_parse = self.loss().is_known_to_be_none(),
                 _ => {}
             }
         }
@@ -213,15 +214,15 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// Takes back what was said about this text, for a finding that knows more. Gives their fix.
+    /// Takes back what was said about this text, for a finding that knows more. Gives the fix
+    /// of one that was about all of it.
     pub(super) fn supersede(&mut self, span: Span) -> Option<Fix> {
-        let rule = self.rule.name;
+        let text = self.text();
         let earlier = self.findings.extract_if(.., |finding| {
-            finding.rule.name != rule
-                && span.start <= finding.span.start
-                && finding.span.end <= span.end
+            span.start <= finding.span.start && finding.span.end <= span.end
         });
-        earlier.fold(None, |fix, finding| fix.or(finding.fix))
+        let bare = |span: Span| text[span].trim_matches(['"', '\'']);
+        earlier.fold(None, |fix, it| fix.or(it.fix.filter(|_| bare(it.span) == bare(span))))
     }
 
     /// What to call `agents` in a message that rests on the table of this file's fields.

@@ -26,6 +26,7 @@ mod file;
 mod finding;
 mod fixing;
 mod fixtures;
+mod flaws;
 mod frontmatter;
 mod manifests;
 mod placement;

@@ -5,6 +5,7 @@ mod commands;
 mod description;
 pub(crate) mod escapes;
 pub(crate) mod frontmatter;
+pub(super) mod guards;
 pub(crate) mod hooks;
 mod imports;
 mod invisible;
@@ -14,7 +15,7 @@ mod memory;
 pub(super) mod paths;
 pub(super) mod plugins;
 mod settings;
-mod subagents;
+pub(crate) mod subagents;
 pub(crate) mod tools;
 mod workflows;
 

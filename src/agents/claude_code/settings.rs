@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::frontmatter::flag;
-use super::{BUDGET_FRACTION, FIGURES};
+use super::{BUDGET_FRACTION, FIGURES, guards};
 use crate::agents::{Environment, Figures, InvalidSettings, Kind, Setting};
 use crate::syntax::{Node, Type, json};
 use crate::vfs::paths::with_slashes;
@@ -191,6 +191,9 @@ impl<'a> Settings<'a> {
 
 /// Why a file that is valid JSON is ignored as a whole.
 fn refusal(settings: &Node) -> Option<String> {
+    if let Some(flaw) = guards::flaws_in_settings(settings).first() {
+        return Some(format!("a hook is malformed: {}", flaw.clause()));
+    }
     let plugins = settings.get(PLUGINS)?;
     let is_switch = |value: &Node| matches!(value.ty(), Type::Bool | Type::List);
     let is_sound =

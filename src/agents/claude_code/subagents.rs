@@ -7,12 +7,12 @@ use super::frontmatter::{self, Parsed};
 use super::invisible::is_removed;
 use super::plugins::{self, Component, Part, Plugin};
 use super::settings::Settings;
-use super::{hooks, tools};
+use super::{guards, tools};
 use crate::agents::discovery::{Finder, Search, is_markdown};
 use crate::agents::listing::{locale_key, settle_names};
 use crate::agents::{Environment, Fate, Header, Listed, Origin};
 use crate::syntax::text::thousands;
-use crate::syntax::{Node, Type};
+use crate::syntax::{Frontmatter, Node, Source, Type, lines};
 use crate::vfs::{Fact, Snapshot};
 
 const BUILTIN: [&str; 5] = ["claude", "Explore", "general-purpose", "Plan", "statusline-setup"];
@@ -98,21 +98,50 @@ fn own(path: &Path, parsed: &Parsed) -> Result<Listed, String> {
     if parsed.header == Header::Lost {
         return Err("it has no frontmatter that parses".to_owned());
     }
-    let string = |key: &str| {
-        let text = parsed.get(key).filter(|value| value.ty() == Type::Text).and_then(Node::text);
-        text.filter(|text| !text.is_empty()).ok_or(format!("it has no `{key}` that is a string"))
-    };
+    let string = |key| string(parsed, key).ok_or(format!("it has no `{key}` that is a string"));
     let (name, description) = (string("name")?, string("description")?);
-    if name.contains(':') || name.starts_with('-') || name.chars().count() > MAX_NAME_LENGTH {
-        return Err("its name is too long, has a `:` or starts with `-`".to_owned());
+    if let Some(problem) = name_problem(name) {
+        return Err(format!("its name {problem}"));
     }
-    let is_broken = |hooks: &Node| {
-        !matches!(hooks.ty(), Type::Map | Type::Null) || !hooks::broken_guards(hooks).is_empty()
-    };
-    if parsed.get("hooks").is_some_and(is_broken) {
-        return Err("its `hooks` are malformed".to_owned());
+    if let Some(flaw) = parsed.root.iter().flat_map(guards::flaws_in_subagent).next() {
+        return Err(format!("a hook is malformed: {}", flaw.clause()));
     }
     Ok(listed(path, name, description.replace("\\n", "\n"), parsed))
+}
+
+fn string<'a>(parsed: &'a Parsed, key: &str) -> Option<&'a str> {
+    parsed.get(key).filter(|value| value.ty() == Type::Text)?.text().filter(|it| !it.is_empty())
+}
+
+/// Why a subagent outside a plugin is dropped for its name.
+pub(crate) fn name_problem(name: &str) -> Option<String> {
+    if name.contains(':') {
+        Some("has a `:`".to_owned())
+    } else if name.starts_with('-') {
+        Some("starts with `-`".to_owned())
+    } else {
+        (name.chars().count() > MAX_NAME_LENGTH)
+            .then(|| format!("has more than {MAX_NAME_LENGTH} characters"))
+    }
+}
+
+/// Whether one is dropped for want of a name or a description that its author did write.
+pub(in crate::agents) fn is_misread(source: &Source) -> bool {
+    let parsed = frontmatter::parse(&source.as_utf8());
+    let is_written = |key: &str| {
+        let text = source.text();
+        let block = Frontmatter::parse(text).map_or("", |block| &text[block.content]);
+        let mut fields = lines(block).filter_map(|line| line.split_once(':'));
+        fields.any(|(written, value)| {
+            written.trim_start_matches([' ', '\u{feff}']) == key && !value.trim().is_empty()
+        })
+    };
+    let is_lost = |key: &str| match parsed.get(key).map(Node::ty) {
+        Some(Type::Text) => false,
+        None | Some(Type::Null) => is_written(key),
+        Some(_) => true,
+    };
+    parsed.header == Header::Lost || is_lost("name") || is_lost("description")
 }
 
 /// Bad content never drops a plugin's subagent.

@@ -5,32 +5,22 @@ use super::{Field, Shape, field};
 /// Events, each with its list of groups.
 pub(super) const EVENTS: Shape = Shape::MapOf(&Shape::ListOf(&Shape::Fields(GROUP)));
 
-/// The groups of an event in which Claude Code lets no wrong value pass.
+/// The groups of an event in which Claude Code lets no wrong value pass, down to their handlers.
 pub(in crate::agents) const GUARDS: Shape = Shape::ListOf(&Shape::Fields(&[
-    GROUP[0],
-    Field {
-        shape: Shape::ListOf(&Shape::Fields(&[
-            HANDLER[0].fatal(),
-            HANDLER[1].fatal(),
-            TIMEOUT.fatal(),
-        ])),
-        ..GROUP[1].required().fatal()
-    },
+    GROUP[0].fatal(),
+    Field { shape: Shape::ListOf(&Shape::Map), ..GROUP[1].required().fatal() },
 ]));
-
-const TIMEOUT: Field = field("timeout", Shape::Number, "Seconds before the handler is stopped.");
 
 const GROUP: &[Field] = &[
     field(
         "matcher",
         Shape::Text,
         "Names joined by `|`, or a regular expression. Without it the hooks always run.",
-    )
-    .fatal(),
+    ),
     field("hooks", Shape::ListOf(&Shape::Fields(HANDLER)), "The handlers to run."),
 ];
 
-const HANDLER: &[Field] = &[
+pub(in crate::agents) const HANDLER: &[Field] = &[
     field(
         "type",
         Shape::OneOf(&["command", "http", "mcp_tool", "prompt", "agent"]),
@@ -38,7 +28,7 @@ const HANDLER: &[Field] = &[
     )
     .required(),
     field("command", Shape::Text, "The shell command. It runs in the working folder."),
-    field("args", Shape::List, "The command's arguments."),
+    field("args", Shape::ListOf(&Shape::Text), "The command's arguments."),
     field("url", Shape::Text, "Where an `http` handler posts the event."),
     field("prompt", Shape::Text, "What a `prompt` or `agent` handler asks the model."),
     field("server", Shape::Text, "The MCP server of an `mcp_tool` handler."),
@@ -48,13 +38,13 @@ const HANDLER: &[Field] = &[
         Shape::Text,
         "A tool rule, such as `Bash(git *)`, that the call must match. Only for tool events.",
     ),
-    TIMEOUT,
+    field("timeout", Shape::Number, "Seconds before the handler is stopped."),
     field("statusMessage", Shape::Text, "Shown while the handler runs."),
-    field("once", Shape::Flag, "Runs the handler once in a session. Only in skills."),
-    field("async", Shape::Flag, "Runs the command in the background."),
+    field("once", Shape::Bool, "Runs the handler once in a session. Only in skills."),
+    field("async", Shape::Bool, "Runs the command in the background."),
     field(
         "asyncRewake",
-        Shape::Flag,
+        Shape::Bool,
         "Runs the command in the background, and lets it wake the model.",
     ),
     field("shell", Shape::OneOf(&["bash", "powershell"]), "The shell that runs the command."),

@@ -7,7 +7,7 @@ mod others;
 mod skill;
 pub(super) mod tools;
 
-pub(super) use hooks::GUARDS;
+pub(super) use hooks::{GUARDS, HANDLER};
 pub(crate) use keys::Table;
 pub(crate) use manifests::*;
 pub(crate) use others::*;

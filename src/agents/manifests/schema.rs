@@ -82,7 +82,7 @@ pub(in crate::agents) fn missing(name: &str, map: &Node) -> Flaw {
     let cause = format!("There is no `{name}`");
     match map.entries().iter().find(|entry| near_miss(&entry.key, [name]).is_some()) {
         Some(slip) => {
-            Flaw::new(slip.key_span, cause, format!("Did you mean it by `{}`?", slip.key))
+            Flaw::new(slip.key_span, cause, format!("Write it in place of `{}`.", slip.key))
                 .corrected(Correction::to(slip.key_span, name))
         }
         None => Flaw::new(opening(map), cause, "Add it."),

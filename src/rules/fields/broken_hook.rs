@@ -1,6 +1,7 @@
 use super::{bare_key, fields_shaped};
 use crate::agents::claude_code::{hooks, tools};
 use crate::agents::fields::Shape;
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 use crate::syntax::text::listed;
@@ -12,12 +13,15 @@ rule! {
     /// nothing about a handler that is one level too high or lacks its `command`, `url` or `prompt`,
     /// an `if` on an event without a tool call, or a matcher that names no tool.
     ///
+    /// A malformed `PreToolUse` or `PermissionRequest` hook is an error: Claude Code then skips the
+    /// whole settings file, its `permissions` included, or drops the subagent.
+    ///
     /// ```diff
     /// @@ .claude/settings.json @@
     /// -{"hooks": {"Stop": [{"type": "command", "command": "git status"}]}}
     /// +{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "git status"}]}]}}
     /// ```
-    "broken-hook", Warning, Check::File(Stage::Fields, check)
+    "broken-hook", Warning, Check::File(Stage::Completeness, check)
 }
 
 fn check(checker: &mut Checker<'_>) {
@@ -61,19 +65,20 @@ fn check(checker: &mut Checker<'_>) {
             }
         }
     }
+    if let Some(root) = document.fields() {
+        flaws::report(checker, agent.into(), document.kind().fatal_hooks(root));
+    }
 }
 
 fn check_handlers(checker: &mut Checker<'_>, agent: Target, event: &str, group: &Node) {
     let text = checker.text();
     let Some(handlers) = group.get("hooks") else {
-        let is_handler =
-            ["type", "command", "prompt", "url"].into_iter().any(|key| group.get(key).is_some());
         let can_wrap = text[group.span].starts_with('{') && group.get("matcher").is_none();
         let wrapped = vec![
             Edit::insert(group.span.start, "{ \"hooks\": ["),
             Edit::insert(group.span.end, "] }"),
         ];
-        if is_handler {
+        if hooks::is_handler(group) {
             checker
                 .report(
                     group.span,
@@ -112,16 +117,12 @@ fn check_handler(checker: &mut Checker<'_>, agent: Target, event: &str, handler:
     if absent.is_empty() {
         return;
     }
-    let (severity, effect) =
-        if hooks::guards_permissions(event) && checker.document.kind().is_json() {
-            (Severity::Error, "ignores this whole file")
-        } else {
-            (RULE.severity, "never runs it")
-        };
     let absent = listed(absent, "or");
     checker
-        .report(kind.span(), format!("This handler has no {absent}, so {agent} {effect}. Add it."))
-        .severity(severity)
+        .report(
+            kind.span(),
+            format!("This handler has no {absent}, so {agent} never runs it. Add it."),
+        )
         .agents(agent);
 }
 

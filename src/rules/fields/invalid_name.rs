@@ -1,6 +1,8 @@
 use super::{is_literal, set_value};
+use crate::agents::claude_code::subagents;
 use crate::agents::spec;
 use crate::rules::prelude::*;
+use crate::syntax::Style;
 
 rule! {
     /// The name is not 1 to 64 small letters, digits and single hyphens.
@@ -8,7 +10,8 @@ rule! {
     /// Codex drops a skill with a longer name and cannot invoke one with a space or a dot.
     /// Copilot CLI drops one with a letter outside ASCII or a `/`, and Copilot in VS Code and the
     /// specification's validator reject them all. For Claude Code alone, which lists a
-    /// skill under its folder's name, this is info.
+    /// skill under its folder's name, this is info. It drops a subagent whose name has a `:`, starts
+    /// with `-` or is very long.
     ///
     /// ```diff
     /// @@ skills/release-notes/SKILL.md @@
@@ -28,17 +31,15 @@ fn check(checker: &mut Checker<'_>) {
     else {
         return;
     };
-    if let Some(agent) = document.kind().owner()
-        && document.kind() == Kind::ClaudeSubagent
-        && (name.contains(':') || name.starts_with('-'))
+    if document.kind() == Kind::ClaudeSubagent
+        && entry.value.style() != Some(Style::Recovered)
+        && let Some(problem) = entry.value.text().and_then(subagents::name_problem)
     {
-        checker.report(
-            entry.value.span,
-            format!(
-                "{agent} does not accept a subagent's name with `:` or a leading `-`. Use small \
-             letters and hyphens."
-            ),
+        let message = format!(
+            "The name {problem}, so {} the subagent. Use a few small letters and hyphens.",
+            checker.targets().doing("drop")
         );
+        checker.report(entry.value.span, message).severity(Severity::Error);
     }
     let is_blank_to_fill = name.contains("{{") && document.place.installed_in.is_none();
     if !checker.is_skill() || is_blank_to_fill {

@@ -1,9 +1,10 @@
 use rustc_hash::FxHashSet;
 
 use super::fields_shaped;
-use crate::agents::claude_code::tools;
+use crate::agents::claude_code::{frontmatter, tools};
 use crate::agents::fields::Shape;
 use crate::rules::prelude::*;
+use crate::syntax::Style;
 
 rule! {
     /// A tool rule matches nothing, or not what it seems to.
@@ -27,6 +28,11 @@ fn check(checker: &mut Checker<'_>) {
     let Some(agent) = checker.reader_with(Quirk::HooksAndToolRules) else { return };
     let text = checker.text();
     for entry in fields_shaped(checker, |shape| matches!(shape, Shape::Tools)) {
+        if entry.value.style() == Some(Style::Recovered) && text[entry.value.span].starts_with('[')
+        {
+            report_broken_list(checker, agent, entry);
+            continue;
+        }
         let items = entry.value.one_or_many();
         let unclosed = |item: &Node| {
             item.text()
@@ -69,6 +75,18 @@ fn check(checker: &mut Checker<'_>) {
             }
         }
     }
+}
+
+/// Where the agent repairs the line, it does so by quoting all of it.
+fn report_broken_list(checker: &mut Checker<'_>, agent: Target, entry: &Entry) {
+    if frontmatter::parse(checker.text()).get(&entry.key).and_then(Node::text).is_none() {
+        return;
+    }
+    let message = format!(
+        "This is no valid list, so {agent} takes its brackets for part of the tools' names. \
+         Put one comma between two tools, and nothing after the list."
+    );
+    checker.report(entry.value.span, message).agents(agent);
 }
 
 pub(in crate::rules) fn is_reported(agent: Target, allowing_rule: &str) -> bool {

@@ -26,13 +26,14 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
+    let needs_fields = matches!(checker.document.kind(), Kind::Skill | Kind::ClaudeSubagent);
     for table in judged_tables(checker.document) {
         for (entry, field) in table
             .known()
             .filter(|(entry, _)| entry.value.style() != Some(Style::Recovered))
             .filter(|(_, field)| !field.is_ignored)
         {
-            if table.format.is_some() && checker.is_skill() && makes_agents_drop(checker, entry) {
+            if table.format.is_some() && needs_fields && makes_agents_drop(checker, entry) {
                 continue;
             }
             if let Some((node, shape)) = mismatch(field.shape, &entry.value) {

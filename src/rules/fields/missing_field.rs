@@ -151,7 +151,7 @@ fn lacks(table: &Table<'_>, name: &str) -> bool {
 fn span_for(document: &Document, table: &Table<'_>, name: &str) -> Span {
     match (table.map.entry(name), table.map.entries().first()) {
         (Some(empty), _) => empty.span(),
-        (None, Some(first)) if table.format.is_none() => first.span(),
+        (None, first) if table.format.is_none() => first.map_or(table.map.span, Entry::span),
         _ => document.first_line(),
     }
 }

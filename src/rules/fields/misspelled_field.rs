@@ -59,6 +59,8 @@ fn check(checker: &mut Checker<'_>) {
                     .agents();
                 let effect = if meant == "tools" && checker.document.kind().is_subagent() {
                     ", so the subagent gets every tool"
+                } else if is_essential && checker.document.kind() == Kind::ClaudeSubagent {
+                    ", so it drops the subagent"
                 } else {
                     ""
                 };

@@ -33,6 +33,16 @@ pub(super) fn trailing_comma(document: &Document, offset: usize) -> Option<Diagn
     })
 }
 
+/// Two files were joined, and the second had one.
+pub(super) fn mark_before_key(document: &Document, offset: usize) -> Option<Diagnosis> {
+    let line = line_at(document.text(), offset);
+    let (key, _) = split_key(document.text()[line].strip_prefix('\u{feff}')?)?;
+    let mark = Span::at(line.start, '\u{feff}'.len_utf8());
+    let cause = format!("An invisible byte order mark is part of the key `{key}`");
+    let removal = Fix::safe("Remove the byte order mark", Edit::delete(mark));
+    Some(Diagnosis::new(mark, cause, "Remove it.").fix(removal))
+}
+
 pub(super) fn diagnose(document: &Document, field: Span) -> Diagnosis {
     let text = document.text();
     if let Some(diagnosis) = control_character(text, field).or_else(|| glued_comment(text, field)) {

@@ -1,4 +1,4 @@
-use super::diagnosis::{Diagnosis, diagnose, trailing_comma};
+use super::diagnosis::{Diagnosis, diagnose, mark_before_key, trailing_comma};
 use super::is_field;
 use crate::agents::Syntax;
 use crate::agents::claude_code::escapes::open_escape;
@@ -52,6 +52,9 @@ fn check(checker: &mut Checker<'_>) {
     let mut diagnoses: Vec<Diagnosis> =
         fields.iter().take(MAX_REPORTED).map(|&field| diagnose(document, field)).collect();
     diagnoses.extend(trailing_comma(document, error.offset));
+    if diagnoses.is_empty() {
+        diagnoses.extend(mark_before_key(document, error.offset));
+    }
     if diagnoses.is_empty() {
         let language = match document.kind().syntax() {
             Syntax::Json => "JSON",

@@ -20,9 +20,8 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
     let entries = ["description", "when_to_use"].into_iter().filter_map(|key| document.field(key));
-    for entry in entries.filter(|entry| {
-        entry.value.style() == Some(Style::Plain) && document.kind().format().is_some()
-    }) {
+    let Some(format) = document.kind().format() else { return };
+    for entry in entries.filter(|entry| entry.value.style() == Some(Style::Plain)) {
         let gap = &text[Span::new(entry.key_span.end, entry.value.span.start)];
         let word = gap.trim_start_matches(':').trim();
         let is_used_anchor =
@@ -39,7 +38,7 @@ fn check(checker: &mut Checker<'_>) {
             let (severity, effect) = if dropped.is_empty() {
                 (RULE.severity, "the model never sees it".to_owned())
             } else {
-                (Severity::Error, format!("{} the skill", dropped.doing("drop")))
+                (Severity::Error, format!("{} the {}", dropped.doing("drop"), format.noun))
             };
             checker
                 .report(

@@ -1,4 +1,5 @@
 use crate::agents::manifests::{Flaw, FlawKind};
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 use crate::vfs::paths::{folder_of, name_of};
 
@@ -41,7 +42,11 @@ fn check(checker: &mut Checker<'_>) {
     let top = project.repository().unwrap_or(&project.root);
     for (agent, model) in checker.targets().models() {
         if let Some(flaw) = model.stray_skill(&project.files, top, plugin, &document.path) {
-            super::report(checker, agent.into(), Flaw { span: document.first_line(), ..flaw });
+            flaws::report(
+                checker,
+                agent.into(),
+                vec![Flaw { span: document.first_line(), ..flaw }],
+            );
         }
     }
 }

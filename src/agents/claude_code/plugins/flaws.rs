@@ -6,9 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::components::{self, Miss};
 use super::marketplace::{self, Marketplace, Offer, Offers};
-use super::part::wrapped_hooks;
-use super::{MANIFEST, Part, Plugin, hook_file_refusals, refusals, strays};
-use crate::agents::claude_code::frontmatter;
+use super::{MANIFEST, Part, Plugin, refusals, strays};
+use crate::agents::claude_code::{frontmatter, guards};
 use crate::agents::discovery::{Finder, Search};
 use crate::agents::manifests::paths::{not_found, written_from};
 use crate::agents::manifests::schema::quoted;
@@ -36,7 +35,7 @@ pub(in crate::agents) const MARKETPLACE: Packaging =
 pub(in crate::agents) const HOOKS: Packaging = Packaging {
     depth: 2,
     flaws: |file| {
-        hook_file_refusals(file.definition)
+        guards::flaws_in_plugin_file(file.definition)
             .into_iter()
             .map(|flaw| flaw.fatal(LOSES_PLUGIN))
             .collect()
@@ -297,7 +296,7 @@ fn idle_hooks(definition: &Node) -> Option<Flaw> {
     let hooks = definition
         .get(Part::Hooks.key())
         .filter(|_| Part::Hooks.refusals(definition).is_empty())?;
-    Some(wrapped_hooks(hooks)?.partial("never runs these hooks"))
+    Some(guards::wrapped(hooks)?.partial("never runs these hooks"))
 }
 
 fn absent_dependencies(plugin: &Plugin, offers: &Offers) -> Vec<Flaw> {

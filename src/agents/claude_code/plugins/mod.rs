@@ -17,12 +17,12 @@ pub(super) use installed::{all, is_switched_off};
 use marketplace::Offer;
 pub(super) use part::Part;
 
-use super::hooks;
+use super::guards;
 use crate::agents::Kind;
 use crate::agents::fields::CLAUDE_PLUGIN;
 use crate::agents::manifests::schema::{self, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw, PluginLayout};
-use crate::syntax::{Entry, Node, Type, json};
+use crate::syntax::{Node, Type, json};
 use crate::vfs::Snapshot;
 
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -118,10 +118,10 @@ impl Plugin {
         let own = self.manifest.iter().flat_map(refusals);
         let conflict = self.offer.iter().filter(|_| self.manifest.is_some());
         let hook_files = self.components(files, Part::Hooks).into_iter();
-        let guards = hook_files
+        let hooks = hook_files
             .filter_map(|file| json::parse(&files.read(&file.path).ok()?.as_utf8()).root)
-            .flat_map(|root| hook_file_refusals(&root));
-        let mut all = own.chain(conflict.filter_map(Offer::conflict)).chain(guards);
+            .flat_map(|root| guards::flaws_in_plugin_file(&root));
+        let mut all = own.chain(conflict.filter_map(Offer::conflict)).chain(hooks);
         all.next().map(|flaw| flaw.clause())
     }
 }
@@ -146,17 +146,6 @@ pub(super) fn layout(files: &Snapshot, root: &Path) -> PluginLayout {
         }
     }
     layout
-}
-
-fn hook_file_refusals(root: &Node) -> Vec<Flaw> {
-    let stray = |event: &Entry| {
-        Flaw::new(
-            event.key_span,
-            format!("`{}` is outside `hooks`", event.key),
-            "Move it in there.",
-        )
-    };
-    root.get("hooks").map_or_else(|| hooks::guards(root).map(stray).collect(), hooks::broken_guards)
 }
 
 /// What makes Claude Code refuse a plugin.json, from its text alone.

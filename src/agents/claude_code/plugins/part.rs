@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::agents::claude_code::hooks;
+use crate::agents::claude_code::guards;
 use crate::agents::fields::{LSP_SERVER, MCP_SERVER};
 use crate::agents::manifests::paths::without_dot_slash;
 use crate::agents::manifests::schema::{self, effective_entries, opening, quoted, wrong_type};
-use crate::agents::manifests::{Correction, Flaw, NamedPath};
-use crate::syntax::{Edit, Entry, Node, Span, Type};
+use crate::agents::manifests::{Flaw, NamedPath};
+use crate::syntax::{Entry, Node, Type};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::agents::claude_code) enum Part {
@@ -102,12 +102,7 @@ impl Part {
             (Commands, Type::Map) if value.ty() == Type::Map => {
                 effective_entries(item).filter_map(of_named_command).collect()
             }
-            (Hooks, Type::Map) => match item.entry("hooks") {
-                Some(inner) if hooks::guards(&inner.value).next().is_some() => {
-                    Vec::from_iter(wrapped_hooks(item))
-                }
-                _ => hooks::broken_guards(item),
-            },
+            (Hooks, Type::Map) => guards::flaws(item),
             (McpServers, Type::Map) => effective_entries(item).flat_map(of_server).collect(),
             (LspServers, Type::Map) => effective_entries(item)
                 .flat_map(|one| schema::of_value(&quoted(&one.key), LSP_SERVER, &one.value))
@@ -136,22 +131,6 @@ impl Part {
             format!("Name each file, or remove the key to load `{}`.", self.default_path());
         (!is_right).then(|| Flaw::new(node.span, cause, advice))
     }
-}
-
-/// The events of inline `hooks` stand directly in it, unlike those of a file.
-pub(super) fn wrapped_hooks(outer: &Node) -> Option<Flaw> {
-    let inner = outer.entry("hooks").filter(|inner| inner.value.ty() == Type::Map)?;
-    let edits = vec![
-        Edit::delete(Span::new(outer.span.start, inner.value.span.start)),
-        Edit::delete(Span::new(inner.value.span.end, outer.span.end)),
-    ];
-    let unwrapped = Correction::guess("Remove the second `hooks`", edits).certain_if(true);
-    let flaw = Flaw::new(
-        inner.key_span,
-        "The events are inside a second `hooks`",
-        "Move them up one level.",
-    );
-    Some(flaw.corrected((outer.entries().len() == 1).then_some(unwrapped)))
 }
 
 fn of_named_command(Entry { key, value, .. }: &Entry) -> Option<Flaw> {

@@ -1,0 +1,169 @@
+//! The hooks that can refuse a tool call. Claude Code loads no settings file, plugin or subagent
+//! that has a malformed or misplaced one. Seen in 2.1.358.
+
+use super::hooks;
+use crate::agents::fields::{self, GUARDS, HANDLER};
+use crate::agents::manifests::schema::{self, effective_entries, opening, quoted, wrong_type};
+use crate::agents::manifests::{Correction, Flaw};
+use crate::syntax::similar::near_miss;
+use crate::syntax::text::listed;
+use crate::syntax::{Edit, Entry, Node, Span, Type};
+
+const EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
+/// How many maps and lists below a file's top a misplaced one is noticed.
+const DEEPEST: usize = 4;
+/// Fields whose keys are the author's own, in which some kinds of file are not searched.
+const FREE_FORM: [&str; 3] = ["env", "mcpServers", "metadata"];
+
+/// Other faults in the type of `hooks` cost only the hooks.
+pub(in crate::agents) fn flaws_in_settings(root: &Node) -> Vec<Flaw> {
+    in_file(root, |events| maps_in(events).next().is_some())
+}
+
+pub(super) fn flaws_in_plugin_file(root: &Node) -> Vec<Flaw> {
+    in_file(root, |events| !matches!(events.ty(), Type::Map | Type::Null))
+}
+
+pub(in crate::agents) fn flaws_in_subagent(root: &Node) -> Vec<Flaw> {
+    let events = root.get("hooks").into_iter().flat_map(among);
+    let empty = events
+        .filter(|event| event.value.ty() == Type::Null)
+        .map(|event| Flaw::new(event.key_span, format!("`{}` is empty", event.key), "Remove it."));
+    // Corrections are written in JSON.
+    flaws_in_plugin_file(root).into_iter().chain(empty).map(|flaw| flaw.corrected(None)).collect()
+}
+
+/// For a map of events.
+pub(super) fn flaws(events: &Node) -> Vec<Flaw> {
+    let second = events.entry("hooks").filter(|inner| among(&inner.value).any(is_in_use));
+    let wrapped = second.and_then(|inner| Some(Flaw { span: inner.span(), ..wrapped(events)? }));
+    let set = among(events).filter(|event| event.value.ty() != Type::Null);
+    set.flat_map(of_event).chain(wrapped).collect()
+}
+
+fn in_file(root: &Node, has_wrong_type: impl Fn(&Node) -> bool) -> Vec<Flaw> {
+    const AS_A_MAP: &str = "Write each event as a key, with a list of `matcher` and `hooks`.";
+    let others = effective_entries(root).filter(|entry| entry.key != "hooks");
+    let mut all: Vec<Flaw> = others.filter_map(outside).collect();
+    let Some(events) = root.get("hooks") else { return all };
+    if has_wrong_type(events) {
+        all.push(wrong_type("`hooks`", events, AS_A_MAP));
+        return all;
+    }
+    all.extend(flaws(events));
+    for entry in effective_entries(events) {
+        let is_wrapping = entry.key == "hooks" && entry.value.ty() == Type::Map;
+        if entry.key == "hooks" && maps_in(&entry.value).next().is_some() {
+            all.push(Flaw::new(events.span, "These handlers have no event", AS_A_MAP));
+        } else if !is_wrapping && let Some(guard) = first_within(&entry.value, 2) {
+            let cause = format!("`{}` is inside {}", guard.key, quoted(&entry.key));
+            all.push(Flaw::new(guard.key_span, cause, "Move it up into `hooks`."));
+        }
+    }
+    all
+}
+
+/// For a field beside `hooks`.
+fn outside(field: &Entry) -> Option<Flaw> {
+    if EVENTS.contains(&&*field.key) {
+        let cause = format!("`{}` is outside `hooks`", field.key);
+        return is_in_use(field).then(|| Flaw::new(field.key_span, cause, "Move it in there."));
+    }
+    let guard = first_within(&field.value, 1).filter(|_| !FREE_FORM.contains(&&*field.key))?;
+    let cause = format!("{} holds a `{}`", quoted(&field.key), guard.key);
+    Some(Flaw::new(field.key_span, cause, "Keep it only in `hooks`."))
+}
+
+fn first_within(node: &Node, depth: usize) -> Option<&Entry> {
+    let mut children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
+    let below = || children.find_map(|child| first_within(child, depth + 1));
+    (depth <= DEEPEST).then(|| among(node).find(|event| is_in_use(event)).or_else(below))?
+}
+
+/// A map of events that has a `hooks` of its own around them.
+pub(super) fn wrapped(outer: &Node) -> Option<Flaw> {
+    let inner = outer.entry("hooks").filter(|inner| inner.value.ty() == Type::Map)?;
+    let edits = vec![
+        Edit::delete(Span::new(outer.span.start, inner.value.span.start)),
+        Edit::delete(Span::new(inner.value.span.end, outer.span.end)),
+    ];
+    let unwrapped = Correction::guess("Remove the second `hooks`", edits).certain_if(true);
+    let flaw = Flaw::new(
+        inner.key_span,
+        "The events are inside a second `hooks`",
+        "Move them up one level.",
+    );
+    Some(flaw.corrected((outer.entries().len() == 1).then_some(unwrapped)))
+}
+
+fn among(events: &Node) -> impl Iterator<Item = &Entry> {
+    EVENTS.into_iter().filter_map(|event| events.entry(event))
+}
+
+fn is_in_use(event: &Entry) -> bool {
+    match event.value.ty() {
+        Type::List => !event.value.items().is_empty(),
+        ty => ty != Type::Null,
+    }
+}
+
+fn maps_in(list: &Node) -> impl Iterator<Item = &Node> {
+    list.items().iter().filter(|item| item.ty() == Type::Map)
+}
+
+fn of_event(event: &Entry) -> Vec<Flaw> {
+    let mut all = schema::of_value(&quoted(&event.key), GUARDS, &event.value);
+    for group in event.value.items() {
+        match group.get("hooks") {
+            Some(handlers) => all.extend(maps_in(handlers).flat_map(of_handler)),
+            None if hooks::is_handler(group) => {
+                all.retain(|flaw| flaw.span != opening(group));
+                let cause = format!("This handler is directly under `{}`", event.key);
+                all.push(Flaw::new(group.span, cause, "Put it in a `hooks` list."));
+            }
+            None => {}
+        }
+    }
+    all
+}
+
+fn of_handler(handler: &Node) -> Vec<Flaw> {
+    let kind = handler.entry("type");
+    let name = kind.and_then(|kind| kind.value.text()).unwrap_or_default();
+    let mut all = Vec::new();
+    for field in hooks::fields_read_in(name).filter_map(|key| fields::find(HANDLER, key)) {
+        let value = handler.get(field.name);
+        all.extend(value.into_iter().flat_map(|value| of_value(field, value)));
+    }
+    let required = ["type"].iter().chain(hooks::required_fields(name)).copied();
+    let has_slip =
+        |key: &&str| handler.entries().iter().any(|entry| near_miss(&entry.key, [*key]).is_some());
+    let (misspelt, absent): (Vec<_>, Vec<_>) =
+        required.filter(|key| handler.get(key).is_none()).partition(has_slip);
+    all.extend(misspelt.into_iter().map(|key| schema::missing(key, handler)));
+    if !absent.is_empty() {
+        let cause = format!("This handler has no {}", listed(absent.into_iter().map(quoted), "or"));
+        let span = kind.or(handler.entries().first()).map_or(handler.span, Entry::span);
+        all.push(Flaw::new(span, cause, "Add it."));
+    }
+    all
+}
+
+fn of_value(field: &fields::Field, value: &Node) -> Vec<Flaw> {
+    let label = quoted(field.name);
+    let mut all = schema::of_value(&label, field.shape, value);
+    let (is_wrong, advice) = match (field.name, value.text()) {
+        ("timeout", _) => (value.number().is_some_and(|it| it <= 0.0), "Write more than 0."),
+        ("url", Some(url)) => {
+            (url::Url::parse(url).is_err(), "Write a whole URL, with its scheme.")
+        }
+        // A string may stand for one argument or for several.
+        ("args", _) => return all.into_iter().map(|flaw| flaw.corrected(None)).collect(),
+        _ => return all,
+    };
+    if is_wrong && all.is_empty() {
+        let cause = format!("{label} is {}", quoted(value.text().unwrap_or_default()));
+        all.push(Flaw::new(value.span, cause, advice));
+    }
+    all
+}
