@@ -1,8 +1,8 @@
 //! The kinds of file that agents read. Each is one entry in this table.
 
 use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode};
-use super::claude_code::guards;
 use super::claude_code::plugins::{self, flaws, marketplace};
+use super::claude_code::{guards, settings};
 use super::fields::{self, Format};
 use super::gemini::extensions;
 use super::manifests::{Flaw, Packaging};
@@ -77,6 +77,7 @@ kinds! {
     ClaudeSettings => KindFacts {
         if_fatal: Some("skips this whole file"),
         hook_flaws: Some(guards::flaws_in_settings),
+        value_flaws: Some(settings::flaws_in_values),
         homes: &[
             Home::Named(".claude/settings.json"),
             Home::Named(".claude/settings.local.json"),
@@ -171,6 +172,8 @@ kinds! {
     },
 }
 
+type Schema = fn(&Node) -> Vec<Flaw>;
+
 pub(crate) struct KindFacts {
     /// The one agent that reads it, if there is only one.
     pub owner: Option<Target>,
@@ -185,7 +188,9 @@ pub(crate) struct KindFacts {
     /// What its owner does about a wrong value in a fatal field, where that is more than losing it.
     pub if_fatal: Option<&'static str>,
     /// What in its hooks is fatal.
-    hook_flaws: Option<fn(&Node) -> Vec<Flaw>>,
+    hook_flaws: Option<Schema>,
+    /// And what in its other values.
+    value_flaws: Option<Schema>,
     /// What becomes of it when no field says when it applies, and what to add.
     pub if_unscoped: &'static str,
     pub refuses_byte_order_mark: bool,
@@ -247,6 +252,7 @@ const MARKDOWN: KindFacts = KindFacts {
     if_invalid: "ignores the file",
     if_fatal: None,
     hook_flaws: None,
+    value_flaws: None,
     if_unscoped: "",
     refuses_byte_order_mark: false,
     is_manifest: false,
@@ -285,8 +291,16 @@ impl Kind {
 
     /// The hooks for which its owner gives up a whole file of this kind.
     pub(crate) fn fatal_hooks(self, root: &Node) -> Vec<Flaw> {
-        let KindFacts { hook_flaws, if_fatal, .. } = self.facts();
-        let Some((flaws, effect)) = hook_flaws.zip(*if_fatal) else { return Vec::new() };
+        self.fatal(self.facts().hook_flaws, root)
+    }
+
+    /// Likewise, the other values.
+    pub(crate) fn fatal_values(self, root: &Node) -> Vec<Flaw> {
+        self.fatal(self.facts().value_flaws, root)
+    }
+
+    fn fatal(self, schema: Option<Schema>, root: &Node) -> Vec<Flaw> {
+        let Some((flaws, effect)) = schema.zip(self.facts().if_fatal) else { return Vec::new() };
         flaws(root).into_iter().map(|flaw| flaw.fatal(effect)).collect()
     }
 

@@ -14,7 +14,7 @@ mod listing;
 mod memory;
 pub(super) mod paths;
 pub(super) mod plugins;
-mod settings;
+pub(super) mod settings;
 pub(crate) mod subagents;
 pub(crate) mod tools;
 mod workflows;

@@ -6,8 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::frontmatter::flag;
 use super::{BUDGET_FRACTION, FIGURES, guards};
+use crate::agents::fields::STRICT_SETTINGS;
+use crate::agents::manifests::{Flaw, schema};
 use crate::agents::{Environment, Figures, InvalidSettings, Kind, Setting};
-use crate::syntax::{Node, Type, json};
+use crate::syntax::{Node, json};
 use crate::vfs::paths::with_slashes;
 
 const PLUGINS: &str = "enabledPlugins";
@@ -189,16 +191,15 @@ impl<'a> Settings<'a> {
     }
 }
 
+pub(in crate::agents) fn flaws_in_values(settings: &Node) -> Vec<Flaw> {
+    schema::of_fields(STRICT_SETTINGS, settings)
+}
+
 /// Why a file that is valid JSON is ignored as a whole.
 fn refusal(settings: &Node) -> Option<String> {
-    if let Some(flaw) = guards::flaws_in_settings(settings).first() {
-        return Some(format!("a hook is malformed: {}", flaw.clause()));
-    }
-    let plugins = settings.get(PLUGINS)?;
-    let is_switch = |value: &Node| matches!(value.ty(), Type::Bool | Type::List);
-    let is_sound =
-        plugins.ty() == Type::Map && plugins.entries().iter().all(|one| is_switch(&one.value));
-    (!is_sound).then(|| format!("`{PLUGINS}` does not map ids to `true` or `false`"))
+    let mut flaws =
+        flaws_in_values(settings).into_iter().chain(guards::flaws_in_settings(settings));
+    flaws.next().map(|flaw| flaw.clause())
 }
 
 fn descend<'a>(node: &'a Node, keys: &[&str]) -> Option<&'a Node> {

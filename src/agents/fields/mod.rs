@@ -4,6 +4,7 @@ mod hooks;
 mod keys;
 mod manifests;
 mod others;
+mod settings;
 mod skill;
 pub(super) mod tools;
 
@@ -11,6 +12,8 @@ pub(super) use hooks::{GUARDS, HANDLER};
 pub(crate) use keys::Table;
 pub(crate) use manifests::*;
 pub(crate) use others::*;
+pub(crate) use settings::CLAUDE_SETTINGS;
+pub(super) use settings::STRICT_SETTINGS;
 pub(crate) use skill::{CLAUDE_COMMAND, SKILL};
 
 use super::{Target, Targets};
@@ -53,6 +56,8 @@ pub(crate) enum Shape {
     Flag,
     Number,
     PositiveInteger,
+    /// A number above 0, up to 1.
+    Share,
     OneOf(&'static [&'static str]),
     /// One of these, or a whole number.
     Level(&'static [&'static str]),
@@ -88,6 +93,15 @@ impl Shape {
         }
     }
 
+    /// Whether a number is one that this shape allows.
+    pub(crate) fn admits(self, number: f64) -> bool {
+        match self {
+            Shape::PositiveInteger => number > 0.0 && number.fract() == 0.0,
+            Shape::Share => number > 0.0 && number <= 1.0,
+            _ => matches!(self, Shape::Number),
+        }
+    }
+
     /// What a value must be, to follow "expected".
     pub(crate) fn expected(self) -> String {
         let quoted = self.values().iter().map(|value| format!("`{value}`"));
@@ -100,6 +114,7 @@ impl Shape {
             Shape::Colour(_) => or(Some("a quoted `\"#RRGGBB\"`")),
             Shape::Number => "a number".to_owned(),
             Shape::PositiveInteger => "a positive whole number".to_owned(),
+            Shape::Share => "a number above 0, up to 1".to_owned(),
             Shape::List | Shape::ListOf(_) => "a list".to_owned(),
             Shape::Strings | Shape::Tools | Shape::Globs | Shape::Skills => {
                 "a string or a list of strings".to_owned()

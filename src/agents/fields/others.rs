@@ -3,11 +3,11 @@
 use super::skill::{EFFORT, MODELS};
 use super::{Field, Format, Shape, field};
 
-const fn format(noun: &'static str, fields: &'static [Field]) -> Format {
+pub(super) const fn format(noun: &'static str, fields: &'static [Field]) -> Format {
     Format { noun, fields, open: false, mix_ups: &[] }
 }
 
-const HOOKS: Field =
+pub(super) const HOOKS: Field =
     field("hooks", Shape::Hooks, "For each event, a list of `matcher` and `hooks` pairs.");
 
 pub(crate) const CLAUDE_SUBAGENT: Format = Format {
@@ -124,53 +124,6 @@ pub(crate) const CLAUDE_RULE: Format = Format {
             "Globs, as in .gitignore. The rule loads once a matching file is read; without this \
              field, on every turn.",
         )],
-    )
-};
-
-pub(crate) const CLAUDE_SETTINGS: Format = Format {
-    open: true,
-    mix_ups: &[("hook", "hooks")],
-    ..format(
-        "settings file",
-        &[
-            HOOKS,
-            field("model", MODELS, "The model, which also decides the skill listing's budget."),
-            field(
-                "permissions",
-                Shape::Fields(&[
-                    field("allow", Shape::Tools, "Tool rules that run without asking."),
-                    field("ask", Shape::Tools, "Tool rules that always ask."),
-                    field("deny", Shape::Tools, "Tool rules that are refused."),
-                ]),
-                "Which tools may run.",
-            ),
-            field(
-                "skillListingBudgetFraction",
-                Shape::Number,
-                "The share of the context window that the skill listing may take.",
-            ),
-            field(
-                "skillListingMaxDescChars",
-                Shape::PositiveInteger,
-                "The longest text listed for one skill.",
-            ),
-            field(
-                "skillOverrides",
-                Shape::MapOf(&Shape::OneOf(&["on", "name-only", "user-invocable-only", "off"])),
-                "How each named skill is listed.",
-            ),
-            field(
-                "enabledPlugins",
-                Shape::MapOf(&Shape::Switch),
-                "`true` or `false` for each plugin, as `name@marketplace`.",
-            )
-            .fatal(),
-            field(
-                "disableBundledSkills",
-                Shape::Bool,
-                "Frees the part of the listing that the bundled skills take.",
-            ),
-        ],
     )
 };
 

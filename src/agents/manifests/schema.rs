@@ -1,6 +1,6 @@
 //! Holds JSON to a table of fields as strictly as the agents' own schemas do.
 
-use serde_json::json;
+use serde_json::{Number, json};
 
 use super::{Correction, Flaw};
 use crate::agents::fields::{Field, Shape};
@@ -32,7 +32,13 @@ pub(in crate::agents) fn of_value(label: &str, shape: Shape, node: &Node) -> Vec
             let flaw = flaw.corrected(meant.map(|meant| Correction::to(node.span, meant)));
             Vec::from_iter((!values.contains(&text)).then_some(flaw))
         }
+        (Shape::PositiveInteger | Shape::Share, Type::Number) => {
+            let cause = format!("{label} is {}", quoted(node.text().unwrap_or_default()));
+            let is_refused = node.number().is_some_and(|number| !shape.admits(number));
+            Vec::from_iter(is_refused.then(|| Flaw::new(node.span, cause, expect(shape))))
+        }
         (Shape::Any, _)
+        | (Shape::Switch, Type::Bool | Type::List)
         | (Shape::Text | Shape::Suggested(_), Type::Text)
         | (Shape::Bool, Type::Bool)
         | (Shape::Number, Type::Number)
@@ -104,8 +110,16 @@ fn retyped(shape: Shape, node: &Node) -> Option<Correction> {
     let text = node.text()?;
     let correction = match (shape, node.ty()) {
         (Shape::Text, Type::Number) => Correction::to(node.span, text),
-        (Shape::Number, Type::Text) => Correction::to(node.span, text.parse::<u64>().ok()?),
-        (Shape::Bool, Type::Text) => Correction::to(node.span, text.parse::<bool>().ok()?),
+        (Shape::Number | Shape::PositiveInteger | Shape::Share, Type::Text) => {
+            let number = text.parse::<Number>().ok();
+            Correction::to(
+                node.span,
+                number.filter(|it| it.as_f64().is_some_and(|it| shape.admits(it)))?,
+            )
+        }
+        (Shape::Bool | Shape::Switch, Type::Text) => {
+            Correction::to(node.span, text.parse::<bool>().ok()?)
+        }
         (Shape::ListOf(Shape::Text) | Shape::List, Type::Text) if !text.contains(',') => {
             let brackets =
                 vec![Edit::insert(node.span.start, "["), Edit::insert(node.span.end, "]")];

@@ -4,6 +4,7 @@ use super::{is_literal, judged_tables};
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::{Field, Shape};
 use crate::agents::spec::COMPATIBILITY_LIMIT;
+use crate::rules::flaws;
 use crate::rules::frontmatter::is_prose;
 use crate::rules::prelude::*;
 use crate::syntax::{Style, Type};
@@ -12,7 +13,8 @@ rule! {
     /// A field has a value of the wrong type, or one that is not allowed.
     ///
     /// The agent ignores the field or drops the file. A wrong `color` or `tools` in an OpenCode
-    /// agent stops OpenCode from starting.
+    /// agent stops OpenCode from starting, and one wrong setting makes Claude Code skip the whole
+    /// settings file, its `permissions` included.
     ///
     /// ```diff
     /// @@ .claude/skills/notes/SKILL.md @@
@@ -40,6 +42,9 @@ fn check(checker: &mut Checker<'_>) {
                 report(checker, entry, field, node, shape);
             }
         }
+    }
+    if let Some(root) = checker.document.fields() {
+        flaws::report(checker, checker.targets(), checker.document.kind().fatal_values(root));
     }
     let compatibility = checker
         .document
@@ -131,7 +136,7 @@ pub(super) fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
         }
         Shape::Bool => ty == Type::Bool,
         Shape::Switch => matches!(ty, Type::Bool | Type::List),
-        Shape::Number => ty == Type::Number,
+        Shape::Number | Shape::Share => ty == Type::Number,
         Shape::PositiveInteger => text.parse::<u64>().is_ok_and(|number| number > 0),
         Shape::OneOf(_) => is_listed,
         Shape::Level(_) => is_listed || text.parse::<u64>().is_ok(),
