@@ -27,7 +27,7 @@ pub(crate) struct Catalog {
 }
 
 /// Each name with the number of a folder that has it, sorted.
-type Table = Arc<[(Folded, usize)]>;
+type Table = Arc<Vec<(Folded, usize)>>;
 
 impl<'a> Bases<'a> {
     pub(crate) fn new(files: &'a Snapshot, paths: impl IntoIterator<Item = &'a Path>) -> Bases<'a> {
@@ -126,9 +126,10 @@ impl Catalog {
         if let Some((_, table)) = tables.iter().find(|(made_at, _)| *made_at == as_of) {
             return Arc::clone(table);
         }
-        let mut table = Vec::new();
-        for (number, (_, folder)) in self.folders.iter().enumerate() {
-            let listing = files.listing(folder);
+        let listings: Vec<_> =
+            self.folders.iter().map(|(_, folder)| files.listing(folder)).collect();
+        let mut table = Vec::with_capacity(listings.iter().map(|it| it.entries.len()).sum());
+        for (number, listing) in listings.iter().enumerate() {
             table.extend(listing.entries.iter().map(|(name, _)| (Folded::of(name), number)));
         }
         table.sort_unstable();

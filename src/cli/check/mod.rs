@@ -234,11 +234,12 @@ fn locate(
     if findings.is_empty() {
         return Vec::new();
     }
-    let (text, stored_path) = (source.text(), Arc::from(relative(path, root)));
-    let path = Arc::from(match format {
+    let (text, stored_path) = (source.text(), Arc::<str>::from(relative(path, root)));
+    let shown = match format {
         Format::Sarif | Format::Github => github::path_in_repository(files, path, cwd),
         Format::Text | Format::Concise | Format::Json => relative(path, cwd),
-    });
+    };
+    let path = if shown == *stored_path { Arc::clone(&stored_path) } else { shown.into() };
     let line_hashes = if format == Format::Sarif { sarif::line_hashes(text) } else { Vec::new() };
     let drawn = if format == Format::Text { DRAWN_PER_FILE } else { 0 };
     let lines = LineIndex::new(text);
