@@ -21,7 +21,7 @@ struct Line {
 impl Gitignore {
     pub(crate) fn parse(text: &str) -> Gitignore {
         let (mut literal, wild): (Vec<_>, Vec<_>) = gix_ignore::parse(text.as_bytes(), false)
-            .filter_map(|(pattern, number, _)| Some(Line { number, pattern: bounded(pattern)? }))
+            .filter_map(|(pattern, number, _)| Some(Line { number, pattern: bounded(&pattern)? }))
             .partition(|line| line.pattern.first_wildcard_pos.is_none());
         literal.sort_by(|a, b| a.pattern.text.cmp(&b.pattern.text));
         Gitignore { literal: literal.into(), wild: wild.into() }
@@ -52,10 +52,10 @@ impl Gitignore {
 }
 
 /// With one `**/` for each run of them, unless too many are left.
-fn bounded(pattern: Pattern) -> Option<Pattern> {
+fn bounded(pattern: &Pattern) -> Option<Pattern> {
     let mut names: Vec<&[u8]> = pattern.text.split(|&byte| byte == b'/').collect();
     names.dedup_by(|a, b| *a == b"**" && a == b);
     let text = names.join(&b'/');
     let descents = memchr::memmem::find_iter(&text, b"**/").count();
-    (descents <= MOST_DESCENTS).then(|| Pattern { text: text.into(), ..pattern })
+    (descents <= MOST_DESCENTS).then(|| Pattern { text: text.into(), ..*pattern })
 }

@@ -57,7 +57,7 @@ pub(super) fn bytes_below<'a>(path: &'a Path, folder: &Path) -> Option<Cow<'a, [
         let names = path.strip_prefix(folder).ok()?.iter().map(OsStr::as_encoded_bytes);
         return Some(names.collect::<Vec<_>>().join(&b'/').into());
     }
-    let bytes = is_within(path, folder).then(|| path.as_os_str().as_encoded_bytes())?;
+    let bytes = is_within(path, folder).then_some(path.as_os_str().as_encoded_bytes())?;
     let rest = &bytes[folder.as_os_str().len()..];
     Some(rest.strip_prefix(b"/").unwrap_or(rest).into())
 }
