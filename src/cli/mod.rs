@@ -109,15 +109,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<Status> {
-    if matches!(command, Command::Check(_) | Command::Cost(_)) {
-        // By default what one large file needed stays with the process for seconds.
-        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
-    }
     let cwd =
         || -> Result<PathBuf> { std::env::current_dir().context("cannot find the current folder") };
     match command {
-        Command::Check(args) => check::run(&cwd()?, &args),
-        Command::Cost(args) => cost::run(&cwd()?, &args),
+        Command::Check(args) => frugally(|| check::run(&cwd()?, &args)),
+        Command::Cost(args) => frugally(|| cost::run(&cwd()?, &args)),
         Command::Menu(args) => menu::run(&cwd()?, &args),
         Command::Context(args) => context::run(&cwd()?, &args),
         Command::Rename(args) => rename::run(&cwd()?, &args),
@@ -137,6 +133,14 @@ fn run(command: Command) -> Result<Status> {
         }
         Command::Serve { .. } => Ok(Status::failed_if(!crate::lsp::serve()?)),
     }
+}
+
+/// Runs a command that reads a whole library, in as little memory as the allocator can do with.
+fn frugally(command: impl FnOnce() -> Result<Status> + Send) -> Result<Status> {
+    // By default what one large file needed stays with the process for seconds.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
+    // Each thread has its own heap, and the workers could not reuse what the main thread frees.
+    rayon::scope(|_| command())
 }
 
 impl Status {

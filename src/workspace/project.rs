@@ -104,7 +104,7 @@ impl Project {
 
     /// `None` for a file that no agent reads.
     pub(crate) fn place(&self, path: &Path) -> Option<Place> {
-        let indexed = self.index.file(path).map(|file| file.place.clone());
+        let indexed = self.index.file(path).map(|file| Place::clone(&file.place));
         indexed.or_else(|| Place::of(self, path))
     }
 

@@ -18,7 +18,8 @@ use crate::workspace::{Place, Project, Walk};
 #[derive(Debug, Clone, Hash)]
 pub(crate) struct AgentFile {
     pub path: SharedPath,
-    pub place: Place,
+    /// The files in one skill's folder share theirs.
+    pub place: Arc<Place>,
     /// The other path under which this same file is indexed and checked.
     pub alias_of: Option<SharedPath>,
 }
@@ -99,11 +100,11 @@ impl Layout {
             let primary = own.unwrap_or_else(|| *first_alias.entry(real).or_insert(alias));
             if primary != alias {
                 self.files[alias].alias_of = Some(self.files[primary].path.clone());
-                let place = &mut self.files[primary].place;
+                let place = Arc::make_mut(&mut self.files[primary].place);
                 place.targets = place.targets.and(linked.targets);
                 place.bystanders = place.bystanders.without(linked.targets);
                 place.loaded_by = place.loaded_by.and(linked.loaded_by);
-                for (agent, depth) in linked.importers {
+                for (agent, depth) in linked.importers.iter().copied() {
                     place.add_importer(agent, depth);
                 }
             }
@@ -127,7 +128,7 @@ impl Layout {
                                 && !is_excluded(project, path, false)
                     };
                     if load.is_sent && load.depth == 0 && is_searched() {
-                        let place = &mut self.entry(path, Kind::Instructions).place;
+                        let place = self.entry(path, Kind::Instructions);
                         // Its name may make it the file of another agent, which is no target.
                         if place.targets.is_empty() {
                             (place.kind, place.targets) = (Kind::Instructions, agent.into());
@@ -153,7 +154,7 @@ impl Layout {
                 for import in imports.all().iter().filter(|load| load.depth > 0 && load.is_sent) {
                     let kind =
                         if is_markdown(&import.path) { Kind::Imported } else { Kind::ImportedText };
-                    let place = &mut self.entry(&import.path, kind).place;
+                    let place = self.entry(&import.path, kind);
                     place.add_importer(agent, import.depth);
                     if place.kind == kind {
                         place.targets = place.targets.and(agent);
@@ -166,15 +167,17 @@ impl Layout {
         }
     }
 
-    /// The file at `path`, which is added as one of this kind if it is new.
-    fn entry(&mut self, path: &Path, kind: Kind) -> &mut AgentFile {
+    /// The place of the file at `path`, which is added as one of this kind if it is new.
+    fn entry(&mut self, path: &Path, kind: Kind) -> &mut Place {
         let new = || Place::plain(kind, Targets::NONE);
         let number = self.number_of(path).unwrap_or_else(|| self.push(path.into(), new()));
-        &mut self.files[number]
+        Arc::make_mut(&mut self.files[number].place)
     }
 
     fn push(&mut self, path: SharedPath, place: Place) -> usize {
         let (number, hash) = (self.files.len(), hash_of(&path));
+        let last = self.files.last().map(|file| &file.place).filter(|&last| **last == place);
+        let place = last.cloned().unwrap_or_else(|| Arc::new(place));
         self.files.push(AgentFile { path, place, alias_of: None });
         self.by_path.insert_unique(hash, number, |&it| hash_of(&self.files[it].path));
         number
