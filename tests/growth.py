@@ -84,6 +84,11 @@ def ignored_outputs(count: int) -> Files:
     return files | {f"p{n}/SKILL.md": skill(f"p{n}", "Write `out/a.md`.") for n in range(count)}
 
 
+def broken_hooks(count: int) -> Files:
+    handlers = [{"type": "command", "command": f"check {n}", "async": "no"} for n in range(count * 10)]
+    return {".claude/settings.json": json.dumps({"hooks": {"PreToolUse": handlers}}, indent=1)}
+
+
 CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", missing_siblings),
     ("check", unknown_skills),
@@ -95,6 +100,7 @@ CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", rules),
     ("check", nested_projects),
     ("check", ignored_outputs),
+    ("check", broken_hooks),
     ("cost", unknown_skills),
 ]
 

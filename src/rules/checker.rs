@@ -161,12 +161,18 @@ impl<'a> Checker<'a> {
                 _ if self.findings.len() == before => {}
                 Usable => return false,
                 Delimiters => resume_at = Search,
-                // Where every agent repairs a slip, no field is hidden in it.
-                Syntax => all_fields_parse = self.loss().is_known_to_be_none(),
+                Syntax => all_fields_parse = self.sees_all_fields(),
                 _ => {}
             }
         }
         true
+    }
+
+    /// Whether what is wrong with the syntax hides no field.
+    fn sees_all_fields(&self) -> bool {
+        let is_sound_json =
+            self.document.kind().is_json() && self.document.syntax_error().is_none();
+        is_sound_json || self.loss().is_known_to_be_none()
     }
 
     pub(super) fn text(&self) -> &'a str {
@@ -214,15 +220,26 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// Takes back what was said about this text, for a finding that knows more. Gives the fix
-    /// of one that was about all of it.
-    pub(super) fn supersede(&mut self, span: Span) -> Option<Fix> {
-        let text = self.text();
-        let earlier = self.findings.extract_if(.., |finding| {
-            span.start <= finding.span.start && finding.span.end <= span.end
-        });
+    /// Takes back what was said within each span, for a finding that knows more. Gives for each
+    /// the fix of one that was about all of it.
+    pub(super) fn supersede(&mut self, spans: &[Option<Span>]) -> Vec<Option<Fix>> {
+        let (text, findings) = (self.text(), &mut self.findings);
         let bare = |span: Span| text[span].trim_matches(['"', '\'']);
-        earlier.fold(None, |fix, it| fix.or(it.fix.filter(|_| bare(it.span) == bare(span))))
+        let mut in_order: Vec<(Span, usize)> = findings.iter().map(|it| it.span).zip(0..).collect();
+        in_order.sort_unstable();
+        let mut stays = vec![true; findings.len()];
+        let mut take_back = |span: Span| {
+            let from = &in_order[in_order.partition_point(|(own, _)| own.start < span.start)..];
+            let near = from.iter().take_while(|(own, _)| own.start <= span.end);
+            near.filter(|(own, _)| own.end <= span.end).fold(None, |fix, &(own, number)| {
+                stays[number] = false;
+                fix.or_else(|| findings[number].fix.take_if(|_| bare(own) == bare(span)))
+            })
+        };
+        let fixes = spans.iter().map(|span| span.and_then(&mut take_back)).collect();
+        let mut stays = stays.into_iter();
+        findings.retain(|_| stays.next().unwrap_or(true));
+        fixes
     }
 
     /// What to call `agents` in a message that rests on the table of this file's fields.

@@ -6,12 +6,15 @@ use crate::agents::manifests::{Flaw, FlawKind};
 pub(super) fn report(checker: &mut Checker<'_>, owner: Targets, mut flaws: Vec<Flaw>) {
     let Checker { project, document, .. } = *checker;
     flaws.retain(|flaw| flaw.agent.is_none_or(|other| project.agents().has(other)));
+    if flaws.is_empty() {
+        return;
+    }
     // A malformed hook or a misspelt `name` costs more here than the field rules know.
-    let supersede = |flaw: &Flaw| {
+    let superseded = |flaw: &Flaw| {
         let is_in_a_field = document.kind().is_json() || flaw.kind == FlawKind::Invalid;
-        (flaw.is_fatal && is_in_a_field).then(|| checker.supersede(flaw.span)).flatten()
+        (flaw.is_fatal && is_in_a_field).then_some(flaw.span)
     };
-    let inherited: Vec<Option<Fix>> = flaws.iter().map(supersede).collect();
+    let inherited = checker.supersede(&flaws.iter().map(superseded).collect::<Vec<_>>());
     for (flaw, inherited) in flaws.into_iter().zip(inherited) {
         let Flaw { agent, span, cause, effect, advice, is_fatal, correction, related, .. } = flaw;
         let agents = agent.map_or(owner, Targets::from);

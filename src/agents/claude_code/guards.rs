@@ -2,8 +2,8 @@
 //! that has a malformed or misplaced one. Seen in 2.1.358.
 
 use super::hooks;
-use crate::agents::fields::{self, GUARDS, HANDLER};
-use crate::agents::manifests::schema::{self, effective_entries, opening, quoted, wrong_type};
+use crate::agents::fields::{self, GUARD, HANDLER};
+use crate::agents::manifests::schema::{self, effective_entries, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw};
 use crate::syntax::similar::near_miss;
 use crate::syntax::text::listed;
@@ -112,19 +112,22 @@ fn maps_in(list: &Node) -> impl Iterator<Item = &Node> {
 }
 
 fn of_event(event: &Entry) -> Vec<Flaw> {
-    let mut all = schema::of_value(&quoted(&event.key), GUARDS, &event.value);
-    for group in event.value.items() {
-        match group.get("hooks") {
-            Some(handlers) => all.extend(maps_in(handlers).flat_map(of_handler)),
-            None if hooks::is_handler(group) => {
-                all.retain(|flaw| flaw.span != opening(group));
-                let cause = format!("This handler is directly under `{}`", event.key);
-                all.push(Flaw::new(group.span, cause, "Put it in a `hooks` list."));
-            }
-            None => {}
-        }
+    let label = quoted(&event.key);
+    if event.value.ty() != Type::List {
+        return vec![wrong_type(&label, &event.value, "Write a list.")];
     }
-    all
+    let of_group = |group: &Node| match group.get("hooks") {
+        None if hooks::is_handler(group) => {
+            let cause = format!("This handler is directly under {label}");
+            vec![Flaw::new(group.span, cause, "Put it in a `hooks` list.")]
+        }
+        handlers => {
+            let mut all = schema::of_value(&format!("An item of {label}"), GUARD, group);
+            all.extend(handlers.into_iter().flat_map(maps_in).flat_map(of_handler));
+            all
+        }
+    };
+    event.value.items().iter().flat_map(of_group).collect()
 }
 
 fn of_handler(handler: &Node) -> Vec<Flaw> {

@@ -5,11 +5,11 @@ use super::{Field, Shape, field};
 /// Events, each with its list of groups.
 pub(super) const EVENTS: Shape = Shape::MapOf(&Shape::ListOf(&Shape::Fields(GROUP)));
 
-/// The groups of an event in which Claude Code lets no wrong value pass, down to their handlers.
-pub(in crate::agents) const GUARDS: Shape = Shape::ListOf(&Shape::Fields(&[
+/// A group of an event in which Claude Code lets no wrong value pass, down to its handlers.
+pub(in crate::agents) const GUARD: Shape = Shape::Fields(&[
     GROUP[0].fatal(),
     Field { shape: Shape::ListOf(&Shape::Map), ..GROUP[1].required().fatal() },
-]));
+]);
 
 const GROUP: &[Field] = &[
     field(

@@ -8,7 +8,7 @@ mod settings;
 mod skill;
 pub(super) mod tools;
 
-pub(super) use hooks::{GUARDS, HANDLER};
+pub(super) use hooks::{GUARD, HANDLER};
 pub(crate) use keys::Table;
 pub(crate) use manifests::*;
 pub(crate) use others::*;

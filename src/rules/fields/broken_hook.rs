@@ -3,8 +3,8 @@ use crate::agents::claude_code::{hooks, tools};
 use crate::agents::fields::Shape;
 use crate::rules::flaws;
 use crate::rules::prelude::*;
-use crate::syntax::Type;
 use crate::syntax::text::listed;
+use crate::syntax::{Style, Type};
 
 rule! {
     /// A hook never fires, or fires regardless of its matcher.
@@ -65,7 +65,10 @@ fn check(checker: &mut Checker<'_>) {
             }
         }
     }
-    if let Some(root) = document.fields() {
+    // What the agent makes of hooks that do not parse is for `invalid-syntax` to say.
+    let is_parsed =
+        |root: &&Node| root.get("hooks").and_then(Node::style) != Some(Style::Recovered);
+    if let Some(root) = document.fields().filter(is_parsed) {
         flaws::report(checker, agent.into(), document.kind().fatal_hooks(root));
     }
 }
