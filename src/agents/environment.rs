@@ -63,19 +63,14 @@ impl<'a> Environment<'a> {
 
     /// The folders below `cwd` on the way to `file`, from the top down.
     pub(super) fn down_to<'p>(&self, file: &'p Path) -> Vec<&'p Path> {
-        let is_below = |folder: &&Path| *folder != self.cwd && folder.starts_with(self.cwd);
-        let mut folders: Vec<&Path> = folder_of(file).ancestors().take_while(is_below).collect();
-        folders.reverse();
-        folders
+        way_down(self.cwd, folder_of(file))
     }
 
     /// Whether the repository's .gitignore files name this folder or one above it.
     pub(super) fn is_ignored(&self, folder: &Path) -> bool {
         let Some(root) = self.repository else { return false };
-        let is_below = |at: &&Path| *at != root && at.starts_with(root);
-        let way: Vec<&Path> = folder.ancestors().take_while(is_below).collect();
         let mut ignores = Ignores::default();
-        way.into_iter().rev().any(|at| {
+        way_down(root, folder).into_iter().any(|at| {
             ignores = std::mem::take(&mut ignores).and_that_of(self.files, folder_of(at));
             ignores.hide(at, true)
         })
@@ -108,6 +103,14 @@ impl<'a> Environment<'a> {
     pub(super) fn json(&self, path: &Path) -> Option<Node> {
         json_at(self.files, path)
     }
+}
+
+/// The folders below `top` on the way to `folder`, which is the last.
+fn way_down<'p>(top: &Path, folder: &'p Path) -> Vec<&'p Path> {
+    let is_below = |at: &&Path| *at != top && at.starts_with(top);
+    let mut folders: Vec<&Path> = folder.ancestors().take_while(is_below).collect();
+    folders.reverse();
+    folders
 }
 
 pub(super) fn json_at(files: &Snapshot, path: &Path) -> Option<Node> {

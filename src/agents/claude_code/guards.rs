@@ -5,7 +5,6 @@ use super::hooks;
 use crate::agents::fields::{self, GUARD, HANDLER};
 use crate::agents::manifests::schema::{self, effective_entries, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw};
-use crate::syntax::similar::near_miss;
 use crate::syntax::text::listed;
 use crate::syntax::{Edit, Entry, Node, Span, Type};
 
@@ -139,10 +138,9 @@ fn of_handler(handler: &Node) -> Vec<Flaw> {
         all.extend(value.into_iter().flat_map(|value| of_value(field, value)));
     }
     let required = ["type"].iter().chain(hooks::required_fields(name)).copied();
-    let has_slip =
-        |key: &&str| handler.entries().iter().any(|entry| near_miss(&entry.key, [*key]).is_some());
-    let (misspelt, absent): (Vec<_>, Vec<_>) =
-        required.filter(|key| handler.get(key).is_none()).partition(has_slip);
+    let (absent, misspelt): (Vec<_>, Vec<_>) = required
+        .filter(|key| handler.get(key).is_none())
+        .partition(|key| hooks::lacks(handler, key));
     all.extend(misspelt.into_iter().map(|key| schema::missing(key, handler)));
     if !absent.is_empty() {
         let cause = format!("This handler has no {}", listed(absent.into_iter().map(quoted), "or"));

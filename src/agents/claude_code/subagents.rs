@@ -98,7 +98,10 @@ fn own(path: &Path, parsed: &Parsed) -> Result<Listed, String> {
     if parsed.header == Header::Lost {
         return Err("it has no frontmatter that parses".to_owned());
     }
-    let string = |key| string(parsed, key).ok_or(format!("it has no `{key}` that is a string"));
+    let string = |key: &str| {
+        let text = parsed.get(key).filter(|value| value.ty() == Type::Text).and_then(Node::text);
+        text.filter(|text| !text.is_empty()).ok_or(format!("it has no `{key}` that is a string"))
+    };
     let (name, description) = (string("name")?, string("description")?);
     if let Some(problem) = name_problem(name) {
         return Err(format!("its name {problem}"));
@@ -107,10 +110,6 @@ fn own(path: &Path, parsed: &Parsed) -> Result<Listed, String> {
         return Err(format!("a hook is malformed: {}", flaw.clause()));
     }
     Ok(listed(path, name, description.replace("\\n", "\n"), parsed))
-}
-
-fn string<'a>(parsed: &'a Parsed, key: &str) -> Option<&'a str> {
-    parsed.get(key).filter(|value| value.ty() == Type::Text)?.text().filter(|it| !it.is_empty())
 }
 
 /// Why a subagent outside a plugin is dropped for its name.

@@ -111,12 +111,12 @@ fn check_handler(checker: &mut Checker<'_>, agent: Target, event: &str, handler:
         checker.report(bare_key(checker.text(), condition), message).agents(agent);
     }
     let Some(kind) = handler.entry("type") else { return };
-    let is_absent = |name: &&&str| {
-        !handler.entries().iter().any(|entry| near_miss(&entry.key, [**name]).is_some())
-    };
     let required = hooks::required_fields(kind.value.text().unwrap_or_default());
-    let absent: Vec<_> =
-        required.iter().filter(is_absent).map(|name| format!("`{name}`")).collect();
+    let absent: Vec<_> = required
+        .iter()
+        .filter(|name| hooks::lacks(handler, name))
+        .map(|name| format!("`{name}`"))
+        .collect();
     if absent.is_empty() {
         return;
     }

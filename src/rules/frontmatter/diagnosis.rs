@@ -2,9 +2,10 @@
 
 use super::quoting::{hash_is_text, is_one_field, mends, quote};
 use super::{is_field, is_prose};
+use crate::agents::Syntax;
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::split_key;
-use crate::syntax::indent_of;
+use crate::syntax::{SyntaxError, indent_of};
 
 pub(super) struct Diagnosis {
     pub span: Span,
@@ -14,7 +15,7 @@ pub(super) struct Diagnosis {
 }
 
 impl Diagnosis {
-    pub(super) fn new(span: Span, cause: impl Into<String>, advice: &'static str) -> Diagnosis {
+    fn new(span: Span, cause: impl Into<String>, advice: &'static str) -> Diagnosis {
         Diagnosis { span, cause: cause.into(), advice, fix: None }
     }
 
@@ -41,6 +42,18 @@ pub(super) fn mark_before_key(document: &Document, offset: usize) -> Option<Diag
     let cause = format!("An invisible byte order mark is part of the key `{key}`");
     let removal = Fix::safe("Remove the byte order mark", Edit::delete(mark));
     Some(Diagnosis::new(mark, cause, "Remove it.").fix(removal))
+}
+
+/// In the parser's own words.
+pub(super) fn unexplained(document: &Document, error: &SyntaxError) -> Diagnosis {
+    let language = match document.kind().syntax() {
+        Syntax::Json => "JSON",
+        Syntax::Toml => "TOML",
+        _ => "YAML",
+    };
+    let span = line_at(document.text(), error.offset).trimmed(document.text());
+    let cause = format!("This is not valid {language} ({})", error.message);
+    Diagnosis::new(span, cause, "Correct the syntax.")
 }
 
 pub(super) fn diagnose(document: &Document, field: Span) -> Diagnosis {

@@ -1,4 +1,4 @@
-use super::diagnosis::{Diagnosis, diagnose, mark_before_key, trailing_comma};
+use super::diagnosis::{Diagnosis, diagnose, mark_before_key, trailing_comma, unexplained};
 use super::is_field;
 use crate::agents::Syntax;
 use crate::agents::claude_code::escapes::open_escape;
@@ -53,20 +53,8 @@ fn check(checker: &mut Checker<'_>) {
         fields.iter().take(MAX_REPORTED).map(|&field| diagnose(document, field)).collect();
     diagnoses.extend(trailing_comma(document, error.offset));
     if diagnoses.is_empty() {
-        diagnoses.extend(mark_before_key(document, error.offset));
-    }
-    if diagnoses.is_empty() {
-        let language = match document.kind().syntax() {
-            Syntax::Json => "JSON",
-            Syntax::Toml => "TOML",
-            _ => "YAML",
-        };
-        let span = line_at(text, error.offset).trimmed(text);
-        diagnoses.push(Diagnosis::new(
-            span,
-            format!("This is not valid {language} ({})", error.message),
-            "Correct the syntax.",
-        ));
+        let known = mark_before_key(document, error.offset);
+        diagnoses.push(known.unwrap_or_else(|| unexplained(document, error)));
     }
     let with_line_feeds = Source::new(text.replace("\r\n", "\n"), Encoding::Utf8);
     let by_line_ends = checker.loss().clone().beyond(&checker.loss_of(&with_line_feeds)).agents();
