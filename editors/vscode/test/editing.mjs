@@ -39,9 +39,11 @@ export const steps = {
     await code.see(".view-line", "- frost-alerts: Turns");
     await code.see(".view-line", "listing 15 · file");
     await code.shoot("vscode");
+    // A change of language that came later would close the list of suggestions.
+    code.write("Machine", {});
+    await code.see(".markers-panel .monaco-list-row", "is not supported in skill files");
     await code.keyboard.press("Control+j");
     await code.command("View: Close All Editor Groups");
-    code.write("Machine", {});
   },
 
   async "the menu action changes the file"(code) {
@@ -101,11 +103,7 @@ export const steps = {
   },
 
   async "a new skill starts from the skeleton"(code) {
-    await code.command("skill-lsp: New Skill");
-    await code.see(".quick-input-message", "The skill's name");
-    await code.keyboard.type("pruning");
-    await code.keyboard.press("Enter");
-    await code.see(".view-line", "name: pruning");
+    await code.newSkill("pruning", "The skill's name");
     await code.untilSaved("the skill", () => code.read("skills/pruning/SKILL.md").includes("name: pruning"));
     await code.command("skill-lsp: Insert or Regenerate the Skill Menu");
     await code.untilSaved("the menu", () => code.read("AGENTS.md").includes("- pruning: "));

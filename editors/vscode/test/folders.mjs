@@ -37,11 +37,7 @@ export const steps = {
   },
 
   async "a new skill is whole on disk before it is saved"(code) {
-    await code.command("skill-lsp: New Skill");
-    await code.see(".quick-input-message", "in app-web/skills");
-    await code.keyboard.type("third");
-    await code.keyboard.press("Enter");
-    await code.see(".view-line", "name: third");
+    await code.newSkill("third", "in app-web/skills");
     assert.match(code.read("app-web/skills/third/SKILL.md"), /^---\nname: third\ndescription: What it does/);
     await code.command("File: Save All Files");
   },

@@ -16,7 +16,7 @@ for (const suite of chosen.length ? chosen : SUITES) {
       console.log(`VS Code: ${name}`);
     }
   } catch (error) {
-    console.error(error);
+    console.error(error, await code.describe());
     process.exitCode = 1;
     await code.shoot(`failure-${suite}`);
   }

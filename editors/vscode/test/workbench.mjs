@@ -93,6 +93,19 @@ export class Workbench {
     return this.page.screenshot({ path: join(this.screenshots, `${name}.png`) });
   }
 
+  /** What a screenshot would show, for a log. */
+  async describe() {
+    const parts = {
+      focus: ":focus",
+      tabs: ".tab",
+      editor: ".editor-group-container.active .view-line",
+      suggestions: ".suggest-widget.visible",
+      messages: ".notification-list-item, .monaco-dialog-box",
+    };
+    const read = (elements) => elements.sort((a, b) => a.offsetTop - b.offsetTop).map((element) => element.ariaLabel ?? element.innerText);
+    return Object.fromEntries(await Promise.all(Object.entries(parts).map(async ([part, selector]) => [part, await this.page.locator(selector).evaluateAll(read)])));
+  }
+
   /** Not auto-save, which can write a file back to its old folder while a rename moves that. */
   untilSaved(what, isReached) {
     return until(what, async () => {
@@ -123,7 +136,7 @@ export class Workbench {
     return [...rows.matchAll(/(\d+) skill-lsp/g)].map(([, id]) => Number(id));
   }
 
-  /** Replaces the `User` or `Machine` settings. */
+  /** Replaces the `User` or `Machine` settings. They apply a second or so later: wait for their effect. */
   write(scope, settings) {
     mkdirSync(join(this.data, scope), { recursive: true });
     writeFileSync(join(this.data, scope, "settings.json"), JSON.stringify(settings));
@@ -164,6 +177,16 @@ export class Workbench {
     await this.quickOpen(`${path}:${line}:${column}`, basename(path));
     await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${path}"]:focus-within`).waitFor();
     await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
+  }
+
+  /** The skeleton shows before its first placeholder is selected, which takes the focus once more. */
+  async newSkill(name, prompt) {
+    await this.command("skill-lsp: New Skill");
+    await this.see(".quick-input-message", prompt);
+    await this.keyboard.type(name);
+    await this.keyboard.press("Enter");
+    await this.see(".view-line", `name: ${name}`);
+    await this.see(".statusbar-item", `(${"What it does".length} selected)`);
   }
 
   /** VS Code asks before some changes to several files. */
