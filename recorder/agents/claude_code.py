@@ -26,7 +26,9 @@ BUNDLED_SKILLS = {
 BUILT_IN_SUBAGENTS = {"claude", "Explore", "general-purpose", "Plan", "statusline-setup"}
 
 LISTING_HEADER = "The following skills are available for use with the Skill tool:\n\n"
-LISTING_END = re.compile(r"\n</system-reminder>|\n\n(?:Today's date is |<total_tokens>|While auto mode|#+ Auto Mode)")
+LISTING_END = re.compile(
+    r"\n</system-reminder>|\n\n(?:Today's date is |<total_tokens>|While auto mode|#+ Auto Mode|Plan mode )"
+)
 FILE_HEADER = re.compile(r"(?:^|additional context: )Contents of (/[^\n]*?)(?: \([^\n()]*\))?:\n\n", re.MULTILINE)
 FILE_END = re.compile(
     r"\n</system-reminder>|\n+# (?:currentDate|gitStatus|userEmail)\n"

@@ -64,7 +64,7 @@ kinds! {
     PluginSubagent => KindFacts {
         sending: Sending::Listed,
         homes: &[Home::PluginFolder("agents")],
-        loss: Some(Loss::of_claude_file),
+        loss: Some(Loss::of_plugin_subagent),
         ..owned(ClaudeCode, &fields::PLUGIN_SUBAGENT)
     },
     ClaudeRule => KindFacts {

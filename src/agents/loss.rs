@@ -33,7 +33,7 @@ impl Loss {
         loss
     }
 
-    /// For a command, a rule or a plugin's subagent.
+    /// For a command or a rule.
     pub(crate) fn of_claude_file(source: &Source) -> Loss {
         let judged = Target::ClaudeCode.into();
         let is_lost = frontmatter::parse(&source.as_utf8()).header == Header::Lost;
@@ -44,7 +44,16 @@ impl Loss {
     pub(crate) fn of_subagent(source: &Source) -> Loss {
         let judged = Target::ClaudeCode.into();
         let dropped = if subagents::is_misread(source) { judged } else { Targets::NONE };
-        Loss { judged, dropped, ..Loss::default() }
+        Loss::of_large_subagent(source).unwrap_or(Loss { judged, dropped, ..Loss::default() })
+    }
+
+    pub(crate) fn of_plugin_subagent(source: &Source) -> Loss {
+        Loss::of_large_subagent(source).unwrap_or_else(|| Loss::of_claude_file(source))
+    }
+
+    fn of_large_subagent(source: &Source) -> Option<Loss> {
+        let (judged, reason) = (Target::ClaudeCode.into(), subagents::check_size(source).err()?);
+        Some(Loss { judged, dropped: judged, emptied: Targets::NONE, reason: Some(reason) })
     }
 
     /// The part of this loss that is not in `other`.

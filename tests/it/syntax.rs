@@ -60,6 +60,23 @@ fn a_tab_on_a_blank_line_is_named_where_it_costs_a_subagent() {
 }
 
 #[test]
+fn a_subagent_of_over_a_mebibyte_is_dropped() {
+    let head = "---\nname: a\ndescription: Sorts things.\n---\n";
+    for path in [".claude/agents/a.md", "agents/a.md"] {
+        let sandbox = Sandbox::new("");
+        sandbox.write(".claude-plugin/plugin.json", r#"{"name": "orchard"}"#);
+        let of_size = |bytes: usize| head.to_owned() + &"\n".repeat(bytes - head.len());
+        sandbox.write(path, of_size(1 << 20));
+        assert_eq!(sandbox.findings(), "");
+
+        sandbox.write(path, of_size((1 << 20) + 1));
+        let found = sandbox.findings();
+        let said = "error[skill-dropped] It is over 1,048,576 bytes, so Claude Code drops";
+        assert!(found.contains(said), "{found}");
+    }
+}
+
+#[test]
 fn slips_that_an_agent_forgives_are_followed_up_to_a_limit() {
     let is_listed = [16, 17].map(|slips| {
         let sandbox = Sandbox::new("");

@@ -101,8 +101,13 @@ impl<'a> Settings<'a> {
         })
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_sign_loss,
+        reason = "a file with any other number is refused"
+    )]
     pub(super) fn figures(&self) -> Figures {
-        let whole = |key| self.get(&[key])?.text()?.parse().ok();
+        let whole = |key| Some(self.get(&[key])?.number()? as usize);
         let fraction = self.get(&[FRACTION]).and_then(Node::number).unwrap_or(BUDGET_FRACTION);
         let figures = Figures {
             description_limit: whole("skillListingMaxDescChars").or(FIGURES.description_limit),

@@ -76,9 +76,7 @@ impl Fact for Subagent {
         let read = || {
             let source =
                 files.read(&self.path).map_err(|error| format!("it cannot be read: {error}"))?;
-            if source.bytes().len() > MAX_FILE_BYTES {
-                return Err(format!("it is over {} bytes", thousands(MAX_FILE_BYTES)));
-            }
+            check_size(&source)?;
             let parsed = frontmatter::parse(&source.as_utf8());
             match &self.in_plugin {
                 Some((plugin, name)) => Ok(of_plugin(&self.path, &parsed, plugin, name)),
@@ -92,6 +90,13 @@ impl Fact for Subagent {
             }),
         )
     }
+}
+
+pub(in crate::agents) fn check_size(source: &Source) -> Result<(), String> {
+    if source.bytes().len() > MAX_FILE_BYTES {
+        return Err(format!("it is over {} bytes", thousands(MAX_FILE_BYTES)));
+    }
+    Ok(())
 }
 
 fn own(path: &Path, parsed: &Parsed) -> Result<Listed, String> {

@@ -10,6 +10,16 @@ pub(super) const fn format(noun: &'static str, fields: &'static [Field]) -> Form
 pub(super) const HOOKS: Field =
     field("hooks", Shape::Hooks, "For each event, a list of `matcher` and `hooks` pairs.");
 
+pub(super) const PERMISSION_MODES: Shape = Shape::OneOf(&[
+    "default",
+    "manual",
+    "acceptEdits",
+    "auto",
+    "dontAsk",
+    "bypassPermissions",
+    "plan",
+]);
+
 pub(crate) const CLAUDE_SUBAGENT: Format = Format {
     mix_ups: &[
         ("allowed-tools", "tools"),
@@ -39,19 +49,7 @@ pub(crate) const CLAUDE_SUBAGENT: Format = Format {
             ),
             field("disallowedTools", Shape::Tools, "Tools that it may not use."),
             field("model", MODELS, "An alias, a model id or `inherit`."),
-            field(
-                "permissionMode",
-                Shape::OneOf(&[
-                    "default",
-                    "manual",
-                    "acceptEdits",
-                    "auto",
-                    "dontAsk",
-                    "bypassPermissions",
-                    "plan",
-                ]),
-                "How it asks for permission.",
-            ),
+            field("permissionMode", PERMISSION_MODES, "How it asks for permission."),
             field("maxTurns", Shape::PositiveInteger, "The most turns it may take."),
             field(
                 "skills",

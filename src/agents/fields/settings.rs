@@ -1,6 +1,6 @@
 //! Claude Code's settings files.
 
-use super::others::{HOOKS, format};
+use super::others::{HOOKS, PERMISSION_MODES, format};
 use super::skill::MODELS;
 use super::{Field, Format, Shape, field};
 
@@ -28,7 +28,7 @@ pub(in crate::agents) const STRICT_SETTINGS: &[Field] = &[
             strict("ask", Shape::List),
             strict("deny", Shape::List),
             strict("additionalDirectories", Shape::List),
-            strict("defaultMode", Shape::Suggested(&["default", "acceptEdits", "plan"])),
+            strict("defaultMode", PERMISSION_MODES),
         ]),
     ),
     strict("alwaysThinkingEnabled", Shape::Bool),

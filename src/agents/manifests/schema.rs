@@ -28,7 +28,8 @@ pub(in crate::agents) fn of_value(label: &str, shape: Shape, node: &Node) -> Vec
         (Shape::OneOf(values), Type::Text) => {
             let text = node.text().unwrap_or_default();
             let meant = near_miss(text, values.iter().copied());
-            let flaw = Flaw::new(node.span, format!("{label} is {}", quoted(text)), expect(shape));
+            let found = if text.is_empty() { "empty".to_owned() } else { quoted(text) };
+            let flaw = Flaw::new(node.span, format!("{label} is {found}"), expect(shape));
             let flaw = flaw.corrected(meant.map(|meant| Correction::to(node.span, meant)));
             Vec::from_iter((!values.contains(&text)).then_some(flaw))
         }

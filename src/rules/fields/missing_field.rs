@@ -42,7 +42,16 @@ fn check(checker: &mut Checker<'_>) {
         let Some(&first) = missing.first().filter(|_| !is_described) else { continue };
         let names = listed(missing.iter().map(|name| format!("`{name}`")), "or");
         let (agents, span) = (checker.targets().agents(), span_for(document, table, first));
+        let is_blank =
+            |name: &&str| table.map.get(name).and_then(Node::text).is_some_and(|it| !it.is_empty());
         match table.format {
+            Some(_) if document.kind() == Kind::ClaudeSubagent && missing.iter().all(is_blank) => {
+                let message = format!(
+                    "The `{first}` is blank, so {} the subagent without one. Fill it in.",
+                    agents.doing("list")
+                );
+                checker.report(span, message).severity(Severity::Warning)
+            }
             Some(_) if document.kind() == Kind::ClaudeSubagent => checker.report(
                 span,
                 format!("There is no {names}, so {} the subagent. Add it.", agents.doing("drop")),

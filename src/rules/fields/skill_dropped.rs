@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::syntax::text::capitalized;
 use crate::syntax::{Encoding, Source, apply_edits, indent_of, lines, yaml};
 
 rule! {
@@ -6,7 +7,7 @@ rule! {
     ///
     /// Most parsers read the frontmatter, but it has something that the agent refuses, such as a tag
     /// or a value that goes on without indentation. That, and a tab that starts a blank line, are
-    /// reported in Claude Code's commands, subagents and rules too.
+    /// reported in Claude Code's commands, subagents and rules too, as is a subagent of over 1 MiB.
     ///
     /// ```diff
     /// @@ .opencode/skills/notes/SKILL.md @@
@@ -44,20 +45,16 @@ fn check(checker: &mut Checker<'_>) {
             .fix(Fix::guess("Indent with spaces", spaces));
         return;
     }
-    // The other files may have no fields to lose.
-    if !checker.is_skill() {
-        return;
+    let reason = checker.loss().reason.clone();
+    if checker.is_skill() {
+        let reason = reason.as_deref().unwrap_or("its frontmatter does not parse");
+        let cause = format!("For some agents {}", excerpt(reason, 160));
+        let advice = "Keep the skill small and its frontmatter plain.";
+        checker.report_loss(document.first_line(), &cause, advice);
+    } else if let Some(reason) = reason {
+        // Without a reason, the file may have no fields to lose.
+        checker.report_loss(document.first_line(), &capitalized(&reason), "Shorten it.");
     }
-    let reason = checker
-        .loss()
-        .reason
-        .clone()
-        .unwrap_or_else(|| "its frontmatter does not parse".to_owned());
-    checker.report_loss(
-        checker.document.first_line(),
-        &format!("For some agents {}", excerpt(&reason, 160)),
-        "Keep the skill small and its frontmatter plain.",
-    );
 }
 
 /// Our parser takes a tab after a space, before a comment and on a blank line. Some agents do not.
