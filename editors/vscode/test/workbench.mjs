@@ -74,8 +74,13 @@ export class Workbench {
     this.page = await this.browser.newPage({ viewport: { width: 1360, height: 760 }, colorScheme: "light" });
     this.keyboard = this.page.keyboard;
     this.page.setDefaultTimeout(PATIENCE_MS);
-    await this.page.goto(`http://127.0.0.1:${PORT}/?${address}`);
-    await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    // Now and then VS Code opens a workspace file without its folders, and stays so.
+    await until("the files in the Explorer", async () => {
+      await this.page.goto(`http://127.0.0.1:${PORT}/?${address}`);
+      await this.page.locator(".sidebar .pane-header").first().waitFor();
+      await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor(ATTEMPT);
+      return true;
+    });
     await this.find(".pane-header", "Skills by Cost").waitFor({ timeout: 3 * PATIENCE_MS });
     const devtools = await this.page.context().newCDPSession(this.page);
     await devtools.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
