@@ -3,6 +3,7 @@
 use super::claude_code::{frontmatter, subagents};
 use super::{Header, Target, Targets};
 use crate::syntax::Source;
+use crate::syntax::text::thousands;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Loss {
@@ -42,9 +43,11 @@ impl Loss {
 
     /// For a subagent outside a plugin, which cannot do without its name and description.
     pub(crate) fn of_subagent(source: &Source) -> Loss {
-        let judged = Target::ClaudeCode.into();
-        let dropped = if subagents::is_misread(source) { judged } else { Targets::NONE };
-        Loss::of_large_subagent(source).unwrap_or(Loss { judged, dropped, ..Loss::default() })
+        Loss::of_large_subagent(source).unwrap_or_else(|| {
+            let judged = Target::ClaudeCode.into();
+            let dropped = if subagents::is_misread(source) { judged } else { Targets::NONE };
+            Loss { judged, dropped, ..Loss::default() }
+        })
     }
 
     pub(crate) fn of_plugin_subagent(source: &Source) -> Loss {
@@ -52,7 +55,8 @@ impl Loss {
     }
 
     fn of_large_subagent(source: &Source) -> Option<Loss> {
-        let (judged, reason) = (Target::ClaudeCode.into(), subagents::check_size(source).err()?);
+        let reason = check_size(source, subagents::MAX_FILE_BYTES).err()?;
+        let judged = Target::ClaudeCode.into();
         Some(Loss { judged, dropped: judged, emptied: Targets::NONE, reason: Some(reason) })
     }
 
@@ -72,4 +76,12 @@ impl Loss {
     pub(crate) fn agents(&self) -> Targets {
         self.dropped.and(self.emptied)
     }
+}
+
+/// Fails with the reason for dropping a file that is over an agent's limit.
+pub(super) fn check_size(source: &Source, most_bytes: usize) -> Result<(), String> {
+    if source.bytes().len() > most_bytes {
+        return Err(format!("it is over {} bytes", thousands(most_bytes)));
+    }
+    Ok(())
 }

@@ -16,8 +16,9 @@ for (const suite of chosen.length ? chosen : SUITES) {
       console.log(`VS Code: ${name}`);
     }
   } catch (error) {
-    console.error(error, await code.describe());
+    console.error(error);
     process.exitCode = 1;
+    console.error(await code.describe());
     await code.shoot(`failure-${suite}`);
   }
 }

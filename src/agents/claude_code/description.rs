@@ -4,6 +4,7 @@ use super::escapes::{escapes, open_escape};
 use super::frontmatter::{self, flag, stringify};
 use super::invisible::is_removed;
 use super::{MAX_ALIAS_LENGTH, MAX_SKILL_FILE_BYTES};
+use crate::agents::loss::check_size;
 use crate::agents::{Figures, Length, Reading};
 use crate::syntax::text::thousands;
 use crate::syntax::{Source, Span};
@@ -38,8 +39,8 @@ pub(super) fn read(
     place: Place<'_>,
     figures: &Figures,
 ) -> Result<Reading, String> {
-    if kind == Invocable::Skill && source.bytes().len() > MAX_SKILL_FILE_BYTES {
-        return Err(format!("it is over {} bytes", thousands(MAX_SKILL_FILE_BYTES)));
+    if kind == Invocable::Skill {
+        check_size(source, MAX_SKILL_FILE_BYTES)?;
     }
     let text = source.as_utf8();
     let parsed = frontmatter::parse(&text);

@@ -3,7 +3,7 @@
 
 use super::hooks;
 use crate::agents::fields::{self, GUARD, HANDLER};
-use crate::agents::manifests::schema::{self, effective_entries, quoted, wrong_type};
+use crate::agents::manifests::schema::{self, effective_entries, quoted, wrong_type, wrong_value};
 use crate::agents::manifests::{Correction, Flaw};
 use crate::syntax::text::listed;
 use crate::syntax::{Edit, Entry, Node, Span, Type};
@@ -163,8 +163,7 @@ fn of_value(field: &fields::Field, value: &Node) -> Vec<Flaw> {
         _ => return all,
     };
     if is_wrong && all.is_empty() {
-        let cause = format!("{label} is {}", quoted(value.text().unwrap_or_default()));
-        all.push(Flaw::new(value.span, cause, advice));
+        all.push(wrong_value(&label, value, advice));
     }
     all
 }

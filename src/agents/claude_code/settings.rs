@@ -107,10 +107,10 @@ impl<'a> Settings<'a> {
         reason = "a file with any other number is refused"
     )]
     pub(super) fn figures(&self) -> Figures {
-        let whole = |key| Some(self.get(&[key])?.number()? as usize);
+        let limit = self.get(&["skillListingMaxDescChars"]).and_then(Node::number);
         let fraction = self.get(&[FRACTION]).and_then(Node::number).unwrap_or(BUDGET_FRACTION);
         let figures = Figures {
-            description_limit: whole("skillListingMaxDescChars").or(FIGURES.description_limit),
+            description_limit: limit.map(|limit| limit as usize).or(FIGURES.description_limit),
             listing_budget: self.absolute_budget().or_else(|| Some(self.model_budget(fraction))),
             ..FIGURES
         };

@@ -10,13 +10,13 @@ use super::settings::Settings;
 use super::{guards, tools};
 use crate::agents::discovery::{Finder, Search, is_markdown};
 use crate::agents::listing::{locale_key, settle_names};
+use crate::agents::loss::check_size;
 use crate::agents::{Environment, Fate, Header, Listed, Origin};
-use crate::syntax::text::thousands;
 use crate::syntax::{Frontmatter, Node, Source, Type, lines};
 use crate::vfs::{Fact, Snapshot};
 
 const BUILTIN: [&str; 5] = ["claude", "Explore", "general-purpose", "Plan", "statusline-setup"];
-const MAX_FILE_BYTES: usize = 1 << 20;
+pub(in crate::agents) const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_NAME_LENGTH: usize = 256;
 const KEPT_TAGS: [&str; 4] = ["example>", "/example>", "commentary>", "/commentary>"];
 
@@ -76,7 +76,7 @@ impl Fact for Subagent {
         let read = || {
             let source =
                 files.read(&self.path).map_err(|error| format!("it cannot be read: {error}"))?;
-            check_size(&source)?;
+            check_size(&source, MAX_FILE_BYTES)?;
             let parsed = frontmatter::parse(&source.as_utf8());
             match &self.in_plugin {
                 Some((plugin, name)) => Ok(of_plugin(&self.path, &parsed, plugin, name)),
@@ -90,13 +90,6 @@ impl Fact for Subagent {
             }),
         )
     }
-}
-
-pub(in crate::agents) fn check_size(source: &Source) -> Result<(), String> {
-    if source.bytes().len() > MAX_FILE_BYTES {
-        return Err(format!("it is over {} bytes", thousands(MAX_FILE_BYTES)));
-    }
-    Ok(())
 }
 
 fn own(path: &Path, parsed: &Parsed) -> Result<Listed, String> {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde_yaml::Value;
 
 use super::{DESCRIPTION_LIMIT, NAME_LIMIT};
+use crate::agents::loss::check_size;
 use crate::agents::{Figures, Header, Length, Reading, libyaml};
 use crate::syntax::text::thousands;
 use crate::syntax::{Encoding, Source, Span};
@@ -46,9 +47,7 @@ pub(super) fn command(source: &Source, stem: &str, figures: &Figures) -> Result<
 }
 
 fn text_of(source: &Source) -> Result<Cow<'_, str>, String> {
-    if source.bytes().len() > MAX_FILE_BYTES {
-        return Err(format!("it is over {} bytes", thousands(MAX_FILE_BYTES)));
-    }
+    check_size(source, MAX_FILE_BYTES)?;
     Ok(source.as_utf8())
 }
 

@@ -97,6 +97,7 @@ impl Shape {
     pub(crate) fn admits(self, number: f64) -> bool {
         match self {
             Shape::PositiveInteger => number > 0.0 && number.fract() == 0.0,
+            Shape::Level(_) => number >= 0.0 && number.fract() == 0.0,
             Shape::Share => number > 0.0 && number <= 1.0,
             _ => matches!(self, Shape::Number),
         }

@@ -28,15 +28,13 @@ pub(in crate::agents) fn of_value(label: &str, shape: Shape, node: &Node) -> Vec
         (Shape::OneOf(values), Type::Text) => {
             let text = node.text().unwrap_or_default();
             let meant = near_miss(text, values.iter().copied());
-            let found = if text.is_empty() { "empty".to_owned() } else { quoted(text) };
-            let flaw = Flaw::new(node.span, format!("{label} is {found}"), expect(shape));
+            let flaw = wrong_value(label, node, &expect(shape));
             let flaw = flaw.corrected(meant.map(|meant| Correction::to(node.span, meant)));
             Vec::from_iter((!values.contains(&text)).then_some(flaw))
         }
         (Shape::PositiveInteger | Shape::Share, Type::Number) => {
-            let cause = format!("{label} is {}", quoted(node.text().unwrap_or_default()));
             let is_refused = node.number().is_some_and(|number| !shape.admits(number));
-            Vec::from_iter(is_refused.then(|| Flaw::new(node.span, cause, expect(shape))))
+            Vec::from_iter(is_refused.then(|| wrong_value(label, node, &expect(shape))))
         }
         (Shape::Any, _)
         | (Shape::Switch, Type::Bool | Type::List)
@@ -51,6 +49,11 @@ pub(in crate::agents) fn of_value(label: &str, shape: Shape, node: &Node) -> Vec
 
 pub(in crate::agents) fn wrong_type(label: &str, node: &Node, advice: &str) -> Flaw {
     let found = if node.ty() == Type::Null { "`null`" } else { node.ty().noun() };
+    Flaw::new(node.span, format!("{label} is {found}"), advice)
+}
+
+pub(in crate::agents) fn wrong_value(label: &str, node: &Node, advice: &str) -> Flaw {
+    let found = node.text().filter(|text| !text.is_empty()).map_or("empty".to_owned(), quoted);
     Flaw::new(node.span, format!("{label} is {found}"), advice)
 }
 
@@ -77,7 +80,7 @@ fn of_field(field: &Field, map: &Node) -> Vec<Flaw> {
     let label = quoted(field.name);
     match map.get(field.name) {
         Some(value) if field.required && value.text() == Some("") => {
-            vec![Flaw::new(value.span, format!("{label} is empty"), "Fill it in.")]
+            vec![wrong_value(&label, value, "Fill it in.")]
         }
         Some(value) => of_value(&label, field.shape, value),
         None if field.required => vec![missing(field.name, map)],

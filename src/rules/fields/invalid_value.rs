@@ -123,7 +123,6 @@ fn is_refused(checker: &mut Checker<'_>, entry: &Entry, wanted: &str) -> bool {
 pub(super) fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
     let (ty, text) = (node.ty(), node.text().unwrap_or_default().trim());
     let is_listed = shape.values().contains(&text);
-    let number = || node.number().or_else(|| text.parse::<u32>().ok().map(f64::from));
     let fits = match shape.expanded() {
         Shape::Flag => flag(node).is_some(),
         _ if ty == Type::Null => true,
@@ -138,9 +137,11 @@ pub(super) fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
         Shape::Bool => ty == Type::Bool,
         Shape::Switch => matches!(ty, Type::Bool | Type::List),
         Shape::Number | Shape::Share => ty == Type::Number,
-        Shape::PositiveInteger => number().is_some_and(|number| shape.admits(number)),
         Shape::OneOf(_) => is_listed,
-        Shape::Level(_) => is_listed || number().is_some_and(|it| it >= 0.0 && it.fract() == 0.0),
+        Shape::PositiveInteger | Shape::Level(_) => {
+            let number = node.number().or_else(|| text.parse::<u32>().ok().map(f64::from));
+            is_listed || number.is_some_and(|number| shape.admits(number))
+        }
         Shape::Colour(_) => {
             is_listed
                 || text.strip_prefix('#').is_some_and(|hex| {
