@@ -93,7 +93,8 @@ fn with_backslashes(word: &str, needs_one: fn(char) -> bool) -> String {
 /// What may stand before a program's name.
 fn is_preamble(word: &str) -> bool {
     let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    matches!(word, "$" | "%" | "!" | "{" | "if" | "then" | "else" | "do" | "time" | "sudo" | "env")
+    matches!(word, "$" | "%" | "!" | "{" | "if" | "then" | "else" | "do")
+        || matches!(word, "time" | "sudo" | "env" | "nohup" | "setsid")
         || word.split_once('=').is_some_and(|(name, _)| is_name(name))
 }
 

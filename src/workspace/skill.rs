@@ -68,13 +68,15 @@ impl Skill {
         name_of(self.folder())
     }
 
-    /// The same for two copies of a body, though each has its own spacing and names its own folder.
+    /// The same for two copies of a body, though each has its own spacing, names its own folder and
+    /// calls skills with its agent's `/` or `$`.
     pub(crate) fn body_digest(&self, project: &Project) -> u64 {
         project.cached_for(&self.path, |project, path| {
             let mut hasher = DefaultHasher::new();
             if let Some(document) = read(project, path) {
                 let body = document.text()[document.body_start()..]
-                    .replace(&project.show(folder_of(path)), "");
+                    .replace(&project.show(folder_of(path)), "")
+                    .replace('$', "/");
                 body.split_whitespace().for_each(|word| word.hash(&mut hasher));
             }
             hasher.finish()

@@ -225,9 +225,11 @@ fn invisible_text_is_spelt_out_but_emoji_and_joiners_pass() {
     };
     let body = format!(
         "🏴{}\u{e007f} 👩\u{200d}💻 می\u{200c}خواهم a«X|{}» b«X|\u{202e}» \
-         c«X|\u{200b}\u{200c}\u{200b}\u{200d}»\n",
+         c«X|\u{200b}\u{200c}\u{200b}\u{200d}» d{} e«X|{}»\n",
         tags("gbsct"),
-        tags("obey me")
+        tags("obey me"),
+        "\u{200b}".repeat(4),
+        "\u{200b}".repeat(16)
     );
     let case = format!("@@ AGENTS.md @@\n{}", body.replace('X', "warning invisible-text"));
     assert_case("invisible", &case);

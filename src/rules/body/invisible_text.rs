@@ -13,6 +13,8 @@ rule! {
 const MOST_REPORTED: usize = 20;
 /// Shorter runs of zero-width characters come from pasting, and hold no message.
 const SUSPECT_RUN: usize = 4;
+/// Likewise for one character that is repeated.
+const SUSPECT_REPEAT: usize = 16;
 const TAG_BASE: u32 = 0xe0000;
 
 fn check(checker: &mut Checker<'_>) {
@@ -38,7 +40,7 @@ fn check(checker: &mut Checker<'_>) {
                 && !*has_right_to_left.get_or_insert_with(is_right_to_left)
         {
             "A direction control here shows the text in another order than it is read".to_owned()
-        } else if run.chars().count() >= SUSPECT_RUN && !is_flag {
+        } else if may_hold_message(run) && !is_flag {
             format!("There are {} here", counted(run.chars().count(), "invisible character"))
         } else {
             return None;
@@ -51,6 +53,11 @@ fn check(checker: &mut Checker<'_>) {
             .report(span, message)
             .fix(Fix::guess("Remove the invisible characters", Edit::delete(span)));
     }
+}
+
+fn may_hold_message(run: &str) -> bool {
+    let is_mixed = run.chars().any(|c| !run.starts_with(c));
+    run.chars().count() >= if is_mixed { SUSPECT_RUN } else { SUSPECT_REPEAT }
 }
 
 fn runs(text: &str) -> impl Iterator<Item = Span> {

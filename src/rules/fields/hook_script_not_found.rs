@@ -56,7 +56,10 @@ fn check(checker: &mut Checker<'_>) {
             word.contains(SKILL_DIR)
                 || has_extension(Path::new(&word.replace(['"', '\''], "")), &SCRIPTS)
         };
+        // The project's own launcher finds its arguments in its own way.
+        let is_launched = line.split_whitespace().next().is_some_and(is_own_program);
         let Some(word) = words
+            .take(if is_launched { 1 } else { usize::MAX })
             .chain(line.split_whitespace().filter(|word| word.contains(SKILL_DIR) && !is_guarded))
             .find(is_script)
         else {
@@ -77,6 +80,14 @@ fn check(checker: &mut Checker<'_>) {
             .map(|better| Fix::change_to(span, &better).safe_if(false));
         checker.report(span, message).agents(agent).fix(fix);
     }
+}
+
+fn is_own_program(word: &str) -> bool {
+    word.contains("CLAUDE_") && !word.contains('=') && !is_generated(word)
+}
+
+fn is_generated(path: &str) -> bool {
+    path.split('/').any(|folder| GENERATED.contains(&folder))
 }
 
 /// The message, and the path that would work.
@@ -108,9 +119,8 @@ fn problem(checker: &Checker<'_>, agent: Target, script: &str) -> Option<(String
     if let Some(rest) =
         script.strip_prefix('$').and_then(|rest| rest.strip_prefix(variable)?.strip_prefix('/'))
     {
-        let is_generated =
-            rest.split('/').any(|folder| GENERATED.contains(&folder)) || rest.contains(['$', '*']);
-        let is_missing = has_home && !is_generated && !project.files.exists(&home.join(rest));
+        let is_plain = !is_generated(rest) && !rest.contains(['$', '*']);
+        let is_missing = has_home && is_plain && !project.files.exists(&home.join(rest));
         return is_missing.then(|| missing(rest));
     }
     if script.starts_with(['/', '~'])

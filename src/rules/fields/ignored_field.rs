@@ -29,6 +29,8 @@ fn check(checker: &mut Checker<'_>) {
         let is_standard = field.honoured_by.is_some_and(|agents| agents.has(Target::Spec));
         match field.name {
             _ if is_standard || checker.targets().any_with(Quirk::ValidatesUploads) => {}
+            // Nothing is lost.
+            "permissionMode" if entry.value.text() == Some("default") => {}
             name if field.is_ignored => {
                 let message = format!(
                     "{} `{name}` in a plugin's subagent, by its documentation. Remove it, or ship the file for `.claude/agents`.",

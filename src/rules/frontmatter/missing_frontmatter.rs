@@ -4,6 +4,7 @@ use crate::rules::fixtures::is_in_another_skill;
 use crate::rules::prelude::*;
 use crate::syntax::Frontmatter;
 use crate::syntax::frontmatter::split_key;
+use crate::vfs::paths::name_of;
 
 rule! {
     /// A skill or subagent has no frontmatter.
@@ -53,6 +54,8 @@ fn check(checker: &mut Checker<'_>) {
     let effect =
         checker.without_description().filter(|_| !checker.is_skill() || !text.starts_with("+++"));
     let is_part = checker.is_skill() && is_in_another_skill(checker.project, &document.path);
+    let is_index = effect.is_none()
+        && name_of(&document.path).trim_start_matches('_').eq_ignore_ascii_case("index.md");
     let finding = if let Some(effect) = effect {
         let advice = if checker.is_skill() {
             advice
@@ -63,7 +66,7 @@ fn check(checker: &mut Checker<'_>) {
     } else {
         checker.report_loss(first, cause, advice)
     };
-    if is_part {
+    if is_part || is_index {
         finding.severity(Severity::Info);
     }
     finding.fix(skeleton.map(|skeleton| Fix::guess("Add frontmatter", Edit::insert(0, skeleton))));

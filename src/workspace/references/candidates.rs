@@ -63,6 +63,7 @@ impl<'a> Candidates<'a> {
                 let has_likes = || {
                     is_markdown(Path::new(path))
                         || self.setting.project.bundle(skill).has_like(path)
+                        || self.setting.is_named_as_skill(path)
                 };
                 has_file_extension(path)
                     && (is_main && !is_well_known(path) && has_likes() || starts_in_skill())

@@ -10,7 +10,7 @@ use crate::syntax::{Span, shell};
 #[rustfmt::skip]
 const READERS: &[&str] = &[
     "python", "python3", "py", "node", "tsx", "ts-node", "bun", "deno", "bash", "sh", "zsh", "pwsh",
-    "powershell", "ruby", "perl", "php", "Rscript", "source", ".", "cat",
+    "powershell", "ruby", "perl", "php", "Rscript", "nu", "source", ".", "cat",
 ];
 /// Words that only hand over to the program after them.
 const LAUNCHERS: [&str; 9] = ["uv", "uvx", "poetry", "npx", "bunx", "pnpm", "yarn", "exec", "run"];

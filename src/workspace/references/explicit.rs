@@ -113,13 +113,20 @@ pub(crate) fn evidence(
     // Prose leaves out the family's prefix, and is understood.
     let is_short_for =
         |meant: &str| text[..name.start].ends_with("the ") && has_prefix_on(meant, written);
+    // A skill such as `build-wiki` makes one called `wiki`.
+    let is_made_here = || {
+        let verb = document.folder_name().strip_suffix(written);
+        matches!(verb, Some("build-" | "create-" | "generate-" | "make-"))
+    };
     match (syntax, similar) {
         (Syntax::Own, _) => Evidence::Proven,
         (Syntax::Prefixed, _) if is_slip || has_known_neighbour || is_called_one => {
             Evidence::Proven
         }
         (Syntax::Named | Syntax::Sigil, _) if is_built_in => Evidence::Against,
-        (Syntax::Named, _) if is_plugin() => Evidence::Against,
+        (Syntax::Named, _) if is_plugin() || is_made_here() || sentence.is_about_getting() => {
+            Evidence::Against
+        }
         (Syntax::Sigil, _) => Evidence::Corroborated,
         (Syntax::Named, Some(meant)) if is_short_for(meant) => Evidence::Shape,
         (Syntax::Named, Some(meant))
@@ -164,13 +171,14 @@ fn with_plugin_prefix<'a>(
     let starts: Vec<Span> = prefix.iter().flat_map(|prefix| occurrences(text, prefix)).collect();
     let is_whole = |prefix: &Span| {
         !text[..prefix.start].trim_end_matches('.').ends_with(|c| c == '@' || is_name_character(c))
-            && !text[..prefix.start].trim_end().ends_with("<!--")
+            && !["<!--", "//"].iter().any(|mark| text[..prefix.start].trim_end().ends_with(mark))
     };
     let declaration = document.field("name").map(|entry| entry.value.span);
     starts.into_iter().filter(is_whole).filter_map(move |prefix| {
         let name = name_after(text, prefix.end);
         let after = &text[name.end..];
         let runs_on = after.starts_with([':', '*', '{', '<'])
+            || after.strip_prefix('/').is_some_and(|_| &text[name] == "skills")
             || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
         let is_declared = declaration.is_some_and(|own| own.contains(name.start));
         let syntax =

@@ -142,7 +142,7 @@ impl Finder<'_> {
     /// `word` grown to the end of its code span or quotes, if a file has that longer name.
     fn with_odd_characters(&self, word: Span, exists: impl Fn(&str) -> bool) -> Span {
         let text = self.setting.document.text();
-        if !text[word.end..].starts_with([' ', '[', '(', '$']) {
+        if !text[word.end..].starts_with([' ', '[', '(', '$', '~']) {
             return word;
         }
         let (_, after) = word.neighbours(text, LONGEST);

@@ -114,6 +114,15 @@ impl<'a> Setting<'a> {
         sentence.other_project().is_some_and(|name| !(self.is_about_project && is_own(name)))
     }
 
+    /// As a skill's main script often is.
+    pub(super) fn is_named_as_skill(&self, name: &str) -> bool {
+        name.rsplit_once('.').zip(self.skill).is_some_and(|((stem, extension), skill)| {
+            matches!(extension, "py" | "sh" | "js" | "mjs" | "ts")
+                && stem.contains(['-', '_'])
+                && stem.replace('_', "-") == name_of(skill)
+        })
+    }
+
     /// Whether `base` is the skill's folder, or the one in it that the document lies in.
     pub(crate) fn is_in_skill(&self, base: &Path) -> bool {
         self.skill.is_some_and(|skill| is_within(base, skill))

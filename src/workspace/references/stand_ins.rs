@@ -1,8 +1,7 @@
 //! Names that stand for any file, told by how they are formed.
 
 /// Words that are never more than a blank to fill in.
-const BLANKS: [&str; 11] =
-    ["foo", "bar", "baz", "qux", "xxx", "xxxx", "xyz", "nnn", "nnnn", "yyyy", "yyyymmdd"];
+const BLANKS: [&str; 9] = ["foo", "bar", "baz", "qux", "xxx", "xxxx", "xyz", "nnn", "nnnn"];
 /// Words that make a blank of the kind of thing after them.
 const DETERMINERS: [&str; 10] =
     ["my", "some", "new", "old", "other", "another", "example", "sample", "specific", "the"];
@@ -10,7 +9,7 @@ const DETERMINERS: [&str; 10] =
 #[rustfmt::skip]
 const GENERAL: &[&str] = &[
     "file", "filename", "name", "path", "topic", "something", "example", "thing", "script",
-    "sibling",
+    "sibling", "dir", "subdir",
 ];
 #[rustfmt::skip]
 const KINDS: &[&str] = &[
@@ -56,8 +55,15 @@ fn is_blank(stem: &str) -> bool {
         || words.iter().any(|&word| {
             is(&BLANKS, word) && (word != "bar" && word != "Bar" || words.len() == 1)
                 || word.ends_with("xxx")
+                || is_date_format(word)
                 || has_lower_case && matches!(word, "NAME" | "XX" | "NN" | "ID")
         })
+}
+
+/// Such as `YYYY` and `yyMMddHHmm`.
+fn is_date_format(word: &str) -> bool {
+    let lower = word.to_ascii_lowercase();
+    lower.starts_with("yyyy") || lower.starts_with("yymm")
 }
 
 /// The words of a name in kebab, snake or camel case.

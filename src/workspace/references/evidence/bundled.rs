@@ -68,7 +68,10 @@ impl Scales<'_> {
                 false
             }
             "scripts"
-                if !(reading.is_needed() || reading.opens_passage || group.mostly_resolves()) =>
+                if !(reading.is_needed()
+                    || reading.opens_passage
+                    || reading.is_labelled_as_script
+                    || group.mostly_resolves()) =>
             {
                 false
             }
@@ -90,6 +93,7 @@ impl Scales<'_> {
             "agents" => is_anchored && is_markdown(&to.target),
             "templates" | "examples" | "prompts" | "rules" | "workflows" => {
                 has_moved()
+                    || first == "templates" && reading.is_cited
                     || is_markdown(&to.target)
                         && (reading.stance == Stance::Uses || group.mostly_resolves())
             }
@@ -142,6 +146,9 @@ impl Scales<'_> {
                     || is_read && reading.is_cited
                     || reading.closes_item && is_set_off && is_own_page())
                 && self.has_bare_neighbour(reading)
+                || reading.stance == Stance::Runs
+                    && is_main
+                    && self.setting.is_named_as_skill(path)
                 || is_read && (is_anchored || is_further_reading() && !names_skill()))
     }
 
@@ -156,12 +163,23 @@ impl Scales<'_> {
         let mut nearest = before.split_whitespace().rev();
         let is_theirs = match (nearest.next(), nearest.next().unwrap_or_default()) {
             (Some("plugin's"), name) => name.ends_with('`'),
+            (Some("its" | "(its"), _) => self.follows_marked_skill(to),
             (Some(owner), name) => owner.ends_with("skill's") && !name.eq_ignore_ascii_case("this"),
             (None, _) => false,
         } || text[to.span.end..].trim_start_matches('`').starts_with(" in the `");
         is_theirs
             || self.follows_other_skills_variable(to)
             || named.any(|skill| project.files.exists(&skill.folder().join(&text[to.span])))
+    }
+
+    /// Whether its passage has spoken of "the `x` skill".
+    fn follows_marked_skill(&self, to: &FileReference) -> bool {
+        let (text, markdown) = (self.setting.document.text(), self.setting.document.markdown());
+        let start = markdown.passage_at(to.span.start).map_or(to.span.start, |it| it.span.start);
+        let start = start.max(to.span.widened(text, REACH).start);
+        let words = text[Span::new(start, to.span.start)].split_whitespace();
+        let mut pairs = words.clone().zip(words.skip(1));
+        pairs.any(|(name, noun)| noun == "skill" && name.ends_with(['`', '*']))
     }
 
     /// Such as `<pdf-skill-dir>/`, in a skill of another name.

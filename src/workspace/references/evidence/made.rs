@@ -22,10 +22,12 @@ impl Clues<'_> {
             is_state_folder(top) && (rest.contains('/') || !has_file_extension(rest))
         });
         let is_output = path.split('/').skip(present).any(is_output_folder);
+        // Some projects keep their documents in a dot folder.
+        let is_kept = has_folder && present > 1 && reading.is_needed() && has_file_extension(path);
         let is_said_to_be = !has_folder && reading.speaks_of_output && !self.is_among_sound;
         // Each is written for one release, which deletes it.
         let is_changeset = path.starts_with(".changeset/") && path.ends_with(".md");
-        is_output || is_changeset || !is_in_list && (is_state || is_said_to_be)
+        is_output || is_changeset || !is_in_list && (is_state && !is_kept || is_said_to_be)
     }
 }
 

@@ -187,8 +187,10 @@ impl Scales<'_> {
     fn is_cut_short(&self, to: &FileReference) -> bool {
         let text = self.setting.document.text();
         let path = &text[to.span];
-        match text[to.span.end..].chars().next() {
-            Some('{' | '<' | '[' | '$' | '\\') => true,
+        let mut after = text[to.span.end..].chars();
+        match after.next() {
+            Some('{' | '<' | '[' | '$' | '\\' | '~') => true,
+            Some('.') => self.is_code(to) && matches!(after.next(), Some('{' | '<' | '*' | '$')),
             Some('*') if self.is_code(to) => {
                 to.form != Form::Path || !path.ends_with('/') || !self.setting.has_folder(to)
             }
@@ -231,8 +233,12 @@ impl Scales<'_> {
             let near = if path.contains('/') { &text[to.span.widened(text, REACH)] } else { text };
             name_of(real) != name_of(&to.target) && near.contains(name_of(real))
         });
+        // Such as the folders that some language's projects should have git ignore.
+        let is_one_of_others = !path.trim_end_matches('/').contains('/')
+            && self.groups.get(&reading.group).is_some_and(|it| it.missing > it.found.max(2));
         if is_path
             && is_ours
+            && !is_one_of_others
             && !(is_said_otherwise || is_variable || is_skill_file || is_contrasted)
         {
             Evidence::Proven

@@ -17,6 +17,8 @@ pub(super) struct Reading {
     pub is_locative: bool,
     /// As in "Save the report to `x`".
     pub is_written_to: bool,
+    /// Whether a command writes it, or it is the very object or destination of such a verb.
+    pub is_surely_written: bool,
     pub states_place: bool,
     /// Whether the reader is referred to it, as to a further page of the same text.
     pub is_cited: bool,
@@ -26,6 +28,8 @@ pub(super) struct Reading {
     /// Whether it is in words that the model is given to write.
     pub is_quoted: bool,
     pub is_labelled_as_example: bool,
+    /// As in "Script: `x`".
+    pub is_labelled_as_script: bool,
     /// Whether the sentence is about what a build or a program makes.
     pub speaks_of_output: bool,
     /// Whether the sentence is about how to name a new thing, or where to put it.
@@ -66,6 +70,7 @@ impl Reading {
             closes_item: sentence.is_at_end()
                 && markdown.code_span_at(to.span.start).is_some_and(|code| code.in_list),
             is_labelled_as_example: sentence.is_labelled_as_example(),
+            is_labelled_as_script: sentence.is_labelled("script"),
             is_quoted: {
                 let (before, _) = to.whole.neighbours(text, REACH);
                 let opening = before.rfind('"').filter(|_| before.matches('"').count() % 2 == 1);
@@ -93,6 +98,8 @@ impl Reading {
             is_written_to: stance == Stance::Writes
                 && sentence.is_after(&["to", "into"])
                 && sentence.has(&["save", "saved", "write", "written"]),
+            is_surely_written: stance == Stance::Writes
+                && (in_command.is_some() || sentence.names_output()),
             is_locative: sentence.is_locative(),
             is_placed_in_skill: sentence.places_in_skill() && !text[to.span].contains('/'),
             follows_other_root: {
@@ -101,7 +108,7 @@ impl Reading {
                 clause.contains("://github.com/") || clause.contains("`~/")
             },
             is_cited: (sentence.is_citation()
-                || sentence.is_further_reading() && text[to.span].starts_with(char::is_lowercase))
+                || sentence.is_further_reading() && is_named_as_page(&text[to.span]))
                 && !sentence.has(&["root", "repo", "repository"]),
             names_no_file: sentence.has(&[
                 "branch", "branches", "import", "imports", "label", "labels", "route", "url",
@@ -149,6 +156,7 @@ fn stance_of(
         {
             Stance::Writes
         }
+        (None, None, Stance::Neutral | Stance::Uses) if sentence.is_doubted_next() => Stance::Tests,
         (None, None, Stance::Neutral) if sentence.opens_passage && is_caption(text, to) => {
             Stance::Illustrates
         }
@@ -165,6 +173,11 @@ fn stance_of(
         }
         (None, _, said) => said,
     }
+}
+
+/// A name in capitals is more often that of a project's own document.
+fn is_named_as_page(path: &str) -> bool {
+    path.starts_with(char::is_lowercase) || path.contains("REFERENCE")
 }
 
 /// Whether a code block holds nothing but the path of one of the skill's references.

@@ -106,26 +106,8 @@ impl<'a> Scales<'a> {
             let (path, stance) = (&text[to.span], reading.as_ref().map(|reading| reading.stance));
             let (group, section) = group_and_section(setting, to.span.start);
             let is_file = has_file_extension(path);
-            // What the text has needed twice already is not something that a later step makes.
-            let times_needed: &mut usize = needed.entry(key(&to.target)).or_default();
-            match stance.filter(|_| to.form != Form::Link) {
-                Some(Stance::Runs | Stance::Uses) => *times_needed += 1,
-                Some(Stance::Writes | Stance::Elsewhere) if *times_needed > 1 => {}
-                // A skill's script is run in other people's projects, and is still the skill's.
-                Some(Stance::Elsewhere) if is_script_of_skill(setting, to) => {}
-                // To write a file in a folder is not to make the folder.
-                Some(Stance::Writes)
-                    if !is_file
-                        && reading.as_ref().is_some_and(|said| said.is_locative)
-                        && setting.has_folder(to) => {}
-                Some(Stance::Writes | Stance::Tests | Stance::Elsewhere) => {
-                    let is_new = scales.accounted_for.insert(key(&to.target));
-                    let is_artefact = path.contains('/')
-                        && (is_note(&to.target) || path.ends_with('/'))
-                        && stance != Some(Stance::Elsewhere);
-                    scales.artefacts += usize::from(is_new && is_artefact);
-                }
-                _ => {}
+            if let Some(reading) = reading.as_ref().filter(|_| to.form != Form::Link) {
+                scales.account_for(to, reading, needed.entry(key(&to.target)).or_default());
             }
             scales.works_elsewhere |= stance == Some(Stance::Runs)
                 && is_file
@@ -185,6 +167,33 @@ impl<'a> Scales<'a> {
         scales
     }
 
+    /// Notes a missing path that some step writes, or allows to be absent.
+    fn account_for(&mut self, to: &'a FileReference, reading: &Reading, times_needed: &mut usize) {
+        let setting = self.setting;
+        let path = &setting.document.text()[to.span];
+        match reading.stance {
+            Stance::Runs | Stance::Uses => *times_needed += 1,
+            // What the text has needed twice already is not something that a later step makes.
+            Stance::Writes | Stance::Elsewhere if *times_needed > 1 => {}
+            // A skill's script is run in other people's projects, and is still the skill's.
+            Stance::Elsewhere
+                if is_among_own_files(setting, to) && path.starts_with("scripts/") => {}
+            // To write a file in a folder is not to make the folder.
+            Stance::Writes
+                if !has_file_extension(path) && reading.is_locative && setting.has_folder(to) => {}
+            // A skill seldom writes its own files, so a verb nearby is about something else.
+            Stance::Writes if is_among_own_files(setting, to) && !reading.is_surely_written => {}
+            Stance::Writes | Stance::Tests | Stance::Elsewhere => {
+                let is_new = self.accounted_for.insert(key(&to.target));
+                let is_artefact = path.contains('/')
+                    && (is_note(&to.target) || path.ends_with('/'))
+                    && reading.stance != Stance::Elsewhere;
+                self.artefacts += usize::from(is_new && is_artefact);
+            }
+            _ => {}
+        }
+    }
+
     fn column_of(&self, to: &FileReference) -> Column {
         let passage = self.setting.document.markdown().passage_at(to.span.start);
         passage.map_or((to.span.start, None), |passage| (passage.group, passage.lead))
@@ -216,10 +225,10 @@ impl<'a> Scales<'a> {
     }
 }
 
-fn is_script_of_skill(setting: &Setting<'_>, to: &FileReference) -> bool {
+fn is_among_own_files(setting: &Setting<'_>, to: &FileReference) -> bool {
     setting.is_in_skill(&to.base)
         && setting.has_folder(to)
-        && setting.document.text()[to.span].starts_with("scripts/")
+        && is_conventional(&setting.document.text()[to.span])
 }
 
 /// A skill about a tool that it clones or installs runs the scripts in that tool's repository.

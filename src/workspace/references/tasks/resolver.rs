@@ -142,7 +142,8 @@ impl<'a> Resolver<'a> {
                         })
                         || near.contains(&path)
                         || is_for_those_below && is_within(&file.path, document.folder())
-                        || section.contains(&path))
+                        || section.contains(&path)
+                        || self.is_scoped_to(&path))
             };
             if let Some((_, task)) = owners.find(|(file, _)| is_spoken_of(file)) {
                 return Some(found(task));
@@ -164,6 +165,13 @@ impl<'a> Resolver<'a> {
             elsewhere,
             evidence: Evidence::Shape,
         })
+    }
+
+    /// Whether the document is a rule for the files in this folder.
+    fn is_scoped_to(&self, folder: &str) -> bool {
+        let document = self.setting.document;
+        let mut scopes = ["paths", "globs", "applyTo"].iter().filter_map(|key| document.field(key));
+        scopes.any(|entry| document.text()[entry.value.span].contains(folder))
     }
 
     /// As in "from the `ui/` directory", in the instructions of that very folder.

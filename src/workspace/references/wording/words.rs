@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{USES, WRITES};
+use super::stance::{USES, WRITES};
 use crate::syntax::Span;
 use crate::syntax::markdown::Markdown;
 
@@ -64,7 +64,7 @@ fn plain(word: &str) -> Word<'_> {
 /// Without spaces, a word may start at any letter. Those that matter have one or two.
 fn unspaced_word(text: &str) -> &str {
     let first = |count| text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end]);
-    let lists = [USES, WRITES, &["例如", "比如", "示例", "如果", "存在"]];
+    let lists = [USES, WRITES, &["例如", "比如", "示例", "如果", "存在", "不是"]];
     if lists.iter().any(|list| list.contains(&first(2))) { first(2) } else { first(1) }
 }
 
