@@ -14,6 +14,7 @@ mod listing;
 mod memory;
 pub(super) mod paths;
 pub(super) mod plugins;
+pub(crate) mod servers;
 pub(super) mod settings;
 pub(crate) mod subagents;
 pub(crate) mod tools;

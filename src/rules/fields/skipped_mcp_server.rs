@@ -1,4 +1,6 @@
 use super::bare_key;
+use crate::agents::claude_code::servers;
+use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 
@@ -6,7 +8,7 @@ rule! {
     /// Claude Code skips this entry of `.mcp.json`.
     ///
     /// An entry without `type` is a stdio server and needs a `command`, so a bare `url` does not
-    /// work. A few names are reserved.
+    /// work. Each of its `args` and `env` values must be a string. A few names are reserved.
     ///
     /// ```diff
     /// @@ .mcp.json @@
@@ -19,16 +21,10 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
     let owner = document.kind().owner().filter(|_| document.kind() == Kind::ClaudeMcp);
-    let Some((agent, servers)) = owner.zip(document.field("mcpServers")) else { return };
-    for server in servers.value.entries().iter().filter(|server| server.value.ty() == Type::Map) {
+    let Some((agent, entries)) = owner.zip(document.field("mcpServers")) else { return };
+    for server in entries.value.entries().iter().filter(|server| server.value.ty() == Type::Map) {
         let has =
             |key| server.value.entries().iter().any(|entry| near_miss(&entry.key, [key]).is_some());
-        let needed =
-            if server.value.get("type").and_then(Node::text).is_none_or(|kind| kind == "stdio") {
-                "command"
-            } else {
-                "url"
-            };
         if agent.profile().reserved_servers.contains(&server.key.as_str()) {
             checker.report(
                 bare_key(text, server),
@@ -57,11 +53,30 @@ fn check(checker: &mut Checker<'_>) {
                     format!("Add the type `{transport}`"),
                     Edit::insert(url.key_span.start, format!("\"type\": \"{transport}\", ")),
                 ));
-        } else if !has(needed) {
+        } else if let Some(needed) = servers::required_field(&server.value).filter(|it| !has(it)) {
             checker.report(
                 bare_key(text, server),
                 format!("This server has no `{needed}`, so {agent} skips it. Add it."),
             );
         }
+        check_values(checker, agent, server);
     }
+}
+
+fn check_values(checker: &mut Checker<'_>, agent: Target, server: &Entry) {
+    let text = checker.text();
+    let values: Vec<&Node> = servers::values_of_wrong_type(&server.value).collect();
+    let Some(first) = values.iter().min_by_key(|value| value.span.start) else { return };
+    let quote = |value: &&Node| {
+        let is_literal = matches!(value.ty(), Type::Number | Type::Bool);
+        is_literal.then(|| Edit::replace(value.span, format!("\"{}\"", &text[value.span])))
+    };
+    let edits: Option<Vec<Edit>> = values.iter().map(quote).collect();
+    let message = format!(
+        "`{}`{} is not a string, so {agent} skips the server `{}`. Write one, in quotes.",
+        excerpt(&text[first.span], 40),
+        and_more(values.len()),
+        excerpt(&server.key, 40)
+    );
+    checker.report(first.span, message).fix(edits.map(|edits| Fix::safe("Quote the value", edits)));
 }
