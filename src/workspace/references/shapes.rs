@@ -39,7 +39,10 @@ pub(super) fn has_file_extension(path: &str) -> bool {
         matches!(extension, b"props" | b"targets" | b"properties" | b"mod") && path.contains('/')
     };
     matches!(bytes[..=dot], [.., before, b'.'] if before != b'/')
-        && (is_known_extension(extension) || is_bundled() || is_no_member())
+        && (is_known_extension(extension)
+            || path[..dot].ends_with("/Dockerfile")
+            || is_bundled()
+            || is_no_member())
 }
 
 /// The endings by which a word is a file's name, and not a member, a host or a version.

@@ -21,7 +21,9 @@ impl Clues<'_> {
         let is_state = path.split_once('/').is_some_and(|(top, rest)| {
             is_state_folder(top) && (rest.contains('/') || !has_file_extension(rest))
         });
-        let is_output = path.split('/').skip(present).any(is_output_folder);
+        // Generated source that git does not ignore is committed.
+        let is_committed = has_folder && present > 1 && path.ends_with("/generated");
+        let is_output = path.split('/').skip(present).any(is_output_folder) && !is_committed;
         // Some projects keep their documents in a dot folder.
         let is_kept = has_folder && present > 1 && reading.is_needed() && has_file_extension(path);
         let is_said_to_be = !has_folder && reading.speaks_of_output && !self.is_among_sound;

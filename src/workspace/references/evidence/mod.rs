@@ -189,7 +189,8 @@ impl Scales<'_> {
         let path = &text[to.span];
         let mut after = text[to.span.end..].chars();
         match after.next() {
-            Some('{' | '<' | '[' | '$' | '\\' | '~') => true,
+            Some('{' | '<' | '[' | '$' | '~') => true,
+            Some('\\') => after.next() != Some('`'),
             Some('.') => self.is_code(to) && matches!(after.next(), Some('{' | '<' | '*' | '$')),
             Some('*') if self.is_code(to) => {
                 to.form != Form::Path || !path.ends_with('/') || !self.setting.has_folder(to)
