@@ -68,7 +68,7 @@ fn is_known_extension(extension: &[u8]) -> bool {
         | b"jinja" | b"hbs" | b"tmpl" | b"tpl" | b"template" | b"example" | b"snap" | b"gz"
         | b"plist" | b"xcconfig" | b"xaml" | b"razor" | b"cshtml" | b"fsproj" | b"slnx" | b"erb"
         | b"gemspec" | b"rake" | b"heex" | b"twig" | b"sbt" | b"groovy" | b"bzl" | b"bazel"
-        | b"tfvars" | b"sol" | b"pyx" | b"gql" | b"qmd" | b"sass" | b"nu" | b"pbxproj"
+        | b"tfvars" | b"sol" | b"pyx" | b"gql" | b"qmd" | b"sass" | b"nu" | b"bats" | b"pbxproj"
     )
 }
 

@@ -149,6 +149,7 @@ impl Scales<'_> {
                 || reading.stance == Stance::Runs
                     && is_main
                     && self.setting.is_named_as_skill(path)
+                || reading.is_placed_in_skill && is_main && reading.is_needed() && is_set_off
                 || is_read && (is_anchored || is_further_reading() && !names_skill()))
     }
 

@@ -128,7 +128,19 @@ impl<'a> Sentence<'a> {
 
     /// "From this skill's directory", and its like.
     pub(super) fn places_in_skill(&self) -> bool {
-        self.has(&["skill", "skill's"]) && self.has(&["directory", "folder"])
+        let is_beside = match &self.after[..] {
+            [at, this, place, ..] if at == "in" && this == "this" => {
+                matches!(&**place, "directory" | "folder")
+            }
+            [bundled, with, this, ..] if with == "with" && this == "this" => {
+                matches!(&**bundled, "bundled" | "shipped")
+            }
+            [open, sibling, ..] => open == "(" && sibling == "sibling",
+            _ => false,
+        };
+        is_beside
+            || self.is_after(&["sibling", "companion"])
+            || self.has(&["skill", "skill's"]) && self.has(&["directory", "folder"])
     }
 
     /// "Read `x` for the details".

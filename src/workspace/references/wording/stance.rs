@@ -28,7 +28,7 @@ pub(super) const USES: &[&str] = &[
     "read", "reads", "see", "open", "load", "loads", "follow", "consult", "refer", "run", "runs",
     "execute", "call", "invoke", "use", "uses", "using", "with", "via", "against", "following",
     "from", "per", "by", "copy", "import", "edit", "update", "check", "review", "bundled",
-    "bundles", "checking", "reading",
+    "bundles", "checking", "reading", "prefer",
     "defined", "documented", "described", "lives", "live", "located", "参考", "参见", "详见", "读取", "阅读",
     "运行", "执行", "使用",
 ];
@@ -129,7 +129,7 @@ impl Sentence<'_> {
                 "new" | "named" | "called" if distance <= 1 => Stance::Writes,
                 "not" | "no" | "never" | "old" | "former" | "formerly" | "was" | "previously"
                 | "than" | "legacy" | "removed" | "deleted" | "remove" | "delete" | "replaces"
-                | "without" | "avoid" | "不是" | "旧"
+                | "without" | "avoid" | "不是" | "旧" | "未发现" | "未找到"
                     if distance <= 1 =>
                 {
                     Stance::Denies
@@ -249,6 +249,7 @@ impl Sentence<'_> {
             || near(&self.before, 2, &["optional", "optionally"])
             || matches!(&self.after[..], [is, not, found, ..] if is == "if" && not == "not" && found == "found")
             || near(&self.after, 2, &["optional"])
+            || near(&self.after, 1, &["future", "planned"])
             || self.after.windows(2).any(|pair| {
                 pair[0] == "("
                     && matches!(&*pair[1], "future" | "planned" | "todo" | "tbd" | "coming" | "待")

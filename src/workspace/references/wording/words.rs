@@ -61,11 +61,12 @@ fn plain(word: &str) -> Word<'_> {
     }
 }
 
-/// Without spaces, a word may start at any letter. Those that matter have one or two.
+/// Without spaces, a word may start at any letter. Only those that matter are told apart.
 fn unspaced_word(text: &str) -> &str {
-    let first = |count| text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end]);
-    let lists = [USES, WRITES, &["例如", "比如", "示例", "如果", "存在", "不是"]];
-    if lists.iter().any(|list| list.contains(&first(2))) { first(2) } else { first(1) }
+    const OTHERS: &[&str] = &["例如", "比如", "示例", "如果", "存在", "不是", "未发现", "未找到"];
+    let mut known = [USES, WRITES, OTHERS].into_iter().flatten();
+    let length = known.find(|word| text.starts_with(**word)).map(|word| word.len());
+    &text[..length.unwrap_or_else(|| text.ceil_char_boundary(1))]
 }
 
 fn mark(c: char) -> &'static str {
