@@ -1,11 +1,10 @@
 //! The hooks that can refuse a tool call. Claude Code loads no settings file, plugin or subagent
 //! that has a malformed or misplaced one. Seen in 2.1.358.
 
-use super::hooks;
+use super::{handlers, hooks};
 use crate::agents::fields::{self, GUARD, HANDLER};
 use crate::agents::manifests::schema::{self, effective_entries, quoted, wrong_type, wrong_value};
 use crate::agents::manifests::{Correction, Flaw};
-use crate::syntax::text::listed;
 use crate::syntax::{Edit, Entry, Node, Span, Type};
 
 const EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
@@ -115,38 +114,28 @@ fn of_event(event: &Entry) -> Vec<Flaw> {
     if event.value.ty() != Type::List {
         return vec![wrong_type(&label, &event.value, "Write a list.")];
     }
-    let of_group = |group: &Node| match group.get("hooks") {
-        None if hooks::is_handler(group) => {
-            let cause = format!("This handler is directly under {label}");
-            vec![Flaw::new(group.span, cause, "Put it in a `hooks` list.")]
+    let of_group = |group: &Node| {
+        if let Some(bare) = handlers::bare(&event.key, group) {
+            return vec![bare];
         }
-        handlers => {
-            let mut all = schema::of_value(&format!("An item of {label}"), GUARD, group);
-            all.extend(handlers.into_iter().flat_map(maps_in).flat_map(of_handler));
-            all
-        }
+        let mut all = schema::of_value(&format!("An item of {label}"), GUARD, group);
+        all.extend(group.get("hooks").into_iter().flat_map(maps_in).flat_map(of_handler));
+        all
     };
     event.value.items().iter().flat_map(of_group).collect()
 }
 
 fn of_handler(handler: &Node) -> Vec<Flaw> {
-    let kind = handler.entry("type");
-    let name = kind.and_then(|kind| kind.value.text()).unwrap_or_default();
+    let name = handler.get("type").and_then(Node::text).unwrap_or_default();
     let mut all = Vec::new();
     for field in hooks::fields_read_in(name).filter_map(|key| fields::find(HANDLER, key)) {
         let value = handler.get(field.name);
         all.extend(value.into_iter().flat_map(|value| of_value(field, value)));
     }
-    let required = ["type"].iter().chain(hooks::required_fields(name)).copied();
-    let (absent, misspelt): (Vec<_>, Vec<_>) = required
-        .filter(|key| handler.get(key).is_none())
-        .partition(|key| hooks::lacks(handler, key));
-    all.extend(misspelt.into_iter().map(|key| schema::missing(key, handler)));
-    if !absent.is_empty() {
-        let cause = format!("This handler has no {}", listed(absent.into_iter().map(quoted), "or"));
-        let span = kind.or(handler.entries().first()).map_or(handler.span, Entry::span);
-        all.push(Flaw::new(span, cause, "Add it."));
-    }
+    let is_misspelt = |key: &&str| handler.get(key).is_none() && !hooks::lacks(handler, key);
+    let misspelt = handlers::required_in(handler).filter(is_misspelt);
+    all.extend(misspelt.map(|key| schema::missing(key, handler)));
+    all.extend(handlers::incomplete(handler));
     all
 }
 

@@ -26,7 +26,7 @@ pub(crate) fn matches_tools(event: &str) -> bool {
 }
 
 /// The fields without which a handler of this type is not loaded. Seen in 2.1.358.
-pub(crate) fn required_fields(handler_type: &str) -> &'static [&'static str] {
+pub(super) fn required_fields(handler_type: &str) -> &'static [&'static str] {
     match handler_type {
         "command" => &["command"],
         "http" => &["url"],
@@ -45,13 +45,8 @@ pub(super) fn fields_read_in(handler_type: &str) -> impl Iterator<Item = &'stati
 }
 
 /// Whether a handler has neither this field nor a misspelling of it.
-pub(crate) fn lacks(handler: &Node, field: &str) -> bool {
+pub(super) fn lacks(handler: &Node, field: &str) -> bool {
     !handler.entries().iter().any(|entry| near_miss(&entry.key, [field]).is_some())
-}
-
-/// Whether what stands in the place of a group is a handler.
-pub(crate) fn is_handler(group: &Node) -> bool {
-    ["type", "command", "prompt", "url"].into_iter().any(|key| group.get(key).is_some())
 }
 
 /// The names in a matcher that is compared exactly. Any other matcher is a regular expression.

@@ -6,6 +6,7 @@ mod description;
 pub(crate) mod escapes;
 pub(crate) mod frontmatter;
 pub(super) mod guards;
+pub(crate) mod handlers;
 pub(crate) mod hooks;
 mod imports;
 mod invisible;

@@ -1,9 +1,9 @@
 use super::{bare_key, fields_shaped};
-use crate::agents::claude_code::{hooks, tools};
+use crate::agents::claude_code::{handlers, hooks, tools};
 use crate::agents::fields::Shape;
+use crate::agents::manifests::Flaw;
 use crate::rules::flaws;
 use crate::rules::prelude::*;
-use crate::syntax::text::listed;
 use crate::syntax::{Style, Type};
 
 rule! {
@@ -74,28 +74,11 @@ fn check(checker: &mut Checker<'_>) {
 }
 
 fn check_handlers(checker: &mut Checker<'_>, agent: Target, event: &str, group: &Node) {
-    let text = checker.text();
-    let Some(handlers) = group.get("hooks") else {
-        let can_wrap = text[group.span].starts_with('{') && group.get("matcher").is_none();
-        let wrapped = vec![
-            Edit::insert(group.span.start, "{ \"hooks\": ["),
-            Edit::insert(group.span.end, "] }"),
-        ];
-        if hooks::is_handler(group) {
-            checker
-                .report(
-                    group.span,
-                    format!(
-                        "This handler is directly under its event, so {agent} never runs it. \
-                         Put it in a `hooks` list."
-                    ),
-                )
-                .agents(agent)
-                .fix(can_wrap.then(|| Fix::guess("Wrap it in a `hooks` list", wrapped)));
-        }
-        return;
-    };
-    for handler in handlers.items() {
+    let is_in_braces = checker.text()[group.span].starts_with('{');
+    let correction = handlers::wrapping(group).filter(|_| is_in_braces);
+    let bare = handlers::bare(event, group).map(|flaw| Flaw { correction, ..flaw });
+    flaws::report(checker, agent.into(), Vec::from_iter(bare));
+    for handler in group.get("hooks").into_iter().flat_map(Node::items) {
         check_handler(checker, agent, event, handler);
     }
 }
@@ -110,23 +93,9 @@ fn check_handler(checker: &mut Checker<'_>, agent: Target, event: &str, handler:
         );
         checker.report(bare_key(checker.text(), condition), message).agents(agent);
     }
-    let Some(kind) = handler.entry("type") else { return };
-    let required = hooks::required_fields(kind.value.text().unwrap_or_default());
-    let absent: Vec<_> = required
-        .iter()
-        .filter(|name| hooks::lacks(handler, name))
-        .map(|name| format!("`{name}`"))
-        .collect();
-    if absent.is_empty() {
-        return;
-    }
-    let absent = listed(absent, "or");
-    checker
-        .report(
-            kind.span(),
-            format!("This handler has no {absent}, so {agent} never runs it. Add it."),
-        )
-        .agents(agent);
+    // A missing `type` is for `missing-field` to report.
+    let incomplete = handlers::incomplete(handler).filter(|_| handler.get("type").is_some());
+    flaws::report(checker, agent.into(), Vec::from_iter(incomplete));
 }
 
 fn check_matcher(checker: &mut Checker<'_>, agent: Target, event: &str, matcher: &Node) {
