@@ -40,6 +40,7 @@ fn check(checker: &mut Checker<'_>) {
             ),
         );
     }
+    let mut idle = Vec::new();
     for event in fields_shaped(checker, |shape| matches!(shape, Shape::Hooks))
         .into_iter()
         .flat_map(|entry| entry.value.entries())
@@ -59,12 +60,14 @@ fn check(checker: &mut Checker<'_>) {
                 .fix(is_free.then(|| Fix::change_to(span, meant).safe_if(false)));
         }
         for group in event.value.items().iter().filter(|group| group.ty() == Type::Map) {
-            check_handlers(checker, agent, &event.key, group);
+            idle.extend(idle_handlers(text, &event.key, group));
+            check_conditions(checker, agent, &event.key, group);
             if let Some(matcher) = group.get("matcher") {
                 check_matcher(checker, agent, &event.key, matcher);
             }
         }
     }
+    flaws::report(checker, agent.into(), idle);
     // What the agent makes of hooks that do not parse is for `invalid-syntax` to say.
     let is_parsed =
         |root: &&Node| root.get("hooks").and_then(Node::style) != Some(Style::Recovered);
@@ -73,29 +76,30 @@ fn check(checker: &mut Checker<'_>) {
     }
 }
 
-fn check_handlers(checker: &mut Checker<'_>, agent: Target, event: &str, group: &Node) {
-    let is_in_braces = checker.text()[group.span].starts_with('{');
-    let correction = handlers::wrapping(group).filter(|_| is_in_braces);
+/// The handlers of a group that the agent does not load.
+fn idle_handlers(text: &str, event: &str, group: &Node) -> Vec<Flaw> {
+    let correction = handlers::wrapping(group).filter(|_| text[group.span].starts_with('{'));
     let bare = handlers::bare(event, group).map(|flaw| Flaw { correction, ..flaw });
-    flaws::report(checker, agent.into(), Vec::from_iter(bare));
-    for handler in group.get("hooks").into_iter().flat_map(Node::items) {
-        check_handler(checker, agent, event, handler);
-    }
+    // A missing `type` is for `missing-field` to report.
+    let typed = handlers_in(group).filter(|handler| handler.get("type").is_some());
+    bare.into_iter().chain(typed.filter_map(handlers::incomplete)).collect()
 }
 
-fn check_handler(checker: &mut Checker<'_>, agent: Target, event: &str, handler: &Node) {
-    let is_without_call =
-        hooks::events().any(|known| known == event) && !hooks::matches_tools(event);
-    if let Some(condition) = handler.entry("if").filter(|_| is_without_call) {
+fn handlers_in(group: &Node) -> impl Iterator<Item = &Node> {
+    group.get("hooks").into_iter().flat_map(Node::items)
+}
+
+fn check_conditions(checker: &mut Checker<'_>, agent: Target, event: &str, group: &Node) {
+    if hooks::matches_tools(event) || hooks::events().all(|known| known != event) {
+        return;
+    }
+    for condition in handlers_in(group).filter_map(|handler| handler.entry("if")) {
         let message = format!(
             "`if` tests a tool call and `{event}` has none, so {agent} never runs this \
              handler. Remove the `if`."
         );
         checker.report(bare_key(checker.text(), condition), message).agents(agent);
     }
-    // A missing `type` is for `missing-field` to report.
-    let incomplete = handlers::incomplete(handler).filter(|_| handler.get("type").is_some());
-    flaws::report(checker, agent.into(), Vec::from_iter(incomplete));
 }
 
 fn check_matcher(checker: &mut Checker<'_>, agent: Target, event: &str, matcher: &Node) {
