@@ -12,8 +12,10 @@ const EFFECT: &str = "never runs it";
 pub(crate) fn bare(event: &str, item: &Node) -> Option<Flaw> {
     let has = |key| item.get(key).is_some();
     let is_bare = !has("hooks") && ["type", "command", "prompt", "url"].into_iter().any(has);
-    let cause = format!("This handler is directly under {}", quoted(event));
-    is_bare.then(|| Flaw::new(item.span, cause, "Put it in a `hooks` list.").partial(EFFECT))
+    is_bare.then(|| {
+        let cause = format!("This handler is directly under {}", quoted(event));
+        Flaw::new(item.span, cause, "Put it in a `hooks` list.").partial(EFFECT)
+    })
 }
 
 /// The edit that puts a bare handler, written in braces, into a group.

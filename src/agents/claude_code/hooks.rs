@@ -58,6 +58,9 @@ pub(crate) fn exact_names(matcher: &str) -> Option<impl Iterator<Item = &str>> {
 /// The `command` of every handler under a `hooks` map.
 pub(crate) fn commands(hooks: &Node) -> impl Iterator<Item = &Entry> {
     let groups = hooks.entries().iter().flat_map(|event| event.value.items());
-    let handlers = groups.filter_map(|group| group.get("hooks")).flat_map(Node::items);
-    handlers.filter_map(|handler| handler.entry("command"))
+    groups.flat_map(handlers_in).filter_map(|handler| handler.entry("command"))
+}
+
+pub(crate) fn handlers_in(group: &Node) -> impl Iterator<Item = &Node> {
+    group.get("hooks").into_iter().flat_map(Node::items)
 }

@@ -1,13 +1,13 @@
 //! Which entries of `.mcp.json` Claude Code starts. A bad one costs only itself. Seen in 2.1.358.
 
+use crate::agents::fields::MCP_TRANSPORTS;
 use crate::syntax::{Node, Type};
 
 /// The field that an entry cannot do without, if its `type` is a known one.
 pub(crate) fn required_field(server: &Node) -> Option<&'static str> {
     match server.get("type").and_then(Node::text) {
         None | Some("stdio") => Some("command"),
-        Some("http" | "streamable-http" | "ws" | "sse") => Some("url"),
-        Some(_) => None,
+        Some(remote) => MCP_TRANSPORTS.contains(&remote).then_some("url"),
     }
 }
 

@@ -125,6 +125,8 @@ pub(crate) const CLAUDE_RULE: Format = Format {
     )
 };
 
+pub(crate) const MCP_TRANSPORTS: &[&str] = &["stdio", "http", "streamable-http", "ws", "sse"];
+
 pub(crate) const CLAUDE_MCP: Format = Format {
     open: true,
     mix_ups: &[("servers", "mcpServers")],
@@ -135,7 +137,7 @@ pub(crate) const CLAUDE_MCP: Format = Format {
             Shape::MapOf(&Shape::Fields(&[
                 field(
                     "type",
-                    Shape::OneOf(&["stdio", "http", "streamable-http", "ws", "sse"]),
+                    Shape::OneOf(MCP_TRANSPORTS),
                     "The transport. Without it the entry is stdio.",
                 ),
                 field("command", Shape::Text, "The program to start."),

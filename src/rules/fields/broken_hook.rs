@@ -78,22 +78,20 @@ fn check(checker: &mut Checker<'_>) {
 
 /// The handlers of a group that the agent does not load.
 fn idle_handlers(text: &str, event: &str, group: &Node) -> Vec<Flaw> {
-    let correction = handlers::wrapping(group).filter(|_| text[group.span].starts_with('{'));
-    let bare = handlers::bare(event, group).map(|flaw| Flaw { correction, ..flaw });
+    if let Some(bare) = handlers::bare(event, group) {
+        let correction = handlers::wrapping(group).filter(|_| text[group.span].starts_with('{'));
+        return vec![Flaw { correction, ..bare }];
+    }
     // A missing `type` is for `missing-field` to report.
-    let typed = handlers_in(group).filter(|handler| handler.get("type").is_some());
-    bare.into_iter().chain(typed.filter_map(handlers::incomplete)).collect()
-}
-
-fn handlers_in(group: &Node) -> impl Iterator<Item = &Node> {
-    group.get("hooks").into_iter().flat_map(Node::items)
+    let typed = hooks::handlers_in(group).filter(|handler| handler.get("type").is_some());
+    typed.filter_map(handlers::incomplete).collect()
 }
 
 fn check_conditions(checker: &mut Checker<'_>, agent: Target, event: &str, group: &Node) {
     if hooks::matches_tools(event) || hooks::events().all(|known| known != event) {
         return;
     }
-    for condition in handlers_in(group).filter_map(|handler| handler.entry("if")) {
+    for condition in hooks::handlers_in(group).filter_map(|handler| handler.entry("if")) {
         let message = format!(
             "`if` tests a tool call and `{event}` has none, so {agent} never runs this \
              handler. Remove the `if`."

@@ -46,20 +46,20 @@ fn check(checker: &mut Checker<'_>) {
         .flat_map(|entry| hooks::commands(&entry.value))
     {
         let Some(line) = command.value.text() else { continue };
+        // The project's own launcher finds its arguments in its own way.
+        let is_launched = line.split_whitespace().next().is_some_and(is_own_program);
         // Only the program and its first arguments: a later word may be an output, or follow a `cd`.
-        let words = line.split_whitespace().take(3).take_while(|word| {
-            !word.contains(['&', '|', ';', '>', '[']) && !matches!(*word, "if" | "test")
-        });
+        let words =
+            line.split_whitespace().take(if is_launched { 1 } else { 3 }).take_while(|word| {
+                !word.contains(['&', '|', ';', '>', '[']) && !matches!(*word, "if" | "test")
+            });
         // A command that tests for its script has allowed for its absence.
         let is_guarded = ["[ -", "test -", "||"].iter().any(|guard| line.contains(guard));
         let is_script = |word: &&str| {
             word.contains(SKILL_DIR)
                 || has_extension(Path::new(&word.replace(['"', '\''], "")), &SCRIPTS)
         };
-        // The project's own launcher finds its arguments in its own way.
-        let is_launched = line.split_whitespace().next().is_some_and(is_own_program);
         let Some(word) = words
-            .take(if is_launched { 1 } else { usize::MAX })
             .chain(line.split_whitespace().filter(|word| word.contains(SKILL_DIR) && !is_guarded))
             .find(is_script)
         else {

@@ -178,7 +178,7 @@ fn with_plugin_prefix<'a>(
         let name = name_after(text, prefix.end);
         let after = &text[name.end..];
         let runs_on = after.starts_with([':', '*', '{', '<'])
-            || after.strip_prefix('/').is_some_and(|_| &text[name] == "skills")
+            || after.starts_with('/') && &text[name] == "skills"
             || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
         let is_declared = declaration.is_some_and(|own| own.contains(name.start));
         let syntax =

@@ -2,6 +2,8 @@
 
 /// Words that are never more than a blank to fill in.
 const BLANKS: [&str; 9] = ["foo", "bar", "baz", "qux", "xxx", "xxxx", "xyz", "nnn", "nnnn"];
+/// How `YYYYMMDD` and `yymmdd` start.
+const DATE_FORMATS: [&str; 2] = ["yyyy", "yymm"];
 /// Words that make a blank of the kind of thing after them.
 const DETERMINERS: [&str; 10] =
     ["my", "some", "new", "old", "other", "another", "example", "sample", "specific", "the"];
@@ -55,15 +57,9 @@ fn is_blank(stem: &str) -> bool {
         || words.iter().any(|&word| {
             is(&BLANKS, word) && (word != "bar" && word != "Bar" || words.len() == 1)
                 || word.ends_with("xxx")
-                || is_date_format(word)
+                || word.get(..4).is_some_and(|start| is(&DATE_FORMATS, start))
                 || has_lower_case && matches!(word, "NAME" | "XX" | "NN" | "ID")
         })
-}
-
-/// Such as `YYYY` and `yyMMddHHmm`.
-fn is_date_format(word: &str) -> bool {
-    let lower = word.to_ascii_lowercase();
-    lower.starts_with("yyyy") || lower.starts_with("yymm")
 }
 
 /// The words of a name in kebab, snake or camel case.

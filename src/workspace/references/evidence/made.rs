@@ -21,11 +21,12 @@ impl Clues<'_> {
         let is_state = path.split_once('/').is_some_and(|(top, rest)| {
             is_state_folder(top) && (rest.contains('/') || !has_file_extension(rest))
         });
+        let is_well_placed = has_folder && present > 1;
         // Generated source that git does not ignore is committed.
-        let is_committed = has_folder && present > 1 && path.ends_with("/generated");
+        let is_committed = is_well_placed && path.ends_with("/generated");
         let is_output = path.split('/').skip(present).any(is_output_folder) && !is_committed;
         // Some projects keep their documents in a dot folder.
-        let is_kept = has_folder && present > 1 && reading.is_needed() && has_file_extension(path);
+        let is_kept = is_well_placed && reading.is_needed() && has_file_extension(path);
         let is_said_to_be = !has_folder && reading.speaks_of_output && !self.is_among_sound;
         // Each is written for one release, which deletes it.
         let is_changeset = path.starts_with(".changeset/") && path.ends_with(".md");

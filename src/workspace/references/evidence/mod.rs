@@ -236,7 +236,7 @@ impl Scales<'_> {
         });
         // Such as the folders that some language's projects should have git ignore.
         let is_one_of_others = !path.trim_end_matches('/').contains('/')
-            && self.groups.get(&reading.group).is_some_and(|it| it.missing > it.found.max(2));
+            && self.groups.get(&reading.group).is_some_and(|it| it.is_mostly_missing());
         if is_path
             && is_ours
             && !is_one_of_others

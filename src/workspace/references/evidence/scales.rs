@@ -64,6 +64,10 @@ impl Tally {
         self.found > 0 && self.found >= self.missing
     }
 
+    pub(super) fn is_mostly_missing(self) -> bool {
+        self.missing > self.found.max(2)
+    }
+
     /// Whether the others of a list are many, and all there.
     pub(super) fn is_sound(self) -> bool {
         self.found >= 3 && self.missing + self.examples <= 1
@@ -203,7 +207,7 @@ impl<'a> Scales<'a> {
     /// are yet to be made, or are somebody else's.
     pub(super) fn is_among_missing(&self, to: &FileReference) -> bool {
         let column = self.columns.get(&self.column_of(to));
-        column.is_some_and(|column| column.missing > column.found.max(2))
+        column.is_some_and(|column| column.is_mostly_missing())
     }
 
     pub(super) fn is_code(&self, to: &FileReference) -> bool {

@@ -11,16 +11,16 @@ use words::{CODE, Word, words};
 
 /// How far a sentence is read on each side, so that a huge one costs no more than a long one.
 const REACH: usize = 240;
-/// The words of "if the file does not exist".
-const CONDITION: usize = 6;
+/// The words of "the file does not exist".
+const CONDITION: usize = 5;
 
 /// The sentence around a span, in lower case and without what is in code spans.
 pub(super) struct Sentence<'a> {
     /// Nearest first.
     before: Vec<Word<'a>>,
     after: Vec<Word<'a>>,
-    /// How the next sentence of the passage starts.
-    next: Vec<Word<'a>>,
+    /// The first words after an "if" that opens the next sentence of the passage.
+    condition: Vec<Word<'a>>,
     /// Whether nothing but markup comes before the span in its passage.
     pub opens_passage: bool,
 }
@@ -51,7 +51,11 @@ impl<'a> Sentence<'a> {
         before.truncate(before.iter().position(|word| word == ".").unwrap_or(before.len()));
         let mut rest = words(text, markdown, Span::new(span.end, end));
         let after = rest.by_ref().take_while(|word| word != ".").collect();
-        Sentence { before, after, next: rest.take(CONDITION).collect(), opens_passage }
+        let condition = match rest.next().as_deref() {
+            Some("if") => rest.take(CONDITION).collect(),
+            _ => Vec::new(),
+        };
+        Sentence { before, after, condition, opens_passage }
     }
 
     /// The last sentence of a passage that introduces a list, a column or a block.
@@ -60,7 +64,7 @@ impl<'a> Sentence<'a> {
         let all: Vec<_> = words(text, markdown, Span::new(start, lead.end)).collect();
         let last = all.into_iter().rev().skip_while(|word| word == ".");
         let before = last.take_while(|word| word != ".").collect();
-        Sentence { before, after: Vec::new(), next: Vec::new(), opens_passage: false }
+        Sentence { before, after: Vec::new(), condition: Vec::new(), opens_passage: false }
     }
 
     pub(super) fn has(&self, wanted: &[&str]) -> bool {

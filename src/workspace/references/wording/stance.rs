@@ -260,10 +260,9 @@ impl Sentence<'_> {
 
     /// "Read `x`. If it is missing, …".
     pub(crate) fn is_doubted_next(&self) -> bool {
-        let mut words = self.next.iter().map(Word::as_ref);
+        let mut words = self.condition.iter().map(Word::as_ref);
         let is_filler = |word: &&str| is_unnamed(word) && *word != CODE || *word == "not";
         !self.after.iter().any(|word| word == CODE)
-            && words.next() == Some("if")
             && words.find(|word| !is_filler(word)).is_some_and(|word| PRESENCE.contains(&word))
     }
 
