@@ -10,7 +10,7 @@ rule! {
     /// A skill or subagent has no frontmatter.
     ///
     /// Codex, OpenCode and Gemini CLI drop the skill. Claude Code lists it with its first line,
-    /// which seldom says when to use it.
+    /// which seldom says when to use it. An `index.md` among a project's own subagents is info.
     ///
     /// ```diff
     /// @@ skills/notes/SKILL.md @@
