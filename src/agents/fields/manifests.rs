@@ -1,7 +1,7 @@
 //! The manifests of plugins, marketplaces and extensions. A field is fatal where the agent was
 //! seen to refuse a wrong value.
 
-use super::{Field, Format, Shape, field};
+use super::{Field, Format, MCP_SERVER, Shape, field};
 
 const fn manifest(noun: &'static str, fields: &'static [Field]) -> Format {
     Format { noun, fields, open: true, mix_ups: &[] }
@@ -50,7 +50,7 @@ const HOOKS: Field = field(
 );
 const MCP_SERVERS: Field = field(
     "mcpServers",
-    Shape::MapOf(&MCP_SERVER),
+    Shape::MapOf(&Shape::Fields(MCP_SERVER)),
     "A `.json` file from `./`, or the servers by name. `.mcp.json` loads anyway.",
 );
 const LSP_SERVERS: Field = field(
@@ -59,19 +59,6 @@ const LSP_SERVERS: Field = field(
     "A `.json` file from `./`, or the language servers by name.",
 );
 
-pub(in crate::agents) const MCP_SERVER: Shape = Shape::Fields(&[
-    field(
-        "type",
-        Shape::Suggested(&["stdio", "http", "streamable-http", "ws", "sse"]),
-        "The transport. Without it the entry is stdio.",
-    )
-    .fatal(),
-    field("command", Shape::Text, "The program to start.").fatal(),
-    field("args", WORDS, "Its arguments.").fatal(),
-    field("env", Shape::Map, "Its environment.").fatal(),
-    field("url", Shape::Text, "A remote server's address. Needs `type`.").fatal(),
-    field("headers", Shape::Map, "Headers for a remote server.").fatal(),
-]);
 pub(in crate::agents) const LSP_SERVER: Shape = Shape::Fields(&[
     field("command", Shape::Text, "The program to start.").required().fatal(),
     field("extensionToLanguage", Shape::Map, "The language of each file suffix.")

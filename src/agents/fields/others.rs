@@ -127,27 +127,21 @@ pub(crate) const CLAUDE_RULE: Format = Format {
 
 pub(crate) const MCP_TRANSPORTS: &[&str] = &["stdio", "http", "streamable-http", "ws", "sse"];
 
+pub(crate) const MCP_SERVER: &[Field] = &[
+    field("type", Shape::OneOf(MCP_TRANSPORTS), "The transport. Without it the entry is stdio."),
+    field("command", Shape::Text, "The program to start."),
+    field("args", Shape::List, "Its arguments."),
+    field("env", Shape::Map, "Its environment. `${VAR}` and `${VAR:-default}` expand."),
+    field("url", Shape::Text, "A remote server's address. Needs `type`."),
+    field("headers", Shape::Map, "Headers for a remote server."),
+];
+
 pub(crate) const CLAUDE_MCP: Format = Format {
     open: true,
     mix_ups: &[("servers", "mcpServers")],
     ..format(
         "MCP configuration",
-        &[field(
-            "mcpServers",
-            Shape::MapOf(&Shape::Fields(&[
-                field(
-                    "type",
-                    Shape::OneOf(MCP_TRANSPORTS),
-                    "The transport. Without it the entry is stdio.",
-                ),
-                field("command", Shape::Text, "The program to start."),
-                field("args", Shape::List, "Its arguments."),
-                field("env", Shape::Map, "Its environment. `${VAR}` and `${VAR:-default}` expand."),
-                field("url", Shape::Text, "A remote server's address. Needs `type`."),
-                field("headers", Shape::Map, "Headers for a remote server."),
-            ])),
-            "The servers by name.",
-        )],
+        &[field("mcpServers", Shape::MapOf(&Shape::Fields(MCP_SERVER)), "The servers by name.")],
     )
 };
 

@@ -1,5 +1,7 @@
 use super::bare_key;
+use super::invalid_value::mismatch;
 use crate::agents::claude_code::servers;
+use crate::agents::fields::MCP_SERVER;
 use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 use crate::syntax::Type;
@@ -8,7 +10,8 @@ rule! {
     /// Claude Code skips this entry of `.mcp.json`.
     ///
     /// An entry without `type` is a stdio server and needs a `command`, so a bare `url` does not
-    /// work. Each of its `args` and `env` values must be a string. A few names are reserved.
+    /// work. One value of the wrong type is enough: a number in `args`, `env` or `headers`, a
+    /// `timeout` in quotes, or a `null`. A few names are reserved.
     ///
     /// ```diff
     /// @@ .mcp.json @@
@@ -64,19 +67,25 @@ fn check(checker: &mut Checker<'_>) {
 }
 
 fn check_values(checker: &mut Checker<'_>, agent: Target, server: &Entry) {
-    let text = checker.text();
-    let values: Vec<&Node> = servers::values_of_wrong_type(&server.value).collect();
-    let Some(first) = values.iter().min_by_key(|value| value.span.start) else { return };
-    let quote = |value: &&Node| {
-        let is_literal = matches!(value.ty(), Type::Number | Type::Bool);
-        is_literal.then(|| Edit::replace(value.span, format!("\"{}\"", &text[value.span])))
-    };
-    let edits: Option<Vec<Edit>> = values.iter().map(quote).collect();
+    let fields = MCP_SERVER.iter();
+    let invalid = fields.filter_map(|field| mismatch(field.shape, server.value.get(field.name)?));
+    let invalid: Vec<Span> = invalid.map(|(value, _)| value.span).collect();
+    let mut flaws = servers::flaws(&server.value);
+    // Those are for `invalid-value` to report.
+    flaws.retain(|flaw| !invalid.contains(&flaw.span));
+    let Some(first) = flaws.first() else { return };
     let message = format!(
-        "`{}`{} is not a string, so {agent} skips the server `{}`. Write one, in quotes.",
-        excerpt(&text[first.span], 40),
-        and_more(values.len()),
-        excerpt(&server.key, 40)
+        "{}{}, so {agent} skips the server `{}`. {}",
+        first.cause,
+        and_more(flaws.len()),
+        excerpt(&server.key, 40),
+        first.advice
     );
-    checker.report(first.span, message).fix(edits.map(|edits| Fix::safe("Quote the value", edits)));
+    let corrections: Option<Vec<_>> = flaws.iter().map(|flaw| flaw.correction.as_ref()).collect();
+    let fix = corrections.map(|all| {
+        let title = if let [one] = all[..] { &one.title } else { "Correct the values' types" };
+        let edits: Vec<Edit> = all.iter().flat_map(|one| one.edits.clone()).collect();
+        Fix::safe(title, edits).safe_if(all.iter().all(|one| one.is_certain))
+    });
+    checker.report(first.span, message).fix(fix);
 }

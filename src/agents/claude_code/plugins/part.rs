@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::agents::claude_code::guards;
-use crate::agents::fields::{LSP_SERVER, MCP_SERVER};
+use crate::agents::claude_code::{guards, servers};
+use crate::agents::fields::LSP_SERVER;
 use crate::agents::manifests::paths::without_dot_slash;
 use crate::agents::manifests::schema::{self, effective_entries, opening, quoted, wrong_type};
 use crate::agents::manifests::{Flaw, NamedPath};
@@ -147,14 +147,15 @@ fn of_named_command(Entry { key, value, .. }: &Entry) -> Option<Flaw> {
 }
 
 fn of_server(Entry { key, key_span, value }: &Entry) -> Vec<Flaw> {
-    let is_stdio = value.get("type").and_then(Node::text).is_none_or(|kind| kind == "stdio");
-    let needed = if is_stdio { "command" } else { "url" };
-    if value.ty() != Type::Map || value.get(needed).is_some() {
-        return schema::of_value(&quoted(key), MCP_SERVER, value);
+    if value.ty() != Type::Map {
+        return vec![wrong_type(&quoted(key), value, "Write an object.")];
     }
+    let Some(needed) = servers::required_field(value).filter(|it| value.get(it).is_none()) else {
+        return servers::flaws(value);
+    };
     let (cause, advice) = if key == McpServers.key() {
         ("The servers are inside a second `mcpServers`".to_owned(), "Move them up one level.")
-    } else if is_stdio && value.get("url").is_some() {
+    } else if needed == "command" && value.get("url").is_some() {
         (
             format!("The server {} has a `url` but no `type`", quoted(key)),
             "Add `\"type\": \"http\"`.",
