@@ -1,5 +1,6 @@
 //! The one tree that YAML and JSON are both read into.
 
+use super::similar::near_miss;
 use super::{Span, line_at};
 
 /// What could be read, and the first error, if any.
@@ -142,6 +143,11 @@ impl Node {
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
         let own = |key: &str| self.entries().iter().rfind(|entry| entry.key == key);
         own(key).or_else(|| own("<<")?.value.one_or_many().iter().find_map(|map| map.entry(key)))
+    }
+
+    /// The first entry with this key or a misspelling of it.
+    pub(crate) fn entry_like(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| near_miss(&entry.key, [key]).is_some())
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Node> {

@@ -132,7 +132,7 @@ fn of_handler(handler: &Node) -> Vec<Flaw> {
         let value = handler.get(field.name);
         all.extend(value.into_iter().flat_map(|value| of_value(field, value)));
     }
-    let is_misspelt = |key: &&str| handler.get(key).is_none() && !hooks::lacks(handler, key);
+    let is_misspelt = |key: &&str| handler.get(key).is_none() && handler.entry_like(key).is_some();
     let misspelt = handlers::required_in(handler).filter(is_misspelt);
     all.extend(misspelt.map(|key| schema::missing(key, handler)));
     all.extend(handlers::incomplete(handler));
@@ -140,19 +140,16 @@ fn of_handler(handler: &Node) -> Vec<Flaw> {
 }
 
 fn of_value(field: &fields::Field, value: &Node) -> Vec<Flaw> {
-    let label = quoted(field.name);
-    let mut all = schema::of_value(&label, field.shape, value);
+    let mut all = schema::of_entry(field.name, field.shape, value);
     let (is_wrong, advice) = match (field.name, value.text()) {
         ("timeout", _) => (value.number().is_some_and(|it| it <= 0.0), "Write more than 0."),
         ("url", Some(url)) => {
             (url::Url::parse(url).is_err(), "Write a whole URL, with its scheme.")
         }
-        // A string may stand for one argument or for several.
-        ("args", _) => return all.into_iter().map(|flaw| flaw.corrected(None)).collect(),
         _ => return all,
     };
     if is_wrong && all.is_empty() {
-        all.push(wrong_value(&label, value, advice));
+        all.push(wrong_value(&quoted(field.name), value, advice));
     }
     all
 }

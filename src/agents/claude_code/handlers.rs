@@ -29,7 +29,8 @@ pub(crate) fn wrapping(handler: &Node) -> Option<Correction> {
 
 /// For a handler that lacks a field which its type needs, in any spelling.
 pub(crate) fn incomplete(handler: &Node) -> Option<Flaw> {
-    let mut absent = required_in(handler).filter(|key| hooks::lacks(handler, key)).peekable();
+    let mut absent =
+        required_in(handler).filter(|key| handler.entry_like(key).is_none()).peekable();
     absent.peek()?;
     let cause = format!("This handler has no {}", listed(absent.map(quoted), "or"));
     let entry = handler.entry("type").or(handler.entries().first());

@@ -1,6 +1,5 @@
 //! Hooks, from the documentation of August 2026: event → list of `{matcher, hooks: [handler]}`.
 
-use crate::syntax::similar::near_miss;
 use crate::syntax::{Entry, Node};
 
 /// The list grows, so an unknown event is wrong only when it is close to a known one.
@@ -42,11 +41,6 @@ pub(super) fn fields_read_in(handler_type: &str) -> impl Iterator<Item = &'stati
         if handler_type == "command" { &["args", "async", "asyncRewake", "shell"] } else { &[] };
     let common = ["type", "if", "timeout", "statusMessage", "once"];
     common.into_iter().chain(required_fields(handler_type).iter().chain(optional).copied())
-}
-
-/// Whether a handler has neither this field nor a misspelling of it.
-pub(super) fn lacks(handler: &Node, field: &str) -> bool {
-    !handler.entries().iter().any(|entry| near_miss(&entry.key, [field]).is_some())
 }
 
 /// The names in a matcher that is compared exactly. Any other matcher is a regular expression.

@@ -2,7 +2,7 @@
 //! plugin in a manifest. Seen in 2.1.358.
 
 use crate::agents::fields::{MCP_TRANSPORTS, Shape};
-use crate::agents::manifests::schema::{self, effective_entries, quoted, wrong_type, wrong_value};
+use crate::agents::manifests::schema::{self, effective_entries, wrong_type, wrong_value};
 use crate::agents::manifests::{Correction, Flaw};
 use crate::syntax::{Node, Type};
 
@@ -18,7 +18,7 @@ pub(crate) fn required_field(server: &Node) -> Option<&'static str> {
 pub(crate) fn flaws(server: &Node) -> Vec<Flaw> {
     let Some(transport) = transport(server) else {
         let unknown = server.get("type").filter(|it| !INTERNAL.contains(&it.text().unwrap_or("")));
-        let of_type = |value| schema::of_value("`type`", Shape::OneOf(MCP_TRANSPORTS), value);
+        let of_type = |value| schema::of_entry("type", Shape::OneOf(MCP_TRANSPORTS), value);
         return unknown.map(of_type).unwrap_or_default();
     };
     effective_entries(server)
@@ -49,25 +49,22 @@ fn shape(transport: &str, key: &str) -> Option<Shape> {
 }
 
 fn of_field(key: &str, shape: Shape, value: &Node) -> Vec<Flaw> {
-    let label = quoted(key);
-    let whole = schema::of_value(&label, shape, value).pop();
-    match (key, whole) {
-        // A string may stand for one argument or for several.
-        ("args", Some(flaw)) => vec![flaw.corrected(None)],
-        (_, Some(flaw)) => vec![flaw],
-        ("command", _) if value.text() == Some("") => {
-            vec![wrong_value(&label, value, "Fill it in.")]
+    let of_whole = schema::of_entry(key, shape, value);
+    match key {
+        _ if !of_whole.is_empty() => of_whole,
+        "command" if value.text() == Some("") => {
+            vec![wrong_value("`command`", value, "Fill it in.")]
         }
-        ("args" | "env" | "headers", _) => {
+        "args" | "env" | "headers" => {
             let members = value.items().iter().chain(effective_entries(value).map(|it| &it.value));
-            members.filter(|it| it.ty() != Type::Text).map(|it| of_member(&label, it)).collect()
+            members.filter(|it| it.ty() != Type::Text).map(|it| of_member(key, it)).collect()
         }
         _ => Vec::new(),
     }
 }
 
-fn of_member(label: &str, member: &Node) -> Flaw {
+fn of_member(key: &str, member: &Node) -> Flaw {
     let literal = member.text().filter(|_| matches!(member.ty(), Type::Number | Type::Bool));
-    wrong_type(&format!("A value in {label}"), member, "Write a string, in quotes.")
+    wrong_type(&format!("A value in `{key}`"), member, "Write a string, in quotes.")
         .corrected(literal.map(|text| Correction::to(member.span, text).certain_if(true)))
 }

@@ -14,6 +14,12 @@ pub(in crate::agents) fn of_fields(fields: &[Field], map: &Node) -> Vec<Flaw> {
     checked.flat_map(|field| of_field(field, map)).collect()
 }
 
+pub(in crate::agents) fn of_entry(key: &str, shape: Shape, value: &Node) -> Vec<Flaw> {
+    let all = of_value(&quoted(key), shape, value);
+    // A string may stand for one argument or for several.
+    if key == "args" { all.into_iter().map(|flaw| flaw.corrected(None)).collect() } else { all }
+}
+
 pub(in crate::agents) fn of_value(label: &str, shape: Shape, node: &Node) -> Vec<Flaw> {
     let below = |label: &str, shape, node| of_value(label, shape, node);
     match (shape, node.ty()) {
@@ -77,12 +83,11 @@ pub(in crate::agents) fn quoted(text: &str) -> String {
 }
 
 fn of_field(field: &Field, map: &Node) -> Vec<Flaw> {
-    let label = quoted(field.name);
     match map.get(field.name) {
         Some(value) if field.required && value.text() == Some("") => {
-            vec![wrong_value(&label, value, "Fill it in.")]
+            vec![wrong_value(&quoted(field.name), value, "Fill it in.")]
         }
-        Some(value) => of_value(&label, field.shape, value),
+        Some(value) => of_entry(field.name, field.shape, value),
         None if field.required => vec![missing(field.name, map)],
         None => Vec::new(),
     }
@@ -90,7 +95,7 @@ fn of_field(field: &Field, map: &Node) -> Vec<Flaw> {
 
 pub(in crate::agents) fn missing(name: &str, map: &Node) -> Flaw {
     let cause = format!("There is no `{name}`");
-    match map.entries().iter().find(|entry| near_miss(&entry.key, [name]).is_some()) {
+    match map.entry_like(name) {
         Some(slip) => {
             Flaw::new(slip.key_span, cause, format!("Write it in place of `{}`.", slip.key))
                 .corrected(Correction::to(slip.key_span, name))

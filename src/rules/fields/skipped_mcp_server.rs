@@ -26,8 +26,7 @@ fn check(checker: &mut Checker<'_>) {
     let owner = document.kind().owner().filter(|_| document.kind() == Kind::ClaudeMcp);
     let Some((agent, entries)) = owner.zip(document.field("mcpServers")) else { return };
     for server in entries.value.entries().iter().filter(|server| server.value.ty() == Type::Map) {
-        let has =
-            |key| server.value.entries().iter().any(|entry| near_miss(&entry.key, [key]).is_some());
+        let has = |key| server.value.entry_like(key).is_some();
         if agent.profile().reserved_servers.contains(&server.key.as_str()) {
             checker.report(
                 bare_key(text, server),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::agents::claude_code::{guards, servers};
-use crate::agents::fields::LSP_SERVER;
+use crate::agents::fields::{LSP_SERVER, Shape};
 use crate::agents::manifests::paths::without_dot_slash;
 use crate::agents::manifests::schema::{self, effective_entries, opening, quoted, wrong_type};
 use crate::agents::manifests::{Flaw, NamedPath};
@@ -148,7 +148,7 @@ fn of_named_command(Entry { key, value, .. }: &Entry) -> Option<Flaw> {
 
 fn of_server(Entry { key, key_span, value }: &Entry) -> Vec<Flaw> {
     if value.ty() != Type::Map {
-        return vec![wrong_type(&quoted(key), value, "Write an object.")];
+        return schema::of_value(&quoted(key), Shape::Map, value);
     }
     let Some(needed) = servers::required_field(value).filter(|it| value.get(it).is_none()) else {
         return servers::flaws(value);
