@@ -1,4 +1,4 @@
-"""Random Markdown files, with the slips that authors really make."""
+"""Random Markdown files, with the mistakes that authors really make."""
 
 import json
 from random import Random

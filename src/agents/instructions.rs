@@ -138,13 +138,13 @@ impl<'a> Loader<'a> {
         environment: &'a Environment<'a>,
         prepare: fn(&Source) -> String,
     ) -> Self {
-        let figures = model.figures().with(environment.overrides);
+        let limits = model.limits().with(environment.overrides);
         Loader {
             model,
             environment,
             prepare,
-            max_depth: figures.import_depth.min(MAX_NESTING),
-            max_bytes: figures.instruction_bytes.unwrap_or(usize::MAX),
+            max_depth: limits.import_depth.min(MAX_NESTING),
+            max_bytes: limits.instruction_bytes.unwrap_or(usize::MAX),
             seen: FxHashSet::default(),
             skipped: FxHashSet::default(),
             loaded: Vec::new(),

@@ -6,8 +6,8 @@ use super::stand_ins::{hidden, hide, is_unprintable, reveal};
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::{Edit, Node, Span, Style, Type, apply_edits, indent_of, line_at, lines, yaml};
 
-/// Each slip costs one more parse, so a block with more counts as refused.
-const MAX_SLIPS: usize = 16;
+/// Each mistake costs one more parse, so a block with more counts as refused.
+const MAX_MISTAKES: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -24,7 +24,7 @@ pub(super) fn parse(block: &str, dialect: Dialect) -> Option<Node> {
     if is_disguised {
         text = text.chars().map(|c| if is_unprintable(c) { hide(c) } else { c }).collect();
     }
-    let (text, mut root) = past_slips(text, dialect)?;
+    let (text, mut root) = past_mistakes(text, dialect)?;
     if dialect == Dialect::Strict && has_tab_before_entry(block, &text, &root) {
         return None;
     }
@@ -36,9 +36,9 @@ pub(super) fn parse(block: &str, dialect: Dialect) -> Option<Node> {
     is_sound.then_some(root)
 }
 
-/// The text with each slip that js-yaml forgives mended, and its root.
-fn past_slips(mut text: Cow<'_, str>, dialect: Dialect) -> Option<(Cow<'_, str>, Node)> {
-    for _ in 0..=MAX_SLIPS {
+/// The text with each mistake that js-yaml forgives fixed, and its root.
+fn past_mistakes(mut text: Cow<'_, str>, dialect: Dialect) -> Option<(Cow<'_, str>, Node)> {
+    for _ in 0..=MAX_MISTAKES {
         let tree = yaml::parse(&text, Span::at(0, text.len()));
         let Some(error) = tree.error else { return Some((text, tree.root?)) };
         text = apply_edits(&text, &[forgiven(&text, error.offset, dialect)?]).into();
@@ -69,7 +69,7 @@ fn without_tab_indents(block: &str) -> Cow<'_, str> {
         .collect()
 }
 
-/// The edit after which our parser reads the slip at `offset` as js-yaml does.
+/// The edit after which our parser reads the mistake at `offset` as js-yaml does.
 fn forgiven(text: &str, offset: usize, dialect: Dialect) -> Option<Edit> {
     const VALUE_ENDS: [char; 4] = ['"', '\'', ']', '}'];
     let (before, after) = text.split_at(offset);

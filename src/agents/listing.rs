@@ -8,9 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::discovery::Found;
-use super::{Figures, Model, Origin, Reading, Target};
+use super::{Limits, Model, Origin, Reading, Target};
 use crate::vfs::paths::{folder_of, native};
-use crate::vfs::{Fact, Snapshot};
+use crate::vfs::{Query, Snapshot};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Listing {
@@ -41,7 +41,7 @@ pub(crate) struct Listed {
     pub description: String,
     /// The whole entry as it is sent.
     pub entry: String,
-    pub fate: Fate,
+    pub status: LoadStatus,
     pub reason: Option<String>,
     /// Whether the listing's budget is what decided the fate.
     pub over_budget: bool,
@@ -53,7 +53,7 @@ pub(crate) struct Listed {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum LoadStatus {
     Whole,
     /// Listed with part of its description, or with a stand-in for it.
     Cut,
@@ -67,31 +67,36 @@ pub(crate) enum Fate {
     NotFound,
 }
 
-impl Fate {
+impl LoadStatus {
     pub(crate) fn is_listed(self) -> bool {
-        matches!(self, Fate::Whole | Fate::Cut | Fate::NameOnly)
+        matches!(self, LoadStatus::Whole | LoadStatus::Cut | LoadStatus::NameOnly)
     }
 
     pub(crate) fn label(self) -> &'static str {
         match self {
-            Fate::Whole => "listed",
-            Fate::Cut => "cut",
-            Fate::NameOnly => "name only",
-            Fate::Hidden => "hidden",
-            Fate::Shadowed => "shadowed",
-            Fate::Dropped => "dropped",
-            Fate::NotFound => "not found",
+            LoadStatus::Whole => "listed",
+            LoadStatus::Cut => "cut",
+            LoadStatus::NameOnly => "name only",
+            LoadStatus::Hidden => "hidden",
+            LoadStatus::Shadowed => "shadowed",
+            LoadStatus::Dropped => "dropped",
+            LoadStatus::NotFound => "not found",
         }
     }
 }
 
 impl Listed {
-    pub(crate) fn unlisted(name: String, path: &Path, fate: Fate, reason: String) -> Listed {
+    pub(crate) fn unlisted(
+        name: String,
+        path: &Path,
+        status: LoadStatus,
+        reason: String,
+    ) -> Listed {
         Listed {
             name,
             path: Some(path.to_owned()),
             source: Origin::Project,
-            fate,
+            status,
             reason: Some(reason),
             ..Listed::builtin("")
         }
@@ -104,7 +109,7 @@ impl Listed {
             source: Origin::BuiltIn,
             description: String::new(),
             entry: String::new(),
-            fate: Fate::Whole,
+            status: LoadStatus::Whole,
             reason: None,
             over_budget: false,
             is_for_user: false,
@@ -113,16 +118,11 @@ impl Listed {
         }
     }
 
-    pub(super) fn read(
-        agent: Target,
-        files: &Snapshot,
-        found: &Found,
-        figures: &Figures,
-    ) -> Listed {
+    pub(super) fn read(agent: Target, files: &Snapshot, found: &Found, limits: &Limits) -> Listed {
         // The budget bears only on the listing as a whole.
-        let figures = Figures { listing_budget: None, ..*figures };
-        let skill = ListedSkill { agent, path: found.path.clone(), figures };
-        Listed::clone(&files.fact(skill))
+        let limits = Limits { listing_budget: None, ..*limits };
+        let skill = ListedSkill { agent, path: found.path.clone(), limits };
+        Listed::clone(&files.query(skill))
     }
 
     pub(super) fn new(model: &dyn Model, path: &Path, reading: Reading) -> Listed {
@@ -132,7 +132,7 @@ impl Listed {
             path: Some(path.to_owned()),
             source: Origin::Project,
             description: reading.description,
-            fate: if reading.altered.is_some() { Fate::Cut } else { Fate::Whole },
+            status: if reading.altered.is_some() { LoadStatus::Cut } else { LoadStatus::Whole },
             reason: reading.altered,
             over_budget: false,
             is_for_user: false,
@@ -140,7 +140,7 @@ impl Listed {
             alias: reading.alias,
         };
         if let Some(reason) = reading.withheld {
-            listed.demote(Fate::Hidden, reason);
+            listed.demote(LoadStatus::Hidden, reason);
         }
         listed
     }
@@ -149,16 +149,16 @@ impl Listed {
     pub(super) fn of_plugin(mut self, name: &str, refusal: Option<&str>) -> Listed {
         self.source = Origin::Plugin(name.to_owned());
         if let Some(refusal) = refusal {
-            self.fate = Fate::Whole;
-            self.demote(Fate::Dropped, format!("`{name}` does not load: {refusal}"));
+            self.status = LoadStatus::Whole;
+            self.demote(LoadStatus::Dropped, format!("`{name}` does not load: {refusal}"));
         }
         self
     }
 
     /// Takes the description away, or the whole entry, unless the skill is unlisted already.
-    pub(super) fn demote(&mut self, fate: Fate, reason: impl Into<String>) {
-        if self.fate.is_listed() {
-            self.fate = fate;
+    pub(super) fn demote(&mut self, status: LoadStatus, reason: impl Into<String>) {
+        if self.status.is_listed() {
+            self.status = status;
             self.reason = Some(reason.into());
             self.description.clear();
             self.entry.clear();
@@ -172,31 +172,32 @@ impl Listed {
 struct ListedSkill {
     agent: Target,
     path: PathBuf,
-    figures: Figures,
+    limits: Limits,
 }
 
-impl Fact for ListedSkill {
+impl Query for ListedSkill {
     type Value = Arc<Listed>;
 
     fn compute(&self, files: &Snapshot) -> Arc<Listed> {
-        let ListedSkill { agent, path, figures } = self;
+        let ListedSkill { agent, path, limits } = self;
         let folder = folder_of(path).file_name().unwrap_or_default().to_string_lossy();
         let read = || {
             let model = agent.model().ok_or("its behaviour was not recorded")?;
             let source = files.read(path).map_err(|error| format!("it cannot be read: {error}"))?;
-            let mut reading = model.read(&source, &folder, figures)?;
+            let mut reading = model.read(&source, &folder, limits)?;
             reading.withheld =
                 reading.withheld.or(model.withheld_by_bundled_file(files, folder_of(path)));
             Ok(Listed::new(model, path, reading))
         };
-        let dropped = |reason| Listed::unlisted(folder.to_string(), path, Fate::Dropped, reason);
+        let dropped =
+            |reason| Listed::unlisted(folder.to_string(), path, LoadStatus::Dropped, reason);
         Arc::new(read().unwrap_or_else(dropped))
     }
 }
 
 impl Listing {
     pub(super) fn new(mut skills: Vec<Listed>) -> Listing {
-        skills.sort_by_key(|skill| !skill.fate.is_listed());
+        skills.sort_by_key(|skill| !skill.status.is_listed());
         Listing { skills, ..Listing::default() }
     }
 }
@@ -209,20 +210,20 @@ pub(super) fn settle_names(skills: &mut Vec<Listed>) {
 /// The same, where only some skills compete for a name.
 pub(super) fn settle_names_among(skills: &mut Vec<Listed>, competes: fn(&Listed) -> bool) {
     mark_shadowed(skills.iter_mut().filter(|skill| competes(skill)));
-    skills.retain(|skill| skill.path.is_some() || skill.fate != Fate::Shadowed);
+    skills.retain(|skill| skill.path.is_some() || skill.status != LoadStatus::Shadowed);
 }
 
 pub(super) fn mark_shadowed<'a>(skills: impl IntoIterator<Item = &'a mut Listed>) {
     let mut winners: FxHashMap<String, Option<PathBuf>> = FxHashMap::default();
-    for skill in skills.into_iter().filter(|skill| skill.fate != Fate::Dropped) {
+    for skill in skills.into_iter().filter(|skill| skill.status != LoadStatus::Dropped) {
         match winners.get(&skill.name) {
             Some(Some(winner)) => {
                 skill.demote(
-                    Fate::Shadowed,
+                    LoadStatus::Shadowed,
                     format!("{} has the same name", native(winner).display()),
                 );
             }
-            Some(None) => skill.demote(Fate::Shadowed, "a built-in one has the same name"),
+            Some(None) => skill.demote(LoadStatus::Shadowed, "a built-in one has the same name"),
             None => _ = winners.insert(skill.name.clone(), skill.path.clone()),
         }
     }

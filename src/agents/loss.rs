@@ -20,13 +20,13 @@ impl Loss {
     pub(crate) fn of_skill(source: &Source, folder: &str, agents: Targets) -> Loss {
         let mut loss = Loss { judged: agents.among(Targets::MODELLED), ..Loss::default() };
         for (agent, model) in agents.models() {
-            match model.read(source, folder, &model.figures()) {
+            match model.read(source, folder, &model.limits()) {
                 Ok(reading) if reading.header == Header::Lost => {
-                    loss.emptied = loss.emptied.and(agent);
+                    loss.emptied = loss.emptied.union(agent);
                 }
                 Ok(_) => {}
                 Err(reason) => {
-                    loss.dropped = loss.dropped.and(agent);
+                    loss.dropped = loss.dropped.union(agent);
                     loss.reason.get_or_insert(reason);
                 }
             }
@@ -74,7 +74,7 @@ impl Loss {
     }
 
     pub(crate) fn agents(&self) -> Targets {
-        self.dropped.and(self.emptied)
+        self.dropped.union(self.emptied)
     }
 }
 

@@ -9,7 +9,6 @@ mod cursor;
 pub(crate) mod discovery;
 mod environment;
 pub(crate) mod fields;
-mod figures;
 mod gemini;
 mod globs;
 pub(crate) mod hooks;
@@ -17,6 +16,7 @@ mod instructions;
 mod js_yaml;
 mod kinds;
 mod libyaml;
+mod limits;
 mod listing;
 mod loss;
 pub(crate) mod manifests;
@@ -34,13 +34,13 @@ mod target;
 use std::path::Path;
 
 pub(crate) use environment::Environment;
-pub(crate) use figures::{Figures, Overrides};
 pub(crate) use globs::{Defect, Glob, Globs};
 pub(crate) use instructions::{
     Cause, Delivery, Import, ImportFailure, Instruction, resolve_import,
 };
 pub(crate) use kinds::{Kind, Sending, Syntax};
-pub(crate) use listing::{Budget, Fate, Listed, Listing};
+pub(crate) use limits::{Limits, Overrides};
+pub(crate) use listing::{Budget, Listed, Listing, LoadStatus};
 pub(crate) use loss::Loss;
 pub(crate) use naming::{Named, instruction_file, is_agent_folder};
 pub(crate) use plan::{
@@ -60,10 +60,10 @@ pub(crate) const SKILL_FILE: &str = "SKILL.md";
 
 pub(crate) trait Model: Sync {
     /// The figures of the release that was observed.
-    fn figures(&self) -> Figures;
+    fn limits(&self) -> Limits;
 
     /// What it makes of a SKILL.md in a folder of this name, or why it drops the skill.
-    fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String>;
+    fn read(&self, source: &Source, folder: &str, limits: &Limits) -> Result<Reading, String>;
 
     /// The fields of a SKILL.md for whose values it drops the skill, with what each has to be.
     fn refused_fields(&self, _source: &Source) -> Vec<(&'static str, &'static str)> {
@@ -134,21 +134,21 @@ pub(crate) trait Model: Sync {
     }
 
     /// Where a skill's text stops reaching the model once the skill is used.
-    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut>;
+    fn body_cut(&self, skill: &SkillText<'_>, limits: &Limits) -> Option<BodyCut>;
 
     /// Measures the listed text against the agent's limit, if it has one.
     fn measure(
         &self,
         _description: &str,
         _when_to_use: Option<&str>,
-        _: &Figures,
+        _: &Limits,
     ) -> Option<Length> {
         None
     }
 
     /// The figures after the agent's own settings and the user's overrides.
-    fn configured(&self, environment: &Environment<'_>) -> Figures {
-        self.figures().with(environment.overrides)
+    fn configured(&self, environment: &Environment<'_>) -> Limits {
+        self.limits().with(environment.overrides)
     }
 
     /// The names of instruction files that its settings add.
@@ -171,7 +171,7 @@ pub(crate) trait Model: Sync {
     }
 
     fn follows_imports_in(&self, _path: &Path) -> bool {
-        self.figures().import_depth > 0
+        self.limits().import_depth > 0
     }
 
     /// Whether it would import a file of this name.

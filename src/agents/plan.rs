@@ -68,7 +68,7 @@ impl LoadPlan {
     pub(crate) fn new(agent: Target, model: &dyn Model, environment: &Environment<'_>) -> LoadPlan {
         let mut plan = LoadPlan {
             agent,
-            version: model.figures().version,
+            version: model.limits().version,
             listing: model.skills(environment),
             subagents: model.subagents(environment),
             instructions: model.instructions(environment),

@@ -174,7 +174,7 @@ impl Targets {
         self == Targets::NONE
     }
 
-    pub(crate) fn and(self, other: impl Into<Targets>) -> Targets {
+    pub(crate) fn union(self, other: impl Into<Targets>) -> Targets {
         Targets(self.0 | other.into().0)
     }
 
@@ -223,7 +223,7 @@ impl From<Target> for Targets {
 
 impl FromIterator<Target> for Targets {
     fn from_iter<I: IntoIterator<Item = Target>>(targets: I) -> Targets {
-        targets.into_iter().fold(Targets::NONE, Targets::and)
+        targets.into_iter().fold(Targets::NONE, Targets::union)
     }
 }
 

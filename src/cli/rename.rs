@@ -109,7 +109,7 @@ fn by_name<'a>(cwd: &Path, project: &'a Project, name: &str) -> Result<&'a Arc<S
     let change = Change::around(project, cwd);
     all.retain(|skill| change.check_bounds(&project.files, &skill.path).is_ok());
     let is_installed = |skill: &&&Arc<Skill>| {
-        project.index.file(&skill.path).is_some_and(|file| file.place.installed_in.is_some())
+        project.index.file(&skill.path).is_some_and(|file| file.role.installed_in.is_some())
     };
     // With none in bounds, the renaming says where the skill is.
     let original = all.iter().min_by_key(is_installed).copied().unwrap_or(first);

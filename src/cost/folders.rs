@@ -22,7 +22,7 @@ pub(crate) struct Startups {
 impl Startups {
     pub(crate) fn of_each(project: &Project, top: &Path, agents: Targets) -> Vec<Startups> {
         let files = project.index.files().iter();
-        let folders = files.map(|file| file.place.working_folder(project, &file.path));
+        let folders = files.map(|file| file.role.working_folder(project, &file.path));
         let folders: BTreeSet<&Path> =
             folders.filter(|folder| !top.starts_with(folder)).chain([top]).collect();
         // Every folder inherits the texts of those above it.

@@ -28,7 +28,7 @@ use crate::syntax::text::{one_line, thousands};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{folder_of, name_of, relative};
 use crate::workspace::references::{self, Form};
-use crate::workspace::{AgentFile, Document, Kind, Place, Project, Skill};
+use crate::workspace::{AgentFile, Document, FileRole, Kind, Project, Skill};
 
 /// A count in the configured tokenizer, with the estimate for current Claude models.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -109,7 +109,7 @@ impl FileCost {
     pub(crate) fn of(project: &Project, document: &Document) -> Option<FileCost> {
         let tokens = |text: &str| Tokens::of(&project.config.tokenizer, text);
         let (kind, whole) =
-            (document.kind(), is_sent(&document.place).then(|| tokens(document.text()))?);
+            (document.kind(), is_sent(&document.role).then(|| tokens(document.text()))?);
         let skill = (kind == Kind::Skill).then(|| Skill::of(&project.files, document));
         let line = match (&skill, kind.facts().sending) {
             (Some(skill), _) => Some(skill.listing_line()),
@@ -146,7 +146,7 @@ impl Report {
             .index
             .files()
             .par_iter()
-            .filter(|file| file.alias_of.is_none() && is_sent(&file.place));
+            .filter(|file| file.alias_of.is_none() && is_sent(&file.role));
         let (mut costs, unreadable): (Vec<FileCost>, _) = files.filter_map(measure).collect();
         let size = |cost: &FileCost| cost.on_demand.count.max(cost.always.count);
         costs.sort_by(|a, b| size(b).cmp(&size(a)).then_with(|| a.path.cmp(&b.path)));
@@ -248,14 +248,14 @@ pub(crate) fn percent(part: usize, whole: usize) -> f64 {
 /// Whether the whole file is sent on every turn.
 pub(crate) fn is_always_loaded(document: &Document) -> bool {
     match document.kind().facts().sending {
-        _ if !document.place.loaded_by.is_empty() => true,
+        _ if !document.role.loaded_by.is_empty() => true,
         Sending::AlwaysIf(applies) => document.fields().is_some_and(applies),
         _ => false,
     }
 }
 
-fn is_sent(place: &Place) -> bool {
-    !matches!(place.kind.facts().sending, Sending::Never) || !place.loaded_by.is_empty()
+fn is_sent(role: &FileRole) -> bool {
+    !matches!(role.kind.facts().sending, Sending::Never) || !role.loaded_by.is_empty()
 }
 
 fn resources(project: &Project, document: &Document) -> usize {

@@ -6,13 +6,14 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::agents::{
-    Environment, Fate, Instruction, InvalidSettings, Later, Listed, LoadPlan, Model, Quirk, Target,
+    Environment, Instruction, InvalidSettings, Later, Listed, LoadPlan, LoadStatus, Model, Quirk,
+    Target,
 };
 use crate::menu::Line;
 use crate::syntax::text::{listed, some_of, thousands};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::is_within;
-use crate::workspace::{Document, Kind, Place, Project};
+use crate::workspace::{Document, FileRole, Kind, Project};
 
 /// A menu that repeats descriptions which the agent lists by itself.
 pub(crate) struct PaidTwice {
@@ -39,9 +40,9 @@ impl LoadPlan {
     /// What `folder` publishes: its manifests, and the skills outside every agent's own folders.
     pub(crate) fn library(project: &Project, folder: &Path) -> Vec<PathBuf> {
         let published = project.index.files().iter().filter(|file| {
-            let (place, kind) = (&file.place, file.place.kind);
+            let (role, kind) = (&file.role, file.role.kind);
             (kind == Kind::Skill || kind.facts().is_manifest)
-                && place.installed_in.is_none()
+                && role.installed_in.is_none()
                 && file.alias_of.is_none()
         });
         published
@@ -64,9 +65,9 @@ impl LoadPlan {
             project.index.of_kind(Kind::Skill).filter(|file| is_within(&file.path, folder));
         for file in inside.filter(|file| !seen.contains(&real(&file.path))) {
             let Some(skill) = project.index.skill_at(&file.path) else { continue };
-            let reason = match file.place.miss(project, self.agent, &file.path) {
+            let reason = match file.role.miss(project, self.agent, &file.path) {
                 Some(miss) => miss,
-                None if file.place.searched_by().has(self.agent) => {
+                None if file.role.searched_by().has(self.agent) => {
                     "its folder is not searched from here".to_owned()
                 }
                 None if self.plugins.iter().any(|plugin| file.path.starts_with(&plugin.root)) => {
@@ -77,7 +78,7 @@ impl LoadPlan {
             self.listing.skills.push(Listed::unlisted(
                 skill.name.clone(),
                 &file.path,
-                Fate::NotFound,
+                LoadStatus::NotFound,
                 reason,
             ));
         }
@@ -99,8 +100,8 @@ impl LoadPlan {
         let names: FxHashSet<&str> =
             described.map(|skill| skill.name.rsplit(':').next().unwrap_or_default()).collect();
         let repeated = |file: &Instruction| {
-            let place = Place::plain(Kind::Instructions, self.agent.into());
-            let document = Document::new(&file.path, place, project.files.read(&file.path).ok()?);
+            let role = FileRole::plain(Kind::Instructions, self.agent.into());
+            let document = Document::new(&file.path, role, project.files.read(&file.path).ok()?);
             let lines = Line::all_in(&document);
             let lines: Vec<&str> = lines
                 .filter(|line| names.contains(line.name))

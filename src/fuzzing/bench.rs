@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use crate::rules::{Action, Audience, Survey, check};
+use crate::rules::{Action, CheckMode, ProjectFindings, check};
 use crate::syntax::Source;
 use crate::vfs::Snapshot;
 use crate::workspace::Project;
@@ -33,7 +33,8 @@ impl Bench {
         let path = self.project.root.join(self.files[usize::from(choice) % self.files.len()]);
         let buffer = (path.clone(), Some(Arc::new(Source::decode(bytes))));
         let project = self.project.with_files(self.project.files.with_buffers([buffer]));
-        let checked = check(&project, &Survey::default(), &path, Audience::Editor).unwrap();
+        let checked =
+            check(&project, &ProjectFindings::default(), &path, CheckMode::Editor).unwrap();
         for finding in &checked.findings {
             let edits = finding.fix.iter().flat_map(|fix| match &fix.action {
                 Action::Edit(edits) => &edits[..],

@@ -33,7 +33,7 @@ pub fn frontmatter(bytes: &[u8]) {
         });
     }
     for (_, model) in Targets::MODELLED.models() {
-        _ = model.read(&source, "folder", &model.figures());
+        _ = model.read(&source, "folder", &model.limits());
     }
 }
 

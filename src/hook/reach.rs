@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::relevance::lost_names;
 use super::rewind::{Past, WILDCARDS};
 use crate::agents::{Kind, SKILL_FILE};
-use crate::rules::Survey;
+use crate::rules::ProjectFindings;
 use crate::syntax::{Frontmatter, Source};
 use crate::vfs::paths::{is_markdown, name_of};
 use crate::workspace::references::tasks::defines_tasks;
@@ -35,7 +35,11 @@ pub(super) fn holds(project: &Project, path: &Path, is_in: impl FnOnce(&str) -> 
 
 /// The files that may have a new finding. A file is affected only through a name that it holds,
 /// through a load plan, or through a rule that compares files.
-pub(super) fn affected(project: &Project, survey: &Survey, past: &Past) -> Vec<PathBuf> {
+pub(super) fn affected(
+    project: &Project,
+    project_findings: &ProjectFindings,
+    past: &Past,
+) -> Vec<PathBuf> {
     let mut names: BTreeSet<String> = BTreeSet::new();
     for (path, old) in &past.written {
         names.extend(lost_names(project, path, old.as_ref()));
@@ -56,7 +60,7 @@ pub(super) fn affected(project: &Project, survey: &Survey, past: &Past) -> Vec<P
     }
     // Settings, manifests and task files are seldom edited, and may affect anything.
     let is_wide = |path: &PathBuf| {
-        !is_markdown(path) && (defines_tasks(path) || project.place(path).is_some())
+        !is_markdown(path) && (defines_tasks(path) || project.role(path).is_some())
     };
     let reaches_all = past.written.keys().chain(past.gone.keys()).any(is_wide);
     let reaches_plans = !past.removed.is_empty()
@@ -74,11 +78,11 @@ pub(super) fn affected(project: &Project, survey: &Survey, past: &Past) -> Vec<P
                     .any(|name| text.contains(name) || text.contains(&name.replace(' ', "%20")))
             })
     };
-    let is_affected = |AgentFile { path, place, .. }: &&AgentFile| {
+    let is_affected = |AgentFile { path, role, .. }: &&AgentFile| {
         !nested.iter().any(|folder| path.starts_with(folder))
             && (reaches_all
-                || place.kind.is_planned() && is_plan_affected(path)
-                || survey.faults(project, path)
+                || role.kind.is_planned() && is_plan_affected(path)
+                || project_findings.faults(project, path)
                 || past.was_written(path)
                 || real.contains(path.as_path())
                 || past.moves.iter().any(|(_, to)| path.starts_with(to))
@@ -95,7 +99,7 @@ pub(super) fn affected(project: &Project, survey: &Survey, past: &Past) -> Vec<P
 
 /// Such a file reaches an instruction file only through its name or a menu.
 fn is_only_in_skill(project: &Project, path: &Path) -> bool {
-    project.place(path).is_some_and(|place| {
-        matches!(place.kind, Kind::Skill | Kind::Bundled) && place.importers.is_empty()
+    project.role(path).is_some_and(|role| {
+        matches!(role.kind, Kind::Skill | Kind::Bundled) && role.importers.is_empty()
     })
 }

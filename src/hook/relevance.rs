@@ -8,7 +8,7 @@ use crate::agents::{Kind, SKILL_FILE, Targets};
 use crate::syntax::Source;
 use crate::vfs::paths::{folder_of, is_markdown, name_of};
 use crate::workspace::references::tasks::defines_tasks;
-use crate::workspace::{Document, Place, Project};
+use crate::workspace::{Document, FileRole, Project};
 
 /// From the path alone.
 pub(super) fn may_matter(project: &Project, path: &Path) -> bool {
@@ -16,7 +16,7 @@ pub(super) fn may_matter(project: &Project, path: &Path) -> bool {
     let is_excluded = inside.ancestors().any(|above| {
         !above.as_os_str().is_empty() && project.config.exclude.matches(above, above != inside)
     });
-    !is_excluded && (is_markdown(path) || defines_tasks(path) || project.place(path).is_some())
+    !is_excluded && (is_markdown(path) || defines_tasks(path) || project.role(path).is_some())
 }
 
 /// Markdown that no agent reads for its name matters if it is imported or has lost a heading.
@@ -35,7 +35,7 @@ pub(super) fn matters(
         })
     };
     !is_markdown(path)
-        || project.place(path).is_some()
+        || project.role(path).is_some()
         || !lost_names(project, path, old).is_empty()
         || is_imported()
 }
@@ -43,8 +43,8 @@ pub(super) fn matters(
 /// How other files would name what the file has lost: a skill, a heading, or all its text.
 pub(super) fn lost_names(project: &Project, path: &Path, old: Option<&Arc<Source>>) -> Vec<String> {
     let Some(old) = old.filter(|_| is_markdown(path)) else { return Vec::new() };
-    let kind = project.place(path).map_or(Kind::Imported, |place| place.kind);
-    let document = |source| Document::new(path, Place::plain(kind, Targets::NONE), source);
+    let kind = project.role(path).map_or(Kind::Imported, |role| role.kind);
+    let document = |source| Document::new(path, FileRole::plain(kind, Targets::NONE), source);
     let (old, new) =
         (document(Arc::clone(old)), document(project.files.read(path).unwrap_or_default()));
     let anchors = |document: &Document| {

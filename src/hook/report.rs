@@ -20,16 +20,16 @@ const MOST_TOKENS: usize = 500;
 const NOTABLE_TOKENS: usize = 200;
 const LONGEST_LINE: usize = 240;
 
-pub(super) struct News {
+pub(super) struct HookReport {
     agent: Target,
     cwd: PathBuf,
     findings: Vec<(PathBuf, Arc<Source>, Finding)>,
     remarks: Vec<String>,
 }
 
-impl News {
-    pub(super) fn new(agent: Target, cwd: &Path) -> News {
-        News { agent, cwd: cwd.to_owned(), findings: Vec::new(), remarks: Vec::new() }
+impl HookReport {
+    pub(super) fn new(agent: Target, cwd: &Path) -> HookReport {
+        HookReport { agent, cwd: cwd.to_owned(), findings: Vec::new(), remarks: Vec::new() }
     }
 
     pub(super) fn agent(&self) -> Target {
@@ -108,7 +108,7 @@ impl News {
         if let Some(fix) = &finding.fix {
             let label = if fix.safe { "Fix" } else { "Likely fix" };
             _ = match mended_line(text, finding.span, fix) {
-                Some(mended) => write!(line, " {label}: make the line {}", quoted(&mended)),
+                Some(fixed) => write!(line, " {label}: make the line {}", quoted(&fixed)),
                 None => write!(line, " {label}: {}", quoted(&excerpt(&fix.title, LONGEST_LINE))),
             };
         }
@@ -123,8 +123,8 @@ fn mended_line(text: &str, at: Span, fix: &Fix) -> Option<String> {
         (line.start <= edit.span.start && edit.span.end <= line.end)
             .then(|| edit.clone().within(line))
     };
-    let mended = apply_edits(&text[line], &edits.iter().map(within).collect::<Option<Vec<_>>>()?);
-    (mended.len() <= LONGEST_LINE && !mended.contains(['\n', '\r'])).then_some(mended)
+    let fixed = apply_edits(&text[line], &edits.iter().map(within).collect::<Option<Vec<_>>>()?);
+    (fixed.len() <= LONGEST_LINE && !fixed.contains(['\n', '\r'])).then_some(fixed)
 }
 
 /// A JSON string, which can close no tag that an agent puts around it and hides no character.

@@ -8,7 +8,7 @@ use super::extract::{self, Moved};
 use crate::change::Change;
 use crate::menu::{Markers, Options, Plan};
 use crate::rules::suppression::{self, Reach};
-use crate::rules::{self, Action, Audience, Finding, Safety, Survey};
+use crate::rules::{self, Action, CheckMode, Finding, ProjectFindings, Safety};
 use crate::syntax::markdown::Heading;
 use crate::syntax::text::some_of;
 use crate::syntax::{Edit, Span, line_at};
@@ -37,14 +37,14 @@ pub(crate) struct CodeAction {
 pub(crate) fn actions(
     project: &Project,
     folder: &Path,
-    survey: &Survey,
+    project_findings: &ProjectFindings,
     document: &Document,
     range: Span,
     wanted: &dyn Fn(ActionKind) -> bool,
 ) -> Vec<CodeAction> {
     let text = document.text();
     let lines = Span::new(range.whole_lines(text).start, line_at(text, range.end).end);
-    let findings = rules::check_document(project, survey, document, Audience::Editor);
+    let findings = rules::check_document(project, project_findings, document, CheckMode::Editor);
     let here: Vec<&Finding> = findings.iter().filter(|finding| finding.span.meets(lines)).collect();
     let mut actions: Vec<CodeAction> =
         here.iter().filter_map(|finding| fix(project, document, finding)).collect();
@@ -67,7 +67,7 @@ pub(crate) fn actions(
             .iter()
             .any(|finding| matches!(Safety::SafeOnly.action_of(finding), Some(Action::Edit(_))))
     {
-        let (fixed, _) = rules::fix_all(project, survey, document, Safety::SafeOnly);
+        let (fixed, _) = rules::fix_all(project, project_findings, document, Safety::SafeOnly);
         let change = Change::of_open(project, document, vec![Edit::between(text, fixed.text())]);
         let title = "Apply all safe skill-lsp fixes".to_owned();
         actions

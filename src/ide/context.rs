@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use crate::agents::{Delivery, Fate, Instruction, Listed, LoadPlan, Model, Target};
+use crate::agents::{Delivery, Instruction, Listed, LoadPlan, LoadStatus, Model, Target};
 use crate::cost::Viewpoint;
 use crate::cost::startup::entries;
 use crate::syntax::text::{counted, escape_markdown, fenced, printable};
@@ -28,9 +28,9 @@ pub(crate) fn page<'a>(
 ) -> Page<'a> {
     let project = top.project;
     let from = if is_within(from, top.folder) { from } else { top.folder };
-    let (place, is_folder) = (project.place(from), project.files.is_folder(from));
-    let cwd = match &place {
-        Some(place) => place.working_folder(project, from),
+    let (role, is_folder) = (project.role(from), project.files.is_folder(from));
+    let cwd = match &role {
+        Some(role) => role.working_folder(project, from),
         None if is_folder => from,
         None => folder_of(from),
     };
@@ -43,7 +43,7 @@ pub(crate) fn page<'a>(
     let tokenizer = plan.agent_tokenizer(project);
     let mut page = Page { text: String::new(), files: BTreeMap::new(), top, tokenizer };
     page.start_up(&here, &plan);
-    let is_source = place.is_none() && !is_folder;
+    let is_source = role.is_none() && !is_folder;
     if let Some(later) = is_source.then(|| model.later(&top.environment(agent), from)).flatten() {
         let (file, tokens) = (page.path(from), page.tokenizer.show(later.tokens(&page.tokenizer)));
         _ = writeln!(
@@ -94,7 +94,7 @@ impl Page<'_> {
         if own().next().is_none() && budget.is_none() {
             return;
         }
-        for one in own().filter(|one| one.fate != Fate::Shadowed) {
+        for one in own().filter(|one| one.status != LoadStatus::Shadowed) {
             self.files.extend(one.path.clone().map(|path| (one.name.clone(), path)));
         }
         let text = entries(listed);
@@ -104,7 +104,7 @@ impl Page<'_> {
         }
         let shown: Vec<_> = text.lines().map(printable).collect();
         _ = writeln!(self.text, "{}", fenced(&shown.join("\n")));
-        let lost: Vec<&Listed> = own().filter(|one| one.fate != Fate::Whole).collect();
+        let lost: Vec<&Listed> = own().filter(|one| one.status != LoadStatus::Whole).collect();
         if !lost.is_empty() {
             _ = writeln!(self.text, "\n## {} not listed whole\n", counted(lost.len(), noun));
         }
@@ -114,7 +114,7 @@ impl Page<'_> {
                 self.text,
                 "- {}: {}, {reason}",
                 escape_markdown(&one.name),
-                one.fate.label()
+                one.status.label()
             );
         }
     }

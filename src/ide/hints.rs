@@ -86,11 +86,11 @@ pub(super) fn whole_file(project: &Project, document: &Document) -> Hint {
 fn every_turn(project: &Project, document: &Document, mut tokens: Tokens) -> String {
     let tokenizer = &project.config.tokenizer;
     let mut imports = 0;
-    let place = &document.place;
+    let role = &document.role;
     // The other readers of a shared file follow no imports, and one agent strips comments.
-    let importers: Targets = place.importers.iter().map(|&(agent, _)| agent).collect();
-    if let Some((agent, model)) = importers.among(place.loaded_by).models().next() {
-        let cwd = place.working_folder(project, &document.path);
+    let importers: Targets = role.importers.iter().map(|&(agent, _)| agent).collect();
+    if let Some((agent, model)) = importers.among(role.loaded_by).models().next() {
+        let cwd = role.working_folder(project, &document.path);
         let plan = model.instructions(&project.environment(agent, cwd));
         let real = project.files.real_path(&document.path);
         let own =
@@ -99,7 +99,7 @@ fn every_turn(project: &Project, document: &Document, mut tokens: Tokens) -> Str
         let is_own = |file: &Instruction| own.is_some_and(|own| own.path == file.path);
         let counts = loaded.iter().filter(|file| file.is_sent()).map(|file| {
             let saved = project.files.read(&file.path).ok();
-            let is_shared = is_own(file) && place.targets.without(agent) != Targets::NONE;
+            let is_shared = is_own(file) && role.targets.without(agent) != Targets::NONE;
             let whole = saved
                 .as_ref()
                 .map(|source| source.text())
@@ -167,7 +167,7 @@ fn sections<'a>(
 /// A path into the project's code mostly says where something is, and not that it is to be read.
 fn is_for_reading(document: &Document, to: &FileReference) -> bool {
     !to.form.is_plain()
-        || document.place.skill_folder.as_ref().is_some_and(|skill| {
+        || document.role.skill_folder.as_ref().is_some_and(|skill| {
             to.base.starts_with(skill) && to.span.start >= document.body_start()
         })
 }

@@ -89,7 +89,7 @@ pub(super) fn field_help(document: &Document, field: &Field) -> String {
     if field.is_ignored {
         return help + "\n\nIt is ignored in this kind of file.";
     }
-    let targets = document.place.targets;
+    let targets = document.role.targets;
     let honouring =
         field.honoured_by.unwrap_or(targets).without(Target::Spec).lacking(Quirk::ValidatesUploads);
     if !honouring.is_empty() {
@@ -138,12 +138,12 @@ fn contents(project: &Project, folder: &Path) -> Option<String> {
 /// The line that each target gives its model, or why it gives none.
 fn listing(project: &Project, document: &Document) -> String {
     let mut text = String::new();
-    for (agent, model) in document.place.targets.models() {
+    for (agent, model) in document.role.targets.models() {
         let (entry, remark) = listed_by(project, document, agent, model);
         _ = write!(
             text,
             "**{agent}** {}: {}\n\n",
-            model.figures().version,
+            model.limits().version,
             printable(&remark).replace('<', "&lt;").replace('[', "\\[")
         );
         if !entry.is_empty() {
@@ -152,7 +152,7 @@ fn listing(project: &Project, document: &Document) -> String {
         }
     }
     if text.is_empty() {
-        format!("What {} lists has not been observed.", document.place.targets.agents())
+        format!("What {} lists has not been observed.", document.role.targets.agents())
     } else {
         text
     }
@@ -164,16 +164,16 @@ fn listed_by(
     agent: Target,
     model: &dyn Model,
 ) -> (String, String) {
-    if let Some(reason) = document.place.miss(project, agent, &document.path) {
+    if let Some(reason) = document.role.miss(project, agent, &document.path) {
         return (String::new(), format!("not found, because {reason}."));
     }
-    let plugin = document.place.plugin.iter().flat_map(|plugin| project.index.files_under(plugin));
+    let plugin = document.role.plugin.iter().flat_map(|plugin| project.index.files_under(plugin));
     let manifests = plugin
-        .filter(|file| file.place.kind.facts().is_manifest)
+        .filter(|file| file.role.kind.facts().is_manifest)
         .map(|file| file.path.to_path_buf());
     let library: Vec<_> = manifests.chain([document.path.clone()]).collect();
-    let folder = document.place.working_folder(project, &document.path);
-    let library = if document.kind() == Kind::Skill || document.place.plugin.is_some() {
+    let folder = document.role.working_folder(project, &document.path);
+    let library = if document.kind() == Kind::Skill || document.role.plugin.is_some() {
         &library[..]
     } else {
         &[]
@@ -191,7 +191,7 @@ fn listed_by(
             skill.entry,
             skill.reason.map_or_else(
                 || "listed whole.".to_owned(),
-                |reason| format!("{}, because {reason}.", skill.fate.label()),
+                |reason| format!("{}, because {reason}.", skill.status.label()),
             ),
         ),
         None => (String::new(), "not found here.".to_owned()),

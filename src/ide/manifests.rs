@@ -9,7 +9,7 @@ use crate::workspace::{Document, Project};
 pub(super) fn main_file(project: &Project, from: &Document, folder: &Path) -> Option<PathBuf> {
     let skill = Some(folder.join(SKILL_FILE)).filter(|path| project.files.is_file(path));
     let others = || project.index.files_under(folder).filter(|file| *file.path != from.path);
-    let manifest = || others().find(|file| file.place.kind.facts().is_manifest);
-    let listed = || others().find(|file| file.place.kind.format().is_some());
+    let manifest = || others().find(|file| file.role.kind.facts().is_manifest);
+    let listed = || others().find(|file| file.role.kind.format().is_some());
     skill.or_else(|| Some(manifest().or_else(listed)?.path.to_path_buf()))
 }

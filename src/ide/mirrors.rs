@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::workspace::{Place, Project, Skill};
+use crate::workspace::{FileRole, Project, Skill};
 
 /// The skill, and the mirrors that belong to it alone.
 pub(crate) fn copies_of(project: &Project, skill: &Arc<Skill>) -> Vec<Arc<Skill>> {
@@ -23,9 +23,9 @@ fn are_mirrors(project: &Project, a: &Skill, b: &Skill) -> bool {
     else {
         return false;
     };
-    let (owner_a, owner_b) = (owner(project, &file_a.place, a), owner(project, &file_b.place, b));
-    let installed = [&file_a.place.installed_in, &file_b.place.installed_in];
-    let plugins = [&file_a.place.plugin, &file_b.place.plugin];
+    let (owner_a, owner_b) = (owner(project, &file_a.role, a), owner(project, &file_b.role, b));
+    let installed = [&file_a.role.installed_in, &file_b.role.installed_in];
+    let plugins = [&file_a.role.plugin, &file_b.role.plugin];
     let are_rivals = match (installed, plugins) {
         ([Some(one), Some(other)], _) => one == other || owner_a != owner_b,
         (_, [Some(one), Some(other)]) => project.plugin_name(one) != project.plugin_name(other),
@@ -44,8 +44,8 @@ fn are_mirrors(project: &Project, a: &Skill, b: &Skill) -> bool {
     }
 }
 
-fn owner<'a>(project: &'a Project, place: &'a Place, skill: &'a Skill) -> &'a Path {
-    place.plugin.as_deref().unwrap_or_else(|| place.working_folder(project, &skill.path))
+fn owner<'a>(project: &'a Project, role: &'a FileRole, skill: &'a Skill) -> &'a Path {
+    role.plugin.as_deref().unwrap_or_else(|| role.working_folder(project, &skill.path))
 }
 
 fn has_body(project: &Project, skill: &Skill) -> bool {

@@ -79,6 +79,6 @@ fn show_tokens(project: &Project, document: &Document, tokens: Tokens) -> String
     let tokenizer = &project.config.tokenizer;
     tokens.describe(
         tokenizer,
-        tokenizer.is_exact() && document.place.targets.any_with(Quirk::CountsLikeClaude),
+        tokenizer.is_exact() && document.role.targets.any_with(Quirk::CountsLikeClaude),
     )
 }

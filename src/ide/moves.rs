@@ -32,7 +32,7 @@ pub(crate) fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change 
         .index
         .files()
         .iter()
-        .filter(|file| file.place.kind.is_json() && file.alias_of.is_none());
+        .filter(|file| file.role.kind.is_json() && file.alias_of.is_none());
     let settings = settings
         .filter_map(|file| project.document_if(&file.path, |text| is_affected(&file.path, text)));
     let in_settings: Vec<_> = settings.flat_map(|document| edited(&document)).collect();
@@ -55,7 +55,7 @@ pub(crate) fn moved(moves: &[(PathBuf, PathBuf)], path: &Path) -> PathBuf {
 
 fn repaired(document: &Document, to: &FileReference, moves: &[(PathBuf, PathBuf)]) -> Option<Edit> {
     let is_from_skill =
-        to.form.is_plain() && document.place.skill_folder.as_deref() == Some(&to.base);
+        to.form.is_plain() && document.role.skill_folder.as_deref() == Some(&to.base);
     let base = if to.base == document.folder() && !is_from_skill {
         folder_of(&moved(moves, &document.path)).to_owned()
     } else {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::agents::{Fate, Listed, Model, SKILL_FILE, Target, Targets};
+use crate::agents::{Listed, LoadStatus, Model, SKILL_FILE, Target, Targets};
 use crate::cost::{self, Viewpoint};
-use crate::workspace::{Document, Kind, Place, Project, Skill};
+use crate::workspace::{Document, FileRole, Kind, Project, Skill};
 
 pub(crate) struct Overview {
     pub agents: Vec<AgentTotal>,
@@ -34,7 +34,7 @@ pub(crate) struct SkillRow {
 
 pub(crate) struct Outcome {
     pub agent: Target,
-    pub fate: Fate,
+    pub status: LoadStatus,
     pub reason: Option<String>,
     pub over_budget: bool,
     /// Whether the agent finds the skill only once it is installed.
@@ -83,9 +83,9 @@ fn of_agent(
     let others = whole.listing.skills.into_iter();
     let others = others.filter(|skill| real_path(skill).is_some_and(|path| !known.contains(&path)));
     let outcome = |skill: Listed, is_assumed: bool| {
-        let Listed { path, fate, reason, over_budget, .. } = skill;
-        let if_installed = is_assumed && fate != Fate::NotFound;
-        let outcome = Outcome { agent, fate, reason, over_budget, if_installed };
+        let Listed { path, status, reason, over_budget, .. } = skill;
+        let if_installed = is_assumed && status != LoadStatus::NotFound;
+        let outcome = Outcome { agent, status, reason, over_budget, if_installed };
         Some((path.filter(|path| path.ends_with(SKILL_FILE))?, outcome))
     };
     let found = found.into_iter().filter_map(|skill| outcome(skill, false));
@@ -96,8 +96,8 @@ fn of_agent(
 /// A skill's name, and the tokens of its line in a listing.
 fn listed_as(project: &Project, path: &Path) -> Option<(String, usize)> {
     project.cached_for(path, |project, path| {
-        let place = Place::plain(Kind::Skill, Targets::NONE);
-        let document = Document::new(path, place, project.files.read(path).ok()?);
+        let role = FileRole::plain(Kind::Skill, Targets::NONE);
+        let document = Document::new(path, role, project.files.read(path).ok()?);
         let skill = Skill::of(&project.files, &document);
         let tokens = project.config.tokenizer.count(&skill.listing_line());
         Some((skill.name, tokens))

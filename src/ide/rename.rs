@@ -18,7 +18,7 @@ use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, relative};
 use crate::vfs::{FileKind, SharedPath};
 use crate::workspace::references::mentions::{self, Doubt, Mention};
-use crate::workspace::{Document, Kind, Place, Project, Skill};
+use crate::workspace::{Document, FileRole, Kind, Project, Skill};
 
 pub(crate) struct Renaming {
     pub change: Change,
@@ -255,7 +255,7 @@ impl Renamer<'_> {
         } else {
             Kind::ClaudeSettings
         };
-        Some(Document::new(path, Place::plain(kind, Targets::NONE), source))
+        Some(Document::new(path, FileRole::plain(kind, Targets::NONE), source))
     }
 
     /// Whether a different skill of this name lies at least as near to the file.
@@ -331,7 +331,7 @@ impl Renamer<'_> {
                     document.path.clone(),
                     Document::new(
                         &self.moved(&document.path),
-                        document.place.clone(),
+                        document.role.clone(),
                         document.source.edited(edits).into(),
                     ),
                 )
@@ -355,7 +355,7 @@ impl Renamer<'_> {
             };
             let mut new = Skill::of(
                 &self.project.files,
-                &Document::new(&path, Place::plain(Kind::Skill, Targets::NONE), source),
+                &Document::new(&path, FileRole::plain(Kind::Skill, Targets::NONE), source),
             );
             new.manual_only = skill.manual_only;
             Arc::new(new)

@@ -8,7 +8,7 @@ use dashmap::DashMap;
 
 use super::editor::Editor;
 use super::roots::Root;
-use crate::rules::{self, Audience, Survey};
+use crate::rules::{self, CheckMode, ProjectFindings};
 use crate::syntax::Source;
 use crate::vfs::Snapshot;
 use crate::vfs::paths::is_within;
@@ -26,7 +26,7 @@ pub(super) struct Analysis {
 #[derive(Clone)]
 pub(super) struct Tracked {
     pub project: Project,
-    pub survey: Arc<Survey>,
+    pub project_findings: Arc<ProjectFindings>,
     /// While the configuration is broken, the last good one stays in force.
     pub config_error: Option<ConfigError>,
     pub root: Root,
@@ -50,7 +50,7 @@ impl Analysis {
         let mut roots = Vec::new();
         for path in editor.buffers.keys() {
             let Tracked { project, root, .. } = self.project_of(&editor, path);
-            if project.with_files(files.clone()).place(path).is_some() {
+            if project.with_files(files.clone()).role(path).is_some() {
                 open.entry(root.path.clone()).or_default().push(path);
                 roots.push(root);
             }
@@ -94,8 +94,8 @@ impl Analysis {
         let known = self.projects.get(&root.path).filter(|known| known.root == *root).cloned();
         let new = || {
             let project = open(files, root, Config::default());
-            let (survey, root) = (Arc::default(), root.clone());
-            Tracked { project, survey, config_error: None, root, config_source: None }
+            let (project_findings, root) = (Arc::default(), root.clone());
+            Tracked { project, project_findings, config_error: None, root, config_source: None }
                 .configured(files)
         };
         known.unwrap_or_else(|| self.unindexed.entry(root.clone()).or_insert_with(new).clone())
@@ -126,9 +126,10 @@ impl Tracked {
         } else {
             project.indexed(&paths)
         };
-        let survey = tracked.survey.updated(&tracked.project, Audience::Editor);
-        if !survey.is(&tracked.survey) {
-            tracked.survey = Arc::new(survey);
+        let project_findings =
+            tracked.project_findings.updated(&tracked.project, CheckMode::Editor);
+        if !project_findings.is(&tracked.project_findings) {
+            tracked.project_findings = Arc::new(project_findings);
         }
         tracked
     }

@@ -137,10 +137,10 @@ fn overview(viewpoint: &Viewpoint<'_>) -> Value {
             "ifInstalled": total.if_installed,
         })
     };
-    let fate = |outcome: &Outcome| {
+    let status = |outcome: &Outcome| {
         json!({
             "agent": outcome.agent.to_string(),
-            "fate": outcome.fate.label(),
+            "fate": outcome.status.label(),
             "reason": outcome.reason,
             "overBudget": outcome.over_budget,
             "ifInstalled": outcome.if_installed,
@@ -153,7 +153,7 @@ fn overview(viewpoint: &Viewpoint<'_>) -> Value {
             "listing": skill.listing,
             "file": skill.file,
             "personal": !is_within(&skill.path, &project.root),
-            "fates": skill.outcomes.iter().map(fate).collect::<Vec<_>>(),
+            "fates": skill.outcomes.iter().map(status).collect::<Vec<_>>(),
         })
     };
     json!({

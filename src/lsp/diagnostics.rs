@@ -14,9 +14,9 @@ use super::capabilities::Abilities;
 use super::client;
 use super::editor::Editor;
 use super::published::{Published, Tab};
-use super::roster::{Enrolled, Roster};
 use super::to_proto::{self, Converter};
-use crate::rules::{self, Audience, Survey};
+use super::workspace_files::{Enrolled, WorkspaceFiles};
+use crate::rules::{self, CheckMode, ProjectFindings};
 use crate::workspace::{Project, Reads, Severity};
 
 /// The workspace is checked in batches, so that a new change never waits long for its turn.
@@ -31,15 +31,15 @@ pub(super) struct Diagnostics {
 
 #[derive(Default)]
 struct Workspace {
-    roster: Roster<Check>,
+    workspace_files: WorkspaceFiles<Check>,
     broken_configurations: Vec<PathBuf>,
 }
 
 /// What one file's diagnostics came from.
 struct Check {
     reads: Reads,
-    survey: Arc<Survey>,
-    audience: Audience,
+    project_findings: Arc<ProjectFindings>,
+    mode: CheckMode,
 }
 
 pub(super) struct Outcome {
@@ -69,15 +69,15 @@ impl Diagnostics {
         let mut buffers: Vec<_> = editor.buffers.iter().collect();
         buffers.sort_by_key(|(_, buffer)| std::cmp::Reverse(buffer.changed_at));
         for (path, buffer) in buffers {
-            let Tracked { project, survey, .. } = analysis.project_of(&editor, path);
+            let Tracked { project, project_findings, .. } = analysis.project_of(&editor, path);
             let project = project.with_files(editor.files.clone());
             let is_current = tabs.get_mut(path).is_some_and(|(checked, check)| {
                 Arc::ptr_eq(checked, buffer)
-                    && check.holds(&project, &survey, path, Audience::Editor)
+                    && check.holds(&project, &project_findings, path, CheckMode::Editor)
             });
             if !is_current {
                 let (diagnostics, check) =
-                    self.check(&editor, &project, &survey, path, Audience::Editor);
+                    self.check(&editor, &project, &project_findings, path, CheckMode::Editor);
                 let tab = Tab { uri: buffer.uri.clone(), version: buffer.version, diagnostics };
                 lock(&self.published).set_tab(path, Some(tab));
                 tabs.insert(path.clone(), (Arc::clone(buffer), check));
@@ -93,18 +93,23 @@ impl Diagnostics {
     ) -> Outcome {
         let (editor, mut workspace) = (&analysis.editor, lock(&self.workspace));
         self.show_configurations(analysis, &mut workspace.broken_configurations);
-        let left = workspace.roster.follow(analysis);
+        let left = workspace.workspace_files.follow(analysis);
         let mut changed: Vec<&PathBuf> =
             left.iter().filter_map(|path| analysis.owner_of(path)).collect();
         for path in &left {
             lock(&self.published).set_listed(path, Vec::new());
         }
         let mut stale = Vec::new();
-        for ((root, tracked), files) in analysis.projects.iter().zip(&mut workspace.roster.files) {
-            let (Tracked { project, survey, .. }, before) = (tracked, stale.len());
+        for ((root, tracked), files) in
+            analysis.projects.iter().zip(&mut workspace.workspace_files.files)
+        {
+            let (Tracked { project, project_findings, .. }, before) = (tracked, stale.len());
             for file in files {
-                let Enrolled { path, audience, check } = file;
-                if !check.as_mut().is_some_and(|it| it.holds(project, survey, path, *audience)) {
+                let Enrolled { path, mode, check } = file;
+                if !check
+                    .as_mut()
+                    .is_some_and(|it| it.holds(project, project_findings, path, *mode))
+                {
                     stale.push((tracked, file));
                 }
             }
@@ -112,9 +117,9 @@ impl Diagnostics {
         }
         let mut batches = stale.chunks_mut(BATCH);
         for batch in batches.by_ref() {
-            batch.par_iter_mut().for_each(|(Tracked { project, survey, .. }, file)| {
+            batch.par_iter_mut().for_each(|(Tracked { project, project_findings, .. }, file)| {
                 let (diagnostics, check) =
-                    self.check(editor, project, survey, &file.path, file.audience);
+                    self.check(editor, project, project_findings, &file.path, file.mode);
                 lock(&self.published).set_listed(&file.path, diagnostics.unwrap_or_default());
                 file.check = Some(check);
             });
@@ -132,19 +137,20 @@ impl Diagnostics {
         &self,
         editor: &Editor,
         project: &Project,
-        survey: &Arc<Survey>,
+        project_findings: &Arc<ProjectFindings>,
         path: &Path,
-        audience: Audience,
+        mode: CheckMode,
     ) -> (Option<Vec<Diagnostic>>, Check) {
         let (checked, reads) = project.record(|project| {
-            catch_unwind(AssertUnwindSafe(|| rules::check(project, survey, path, audience))).ok()?
+            catch_unwind(AssertUnwindSafe(|| rules::check(project, project_findings, path, mode)))
+                .ok()?
         });
         let diagnostics = checked.map(|rules::Checked { source, findings }| {
             let converter = Converter { abilities: self.abilities, editor };
             let lines = std::cell::LazyCell::new(|| converter.lines(path, source.text()));
             findings.iter().map(|finding| lines.diagnostic(finding)).collect()
         });
-        (diagnostics, Check { reads, survey: Arc::clone(survey), audience })
+        (diagnostics, Check { reads, project_findings: Arc::clone(project_findings), mode })
     }
 
     fn show_configurations(
@@ -181,17 +187,17 @@ impl Check {
     fn holds(
         &mut self,
         project: &Project,
-        survey: &Arc<Survey>,
+        project_findings: &Arc<ProjectFindings>,
         path: &Path,
-        audience: Audience,
+        mode: CheckMode,
     ) -> bool {
-        let has_this_survey = Arc::ptr_eq(&self.survey, survey);
-        let holds = self.audience == audience
-            && (has_this_survey || self.survey.agrees_on(survey, path))
+        let has_these_findings = Arc::ptr_eq(&self.project_findings, project_findings);
+        let holds = self.mode == mode
+            && (has_these_findings || self.project_findings.agrees_on(project_findings, path))
             && self.reads.hold_in(project);
-        if holds && !has_this_survey {
+        if holds && !has_these_findings {
             // The old one can be let go.
-            self.survey = Arc::clone(survey);
+            self.project_findings = Arc::clone(project_findings);
         }
         holds
     }

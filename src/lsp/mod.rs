@@ -16,7 +16,6 @@ mod notifications;
 mod published;
 mod requests;
 mod roots;
-mod roster;
 mod routes;
 mod session;
 mod to_proto;
@@ -25,6 +24,7 @@ mod view;
 mod watcher;
 mod worker;
 mod workspace_edit;
+mod workspace_files;
 
 use std::io;
 

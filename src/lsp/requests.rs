@@ -15,7 +15,7 @@ use super::view::View;
 use crate::ide::actions::{ActionKind, CodeAction, actions};
 use crate::ide::symbols::{self, Outline};
 use crate::ide::{self, navigation};
-use crate::rules::Survey;
+use crate::rules::ProjectFindings;
 use crate::syntax::text::{counted, some_of};
 use crate::workspace::{Document, Kind, Project};
 
@@ -23,16 +23,16 @@ use crate::workspace::{Document, Kind, Project};
 struct Subject<'a> {
     view: &'a View,
     project: Project,
-    survey: Arc<Survey>,
+    project_findings: Arc<ProjectFindings>,
     document: Document,
 }
 
 impl<'a> Subject<'a> {
     fn of(view: &'a View, identifier: &lsp::TextDocumentIdentifier) -> Option<Subject<'a>> {
         let path = to_proto::path(&identifier.uri)?;
-        let Tracked { project, survey, .. } = view.project_of(&path);
+        let Tracked { project, project_findings, .. } = view.project_of(&path);
         let document = project.document(&path).filter(|it| it.kind() != Kind::ImportedText)?;
-        Some(Subject { view, project, survey, document })
+        Some(Subject { view, project, project_findings, document })
     }
 
     fn at(view: &'a View, place: &lsp::TextDocumentPositionParams) -> Option<(Subject<'a>, usize)> {
@@ -152,7 +152,7 @@ pub(super) fn code_actions(
     let found = actions(
         &subject.project,
         view.folder_of(&subject.project, &subject.document.path),
-        &subject.survey,
+        &subject.project_findings,
         &subject.document,
         lines.span(params.range),
         &is_wanted,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::editor::Editor;
 use crate::agents::{SKILL_FILE, Target, is_agent_folder};
 use crate::vfs::paths::{folder_of, name_of};
-use crate::vfs::{Fact, Snapshot};
+use crate::vfs::{Query, Snapshot};
 use crate::workspace::find_root_by;
 
 const LIBRARY: &str = "skills";
@@ -54,7 +54,7 @@ impl Root {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct LevelsToRoot(OsString);
 
-impl Fact for LevelsToRoot {
+impl Query for LevelsToRoot {
     type Value = Option<usize>;
 
     fn compute(&self, files: &Snapshot) -> Option<usize> {
@@ -65,7 +65,7 @@ impl Fact for LevelsToRoot {
 }
 
 fn marked_root<'a>(files: &Snapshot, folder: &'a Path) -> Option<&'a Path> {
-    folder.ancestors().nth(files.fact(LevelsToRoot(folder.into()))?)
+    folder.ancestors().nth(files.query(LevelsToRoot(folder.into()))?)
 }
 
 /// The root for a file that is in no repository and no workspace folder.

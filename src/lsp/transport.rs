@@ -47,7 +47,7 @@ fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
 }
 
 fn decode(body: &[u8]) -> Result<Message, Error> {
-    let parsed = serde_json::from_slice(body).or_else(|_| serde_json::from_str(&mended(body)));
+    let parsed = serde_json::from_slice(body).or_else(|_| serde_json::from_str(&fixed(body)));
     let mut message: Value = parsed.map_err(|_| Error::parse_error())?;
     let fields = message.as_object_mut().ok_or_else(Error::invalid_request)?;
     fields.insert("jsonrpc".to_owned(), "2.0".into());
@@ -69,22 +69,22 @@ fn decode(body: &[u8]) -> Result<Message, Error> {
 }
 
 /// Replaces what is not Unicode by text of the same length, so that later edits still fit.
-fn mended(body: &[u8]) -> String {
+fn fixed(body: &[u8]) -> String {
     let chunks = body.utf8_chunks();
     let text: String =
         chunks.map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect();
     let unit = |escape: &str| u16::from_str_radix(escape.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::new(), text.as_str());
+    let (mut fixed, mut rest) = (String::new(), text.as_str());
     while let Some(at) = rest.find('\\') {
-        mended += &rest[..at];
+        fixed += &rest[..at];
         rest = &rest[at..];
         let (length, replacement) = match (unit(rest), rest.get(6..).and_then(unit)) {
             (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, None),
             (Some(0xd800..0xe000), _) => (6, Some("\u{fffd}")),
             _ => (rest.ceil_char_boundary(2), None),
         };
-        mended += replacement.unwrap_or(&rest[..length]);
+        fixed += replacement.unwrap_or(&rest[..length]);
         rest = &rest[length..];
     }
-    mended + rest
+    fixed + rest
 }

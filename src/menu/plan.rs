@@ -53,7 +53,7 @@ impl Plan {
             .index
             .files()
             .iter()
-            .filter(|file| file.place.kind.holds_menus() && file.alias_of.is_none());
+            .filter(|file| file.role.kind.holds_menus() && file.alias_of.is_none());
         let mut paths: Vec<PathBuf> = files
             .map(|file| file.path.to_path_buf())
             .filter(|path| path.starts_with(folder))
@@ -180,7 +180,7 @@ impl Plan {
             vec![Edit::insert(text.len(), format!("{}{block}{newline}", newline.repeat(missing)))];
         let result = Document::new(
             &document.path,
-            document.place.clone(),
+            document.role.clone(),
             document.source.edited(&edits).into(),
         );
         if Markers::find(&result).blocks.is_empty() {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::summary::{gist, inert, shorten};
 use super::{Loader, MenuError, Options};
-use crate::agents::{Environment, Fate, Model, SKILL_FILE, Target, Targets};
+use crate::agents::{Environment, LoadStatus, Model, SKILL_FILE, Target, Targets};
 use crate::syntax::text::one_line;
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, name_of, relative, with_slashes};
@@ -65,7 +65,8 @@ fn described(
     let home = std::env::home_dir().filter(|_| is_personal);
     let environment = Environment { home: home.as_deref(), ..project.environment(agent, folder) };
     let skills = model.skills(&environment).skills.into_iter();
-    let known = skills.filter(|skill| !skill.description.is_empty() || skill.fate == Fate::Hidden);
+    let known =
+        skills.filter(|skill| !skill.description.is_empty() || skill.status == LoadStatus::Hidden);
     let keys = known.filter_map(|skill| {
         let path = skill.path?;
         let text = (name_of(folder_of(&path)).to_owned(), one_line(&skill.description));

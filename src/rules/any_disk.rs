@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Audience, Survey, check};
+use super::{CheckMode, ProjectFindings, check};
 use crate::syntax::Source;
 use crate::vfs::{Disk, Node, Snapshot};
 use crate::workspace::Project;
@@ -74,10 +74,10 @@ fn findings(ignores_case: bool, root_as_typed: &str) -> Vec<String> {
     let root = top.join(root_as_typed);
     let files = Snapshot::of(Arc::new(Memory { files, ignores_case })).reaching(&root);
     let project = Project::new(&root, Arc::default(), files).indexed(&[root]);
-    let survey = Survey::of(&project, Audience::Report);
+    let project_findings = ProjectFindings::of(&project, CheckMode::Report);
     let mut found = Vec::new();
     for file in project.index.files() {
-        let checked = check(&project, &survey, &file.path, Audience::Report);
+        let checked = check(&project, &project_findings, &file.path, CheckMode::Report);
         for finding in checked.into_iter().flat_map(|checked| checked.findings) {
             found.push(format!(
                 "{} {} {}",

@@ -20,7 +20,7 @@ pub(crate) struct Baseline(BTreeMap<Key, Sizes>);
 type Sizes = BTreeMap<Option<usize>, usize>;
 
 /// What a baseline knows a finding by, within its file.
-pub(crate) struct Mark {
+pub(crate) struct Fingerprint {
     pub rule: &'static Rule,
     size: Option<usize>,
     /// FNV-1a of the offending text. Stored baselines hold it, so it can never change.
@@ -72,9 +72,9 @@ impl Baseline {
         })? + "\n")
     }
 
-    pub(crate) fn add(&mut self, path: &str, mark: &Mark) {
-        let sizes = self.0.entry(Key::of(path, mark)).or_default();
-        *sizes.entry(mark.size).or_default() += 1;
+    pub(crate) fn add(&mut self, path: &str, fingerprint: &Fingerprint) {
+        let sizes = self.0.entry(Key::of(path, fingerprint)).or_default();
+        *sizes.entry(fingerprint.size).or_default() += 1;
     }
 
     /// Drops the entries of the paths that are about to be recorded anew.
@@ -83,11 +83,13 @@ impl Baseline {
     }
 
     /// Uses up the entry for this finding, if there is one that it has not outgrown by a tenth.
-    pub(crate) fn take(&mut self, path: &str, mark: &Mark) -> bool {
+    pub(crate) fn take(&mut self, path: &str, fingerprint: &Fingerprint) -> bool {
         let covers = |accepted: Option<usize>| {
-            accepted.zip(mark.size).is_none_or(|(then, now)| now.saturating_sub(then) <= then / 10)
+            accepted
+                .zip(fingerprint.size)
+                .is_none_or(|(then, now)| now.saturating_sub(then) <= then / 10)
         };
-        let sizes = self.0.get_mut(&Key::of(path, mark)).into_iter().flatten();
+        let sizes = self.0.get_mut(&Key::of(path, fingerprint)).into_iter().flatten();
         let fitting = sizes.filter(|(size, left)| **left > 0 && covers(**size));
         let tightest = fitting.min_by_key(|(size, _)| size.unwrap_or(usize::MAX));
         tightest.map(|(_, left)| *left -= 1).is_some()
@@ -95,17 +97,17 @@ impl Baseline {
 }
 
 impl Key {
-    fn of(path: &str, mark: &Mark) -> Key {
+    fn of(path: &str, fingerprint: &Fingerprint) -> Key {
         Key {
             path: path.to_owned(),
-            rule: mark.rule.name.to_owned(),
-            fingerprint: mark.fingerprint(),
+            rule: fingerprint.rule.name.to_owned(),
+            fingerprint: fingerprint.digest(),
         }
     }
 }
 
-impl Mark {
-    pub(crate) fn of(text: &str, finding: &Finding) -> Mark {
+impl Fingerprint {
+    pub(crate) fn of(text: &str, finding: &Finding) -> Fingerprint {
         // Where a size limit falls moves with every edit above it.
         let moves = super::budgets::RULES.iter().any(|rule| rule.name == finding.rule.name);
         let offending = if moves {
@@ -116,10 +118,10 @@ impl Mark {
         let hash = offending.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
         });
-        Mark { rule: finding.rule, size: finding.size, hash }
+        Fingerprint { rule: finding.rule, size: finding.size, hash }
     }
 
-    pub(crate) fn fingerprint(&self) -> String {
+    pub(crate) fn digest(&self) -> String {
         format!("{:016x}", self.hash)
     }
 }

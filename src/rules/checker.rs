@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use super::fixtures::is_unnamed_fixture;
-use super::{Audience, Check, Finding, Fix, Rule, Stage, Survey, file, suppression};
+use super::{Check, CheckMode, Finding, Fix, ProjectFindings, Rule, Stage, file, suppression};
 use crate::agents::manifests::Flaw;
 use crate::agents::{Length, Loss, Quirk, Target, Targets};
 use crate::syntax::text::listed;
@@ -46,28 +46,28 @@ pub(super) struct Checker<'a> {
 /// `None` for a file that no agent reads, or that is gone.
 pub(crate) fn check(
     project: &Project,
-    survey: &Survey,
+    project_findings: &ProjectFindings,
     path: &Path,
-    audience: Audience,
+    mode: CheckMode,
 ) -> Option<Checked> {
-    let place = project
-        .place(path)
-        .filter(|place| !place.targets.is_empty() && place.kind != Kind::ImportedText)?;
+    let role = project
+        .role(path)
+        .filter(|role| !role.targets.is_empty() && role.kind != Kind::ImportedText)?;
     match project.files.read(path) {
         Ok(source) => {
             let findings = check_document(
                 project,
-                survey,
-                &Document::new(path, place, Arc::clone(&source)),
-                audience,
+                project_findings,
+                &Document::new(path, role, Arc::clone(&source)),
+                mode,
             );
             Some(Checked { source, findings })
         }
         Err(error) => {
-            let finding = file::unreadable_file::finding(project, path, &place, &error)?;
+            let finding = file::unreadable_file::finding(project, path, &role, &error)?;
             Some(Checked {
                 source: Arc::default(),
-                findings: configured(project, path, vec![finding], audience),
+                findings: configured(project, path, vec![finding], mode),
             })
         }
     }
@@ -75,24 +75,24 @@ pub(crate) fn check(
 
 pub(crate) fn check_document(
     project: &Project,
-    survey: &Survey,
+    project_findings: &ProjectFindings,
     document: &Document,
-    audience: Audience,
+    mode: CheckMode,
 ) -> Vec<Finding> {
     let mut checker = Checker::new(project, document);
     let is_alias = project.index.file(&document.path).is_some_and(|file| file.alias_of.is_some());
-    let is_linked_copy = is_alias && audience == Audience::Report;
-    let is_complete = !is_linked_copy && checker.run(audience);
+    let is_linked_copy = is_alias && mode == CheckMode::Report;
+    let is_complete = !is_linked_copy && checker.run(mode);
     let mut findings = checker.findings;
     if is_complete || is_linked_copy {
-        findings.extend(survey.findings(document));
+        findings.extend(project_findings.findings(document));
     }
     let comments = suppression::apply(document, &mut findings);
     for comment in comments.iter().filter(|_| is_complete && project.is_indexed) {
         findings.extend(file::unused_suppression::findings(project, document, comment));
     }
     super::fixing::withhold_from_undecoded(document, &mut findings);
-    configured(project, &document.path, findings, audience)
+    configured(project, &document.path, findings, mode)
 }
 
 /// Applies the configured severities, and sorts.
@@ -100,10 +100,10 @@ fn configured(
     project: &Project,
     path: &Path,
     mut findings: Vec<Finding>,
-    audience: Audience,
+    mode: CheckMode,
 ) -> Vec<Finding> {
     let is_test_data =
-        audience == Audience::Report && !findings.is_empty() && is_unnamed_fixture(project, path);
+        mode == CheckMode::Report && !findings.is_empty() && is_unnamed_fixture(project, path);
     let path = path.strip_prefix(&project.root).unwrap_or(path);
     findings.retain_mut(|finding| {
         let level = project.config.level(finding.rule.name, path);
@@ -114,7 +114,7 @@ fn configured(
         if is_test_data {
             (finding.severity, finding.fix) = (severity.min(Severity::Info), None);
         }
-        severity > Severity::Hint || audience == Audience::Editor
+        severity > Severity::Hint || mode == CheckMode::Editor
     });
     findings.sort_by_key(|finding| (finding.span, finding.rule.name));
     findings
@@ -136,7 +136,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Returns whether the file was usable enough to be checked through.
-    fn run(&mut self, audience: Audience) -> bool {
+    fn run(&mut self, mode: CheckMode) -> bool {
         use Stage::{Completeness, Delimiters, Search, Syntax, Usable};
         let mut resume_at = Usable;
         let mut all_fields_parse = true;
@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
             let before = self.findings.len();
             for &rule in rules {
                 if let Check::File(_, check) = rule.check
-                    && audience.may_see(self.project, rule)
+                    && mode.may_see(self.project, rule)
                     && (stage != Usable || self.findings.is_empty())
                 {
                     self.rule = rule;
@@ -180,7 +180,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn targets(&self) -> Targets {
-        self.document.place.targets
+        self.document.role.targets
     }
 
     pub(super) fn is_for(&self, target: Target) -> bool {
@@ -191,12 +191,12 @@ impl<'a> Checker<'a> {
     /// as in `.kiro/skills`, unless the targets are chosen. That agent has its own tools and variables.
     pub(super) fn reader_with(&self, quirk: Quirk) -> Option<Target> {
         let Checker { project, document, .. } = *self;
-        let home = document.place.skill_folder.as_deref().map(|skill| folder_of(folder_of(skill)));
+        let home = document.role.skill_folder.as_deref().map(|skill| folder_of(folder_of(skill)));
         let is_foreign = home.is_some_and(|home| {
             name_of(home).starts_with('.')
                 && home.starts_with(&project.root)
                 && home != project.root
-        }) && document.place.installed_in.is_none()
+        }) && document.role.installed_in.is_none()
             && project.config.targets.is_empty();
         self.targets().first_with(quirk).filter(|_| !is_foreign)
     }
@@ -258,8 +258,8 @@ impl<'a> Checker<'a> {
 
     /// What this file's only target does with it, if it loads the file without a description.
     pub(super) fn without_description(&self) -> Option<String> {
-        let (agent, place) = (self.targets().only()?, &self.document.place);
-        let effect = agent.model()?.without_description(place.kind, place.plugin.is_some())?;
+        let (agent, role) = (self.targets().only()?, &self.document.role);
+        let effect = agent.model()?.without_description(role.kind, role.plugin.is_some())?;
         Some(format!("{agent} {effect}"))
     }
 
@@ -306,17 +306,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn loss_of(&self, source: &Source) -> Loss {
-        let Document { place, .. } = self.document;
-        match place.kind {
+        let Document { role, .. } = self.document;
+        match role.kind {
             Kind::Skill => Loss::of_skill(
                 source,
                 self.document.folder_name(),
-                place.targets.and(place.bystanders),
+                role.targets.union(role.bystanders),
             ),
             kind if kind.facts().refuses_byte_order_mark
                 && source.encoding == Encoding::Utf8WithBom =>
             {
-                Loss { judged: place.targets, dropped: place.targets, ..Loss::default() }
+                Loss { judged: role.targets, dropped: role.targets, ..Loss::default() }
             }
             kind => kind.facts().loss.map(|loss| loss(source)).unwrap_or_default(),
         }

@@ -76,10 +76,10 @@ impl Fix {
         Fix { safe, ..self }
     }
 
-    /// Safe only if `written` can be nothing but a slip for `meant`. `content` is a letter from
+    /// Safe only if `written` can be nothing but a typo of `meant`. `content` is a letter from
     /// `context` and `models` from `model`, yet each is a word; `_hooks` is switched off on purpose.
-    pub(super) fn safe_if_slip(self, written: &str, meant: &str) -> Fix {
-        let is_safe = self.safe && is_plain_slip(written, meant);
+    pub(super) fn safe_if_typo(self, written: &str, meant: &str) -> Fix {
+        let is_safe = self.safe && is_plain_typo(written, meant);
         self.safe_if(is_safe)
     }
 
@@ -89,7 +89,7 @@ impl Fix {
     }
 }
 
-fn is_plain_slip(written: &str, meant: &str) -> bool {
+fn is_plain_typo(written: &str, meant: &str) -> bool {
     /// No other word is one letter from a word of this length.
     const LONG: usize = 10;
     let letters = |word: &str| -> Vec<char> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Audience, Finding, Survey, check_document};
+use super::{Action, CheckMode, Finding, ProjectFindings, check_document};
 use crate::syntax::{Edit, Encoding, Source};
 use crate::workspace::{Document, Project};
 
@@ -18,15 +18,15 @@ pub(crate) enum Safety {
 /// The file after every fix that stays within it, and how many those were.
 pub(crate) fn fix_all(
     project: &Project,
-    survey: &Survey,
+    project_findings: &ProjectFindings,
     document: &Document,
     safety: Safety,
 ) -> (Arc<Source>, usize) {
     let mut source = Arc::clone(&document.source);
     let mut fixed = 0;
     for _ in 0..MAX_ROUNDS {
-        let current = Document::new(&document.path, document.place.clone(), Arc::clone(&source));
-        let findings = check_document(project, survey, &current, Audience::Report);
+        let current = Document::new(&document.path, document.role.clone(), Arc::clone(&source));
+        let findings = check_document(project, project_findings, &current, CheckMode::Report);
         let Some((next, count)) =
             one_round(&source, &findings, safety).filter(|(next, _)| *next != *source)
         else {

@@ -1,4 +1,4 @@
-//! Test data, samples, translations and retired skills, which no agent loads and nobody means to mend.
+//! Test data, samples, translations and retired skills, which no agent loads and nobody means to fix.
 
 use std::path::Path;
 
@@ -64,9 +64,9 @@ pub(super) fn is_for_other_tool(project: &Project, skill: &Document) -> bool {
     let has_named_copy = |folder: &str| {
         project.has_fields(&owner.join(folder).join(name).join(SKILL_FILE), &["name"])
     };
-    skill.place.installed_in.is_none()
+    skill.role.installed_in.is_none()
         && name_of(shelf) == "skills"
-        && skill.place.plugin.as_deref() != Some(tool)
+        && skill.role.plugin.as_deref() != Some(tool)
         && owner.starts_with(&project.root)
         && Target::ALL.into_iter().flat_map(Target::skill_folders).any(has_named_copy)
 }

@@ -16,7 +16,6 @@ macro_rules! rule {
 
 #[cfg(test)]
 mod any_disk;
-mod audience;
 pub(crate) mod baseline;
 mod body;
 mod budgets;
@@ -29,28 +28,29 @@ mod fixtures;
 mod flaws;
 mod frontmatter;
 mod manifests;
+mod mode;
 mod placement;
+mod project_findings;
 mod references;
 mod run;
 pub(crate) mod suppression;
-mod survey;
 
 use std::sync::LazyLock;
 
-pub(crate) use audience::Audience;
 pub(crate) use checker::{Checked, check, check_document};
 pub(crate) use finding::{Action, Finding, Fix};
 pub(crate) use fixing::{Safety, fix_all};
+pub(crate) use mode::CheckMode;
+pub(crate) use project_findings::ProjectFindings;
 pub(crate) use run::Run;
-pub(crate) use survey::Survey;
 
 use crate::workspace::{Project, Severity};
 use checker::Checker;
-use survey::{IsAsked, Note};
+use project_findings::{IsAsked, Note};
 
 /// What nearly every rule needs.
 mod prelude {
-    pub(super) use super::survey::{Anchor, IsAsked, Note};
+    pub(super) use super::project_findings::{Anchor, IsAsked, Note};
     pub(super) use super::{Action, Check, Checker, Fix, Rule, Stage};
     pub(super) use crate::agents::{Quirk, Target, Targets};
     pub(super) use crate::syntax::similar::near_miss;

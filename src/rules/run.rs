@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Action, Audience, Checked, NAMES, Safety, Survey, check, fix_all};
+use super::{Action, CheckMode, Checked, NAMES, ProjectFindings, Safety, check, fix_all};
 use crate::agents::Target;
 use crate::change::{Change, Rejection};
 use crate::syntax::Source;
@@ -23,7 +23,7 @@ pub(crate) struct Run {
     pub project: Project,
     pub files: Vec<SharedPath>,
     scope: Scope,
-    survey: OnceLock<Survey>,
+    project_findings: OnceLock<ProjectFindings>,
 }
 
 #[derive(Default)]
@@ -70,7 +70,7 @@ impl Run {
 
             let wanted =
                 project.index.files().iter().filter(|file| {
-                    scope.covers(&file.path) && file.place.kind != Kind::ImportedText
+                    scope.covers(&file.path) && file.role.kind != Kind::ImportedText
                 });
             // What is wrong inside a linked file is reported where the file really is.
             let paths = wanted.flat_map(|file| [&file.path].into_iter().chain(&file.alias_of));
@@ -81,7 +81,7 @@ impl Run {
             if !scopes.is_empty() {
                 taken.extend(files.iter().cloned());
             }
-            runs.push(Run { project, files, scope, survey: OnceLock::new() });
+            runs.push(Run { project, files, scope, project_findings: OnceLock::new() });
         }
         Ok(runs)
     }
@@ -92,9 +92,9 @@ impl Run {
         &self,
         keep: impl Fn(&Path, Checked) -> Vec<T> + Sync,
     ) -> Vec<Vec<T>> {
-        let survey = self.survey();
+        let project_findings = self.project_findings();
         let one = |path: &SharedPath| {
-            Some(keep(path, check(&self.project, survey, path, Audience::Report)?))
+            Some(keep(path, check(&self.project, project_findings, path, CheckMode::Report)?))
         };
         self.files.par_iter().filter_map(one).filter(|kept| !kept.is_empty()).collect()
     }
@@ -104,39 +104,40 @@ impl Run {
         &self,
         keep: impl Fn(&Path, Checked) -> Vec<T> + Sync,
     ) -> Vec<Vec<T>> {
-        let (project, survey) = (&self.project, self.survey());
+        let (project, project_findings) = (&self.project, self.project_findings());
         let is_named = |path: &Path| self.scope.covers(path);
         // Apart from the survey, a file has a say in another's findings only by sharing a plan.
-        let in_plan = |file: &AgentFile| file.place.is_in_a_plan() && is_named(&file.path);
+        let in_plan = |file: &AgentFile| file.role.is_in_a_plan() && is_named(&file.path);
         let may_affect_plans = project.index.files().iter().any(in_plan);
-        let one = |AgentFile { path, place, .. }: &AgentFile| {
+        let one = |AgentFile { path, role, .. }: &AgentFile| {
             if self.files.binary_search(path).is_ok()
                 || is_named(path)
-                || !(may_affect_plans && place.kind.is_planned() || survey.blames(path, is_named))
+                || !(may_affect_plans && role.kind.is_planned()
+                    || project_findings.blames(path, is_named))
             {
                 return None;
             }
-            let mut checked = check(project, survey, path, Audience::Report)?;
+            let mut checked = check(project, project_findings, path, CheckMode::Report)?;
             checked.findings.retain(|finding| finding.causes.iter().any(|cause| is_named(cause)));
             Some(keep(path, checked))
         };
         project.index.files().par_iter().filter_map(one).filter(|kept| !kept.is_empty()).collect()
     }
 
-    fn survey(&self) -> &Survey {
+    fn project_findings(&self) -> &ProjectFindings {
         let is_asked =
             |path: &SharedPath| self.scope.covers(path) || self.files.binary_search(path).is_ok();
-        self.survey.get_or_init(|| Survey::around(&self.project, &is_asked))
+        self.project_findings.get_or_init(|| ProjectFindings::around(&self.project, &is_asked))
     }
 
     /// Adds the fixes to `change`. The disk is left as it is.
     pub(crate) fn fix(&mut self, safety: Safety, change: &mut Change) -> Fixed {
         let (mut fixed, mut rewritten) = (Fixed::default(), BTreeMap::new());
         for _ in 0..MAX_PASSES {
-            let (project, survey) = (&self.project, self.survey());
+            let (project, project_findings) = (&self.project, self.project_findings());
             let one = |path: &SharedPath| {
                 let document = project.document(path)?;
-                let (new, count) = fix_all(project, survey, &document, safety);
+                let (new, count) = fix_all(project, project_findings, &document, safety);
                 (count > 0).then(|| (path.to_path_buf(), document.source, new, count))
             };
             let mut results: Vec<_> = self.files.par_iter().filter_map(one).collect();
@@ -158,7 +159,7 @@ impl Run {
                 rewritten.entry(real).or_insert((path, old, Arc::default())).2 = new;
                 fixed.count += count;
             }
-            (self.project, self.survey) = (project.updated(files), OnceLock::new());
+            (self.project, self.project_findings) = (project.updated(files), OnceLock::new());
         }
         let files = &self.project.files;
         for (path, old, new) in rewritten.into_values() {

@@ -67,7 +67,7 @@ pub(crate) fn find<'a>(
                     skill.name.as_str(),
                 )
             };
-            let slip = skills
+            let typo = skills
                 .iter()
                 .map(likeness)
                 .filter(|&(likeness, _)| likeness >= 0.6)
@@ -76,9 +76,9 @@ pub(crate) fn find<'a>(
             let related = rank(project, skills, wanted)
                 .into_iter()
                 .map(|(skill, _)| skill.name.as_str())
-                .filter(|&name| Some(name) != slip);
+                .filter(|&name| Some(name) != typo);
             let names: Vec<String> =
-                slip.into_iter().chain(related).take(3).map(|name| format!("`{name}`")).collect();
+                typo.into_iter().chain(related).take(3).map(|name| format!("`{name}`")).collect();
             let all: Vec<&str> = skills.iter().map(|skill| skill.name.as_str()).collect();
             let advice = if names.is_empty() {
                 format!(

@@ -1,11 +1,11 @@
 //! Finds the name that a wrong one stands for.
 
-/// How many slips [`near_miss`] allows in a long word.
+/// How many typos [`near_miss`] allows in a long word.
 const MOST_TYPOS: usize = 2;
 /// How many names on each side are compared, in each of the two orders.
 const NEIGHBOURS: usize = 12;
 
-/// Too many names to compare a wrong one with each. A slip leaves either the start or the end of a
+/// Too many names to compare a wrong one with each. A typo leaves either the start or the end of a
 /// name intact, so they are sorted both ways.
 #[derive(Default, PartialEq)]
 pub(crate) struct SortedNames {
@@ -30,7 +30,7 @@ impl SortedNames {
         let candidates = || {
             self.neighbours(name).map(|(other, theirs)| (other.as_str(), letters.unshared(theirs)))
         };
-        let slips = candidates().filter(|&(_, unshared)| unshared <= 2 * MOST_TYPOS);
+        let typos = candidates().filter(|&(_, unshared)| unshared <= 2 * MOST_TYPOS);
         let renamed = || {
             candidates()
                 .filter(|&(other, unshared)| 3 * unshared <= name.len() + other.len())
@@ -38,11 +38,11 @@ impl SortedNames {
                 .filter(|&(score, _)| score >= 0.7)
                 .max_by(|a, b| a.0.total_cmp(&b.0))
         };
-        near_miss(name, slips.map(|(other, _)| other))
+        near_miss(name, typos.map(|(other, _)| other))
             .or_else(|| or_renamed.then(renamed)?.map(|(_, other)| other))
     }
 
-    /// Those that `name` could be a slip for, in order.
+    /// Those that `name` could be a typo of, in order.
     pub(crate) fn around(&self, name: &str) -> impl Iterator<Item = &str> {
         self.neighbours(name).map(|(other, _)| other.as_str())
     }
@@ -66,7 +66,7 @@ impl SortedNames {
     }
 }
 
-/// The candidate that `word` is most likely a slip for: the same but for letter case and
+/// The candidate that `word` is most likely a typo of: the same but for letter case and
 /// separators, or a typo away. Short words get no typo, since `mode` is not `model`.
 pub(crate) fn near_miss<'a>(
     word: &str,
@@ -81,7 +81,7 @@ pub(crate) fn near_miss<'a>(
     let mut best: Option<(usize, &str)> = None;
     for name in candidates {
         let unshared = letters.unshared(&Letters::of(name));
-        // One slip changes at most two letters.
+        // One typo changes at most two letters.
         let fewest = unshared.div_ceil(2);
         if fewest > MOST_TYPOS || best.is_some_and(|(distance, _)| fewest >= distance) {
             continue;

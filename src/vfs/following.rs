@@ -7,34 +7,34 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::lookups::{Answer, Key};
+use super::dependencies::{Answer, Key};
 use super::{Revision, Snapshot};
 
 /// After this many changed files, one full comparison is cheaper than carrying them along.
-const LONGEST_LULL: usize = 64;
+const MOST_CHANGES: usize = 64;
 
 /// Who has looked at what.
-pub(super) struct Readers {
-    /// A Bloom filter of every key but those in `facts`.
+pub(super) struct Dependents {
+    /// A Bloom filter of every key but those in `queries`.
     sieve: Box<[AtomicU64]>,
     /// The facts that have read each listing and text.
-    facts: DashMap<Key, Vec<Arc<dyn Answer>>, FxBuildHasher>,
+    queries: DashMap<Key, Vec<Arc<dyn Answer>>, FxBuildHasher>,
 }
 
 /// A run of snapshots in which every fact has kept its value.
-pub(super) struct Lull {
+pub(super) struct UnchangedRevisions {
     first: Revision,
     last: Revision,
     /// The listings and texts that a result may have looked up.
     changes: Vec<(Key, Revision)>,
 }
 
-impl Readers {
+impl Dependents {
     const WORDS: u64 = 1 << 19;
 
-    pub(super) fn new() -> Readers {
-        let sieve = (0..Readers::WORDS).map(|_| AtomicU64::new(0)).collect();
-        Readers { sieve, facts: DashMap::default() }
+    pub(super) fn new() -> Dependents {
+        let sieve = (0..Dependents::WORDS).map(|_| AtomicU64::new(0)).collect();
+        Dependents { sieve, queries: DashMap::default() }
     }
 
     pub(super) fn add(&self, key: Key) {
@@ -44,9 +44,9 @@ impl Readers {
         }
     }
 
-    pub(super) fn add_fact(&self, fact: &Arc<dyn Answer>) {
-        for &key in fact.lookups().keys().iter().filter(|key| key.is_content()) {
-            self.facts.entry(key).or_default().push(Arc::clone(fact));
+    pub(super) fn add_query(&self, query: &Arc<dyn Answer>) {
+        for &key in query.dependencies().keys().iter().filter(|key| key.is_content()) {
+            self.queries.entry(key).or_default().push(Arc::clone(query));
         }
     }
 
@@ -57,18 +57,18 @@ impl Readers {
 
     /// The facts that read `key` before its change. Their successors are added as they are made.
     fn take_outdated(&self, key: Key, changed_at: Revision) -> Vec<Arc<dyn Answer>> {
-        let Some(mut facts) = self.facts.get_mut(&key) else { return Vec::new() };
-        facts.extract_if(.., |fact| fact.lookups().as_of < changed_at).collect()
+        let Some(mut queries) = self.queries.get_mut(&key) else { return Vec::new() };
+        queries.extract_if(.., |query| query.dependencies().as_of < changed_at).collect()
     }
 
     fn place(&self, key: Key) -> (&AtomicU64, u64) {
         let hash = key.hash_bits();
         let bits = [0, 6, 12].into_iter().fold(0, |bits, shift| bits | 1 << (hash >> shift & 63));
-        (&self.sieve[((hash >> 18) % Readers::WORDS) as usize], bits)
+        (&self.sieve[((hash >> 18) % Dependents::WORDS) as usize], bits)
     }
 }
 
-impl Lull {
+impl UnchangedRevisions {
     /// `None` for a snapshot outside it.
     pub(super) fn changes_since(&self, revision: Revision) -> Option<impl Iterator<Item = Key>> {
         let later = self.changes.iter().filter(move |&&(_, at)| at > revision);
@@ -81,25 +81,30 @@ impl Snapshot {
     /// One thread follows a watched disk in this way, and only that thread keeps its results.
     pub(crate) fn following(&self, earlier: &Snapshot) -> (Snapshot, bool) {
         let (last, news) = (self.revision(), self.changes_since(earlier));
-        let changes =
-            earlier.lull().zip(self.readers()).zip(news).and_then(|((lull, readers), news)| {
-                let outdated = news.iter().flat_map(|&(key, at)| readers.take_outdated(key, at));
+        let changes = earlier.unchanged().zip(self.dependents()).zip(news).and_then(
+            |((unchanged, dependents), news)| {
+                let outdated = news.iter().flat_map(|&(key, at)| dependents.take_outdated(key, at));
                 let outdated: Vec<_> = outdated.collect();
-                let is_asked = |key: Key| key != Key::ANY_ENTRY && readers.may_have(key);
+                let is_asked = |key: Key| key != Key::ANY_ENTRY && dependents.may_have(key);
                 let asked: Vec<_> = news.into_iter().filter(|&(key, _)| is_asked(key)).collect();
                 let is_quiet = asked.iter().all(|(key, _)| key.is_content())
-                    && outdated.iter().all(|fact| fact.verify(self).is_some());
-                is_quiet.then_some((lull, asked))
-            });
-        let Some((lull, mut changes)) = changes else {
-            return (self.in_lull(Lull { first: last, last, changes: Vec::new() }), true);
+                    && outdated.iter().all(|query| query.verify(self).is_some());
+                is_quiet.then_some((unchanged, asked))
+            },
+        );
+        let Some((unchanged, mut changes)) = changes else {
+            return (
+                self.with_unchanged(UnchangedRevisions { first: last, last, changes: Vec::new() }),
+                true,
+            );
         };
         let differs = !changes.is_empty();
         let is_superseded = |key: Key| changes.iter().any(|&(new, _)| new == key);
-        let older: Vec<_> = lull.changes.iter().filter(|(key, _)| !is_superseded(*key)).collect();
+        let older: Vec<_> =
+            unchanged.changes.iter().filter(|(key, _)| !is_superseded(*key)).collect();
         changes.extend(older);
-        let first = if changes.len() > LONGEST_LULL { last } else { lull.first };
+        let first = if changes.len() > MOST_CHANGES { last } else { unchanged.first };
         changes.retain(|&(_, at)| at > first);
-        (self.in_lull(Lull { first, last, changes }), differs)
+        (self.with_unchanged(UnchangedRevisions { first, last, changes }), differs)
     }
 }

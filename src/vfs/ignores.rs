@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::paths::{bytes_below, child};
-use super::{PathFact, SharedPath, Snapshot};
+use super::{PathQuery, SharedPath, Snapshot};
 use crate::syntax::Gitignore;
 
 pub(crate) const REPOSITORY_MARKER: &str = ".git";
@@ -35,7 +35,7 @@ impl Ignores {
 
     pub(crate) fn and_that_of(self, files: &Snapshot, folder: &Path) -> Ignores {
         let own =
-            files.has_entry(folder, FILE_NAME).then(|| files.fact_about(folder, IgnoreFileIn));
+            files.has_entry(folder, FILE_NAME).then(|| files.query_about(folder, IgnoreFileIn));
         match own.flatten() {
             Some(own) => Ignores(self.0.iter().cloned().chain([own]).collect()),
             None => self,
@@ -54,7 +54,7 @@ impl Ignores {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct IgnoreFileIn;
 
-impl PathFact for IgnoreFileIn {
+impl PathQuery for IgnoreFileIn {
     type Value = Option<Arc<IgnoreFile>>;
 
     fn compute(&self, files: &Snapshot, folder: &SharedPath) -> Self::Value {

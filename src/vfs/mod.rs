@@ -1,25 +1,25 @@
 //! Files as they are at one moment: the disk, with the editor's buffers laid over it.
 //!
 //! A tracked [`Snapshot`] records what is looked up in it, misses included. A later snapshot tells from
-//! those [`Lookups`] whether a result still holds, so nothing else has to know what a change affects.
+//! those [`Dependencies`] whether a result still holds, so nothing else has to know what a change affects.
 
 mod cancellation;
+mod dependencies;
 mod disk;
-mod facts;
 mod following;
 mod ignores;
-mod lookups;
 pub(crate) mod paths;
+mod queries;
 mod search;
 mod shared_path;
 mod snapshot;
 mod tree;
 
 pub(crate) use cancellation::Cancellation;
+pub(crate) use dependencies::Dependencies;
 pub(crate) use disk::{Disk, LocalDisk, Node, within_limit};
-pub(crate) use facts::{Fact, PathFact};
 pub(crate) use ignores::{Ignores, REPOSITORY_MARKER};
-pub(crate) use lookups::Lookups;
+pub(crate) use queries::{PathQuery, Query};
 pub(crate) use search::{Bases, Catalog};
 pub(crate) use shared_path::SharedPath;
 pub(crate) use snapshot::{FileKind, FolderEntry, Snapshot, Touch};

@@ -3,10 +3,10 @@
 use std::path::{Path, is_separator};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::lookups::{Folded, Key};
+use super::dependencies::{Folded, Key};
 use super::paths::{child, is_within, native};
 use super::tree::{Folder, Listing};
-use super::{PathFact, Revision, SharedPath, Snapshot};
+use super::{PathQuery, Revision, SharedPath, Snapshot};
 use crate::syntax::similar::SortedNames;
 
 /// A few threads may work on different snapshots at one time.
@@ -148,14 +148,14 @@ impl PartialEq for Catalog {
 impl Snapshot {
     /// The names in a folder, to find the one that a wrong name stands for.
     pub(crate) fn sorted_names(&self, folder: &Path) -> Arc<SortedNames> {
-        self.fact_about(folder, NamesIn)
+        self.query_about(folder, NamesIn)
     }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct NamesIn;
 
-impl PathFact for NamesIn {
+impl PathQuery for NamesIn {
     type Value = Arc<SortedNames>;
 
     fn compute(&self, files: &Snapshot, folder: &SharedPath) -> Arc<SortedNames> {

@@ -9,11 +9,11 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::cancellation::Flag;
-use super::facts::{Answers, Facts};
-use super::following::{Lull, Readers};
-use super::lookups::{Basis, Folded, Key, Log};
+use super::dependencies::{Durability, Folded, Key, Log};
+use super::following::{Dependents, UnchangedRevisions};
 use super::paths::{ancestors, folder_of, is_within};
-use super::{Cancellation, Disk, LocalDisk, Lookups, Node, Revision, within_limit};
+use super::queries::{Answers, Memos};
+use super::{Cancellation, Dependencies, Disk, LocalDisk, Node, Revision, within_limit};
 use crate::syntax::Source;
 
 /// Past this many changes everything is looked at again, which also lets go of the answers to
@@ -27,13 +27,13 @@ pub(crate) struct Snapshot {
     state: Arc<State>,
     log: Option<Arc<Log>>,
     cancelled: Option<Flag>,
-    lull: Option<Arc<Lull>>,
+    unchanged: Option<Arc<UnchangedRevisions>>,
 }
 
 #[derive(Clone)]
 struct State {
     disk: Arc<dyn Disk>,
-    facts: Arc<Facts>,
+    queries: Arc<Memos>,
     /// The answers that hold here and have given way to those of a later snapshot.
     outdated: Arc<OnceLock<Answers>>,
     tracking: Tracking,
@@ -56,8 +56,8 @@ struct State {
 enum Tracking {
     /// Any change makes a snapshot that knows nothing.
     Nothing,
-    Lookups,
-    Readers(Arc<Readers>),
+    Dependencies,
+    Dependents(Arc<Dependents>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -140,8 +140,9 @@ impl Snapshot {
 
     /// What a link says, whether or not that exists.
     pub(crate) fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        let spot = Some(self.locate(path)).filter(|spot| spot.node == Some(Node::Link))?;
-        self.disk().link_target(&spot.path()).ok()
+        let resolved =
+            Some(self.locate(path)).filter(|resolved| resolved.node == Some(Node::Link))?;
+        self.disk().link_target(&resolved.path()).ok()
     }
 
     /// `path` with its links resolved, as far as it exists.
@@ -185,12 +186,16 @@ impl Snapshot {
     }
 
     /// Runs `work` on this snapshot, and returns what it looked up. The caller's own record is not told.
-    pub(crate) fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups) {
-        let (result, lookups, _) = self.logging(work);
-        if let Some(readers) = self.readers() {
-            lookups.keys().iter().filter(|key| key.is_content()).for_each(|&key| readers.add(key));
+    pub(crate) fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Dependencies) {
+        let (result, dependencies, _) = self.logging(work);
+        if let Some(dependents) = self.dependents() {
+            dependencies
+                .keys()
+                .iter()
+                .filter(|key| key.is_content())
+                .for_each(|&key| dependents.add(key));
         }
-        (result, lookups)
+        (result, dependencies)
     }
 
     /// Whether any result can outlast a change.
@@ -204,10 +209,10 @@ impl Snapshot {
 
     fn content(&self, path: &Path) -> io::Result<PathBuf> {
         self.cancelled.iter().for_each(Flag::unwind_if_set);
-        let spot = self.resolve(path);
-        let real = spot.path();
-        self.note(|| spot.key().text(&real));
-        match spot.node {
+        let resolved = self.resolve(path);
+        let real = resolved.path();
+        self.note(|| resolved.key().text(&real));
+        match resolved.node {
             Some(_) => Ok(real),
             None => Err(io::Error::new(io::ErrorKind::NotFound, "there is no such file")),
         }
@@ -223,12 +228,12 @@ impl Snapshot {
 
     /// One whose results last until something that they looked up has changed.
     pub(crate) fn tracked(disk: Arc<dyn Disk>) -> Snapshot {
-        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Tracking::Lookups)
+        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Tracking::Dependencies)
     }
 
     /// A tracked one that can tell the changes that matter to nobody from the rest.
     pub(crate) fn watched(disk: Arc<dyn Disk>) -> Snapshot {
-        let tracking = Tracking::Readers(Arc::new(Readers::new()));
+        let tracking = Tracking::Dependents(Arc::new(Dependents::new()));
         Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), tracking)
     }
 
@@ -278,8 +283,8 @@ impl Snapshot {
     pub(crate) fn reloaded(&self) -> Snapshot {
         let State { disk, buffers, reached, tracking, .. } = &*self.state;
         let tracking = match tracking {
-            Tracking::Readers(_) => Tracking::Readers(Arc::new(Readers::new())),
-            Tracking::Nothing | Tracking::Lookups => tracking.clone(),
+            Tracking::Dependents(_) => Tracking::Dependents(Arc::new(Dependents::new())),
+            Tracking::Nothing | Tracking::Dependencies => tracking.clone(),
         };
         Snapshot::knowing_nothing(Arc::clone(disk), buffers.clone(), reached.clone(), tracking)
     }
@@ -289,7 +294,8 @@ impl Snapshot {
             Tracking::Nothing => state.age > 0,
             _ => state.changes.len().max(state.age) > MOST_CHANGES,
         };
-        let snapshot = Snapshot { state: Arc::new(state), log: None, cancelled: None, lull: None };
+        let snapshot =
+            Snapshot { state: Arc::new(state), log: None, cancelled: None, unchanged: None };
         if is_worn { snapshot.reloaded() } else { snapshot }
     }
 
@@ -299,10 +305,10 @@ impl Snapshot {
         reached: Vec<PathBuf>,
         tracking: Tracking,
     ) -> Snapshot {
-        let (revision, facts, changes) = (new_revision(), Arc::default(), FxHashMap::default());
+        let (revision, queries, changes) = (new_revision(), Arc::default(), FxHashMap::default());
         let state = State {
             disk,
-            facts,
+            queries,
             outdated: Arc::default(),
             tracking,
             buffers,
@@ -328,8 +334,8 @@ impl Snapshot {
         &*self.state.disk
     }
 
-    pub(super) fn facts(&self) -> &Facts {
-        &self.state.facts
+    pub(super) fn queries(&self) -> &Memos {
+        &self.state.queries
     }
 
     pub(super) fn outdated(&self) -> &OnceLock<Answers> {
@@ -348,19 +354,19 @@ impl Snapshot {
         self.state.restructured_in
     }
 
-    pub(super) fn readers(&self) -> Option<&Readers> {
+    pub(super) fn dependents(&self) -> Option<&Dependents> {
         match &self.state.tracking {
-            Tracking::Readers(readers) => Some(readers),
-            Tracking::Nothing | Tracking::Lookups => None,
+            Tracking::Dependents(dependents) => Some(dependents),
+            Tracking::Nothing | Tracking::Dependencies => None,
         }
     }
 
-    pub(super) fn lull(&self) -> Option<&Lull> {
-        self.lull.as_deref()
+    pub(super) fn unchanged(&self) -> Option<&UnchangedRevisions> {
+        self.unchanged.as_deref()
     }
 
-    pub(super) fn in_lull(&self, lull: Lull) -> Snapshot {
-        Snapshot { lull: Some(Arc::new(lull)), ..self.clone() }
+    pub(super) fn with_unchanged(&self, unchanged: UnchangedRevisions) -> Snapshot {
+        Snapshot { unchanged: Some(Arc::new(unchanged)), ..self.clone() }
     }
 
     /// `None` if everything may have changed.
@@ -370,11 +376,14 @@ impl Snapshot {
         (self.state.first == earlier.state.first).then(|| later.collect())
     }
 
-    pub(super) fn logging<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Lookups, Basis) {
+    pub(super) fn logging<T>(
+        &self,
+        work: impl FnOnce(&Snapshot) -> T,
+    ) -> (T, Dependencies, Durability) {
         let log = Arc::<Log>::default();
         let result = work(&Snapshot { log: Some(Arc::clone(&log)), ..self.clone() });
-        let (lookups, basis) = log.finish(self);
-        (result, lookups, basis)
+        let (dependencies, durability) = log.finish(self);
+        (result, dependencies, durability)
     }
 
     pub(super) fn note(&self, key: impl FnOnce() -> Key) {
@@ -383,8 +392,10 @@ impl Snapshot {
         }
         let key = key();
         // Whose a listing or a text is shows when the log is finished.
-        if let Some(readers) = self.readers().filter(|_| !key.is_content() || self.log.is_none()) {
-            readers.add(key);
+        if let Some(dependents) =
+            self.dependents().filter(|_| !key.is_content() || self.log.is_none())
+        {
+            dependents.add(key);
         }
         if let Some(log) = self.log() {
             log.note_key(key);
@@ -421,7 +432,7 @@ impl State {
             Touch::Content => &[entry.text(path)][..],
             Touch::Entry => &[entry, listing, Key::anywhere(name), Key::ANY_ENTRY],
         };
-        if keys.iter().any(|key| key.basis() == Basis::Structure) {
+        if keys.iter().any(|key| key.durability() == Durability::Structure) {
             self.restructured_in = self.revision;
         }
         self.changes.extend(keys.iter().map(|&key| (key, self.revision)));

@@ -7,9 +7,9 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::lookups::{Folded, Key};
+use super::dependencies::{Folded, Key};
 use super::paths::{child, folder_of, split};
-use super::{Node, PathFact, Revision, SharedPath, Snapshot};
+use super::{Node, PathQuery, Revision, SharedPath, Snapshot};
 
 /// As on Linux.
 const MOST_LINKS: usize = 40;
@@ -34,7 +34,7 @@ pub(super) struct Listing {
 }
 
 /// An entry of a folder, or the place where one would be.
-pub(super) struct Spot<'a> {
+pub(super) struct ResolvedEntry<'a> {
     folder: Arc<Folder>,
     /// Empty for the top of the disk.
     name: Cow<'a, OsStr>,
@@ -46,7 +46,7 @@ pub(super) struct Spot<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct FolderAt;
 
-impl PathFact for FolderAt {
+impl PathQuery for FolderAt {
     type Value = Arc<Folder>;
 
     fn compute(&self, files: &Snapshot, path: &SharedPath) -> Arc<Folder> {
@@ -54,9 +54,9 @@ impl PathFact for FolderAt {
             let exists = path.has_root() && (!is_remote(path) || files.is_on_the_way(path));
             return Folder::new(path.components().collect::<PathBuf>().into(), exists);
         }
-        let spot = files.resolve(path);
-        let exists = spot.node == Some(Node::Folder);
-        match spot.path() {
+        let resolved = files.resolve(path);
+        let exists = resolved.node == Some(Node::Folder);
+        match resolved.path() {
             real if real.as_os_str() == path.as_os_str() => Folder::new(path.clone(), exists),
             real if exists => files.folder(&real),
             real => Folder::new(real.into(), false),
@@ -95,7 +95,7 @@ impl Listing {
     }
 }
 
-impl Spot<'_> {
+impl ResolvedEntry<'_> {
     pub(super) fn path(&self) -> PathBuf {
         let Folder { real, .. } = &*self.folder;
         if self.name.is_empty() { real.to_path_buf() } else { child(real, &self.name) }
@@ -105,8 +105,8 @@ impl Spot<'_> {
         self.folder.key.entry(Folded::of(&self.name))
     }
 
-    fn into_owned(self) -> Spot<'static> {
-        Spot { name: self.name.into_owned().into(), folder: self.folder, node: self.node }
+    fn into_owned(self) -> ResolvedEntry<'static> {
+        ResolvedEntry { name: self.name.into_owned().into(), folder: self.folder, node: self.node }
     }
 }
 
@@ -115,25 +115,25 @@ impl Snapshot {
         if path.as_os_str().len() > DEEPEST && path.components().nth(DEEPEST).is_some() {
             return Folder::new(path.into(), false);
         }
-        self.fact_about(path, FolderAt)
+        self.query_about(path, FolderAt)
     }
 
     /// The entry that `path` names, which may be a link.
-    pub(super) fn locate<'a>(&self, path: &'a Path) -> Spot<'a> {
+    pub(super) fn locate<'a>(&self, path: &'a Path) -> ResolvedEntry<'a> {
         if let Some((folder, name)) = split(path) {
             let folder = self.folder(folder);
-            return Spot { node: self.node_in(&folder, name), folder, name: name.into() };
+            return ResolvedEntry { node: self.node_in(&folder, name), folder, name: name.into() };
         }
         let mut parts = path.components();
         if parts.next_back() == Some(Component::ParentDir) {
             return self.locate(folder_of(&self.folder(parts.as_path()).real)).into_owned();
         }
         let folder = self.folder(path);
-        Spot { node: folder.exists.then_some(Node::Folder), folder, name: Cow::default() }
+        ResolvedEntry { node: folder.exists.then_some(Node::Folder), folder, name: Cow::default() }
     }
 
     /// What `path` leads to. That is a link only if the links go round in a circle.
-    pub(super) fn resolve<'a>(&self, path: &'a Path) -> Spot<'a> {
+    pub(super) fn resolve<'a>(&self, path: &'a Path) -> ResolvedEntry<'a> {
         let start = self.locate(path);
         if start.node != Some(Node::Link) {
             return start;
@@ -141,8 +141,8 @@ impl Snapshot {
         // One part at a time, so that no folder is asked for through a link that leads back to it.
         let (mut at, mut ahead, mut links) = (start.path(), Vec::<PathBuf>::new(), 0);
         loop {
-            let spot = self.locate(&at);
-            if spot.node == Some(Node::Link) {
+            let resolved = self.locate(&at);
+            if resolved.node == Some(Node::Link) {
                 links += 1;
                 let target = self.disk().link_target(&at).ok().filter(|_| links <= MOST_LINKS);
                 let Some(target) = target else { return start };
@@ -151,7 +151,7 @@ impl Snapshot {
                 continue;
             }
             match ahead.pop() {
-                None => return spot.into_owned(),
+                None => return resolved.into_owned(),
                 Some(part) if part == Path::new("..") => _ = at.pop(),
                 Some(part) if part == Path::new(".") => {}
                 Some(part) => at.push(part),

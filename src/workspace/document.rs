@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::references::{self, FileReference, References, Setting, TaskReference};
-use super::{Kind, Place, Project};
+use super::references::{self, FileReference, References, ResolveContext, TaskReference};
+use super::{FileRole, Kind, Project};
 use crate::agents::Syntax;
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::Table;
@@ -19,7 +19,7 @@ pub(crate) const DIRECTIVE_PREFIX: &str = "skill-lsp:";
 #[derive(Clone)]
 pub(crate) struct Document {
     pub path: PathBuf,
-    pub place: Place,
+    pub role: FileRole,
     pub source: Arc<Source>,
     pub frontmatter: Option<Frontmatter>,
     /// The whole of a JSON or YAML file.
@@ -32,8 +32,8 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    pub(crate) fn new(path: &Path, place: Place, source: Arc<Source>) -> Document {
-        let (kind, text) = (place.kind, source.text());
+    pub(crate) fn new(path: &Path, role: FileRole, source: Arc<Source>) -> Document {
+        let (kind, text) = (role.kind, source.text());
         let is_meant =
             |block: &Frontmatter| kind.format().is_some() || block.is_well_delimited(text);
         let frontmatter =
@@ -47,7 +47,7 @@ impl Document {
 
         Document {
             path: path.to_owned(),
-            place,
+            role,
             source,
             frontmatter,
             data,
@@ -64,7 +64,7 @@ impl Document {
     }
 
     pub(crate) fn kind(&self) -> Kind {
-        self.place.kind
+        self.role.kind
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -111,7 +111,7 @@ impl Document {
 
     /// The package scripts, make targets and just recipes that the text runs, in order.
     pub(crate) fn task_references(&self, project: &Project) -> &[TaskReference] {
-        if !Setting::of(project, self).is_about_project {
+        if !ResolveContext::of(project, self).is_about_project {
             return &[];
         }
         &self.references.get_or_init(|| References::of(project, self)).tasks

@@ -34,10 +34,10 @@ pub(crate) struct Matches {
 impl Document {
     /// `None` unless a target of this file acts on its patterns.
     pub(crate) fn patterns<'a>(&'a self, project: &'a Project) -> Option<Patterns<'a>> {
-        let (kind, place) = (self.kind(), &self.place);
-        let syntax = kind.facts().globs.filter(|syntax| place.targets.has(syntax.agent))?;
+        let (kind, role) = (self.kind(), &self.role);
+        let syntax = kind.facts().globs.filter(|syntax| role.targets.has(syntax.agent))?;
         let globs = syntax.written(self.text(), self.fields()?);
-        let folder = place.working_folder(project, &self.path);
+        let folder = role.working_folder(project, &self.path);
         let is_installed = syntax
             .agent
             .profile()

@@ -1,6 +1,7 @@
 //! A project as it is now: disk and open buffers, configuration, parsed documents, the index of
 //! agent files and the references between them.
 
+mod ancestors;
 mod bundle;
 pub(crate) mod config;
 mod document;
@@ -9,13 +10,12 @@ mod ignores;
 mod index;
 mod loads;
 mod lookup;
-mod place;
 mod project;
 mod reads;
 pub(crate) mod references;
+mod role;
 mod scope;
 mod skill;
-mod surroundings;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -25,9 +25,9 @@ pub(crate) use document::{DIRECTIVE_PREFIX, Document};
 pub(crate) use index::{AgentFile, Index};
 pub(crate) use loads::Load;
 pub(crate) use lookup::MOST_NAMESAKES;
-pub(crate) use place::Place;
 pub(crate) use project::Project;
 pub(crate) use reads::Reads;
+pub(crate) use role::FileRole;
 pub(crate) use scope::{Scope, find_root, find_root_by};
 pub(crate) use skill::Skill;
 pub(crate) use walk::Walk;

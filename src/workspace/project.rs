@@ -2,10 +2,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::ancestors::Ancestors;
 use super::reads::Origin;
-use super::surroundings::Surroundings;
-use super::{Config, Document, Index, Place, Skill};
-use crate::agents::{Environment, Figures, Kind, Length, Model, Profile, Target, Targets, spec};
+use super::{Config, Document, FileRole, Index, Skill};
+use crate::agents::{Environment, Kind, Length, Limits, Model, Profile, Target, Targets, spec};
 use crate::syntax::{Frontmatter, json};
 use crate::vfs::paths::{is_within, name_of, relative};
 use crate::vfs::{REPOSITORY_MARKER, Snapshot};
@@ -68,14 +68,14 @@ impl Project {
     /// The agents that files which several share are judged for.
     pub(crate) fn agents(&self) -> Targets {
         match self.chosen_targets() {
-            Targets::NONE => Targets::assumed().and(self.agents_in_use()),
+            Targets::NONE => Targets::assumed().union(self.agents_in_use()),
             chosen => chosen,
         }
     }
 
     /// Whether the configuration or a file of the project shows that this agent is used with it.
     pub(crate) fn is_meant_for(&self, agent: Target) -> bool {
-        self.chosen_targets().and(self.agents_in_use()).has(agent)
+        self.chosen_targets().union(self.agents_in_use()).has(agent)
     }
 
     pub(super) fn chosen_targets(&self) -> Targets {
@@ -84,7 +84,7 @@ impl Project {
 
     pub(crate) fn agents_in_use(&self) -> Targets {
         let traced = self.cached((), |project, ()| project.having(|profile| profile.traces));
-        traced.and(self.agents_with_manifest())
+        traced.union(self.agents_with_manifest())
     }
 
     /// The agents for which the project is packaged as a plugin or an extension.
@@ -99,23 +99,23 @@ impl Project {
 
     /// Everyone for whom some file of the project is judged.
     pub(crate) fn targets(&self) -> Targets {
-        self.index.files().iter().fold(Targets::NONE, |all, file| all.and(file.place.targets))
+        self.index.files().iter().fold(Targets::NONE, |all, file| all.union(file.role.targets))
     }
 
     /// `None` for a file that no agent reads.
-    pub(crate) fn place(&self, path: &Path) -> Option<Place> {
-        let indexed = self.index.file(path).map(|file| Place::clone(&file.place));
-        indexed.or_else(|| Place::of(self, path))
+    pub(crate) fn role(&self, path: &Path) -> Option<FileRole> {
+        let indexed = self.index.file(path).map(|file| FileRole::clone(&file.role));
+        indexed.or_else(|| FileRole::of(self, path))
     }
 
     /// An agent file that can be read.
     pub(crate) fn document(&self, path: &Path) -> Option<Document> {
-        Some(Document::new(path, self.place(path)?, self.files.read(path).ok()?))
+        Some(Document::new(path, self.role(path)?, self.files.read(path).ok()?))
     }
 
     /// Any text file. One that no agent reads is taken for plain Markdown.
     pub(crate) fn any_document(&self, path: &Path) -> io::Result<Document> {
-        Ok(Document::new(path, self.any_place(path), self.files.read(path)?))
+        Ok(Document::new(path, self.any_role(path), self.files.read(path)?))
     }
 
     /// Any text file, which is parsed only if its text `is_wanted`.
@@ -125,11 +125,11 @@ impl Project {
         is_wanted: impl FnOnce(&str) -> bool,
     ) -> Option<Document> {
         let source = self.files.read(path).ok().filter(|source| is_wanted(source.text()))?;
-        Some(Document::new(path, self.any_place(path), source))
+        Some(Document::new(path, self.any_role(path), source))
     }
 
-    fn any_place(&self, path: &Path) -> Place {
-        self.place(path).unwrap_or_else(|| Place::plain(Kind::Imported, Targets::NONE))
+    fn any_role(&self, path: &Path) -> FileRole {
+        self.role(path).unwrap_or_else(|| FileRole::plain(Kind::Imported, Targets::NONE))
     }
 
     /// The skills at or under a folder, which may lie outside the project.
@@ -155,13 +155,13 @@ impl Project {
     }
 
     /// The figures that apply to a document, after the agent's settings and ours.
-    pub(crate) fn figures(&self, agent: Target, model: &dyn Model, document: &Document) -> Figures {
-        let cwd = document.place.working_folder(self, &document.path);
+    pub(crate) fn limits(&self, agent: Target, model: &dyn Model, document: &Document) -> Limits {
+        let cwd = document.role.working_folder(self, &document.path);
         let configured =
             self.cached((agent, cwd.as_os_str().to_owned()), |project, (agent, cwd)| {
                 Some(agent.model()?.configured(&project.environment(*agent, Path::new(cwd))))
             });
-        configured.unwrap_or_else(|| model.figures())
+        configured.unwrap_or_else(|| model.limits())
     }
 
     /// The listed text against each limit that applies to it.
@@ -175,12 +175,12 @@ impl Project {
         let measure = |(agent, model): (Target, &dyn Model)| {
             Some((
                 agent,
-                model.measure(description, when_to_use, &self.figures(agent, model, document))?,
+                model.measure(description, when_to_use, &self.limits(agent, model, document))?,
             ))
         };
         let standard =
             (document.kind() == Kind::Skill).then(|| (Target::Spec, spec::measure(description)));
-        standard.into_iter().chain(document.place.targets.models().filter_map(measure)).collect()
+        standard.into_iter().chain(document.role.targets.models().filter_map(measure)).collect()
     }
 
     /// A text file's tokens.
@@ -209,7 +209,7 @@ impl Project {
     }
 
     pub(crate) fn plugin_of(&self, folder: &Path) -> Option<PathBuf> {
-        Surroundings::of(self, folder).plugin.as_deref().map(Path::to_owned)
+        Ancestors::of(self, folder).plugin.as_deref().map(Path::to_owned)
     }
 
     pub(crate) fn has_fields(&self, path: &Path, keys: &[&str]) -> bool {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use super::index::Answers;
 use super::{Config, Index, Project};
-use crate::vfs::{Fact, Lookups, PathFact, SharedPath, Snapshot};
+use crate::vfs::{Dependencies, PathQuery, Query, SharedPath, Snapshot};
 
 /// All that a computation asked of a project.
 pub(crate) struct Reads {
     origin: Arc<Origin>,
     is_indexed: bool,
-    lookups: Lookups,
+    dependencies: Dependencies,
     answers: Answers,
 }
 
@@ -22,18 +22,18 @@ impl Reads {
         Arc::ptr_eq(&self.origin, &project.origin)
             && self.is_indexed == project.is_indexed
             && self.answers.hold_in(&project.index)
-            && self.lookups.hold_in(&project.files)
+            && self.dependencies.hold_in(&project.files)
     }
 }
 
 impl Project {
     /// Runs `work` on this project, and returns what it asked.
     pub(crate) fn record<T>(&self, work: impl FnOnce(&Project) -> T) -> (T, Reads) {
-        let ((result, answers), lookups) = self.files.record(|files| {
+        let ((result, answers), dependencies) = self.files.record(|files| {
             self.index.record(|index| work(&Project { index, ..self.with_files(files.clone()) }))
         });
         let origin = Arc::clone(&self.origin);
-        (result, Reads { origin, is_indexed: self.is_indexed, lookups, answers })
+        (result, Reads { origin, is_indexed: self.is_indexed, dependencies, answers })
     }
 
     /// What `compute` makes of `key`, kept for as long as the files that it looked at stay the same.
@@ -44,7 +44,7 @@ impl Project {
         V: Clone + PartialEq + Send + Sync,
         F: Fn(&Project, &K) -> V + Copy + Send + Sync + 'static,
     {
-        self.files.fact(Cached::new(self, key, compute))
+        self.files.query(Cached::new(self, key, compute))
     }
 
     /// `cached` with a path for its key.
@@ -53,7 +53,7 @@ impl Project {
         V: Clone + PartialEq + Send + Sync,
         F: Fn(&Project, &SharedPath) -> V + Copy + Send + Sync + 'static,
     {
-        self.files.fact_about(path, Cached::new(self, (), compute))
+        self.files.query_about(path, Cached::new(self, (), compute))
     }
 
     /// `cached` for a question that is worth its memory only now and then.
@@ -103,7 +103,7 @@ impl<K, F> Cached<K, F> {
     }
 }
 
-impl<K, V, F> Fact for Cached<K, F>
+impl<K, V, F> Query for Cached<K, F>
 where
     K: Clone + Eq + Hash + Send + Sync + 'static,
     V: Clone + PartialEq + Send + Sync,
@@ -116,7 +116,7 @@ where
     }
 }
 
-impl<V, F> PathFact for Cached<(), F>
+impl<V, F> PathQuery for Cached<(), F>
 where
     V: Clone + PartialEq + Send + Sync,
     F: Fn(&Project, &SharedPath) -> V + Copy + Send + Sync + 'static,

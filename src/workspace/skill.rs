@@ -2,7 +2,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Document, Place, Project};
+use super::{Document, FileRole, Project};
 use crate::agents::{Kind, Targets};
 use crate::syntax::text::one_line;
 use crate::vfs::paths::{folder_of, key, name_of};
@@ -90,6 +90,6 @@ impl Skill {
 }
 
 fn read(project: &Project, path: &Path) -> Option<Document> {
-    let place = Place::plain(Kind::Skill, Targets::NONE);
-    Some(Document::new(path, place, project.files.read(path).ok()?))
+    let role = FileRole::plain(Kind::Skill, Targets::NONE);
+    Some(Document::new(path, role, project.files.read(path).ok()?))
 }

@@ -71,7 +71,7 @@ fn no_folder_that_a_pattern_matches_in_is_passed_by() {
     for (path, key) in RULES {
         let file = project.index.file(&project.root.join(path)).unwrap();
         let source = Arc::new(Source::new(format!("---\n{key}: a\n---\n"), Encoding::Utf8));
-        let document = Document::new(&file.path, (*file.place).clone(), source);
+        let document = Document::new(&file.path, (*file.role).clone(), source);
         let patterns = document.patterns(&project).unwrap();
         for pattern in (1..=3).flat_map(|length| rows(&parts, length)).step_by(4) {
             let together = [&pattern, "gone/**"];

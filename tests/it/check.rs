@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::support::{Output, Sandbox, items, skill, text};
 
-const SLIPS: &str = "
+const FAULTS: &str = "
 @@ skills/a/SKILL.md @@
 ---
 name: a
@@ -19,7 +19,7 @@ An [unrelated](gone.md) page.
 
 #[test]
 fn text_shows_the_source_and_the_fix() {
-    let output = Sandbox::new(SLIPS).run(&["check"]);
+    let output = Sandbox::new(FAULTS).run(&["check"]);
     assert_eq!(output.code, 1);
     expect![[r#"
         warning[misspelled-field]: Claude Code ignores `alowed-tools`. Did you mean `allowed-tools`?
@@ -44,7 +44,7 @@ fn text_shows_the_source_and_the_fix() {
 
 #[test]
 fn json_has_the_promised_keys_and_paths_from_the_current_folder() {
-    let sandbox = Sandbox::new(SLIPS);
+    let sandbox = Sandbox::new(FAULTS);
     let report = Output::of(
         sandbox.command(&["check", "a", "--format", "json"]).current_dir(sandbox.path("skills")),
         "",
@@ -61,7 +61,7 @@ fn json_has_the_promised_keys_and_paths_from_the_current_folder() {
 
 #[test]
 fn exit_status() {
-    let sandbox = Sandbox::new(SLIPS);
+    let sandbox = Sandbox::new(FAULTS);
     sandbox.write("empty/notes.txt", "");
     for (arguments, code) in [
         (&["check"][..], 1),
@@ -84,7 +84,7 @@ fn exit_status() {
 
 #[test]
 fn diff_writes_nothing_and_fix_takes_only_the_safe_ones() {
-    let sandbox = Sandbox::new(SLIPS);
+    let sandbox = Sandbox::new(FAULTS);
     let before = sandbox.read("skills/a/SKILL.md");
     let diff = sandbox.run(&["check", "--diff"]);
     assert!(
@@ -154,7 +154,7 @@ fn a_wrong_setting_is_named_with_its_place() {
         ("[hints]\nsections = 1\n", "skill-lsp.toml:2:12: invalid type"),
     ] {
         let output =
-            Sandbox::new(&format!("{SLIPS}@@ skill-lsp.toml @@\n{configuration}")).run(&["check"]);
+            Sandbox::new(&format!("{FAULTS}@@ skill-lsp.toml @@\n{configuration}")).run(&["check"]);
         assert!(output.code == 2 && output.stderr.contains(expected), "{}", output.stderr);
     }
 }
@@ -233,7 +233,7 @@ fn hostile_names_stay_text_in_every_format() {
 
 #[test]
 fn colour_follows_the_environment() {
-    let sandbox = Sandbox::new(SLIPS);
+    let sandbox = Sandbox::new(FAULTS);
     let has_colour = |variables: &[&str]| {
         Output::of(sandbox.command(&["check"]).envs(variables.iter().map(|name| (name, "1"))), "")
             .stdout
@@ -259,7 +259,7 @@ fn many_findings_are_counted_by_rule() {
 
 #[test]
 fn init_writes_settings_that_are_all_valid_and_keeps_an_existing_file() {
-    let sandbox = Sandbox::new(SLIPS);
+    let sandbox = Sandbox::new(FAULTS);
     assert_eq!(sandbox.run(&["init"]).code, 0);
     let switched_on: String = sandbox
         .read("skill-lsp.toml")

@@ -107,10 +107,10 @@ fn a_second_menu_is_stale_and_an_empty_one_is_not_written() {
     sandbox.write("skills/a/SKILL.md", skill("a", ""));
     sandbox.run(&["menu", "--write"]);
     let once = sandbox.read("AGENTS.md");
-    for mending in [&["menu", "--write"], &["check", "--fix"]] {
+    for fixing in [&["menu", "--write"], &["check", "--fix"]] {
         sandbox.write("AGENTS.md", format!("{once}\n{}", sandbox.run(&["menu"]).stdout));
         assert_eq!(sandbox.run(&["menu", "--check"]).code, 1);
-        sandbox.run(mending);
+        sandbox.run(fixing);
         assert_eq!(sandbox.read("AGENTS.md"), once);
     }
 }

@@ -157,7 +157,7 @@ fn claude_code_counts_both_fields_after_escaping() {
 }
 
 #[test]
-fn another_word_in_a_long_name_is_no_slip() {
+fn another_word_in_a_long_name_is_no_typo() {
     let sandbox = Sandbox::new("");
     sandbox.write("docs/fomo-automation.md", "Words.\n");
     sandbox.write("docs/calendar-automation.md", "Words.\n");
@@ -203,7 +203,7 @@ fn a_skill_needs_its_own_file_though_hundreds_of_others_have_one() {
 }
 
 #[test]
-fn a_slip_in_another_script_is_judged_by_letters_and_not_by_bytes() {
+fn a_typo_in_another_script_is_judged_by_letters_and_not_by_bytes() {
     let sandbox = Sandbox::new("");
     for name in ["да", "учёт", "перевод"] {
         sandbox.write(&format!("skills/{name}/SKILL.md"), skill(name, ""));

@@ -54,7 +54,7 @@ fn what_has_two_readings_is_left_as_it_is() {
 }
 
 #[test]
-fn what_has_one_reading_is_mended() {
+fn what_has_one_reading_is_fixed() {
     let described = |value: &str| format!("---\nname: a\ndescription: {value}\n---\n");
     for (path, before, after) in [
         (SKILL, described("'quoted' and 'more'"), described("\"'quoted' and 'more'\"")),

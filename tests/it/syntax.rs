@@ -77,10 +77,10 @@ fn a_subagent_of_over_a_mebibyte_is_dropped() {
 }
 
 #[test]
-fn slips_that_an_agent_forgives_are_followed_up_to_a_limit() {
-    let is_listed = [16, 17].map(|slips| {
+fn typos_that_an_agent_forgives_are_followed_up_to_a_limit() {
+    let is_listed = [16, 17].map(|typos| {
         let sandbox = Sandbox::new("");
-        let list = ", a,".repeat(slips);
+        let list = ", a,".repeat(typos);
         let skill = format!("---\nname: a\ndescription: Sorts.\ntags: [{list}]\n---\n");
         sandbox.write(".opencode/skills/a/SKILL.md", skill);
         let report = sandbox.json(&["context", "--agent", "opencode"]);

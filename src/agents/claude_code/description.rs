@@ -5,7 +5,7 @@ use super::frontmatter::{self, flag, stringify};
 use super::invisible::is_removed;
 use super::{MAX_ALIAS_LENGTH, MAX_SKILL_FILE_BYTES};
 use crate::agents::loss::check_size;
-use crate::agents::{Figures, Length, Reading};
+use crate::agents::{Length, Limits, Reading};
 use crate::syntax::text::thousands;
 use crate::syntax::{Source, Span};
 
@@ -37,7 +37,7 @@ pub(super) fn read(
     name: &str,
     kind: Invocable,
     place: Place<'_>,
-    figures: &Figures,
+    limits: &Limits,
 ) -> Result<Reading, String> {
     if kind == Invocable::Skill {
         check_size(source, MAX_SKILL_FILE_BYTES)?;
@@ -61,7 +61,7 @@ pub(super) fn read(
         altered =
             Some(format!("the control character U+{:04X} hides the rest", u32::from(control)));
     }
-    let limit = figures.description_limit.unwrap_or(usize::MAX);
+    let limit = limits.description_limit.unwrap_or(usize::MAX);
     let (description, length) = listed_text(&description, when_to_use.as_deref(), limit);
     if length.lost_from.is_some() {
         altered = Some(format!("the text is cut at {} characters", thousands(limit)));

@@ -10,7 +10,7 @@ use super::paths::Matcher;
 use super::settings::Settings;
 use super::{ClaudeCode, frontmatter, has_command};
 use crate::agents::discovery::{Finder, Found};
-use crate::agents::{Environment, Fate, Figures, Listed};
+use crate::agents::{Environment, Limits, Listed, LoadStatus};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::relative;
 
@@ -25,24 +25,24 @@ pub(super) fn skills(
     settings: &Settings<'_>,
     file: &Path,
 ) -> Vec<Listed> {
-    let (files, figures) = (environment.files, settings.figures());
+    let (files, limits) = (environment.files, settings.limits());
     let Ok(from_cwd) = file.strip_prefix(environment.cwd) else { return Vec::new() };
     let at_start = listing::skills(environment, settings).skills;
     let (deferred, others): (Vec<_>, Vec<_>) = at_start.iter().partition(|skill| skill.is_deferred);
-    let loaded = || others.iter().filter(|skill| skill.fate != Fate::Dropped);
+    let loaded = || others.iter().filter(|skill| skill.status != LoadStatus::Dropped);
     let mut taken: FxHashSet<String> = loaded().map(|skill| skill.name.clone()).collect();
     // Of two that wake under one name, the later wins.
-    let woken = deferred.iter().rev().filter_map(|skill| woken(files, skill, from_cwd, &figures));
+    let woken = deferred.iter().rev().filter_map(|skill| woken(files, skill, from_cwd, &limits));
     let mut woken: Vec<Listed> = woken.filter(|skill| taken.insert(skill.name.clone())).collect();
     woken.reverse();
     taken.extend(loaded().filter_map(|skill| bare_name(files, skill)));
-    let mut skills = nested(environment, file, &taken, &figures);
+    let mut skills = nested(environment, file, &taken, &limits);
     skills.extend(woken);
-    listing::fit(&mut skills, settings, &figures);
+    listing::fit(&mut skills, settings, &limits);
     skills
 }
 
-fn woken(files: &Snapshot, skill: &Listed, file: &Path, figures: &Figures) -> Option<Listed> {
+fn woken(files: &Snapshot, skill: &Listed, file: &Path, limits: &Limits) -> Option<Listed> {
     let path = skill.path.as_deref()?;
     let source = files.read(path).ok()?;
     let parsed = frontmatter::parse(&source.as_utf8());
@@ -52,7 +52,7 @@ fn woken(files: &Snapshot, skill: &Listed, file: &Path, figures: &Figures) -> Op
         &skill.name,
         Invocable::Skill,
         Place::Later { note: "" },
-        figures,
+        limits,
     );
     Some(Listed::new(&ClaudeCode, path, reading.ok()?))
 }
@@ -68,7 +68,7 @@ fn nested(
     environment: &Environment<'_>,
     file: &Path,
     taken: &FxHashSet<String>,
-    figures: &Figures,
+    limits: &Limits,
 ) -> Vec<Listed> {
     let files = environment.files;
     let mut found: Vec<(String, Found)> = Vec::new();
@@ -103,7 +103,7 @@ fn nested(
             &own,
             Invocable::Skill,
             Place::Later { note: &note },
-            figures,
+            limits,
         )
         .ok()?;
         if is_taken || counts[&own] > 1 {

@@ -12,7 +12,7 @@ use super::settings::Settings;
 use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, commands, has_command, workflows};
 use crate::agents::discovery::{Finder, Found, Search, is_markdown};
 use crate::agents::listing::{locale_key, settle_names_among};
-use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, Origin, Target};
+use crate::agents::{Budget, Environment, Limits, Listed, Listing, LoadStatus, Origin, Target};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::folder_of;
 
@@ -21,53 +21,53 @@ pub(super) fn entry(label: &str, text: &str) -> String {
 }
 
 pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> Listing {
-    let figures = settings.figures();
-    beside_bundled(discover(environment, settings, &figures), settings, &figures)
+    let limits = settings.limits();
+    beside_bundled(discover(environment, settings, &limits), settings, &limits)
 }
 
 /// The plugin's part in the listing of a user who has no other.
 pub(super) fn of_plugin(files: &Snapshot, plugin: &Plugin, settings: &Settings<'_>) -> Vec<Listed> {
-    let figures = settings.figures();
+    let limits = settings.limits();
     let parts = [Part::Workflows, Part::Commands, Part::Skills].into_iter();
-    let entries = parts.flat_map(|part| plugin.entries(files, part, &figures));
-    let mut skills = beside_bundled(entries.collect(), settings, &figures).skills;
+    let entries = parts.flat_map(|part| plugin.entries(files, part, &limits));
+    let mut skills = beside_bundled(entries.collect(), settings, &limits).skills;
     skills.retain(|skill| skill.source != Origin::BuiltIn);
     skills.shrink_to_fit();
     skills
 }
 
-fn beside_bundled(mut skills: Vec<Listed>, settings: &Settings<'_>, figures: &Figures) -> Listing {
+fn beside_bundled(mut skills: Vec<Listed>, settings: &Settings<'_>, limits: &Limits) -> Listing {
     let bundled = BUNDLED
         .iter()
         .filter(|&&(name, _)| !settings.disables_bundled_skills() || name == "plugin-authoring");
     skills.extend(bundled.map(|&(name, width)| {
-        let width = width.min(figures.description_limit.unwrap_or(width));
+        let width = width.min(limits.description_limit.unwrap_or(width));
         Listed { description: "?".repeat(width), ..Listed::builtin(name) }
     }));
     // One that is not listed leaves its name to the next.
-    settle_names_among(&mut skills, |skill| skill.fate.is_listed());
-    let budget = fit(&mut skills, settings, figures);
+    settle_names_among(&mut skills, |skill| skill.status.is_listed());
+    let budget = fit(&mut skills, settings, limits);
     let assumption =
         "Over budget, Claude Code favours the skills you used most. No usage history is assumed.";
     Listing { budget: Some(budget), assumption: Some(assumption), ..Listing::new(skills) }
 }
 
 /// Makes one listing of these skills.
-pub(super) fn fit(skills: &mut [Listed], settings: &Settings<'_>, figures: &Figures) -> Budget {
+pub(super) fn fit(skills: &mut [Listed], settings: &Settings<'_>, limits: &Limits) -> Budget {
     settle_aliases(skills);
     for skill in skills.iter_mut().filter(|skill| !matches!(skill.source, Origin::Plugin(_))) {
         match settings.skill_override(&skill.name) {
             Some("name-only") => {
-                skill.demote(Fate::NameOnly, "`skillOverrides` lists its name only");
+                skill.demote(LoadStatus::NameOnly, "`skillOverrides` lists its name only");
             }
             Some(choice @ ("off" | "user-invocable-only")) => {
                 skill.is_for_user = choice != "off";
-                skill.demote(Fate::Hidden, "`skillOverrides` hides it");
+                skill.demote(LoadStatus::Hidden, "`skillOverrides` hides it");
             }
             _ => {}
         }
     }
-    apply_budget(skills, figures.listing_budget.unwrap_or(usize::MAX))
+    apply_budget(skills, limits.listing_budget.unwrap_or(usize::MAX))
 }
 
 pub(super) fn sorted_skills(mut found: Vec<Found>) -> Vec<Found> {
@@ -79,7 +79,7 @@ pub(super) fn sorted_skills(mut found: Vec<Found>) -> Vec<Found> {
 fn discover(
     environment: &Environment<'_>,
     settings: &Settings<'_>,
-    figures: &Figures,
+    limits: &Limits,
 ) -> Vec<Listed> {
     let files = environment.files;
     let project: Vec<PathBuf> =
@@ -97,26 +97,26 @@ fn discover(
             found.extend(finder.library(environment).into_iter().filter(is_loose));
         }
         skills.par_extend(sorted_skills(found).par_iter().map(|found| {
-            let mut skill = Listed::read(Target::ClaudeCode, files, found, figures);
+            let mut skill = Listed::read(Target::ClaudeCode, files, found, limits);
             if plugins::is_switched_off(files, settings, folder_of(&found.path)) {
                 skill.demote(
-                    Fate::Hidden,
+                    LoadStatus::Hidden,
                     "it is a plugin too, which `enabledPlugins` switches off",
                 );
             }
             skill
         }));
     }
-    skills.extend(own_commands(files, &mut finder, bases(), figures));
+    skills.extend(own_commands(files, &mut finder, bases(), limits));
     let own_files: FxHashSet<PathBuf> =
         skills.iter().filter_map(|skill| skill.path.clone()).collect();
     let mut seen = FxHashSet::default();
     let mut of_plugins = |part| -> Vec<Listed> {
         let of_plugin = |plugin: &Plugin| {
-            let mut entries = plugin.entries(files, part, figures);
+            let mut entries = plugin.entries(files, part, limits);
             // Commands that are written in a manifest all have its path.
             entries.retain(|entry| {
-                entry.fate == Fate::Dropped
+                entry.status == LoadStatus::Dropped
                     || entry.path.as_ref().is_some_and(|path| {
                         path.ends_with(plugins::MANIFEST)
                             || !own_files.contains(path) && seen.insert(files.real_path(path))
@@ -137,7 +137,7 @@ fn own_commands<'a>(
     files: &Snapshot,
     finder: &mut Finder<'_>,
     bases: impl Iterator<Item = &'a PathBuf>,
-    figures: &Figures,
+    limits: &Limits,
 ) -> Vec<Listed> {
     let mut all = Vec::new();
     for base in bases {
@@ -145,7 +145,7 @@ fn own_commands<'a>(
         all.extend(commands::named(&found).filter_map(|(name, path)| {
             let source = files.read(path).ok()?;
             let reading =
-                description::read(&source, &name, Invocable::Command, Place::StartUp, figures);
+                description::read(&source, &name, Invocable::Command, Place::StartUp, limits);
             Some(Listed::new(&ClaudeCode, path, reading.ok()?))
         }));
     }
@@ -156,7 +156,7 @@ fn own_commands<'a>(
 /// A `name` unlike the folder is shown only if no command and no earlier skill has it.
 fn settle_aliases(skills: &mut [Listed]) {
     let mut taken: FxHashSet<String> = skills.iter().map(|skill| skill.name.clone()).collect();
-    for skill in skills.iter_mut().filter(|skill| skill.fate != Fate::Shadowed) {
+    for skill in skills.iter_mut().filter(|skill| skill.status != LoadStatus::Shadowed) {
         skill.alias =
             skill.alias.take().filter(|alias| !has_command(alias) && taken.insert(alias.clone()));
     }
@@ -175,7 +175,7 @@ fn apply_budget(skills: &mut [Listed], limit: usize) -> Budget {
     let competes =
         |skill: &Listed| skill.path.is_some() || COMPETING.contains(&skill.name.as_str());
     let mut listed: Vec<&mut Listed> =
-        skills.iter_mut().filter(|skill| skill.fate.is_listed()).collect();
+        skills.iter_mut().filter(|skill| skill.status.is_listed()).collect();
     let wanted = listed.iter().map(|skill| width(skill)).sum::<usize>().saturating_sub(1);
     let mut used = wanted.saturating_sub(
         listed.iter().filter(|skill| competes(skill)).map(|skill| text_width(skill)).sum(),
@@ -187,7 +187,7 @@ fn apply_budget(skills: &mut [Listed], limit: usize) -> Budget {
             used += extra;
         } else {
             skill.over_budget = true;
-            skill.demote(Fate::NameOnly, "the listing is over its budget");
+            skill.demote(LoadStatus::NameOnly, "the listing is over its budget");
         }
         if skill.path.is_some() {
             skill.entry = line(skill);

@@ -12,7 +12,7 @@ use crate::agents::discovery::{Finder, Search, is_markdown};
 use crate::agents::instructions::Loader;
 use crate::agents::{Cause, Delivery, Environment, Instruction};
 use crate::syntax::{Edit, Encoding, Markdown, Source, Span, apply_edits};
-use crate::vfs::{PathFact, SharedPath, Snapshot};
+use crate::vfs::{PathQuery, SharedPath, Snapshot};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const AGENTS_FILES: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
@@ -162,7 +162,7 @@ impl<'a> Memory<'a> {
             let matches = |globs: &[String], file| {
                 Matcher::new(globs.iter().map(String::as_str)).matches(file)
             };
-            let scope = files.fact_about(path, ScopeOf);
+            let scope = files.query_about(path, ScopeOf);
             scope.is_some_and(|globs| !read.is_some_and(|file| matches(&globs, file)))
         };
         let earlier: FxHashSet<PathBuf> = self
@@ -208,7 +208,7 @@ impl<'a> Memory<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct ScopeOf;
 
-impl PathFact for ScopeOf {
+impl PathQuery for ScopeOf {
     type Value = Option<Arc<[String]>>;
 
     fn compute(&self, files: &Snapshot, rule: &SharedPath) -> Self::Value {

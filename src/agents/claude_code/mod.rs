@@ -28,8 +28,8 @@ use unicode_width::UnicodeWidthStr;
 use super::discovery::{Search, SkillFolder};
 use super::manifests::{Flaw, PluginLayout};
 use super::{
-    BodyCut, Environment, Figures, Import, Installed, Instruction, InvalidSettings, Kind, Later,
-    Length, Listed, Listing, Model, Offering, Profile, Quirk, Reading, Setting, SkillText, mcp,
+    BodyCut, Environment, Import, Installed, Instruction, InvalidSettings, Kind, Later, Length,
+    Limits, Listed, Listing, Model, Offering, Profile, Quirk, Reading, Setting, SkillText, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Markdown, Source};
@@ -83,7 +83,7 @@ pub(super) const PROFILE: Profile = Profile {
 };
 
 const PLUGIN_FOLDER: &str = ".claude-plugin";
-const FIGURES: Figures = Figures {
+const LIMITS: Limits = Limits {
     version: "2.1.358",
     lists_descriptions: true,
     description_limit: Some(1536),
@@ -139,12 +139,12 @@ fn has_command(name: &str) -> bool {
 pub(super) struct ClaudeCode;
 
 impl Model for ClaudeCode {
-    fn figures(&self) -> Figures {
-        FIGURES
+    fn limits(&self) -> Limits {
+        LIMITS
     }
 
-    fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
-        description::read(source, folder, Invocable::Skill, Place::StartUp, figures)
+    fn read(&self, source: &Source, folder: &str, limits: &Limits) -> Result<Reading, String> {
+        description::read(source, folder, Invocable::Skill, Place::StartUp, limits)
     }
 
     fn frontmatter_end(&self, text: &str) -> Option<usize> {
@@ -216,8 +216,8 @@ impl Model for ClaudeCode {
         plugins::strays::of_skill(files, top, root, skill)
     }
 
-    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
-        let (body, limit) = (skill.body(), figures.skill_bytes?);
+    fn body_cut(&self, skill: &SkillText<'_>, limits: &Limits) -> Option<BodyCut> {
+        let (body, limit) = (skill.body(), limits.skill_bytes?);
         let long = Some(&skill.text[body]).filter(|body| body.len() > limit)?;
         let (lost, _) = long.char_indices().nth(limit)?;
         Some(BodyCut {
@@ -234,13 +234,13 @@ impl Model for ClaudeCode {
         &self,
         description: &str,
         when_to_use: Option<&str>,
-        figures: &Figures,
+        limits: &Limits,
     ) -> Option<Length> {
-        Some(description::listed_text(description, when_to_use, figures.description_limit?).1)
+        Some(description::listed_text(description, when_to_use, limits.description_limit?).1)
     }
 
-    fn configured(&self, environment: &Environment<'_>) -> Figures {
-        Settings::load(environment).figures()
+    fn configured(&self, environment: &Environment<'_>) -> Limits {
+        Settings::load(environment).limits()
     }
 
     fn invalid_settings(&self, environment: &Environment<'_>) -> Vec<InvalidSettings> {

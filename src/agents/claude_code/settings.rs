@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::frontmatter::flag;
-use super::{BUDGET_FRACTION, FIGURES, guards};
+use super::{BUDGET_FRACTION, LIMITS, guards};
 use crate::agents::fields::STRICT_SETTINGS;
 use crate::agents::manifests::{Flaw, schema};
-use crate::agents::{Environment, Figures, InvalidSettings, Kind, Setting};
+use crate::agents::{Environment, InvalidSettings, Kind, Limits, Setting};
 use crate::syntax::{Node, json};
 use crate::vfs::paths::with_slashes;
 
@@ -106,15 +106,15 @@ impl<'a> Settings<'a> {
         clippy::cast_sign_loss,
         reason = "a file with any other number is refused"
     )]
-    pub(super) fn figures(&self) -> Figures {
+    pub(super) fn limits(&self) -> Limits {
         let limit = self.get(&["skillListingMaxDescChars"]).and_then(Node::number);
         let fraction = self.get(&[FRACTION]).and_then(Node::number).unwrap_or(BUDGET_FRACTION);
-        let figures = Figures {
-            description_limit: limit.map(|limit| limit as usize).or(FIGURES.description_limit),
+        let limits = Limits {
+            description_limit: limit.map(|limit| limit as usize).or(LIMITS.description_limit),
             listing_budget: self.absolute_budget().or_else(|| Some(self.model_budget(fraction))),
-            ..FIGURES
+            ..LIMITS
         };
-        figures.with(self.environment.overrides)
+        limits.with(self.environment.overrides)
     }
 
     pub(super) fn larger_budget(&self, wanted: usize) -> Option<Setting> {

@@ -11,9 +11,9 @@ use super::{guards, tools};
 use crate::agents::discovery::{Finder, Search, is_markdown};
 use crate::agents::listing::{locale_key, settle_names};
 use crate::agents::loss::check_size;
-use crate::agents::{Environment, Fate, Header, Listed, Origin};
+use crate::agents::{Environment, Header, Listed, LoadStatus, Origin};
 use crate::syntax::{Frontmatter, Node, Source, Type, lines};
-use crate::vfs::{Fact, Snapshot};
+use crate::vfs::{Query, Snapshot};
 
 const BUILTIN: [&str; 5] = ["claude", "Explore", "general-purpose", "Plan", "statusline-setup"];
 pub(in crate::agents) const MAX_FILE_BYTES: usize = 1 << 20;
@@ -25,7 +25,7 @@ pub(super) fn list(environment: &Environment<'_>, settings: &Settings<'_>) -> Ve
     let project = environment.up_to_repository().map(|folder| folder.join(".claude"));
     let mut finder = Finder::new(files);
     let mut all = Vec::new();
-    let read = |subagent: Subagent| Listed::clone(&files.fact(subagent));
+    let read = |subagent: Subagent| Listed::clone(&files.query(subagent));
     for base in project.chain(settings.home.clone()) {
         // In one folder the later file wins a name.
         let found = finder
@@ -40,9 +40,9 @@ pub(super) fn list(environment: &Environment<'_>, settings: &Settings<'_>) -> Ve
     all.extend(BUILTIN.map(Listed::builtin));
     settle_names(&mut all);
     for subagent in all.iter_mut().filter(|subagent| settings.denies_subagent(&subagent.name)) {
-        subagent.demote(Fate::Hidden, "`permissions.deny` names it");
+        subagent.demote(LoadStatus::Hidden, "`permissions.deny` names it");
     }
-    all.sort_by_cached_key(|subagent| (!subagent.fate.is_listed(), locale_key(&subagent.name)));
+    all.sort_by_cached_key(|subagent| (!subagent.status.is_listed(), locale_key(&subagent.name)));
     all
 }
 
@@ -57,7 +57,7 @@ pub(super) fn of_plugin_alone(files: &Snapshot, plugin: &Plugin) -> Vec<Listed> 
 fn brought_by(files: &Snapshot, plugin: &Plugin) -> Vec<Listed> {
     let read = |Component { path, name, .. }| {
         let subagent = Subagent { path, in_plugin: Some((plugin.name.clone(), name)) };
-        plugin.claim(Listed::clone(&files.fact(subagent)))
+        plugin.claim(Listed::clone(&files.query(subagent)))
     };
     plugin.components(files, Part::Subagents).into_iter().map(read).collect()
 }
@@ -69,7 +69,7 @@ struct Subagent {
     in_plugin: Option<(String, String)>,
 }
 
-impl Fact for Subagent {
+impl Query for Subagent {
     type Value = Arc<Listed>;
 
     fn compute(&self, files: &Snapshot) -> Arc<Listed> {
@@ -84,11 +84,9 @@ impl Fact for Subagent {
             }
         };
         let stem = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Arc::new(
-            read().unwrap_or_else(|reason| {
-                Listed::unlisted(stem(), &self.path, Fate::Dropped, reason)
-            }),
-        )
+        Arc::new(read().unwrap_or_else(|reason| {
+            Listed::unlisted(stem(), &self.path, LoadStatus::Dropped, reason)
+        }))
     }
 }
 
@@ -150,7 +148,7 @@ fn of_plugin(path: &Path, parsed: &Parsed, plugin: &str, by_path: &str) -> Liste
     match scalar("description").or_else(|| scalar("when_to_use")) {
         Some(description) => listed(path, &name, cleaned(description.trim()), parsed),
         None => Listed {
-            fate: Fate::Cut,
+            status: LoadStatus::Cut,
             reason: Some("it has no usable description, so a stand-in is listed".to_owned()),
             ..listed(path, &name, format!("Agent from {plugin} plugin"), parsed)
         },

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::ClaudeCode;
 use crate::agents::discovery::{Finder, Search};
 use crate::agents::listing::locale_key;
-use crate::agents::{Fate, Header, Listed, Reading};
+use crate::agents::{Header, Listed, LoadStatus, Reading};
 use crate::vfs::Snapshot;
 
 pub(super) const SEARCH: Search = Search { max_depth: 0, ..Search::EVERYWHERE };
@@ -37,7 +37,7 @@ pub(super) fn listed(files: &Snapshot, path: &Path, prefix: &str) -> Listed {
     let Some(workflow) = files.read(path).ok().and_then(|source| read(source.text())) else {
         let name = format!("{prefix}{}", path.file_stem().unwrap_or_default().display());
         let reason = "it does not start by exporting a plain `meta` with `name` and `description`";
-        return Listed::unlisted(name, path, Fate::Dropped, reason.to_owned());
+        return Listed::unlisted(name, path, LoadStatus::Dropped, reason.to_owned());
     };
     let name = format!("{prefix}{}", workflow.name);
     Listed::new(&ClaudeCode, path, Reading::new(name, workflow.description, Header::Intact))

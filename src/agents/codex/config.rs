@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::{
-    DEFAULT_WINDOW, FIGURES, LARGEST_EXPLICIT_BUDGET, LARGEST_WINDOW, MODEL_WINDOWS, WINDOW_SHARE,
+    DEFAULT_WINDOW, LARGEST_EXPLICIT_BUDGET, LARGEST_WINDOW, LIMITS, MODEL_WINDOWS, WINDOW_SHARE,
 };
-use crate::agents::{Environment, Figures, InvalidSettings, Kind};
+use crate::agents::{Environment, InvalidSettings, Kind, Limits};
 
 pub(super) struct Config {
     pub home: Option<PathBuf>,
@@ -57,7 +57,7 @@ impl Config {
         }
     }
 
-    pub(super) fn figures(&self, environment: &Environment<'_>) -> Figures {
+    pub(super) fn limits(&self, environment: &Environment<'_>) -> Limits {
         let model =
             environment.overrides.model.as_deref().or_else(|| self.get(&["model"])?.as_str());
         let known =
@@ -69,15 +69,13 @@ impl Config {
             None => chosen.or(known).unwrap_or(DEFAULT_WINDOW) / WINDOW_SHARE,
         };
         let omits = self.flag(&["features", "omit_skill_descriptions"]);
-        let figures = Figures {
-            lists_descriptions: omits.map_or(FIGURES.lists_descriptions, |omits| !omits),
+        let limits = Limits {
+            lists_descriptions: omits.map_or(LIMITS.lists_descriptions, |omits| !omits),
             listing_budget: Some(budget),
-            instruction_bytes: self
-                .number(&["project_doc_max_bytes"])
-                .or(FIGURES.instruction_bytes),
-            ..FIGURES
+            instruction_bytes: self.number(&["project_doc_max_bytes"]).or(LIMITS.instruction_bytes),
+            ..LIMITS
         };
-        figures.with(environment.overrides)
+        limits.with(environment.overrides)
     }
 
     /// From the project's root down to the working folder.

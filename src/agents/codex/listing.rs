@@ -8,9 +8,9 @@ use super::config::Config;
 use super::{ABSOLUTE_INTRO_BYTES, ALIASED_INTRO_BYTES, BUILTIN, DESCRIPTIONS_INTRO_BYTES, SEARCH};
 use crate::agents::discovery::{Finder, Found};
 use crate::agents::environment::json_at;
-use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, SKILL_FILE, Target};
+use crate::agents::{Budget, Environment, Limits, Listed, Listing, LoadStatus, SKILL_FILE, Target};
 use crate::vfs::paths::with_slashes;
-use crate::vfs::{Fact, Snapshot};
+use crate::vfs::{Query, Snapshot};
 
 /// In listing order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,16 +28,16 @@ struct Skill {
 }
 
 pub(super) fn skills(environment: &Environment<'_>, config: &Config) -> Listing {
-    let figures = config.figures(environment);
-    let (mut skills, roots) = discover(environment, config, &figures);
+    let limits = config.limits(environment);
+    let (mut skills, roots) = discover(environment, config, &limits);
     for Skill { listed, .. } in &mut skills {
         if config.flag(&["skills", "include_instructions"]) == Some(false) {
-            listed.demote(Fate::Hidden, "`skills.include_instructions` is off");
+            listed.demote(LoadStatus::Hidden, "`skills.include_instructions` is off");
         } else if config.disables(&listed.name, listed.path.as_deref()) {
-            listed.demote(Fate::Hidden, "`skills.config` disables it");
-        } else if !figures.lists_descriptions {
+            listed.demote(LoadStatus::Hidden, "`skills.config` disables it");
+        } else if !limits.lists_descriptions {
             listed.demote(
-                Fate::NameOnly,
+                LoadStatus::NameOnly,
                 "Codex lists no descriptions unless `features.omit_skill_descriptions` is false",
             );
         }
@@ -46,8 +46,8 @@ pub(super) fn skills(environment: &Environment<'_>, config: &Config) -> Listing 
         (a.scope, &a.listed.name, &a.listed.path).cmp(&(b.scope, &b.listed.name, &b.listed.path))
     });
     let mut shown: Vec<&mut Skill> =
-        skills.iter_mut().filter(|skill| skill.listed.fate.is_listed()).collect();
-    let budget = apply_budget(&mut shown, &roots, &figures);
+        skills.iter_mut().filter(|skill| skill.listed.status.is_listed()).collect();
+    let budget = apply_budget(&mut shown, &roots, &limits);
     for skill in skills.iter_mut().filter(|skill| skill.scope == Scope::System) {
         skill.listed.description.clear();
         skill.listed.entry.clear();
@@ -62,7 +62,7 @@ pub(super) fn skills(environment: &Environment<'_>, config: &Config) -> Listing 
 fn discover(
     environment: &Environment<'_>,
     config: &Config,
-    figures: &Figures,
+    limits: &Limits,
 ) -> (Vec<Skill>, Vec<String>) {
     let project = config.project_folders(environment);
     let home = config.home.clone().unwrap_or_else(|| PathBuf::from("/home/user/.codex"));
@@ -91,7 +91,7 @@ fn discover(
         }
         skills.extend(found.iter().map(|found| {
             let relative = with_slashes(&found.relative);
-            Skill { listed: read(environment, found, figures), scope, root, relative }
+            Skill { listed: read(environment, found, limits), scope, root, relative }
         }));
     }
     let label =
@@ -102,9 +102,9 @@ fn discover(
     (skills, roots.iter().map(|(_, path)| label(path)).collect())
 }
 
-fn read(environment: &Environment<'_>, found: &Found, figures: &Figures) -> Listed {
+fn read(environment: &Environment<'_>, found: &Found, limits: &Limits) -> Listed {
     let files = environment.files;
-    let mut listed = Listed::read(Target::Codex, files, found, figures);
+    let mut listed = Listed::read(Target::Codex, files, found, limits);
     if !found.from_library
         && let Some(plugin) = plugin_name(environment, &files.real_path(&found.path))
     {
@@ -118,14 +118,14 @@ fn plugin_name(environment: &Environment<'_>, skill: &Path) -> Option<String> {
         !environment.portable || environment.repository.is_some_and(|root| folder.starts_with(root))
     };
     let mut folders = skill.ancestors().skip(1).take_while(may_read);
-    folders.find_map(|folder| environment.files.fact(PluginAt(folder.into())))
+    folders.find_map(|folder| environment.files.query(PluginAt(folder.into())))
 }
 
 /// The name of the plugin that a folder is.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct PluginAt(OsString);
 
-impl Fact for PluginAt {
+impl Query for PluginAt {
     type Value = Option<String>;
 
     fn compute(&self, files: &Snapshot) -> Option<String> {
@@ -140,8 +140,8 @@ impl Fact for PluginAt {
 }
 
 /// Fits the listing with absolute paths and with aliased roots, and keeps the form that loses less.
-fn apply_budget(skills: &mut [&mut Skill], roots: &[String], figures: &Figures) -> Budget {
-    let limit = figures.listing_budget.unwrap_or(usize::MAX);
+fn apply_budget(skills: &mut [&mut Skill], roots: &[String], limits: &Limits) -> Budget {
+    let limit = limits.listing_budget.unwrap_or(usize::MAX);
     let used_roots: Vec<usize> =
         (0..roots.len()).filter(|&root| skills.iter().any(|skill| skill.root == root)).collect();
     let alias = |root: usize| format!("r{}", used_roots.partition_point(|&used| used < root));
@@ -149,7 +149,7 @@ fn apply_budget(skills: &mut [&mut Skill], roots: &[String], figures: &Figures) 
         .iter()
         .map(|&root| format!("- `{}` = `{}`\n", alias(root), roots[root]).len())
         .sum();
-    let longer_intro = if figures.lists_descriptions { DESCRIPTIONS_INTRO_BYTES } else { 0 };
+    let longer_intro = if limits.lists_descriptions { DESCRIPTIONS_INTRO_BYTES } else { 0 };
     let tokens = |bytes: usize| (bytes + longer_intro).div_ceil(4);
     let overhead = tokens(ALIASED_INTRO_BYTES + table).saturating_sub(tokens(ABSOLUTE_INTRO_BYTES));
 
@@ -189,17 +189,19 @@ fn apply_budget(skills: &mut [&mut Skill], roots: &[String], figures: &Figures) 
         listed.over_budget = kept != Some(listed.description.len());
         match kept {
             _ if !listed.over_budget => {}
-            None => listed
-                .demote(Fate::Dropped, "the listing is over its budget even without descriptions"),
-            Some(0) => listed.demote(Fate::NameOnly, "the listing is over its budget"),
+            None => listed.demote(
+                LoadStatus::Dropped,
+                "the listing is over its budget even without descriptions",
+            ),
+            Some(0) => listed.demote(LoadStatus::NameOnly, "the listing is over its budget"),
             Some(kept) => {
                 listed.description.truncate(kept);
-                listed.fate = Fate::Cut;
+                listed.status = LoadStatus::Cut;
                 listed.reason =
                     Some("the listing is over its budget, so descriptions are trimmed".to_owned());
             }
         }
-        if listed.fate.is_listed() {
+        if listed.status.is_listed() {
             listed.entry = budget::line(&listed.name, &listed.description, &path);
         }
     }

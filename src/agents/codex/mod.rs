@@ -10,7 +10,7 @@ use std::path::Path;
 
 use super::discovery::{Search, SkillFolder};
 use super::{
-    BodyCut, Cause, Delivery, Environment, Figures, Instruction, InvalidSettings, Length, Listing,
+    BodyCut, Cause, Delivery, Environment, Instruction, InvalidSettings, Length, Limits, Listing,
     Model, Offering, PolicyFile, Profile, Quirk, Reading, Setting, SkillText, mcp,
 };
 use crate::syntax::Source;
@@ -46,7 +46,7 @@ pub(super) const PROFILE: Profile = Profile {
 
 /// The first that a folder has is read.
 const INSTRUCTION_NAMES: [&str; 2] = ["AGENTS.override.md", "AGENTS.md"];
-const FIGURES: Figures = Figures {
+const LIMITS: Limits = Limits {
     version: "0.177.3",
     lists_descriptions: false,
     description_limit: Some(1024),
@@ -83,12 +83,12 @@ pub(super) const POLICY_FILE: &str = "agents/openai.yaml";
 pub(super) struct Codex;
 
 impl Model for Codex {
-    fn figures(&self) -> Figures {
-        FIGURES
+    fn limits(&self) -> Limits {
+        LIMITS
     }
 
-    fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
-        parse::read(source, folder, figures)
+    fn read(&self, source: &Source, folder: &str, limits: &Limits) -> Result<Reading, String> {
+        parse::read(source, folder, limits)
     }
 
     fn frontmatter_end(&self, text: &str) -> Option<usize> {
@@ -112,7 +112,7 @@ impl Model for Codex {
             Some(Instruction::new(&path, text)).filter(Instruction::is_sent)
         };
         let mut loaded = Vec::from_iter(INSTRUCTION_NAMES.into_iter().find_map(global));
-        let mut left = config.figures(environment).instruction_bytes.unwrap_or(usize::MAX);
+        let mut left = config.limits(environment).instruction_bytes.unwrap_or(usize::MAX);
         for folder in config.project_folders(environment) {
             let names = INSTRUCTION_NAMES.into_iter().chain(config.fallback_names());
             let mut present =
@@ -151,8 +151,8 @@ impl Model for Codex {
         text.len() / 4
     }
 
-    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
-        let limit = figures.skill_bytes.filter(|&limit| skill.text.len() > limit)?;
+    fn body_cut(&self, skill: &SkillText<'_>, limits: &Limits) -> Option<BodyCut> {
+        let limit = limits.skill_bytes.filter(|&limit| skill.text.len() > limit)?;
         Some(BodyCut {
             offset: skill.text.floor_char_boundary(limit / 2),
             effect: format!(
@@ -163,12 +163,12 @@ impl Model for Codex {
         })
     }
 
-    fn measure(&self, description: &str, _: Option<&str>, figures: &Figures) -> Option<Length> {
-        Some(parse::measure(description, figures.description_limit?))
+    fn measure(&self, description: &str, _: Option<&str>, limits: &Limits) -> Option<Length> {
+        Some(parse::measure(description, limits.description_limit?))
     }
 
-    fn configured(&self, environment: &Environment<'_>) -> Figures {
-        Config::load(environment).figures(environment)
+    fn configured(&self, environment: &Environment<'_>) -> Limits {
+        Config::load(environment).limits(environment)
     }
 
     fn configured_names(&self, environment: &Environment<'_>) -> Vec<String> {

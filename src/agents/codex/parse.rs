@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 
 use super::NAME_LIMIT;
 use crate::agents::libyaml::deserialize;
-use crate::agents::{Figures, Header, Length, Reading};
+use crate::agents::{Header, Length, Limits, Reading};
 use crate::syntax::text::{one_line, thousands};
 use crate::syntax::{Encoding, Source, Span, yaml};
 
@@ -27,7 +27,7 @@ struct Metadata {
     _short_description: Option<String>,
 }
 
-pub(super) fn read(source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
+pub(super) fn read(source: &Source, folder: &str, limits: &Limits) -> Result<Reading, String> {
     if source.is_utf16() || source.first_malformed().is_some() {
         return Err("it is not UTF-8".to_owned());
     }
@@ -53,7 +53,7 @@ pub(super) fn read(source: &Source, folder: &str, figures: &Figures) -> Result<R
     }
     let description = tidy(fields.description).ok_or("it has no `description`")?;
     let mut reading = Reading::new(name, description, header);
-    if let Some(limit) = figures.description_limit
+    if let Some(limit) = limits.description_limit
         && reading.description.chars().count() > limit
     {
         let kept = reading.description.chars().take(limit.saturating_sub(ELLIPSIS.len()));

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::discovery::{Search, SkillFolder};
 use super::{
-    BodyCut, Environment, Figures, Import, Instruction, Later, Length, Listing, Model, Profile,
+    BodyCut, Environment, Import, Instruction, Later, Length, Limits, Listing, Model, Profile,
     Quirk, Reading, Setting, SkillText, mcp,
 };
 use crate::syntax::text::thousands;
@@ -41,7 +41,7 @@ pub(super) const PROFILE: Profile = Profile {
     ..Profile::named("copilot", "Copilot CLI")
 };
 
-const FIGURES: Figures = Figures {
+const LIMITS: Limits = Limits {
     version: "1.0.102",
     lists_descriptions: true,
     description_limit: Some(DESCRIPTION_LIMIT),
@@ -69,12 +69,12 @@ const COMMANDS: &str = ".claude/commands";
 struct Copilot;
 
 impl Model for Copilot {
-    fn figures(&self) -> Figures {
-        FIGURES
+    fn limits(&self) -> Limits {
+        LIMITS
     }
 
-    fn read(&self, source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
-        parse::skill(source, folder, figures)
+    fn read(&self, source: &Source, folder: &str, limits: &Limits) -> Result<Reading, String> {
+        parse::skill(source, folder, limits)
     }
 
     fn refused_fields(&self, source: &Source) -> Vec<(&'static str, &'static str)> {
@@ -104,20 +104,20 @@ impl Model for Copilot {
         })
     }
 
-    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
-        let limit = figures.skill_bytes?;
+    fn body_cut(&self, skill: &SkillText<'_>, limits: &Limits) -> Option<BodyCut> {
+        let limit = limits.skill_bytes?;
         let effect = format!("sends only the first {} bytes", thousands(limit));
         Some(BodyCut { offset: skill.past_bytes("", limit)?, effect, after_compaction: false })
     }
 
-    fn measure(&self, description: &str, _: Option<&str>, figures: &Figures) -> Option<Length> {
-        Some(parse::measure(description, figures.description_limit?))
+    fn measure(&self, description: &str, _: Option<&str>, limits: &Limits) -> Option<Length> {
+        Some(parse::measure(description, limits.description_limit?))
     }
 
-    fn configured(&self, environment: &Environment<'_>) -> Figures {
+    fn configured(&self, environment: &Environment<'_>) -> Limits {
         let budget = environment.variables.get(BUDGET_VARIABLE).and_then(|text| text.parse().ok());
-        let listing_budget = budget.filter(|&budget| budget > 0).or(FIGURES.listing_budget);
-        Figures { listing_budget, ..FIGURES }.with(environment.overrides)
+        let listing_budget = budget.filter(|&budget| budget > 0).or(LIMITS.listing_budget);
+        Limits { listing_budget, ..LIMITS }.with(environment.overrides)
     }
 
     fn imports(&self, text: &str, _: &Markdown) -> Vec<Import> {

@@ -6,7 +6,7 @@ use serde_yaml::Value;
 
 use super::{DESCRIPTION_LIMIT, NAME_LIMIT};
 use crate::agents::loss::check_size;
-use crate::agents::{Figures, Header, Length, Reading, libyaml};
+use crate::agents::{Header, Length, Limits, Reading, libyaml};
 use crate::syntax::text::thousands;
 use crate::syntax::{Encoding, Source, Span};
 
@@ -28,21 +28,21 @@ const CHECKED_FIELDS: [(&str, &str, Test); 6] = [
     }),
 ];
 
-pub(super) fn skill(source: &Source, folder: &str, figures: &Figures) -> Result<Reading, String> {
+pub(super) fn skill(source: &Source, folder: &str, limits: &Limits) -> Result<Reading, String> {
     let text = text_of(source)?;
     let (fields, body) = frontmatter(&text)?;
-    read(&fields, body, folder, figures)
+    read(&fields, body, folder, limits)
 }
 
 /// Without readable frontmatter it is all body, unless it starts with dashes. A byte order mark
 /// hides those, and stays in the body.
-pub(super) fn command(source: &Source, stem: &str, figures: &Figures) -> Result<Reading, String> {
+pub(super) fn command(source: &Source, stem: &str, limits: &Limits) -> Result<Reading, String> {
     let text = text_of(source)?;
     let mark = if source.encoding == Encoding::Utf8WithBom { "\u{feff}" } else { "" };
     match frontmatter(&text) {
-        Ok((fields, body)) => read(&fields, body, stem, figures),
+        Ok((fields, body)) => read(&fields, body, stem, limits),
         Err(reason) if mark.is_empty() && text.trim_start().starts_with("---") => Err(reason),
-        Err(_) => read(&Value::Null, &format!("{mark}{text}"), stem, figures),
+        Err(_) => read(&Value::Null, &format!("{mark}{text}"), stem, limits),
     }
 }
 
@@ -59,14 +59,14 @@ fn frontmatter(text: &str) -> Result<(Value, &str), String> {
     Ok((fields, body))
 }
 
-fn read(fields: &Value, body: &str, stem: &str, figures: &Figures) -> Result<Reading, String> {
+fn read(fields: &Value, body: &str, stem: &str, limits: &Limits) -> Result<Reading, String> {
     if let Some((key, wanted)) = refused(fields).next() {
         return Err(format!("its `{key}` is not {wanted}"));
     }
     let string = |key: &str| fields.get(key).and_then(Value::as_str);
     let name =
         listed_name(string("name").unwrap_or(stem)).ok_or(format!("its name is not {NAME}"))?;
-    let limit = figures.description_limit.unwrap_or(usize::MAX);
+    let limit = limits.description_limit.unwrap_or(usize::MAX);
     let mut reading = match string("description") {
         Some(text) if measure(text, limit).lost_from.is_some() => {
             return Err(format!("its description is over {} characters", thousands(limit)));

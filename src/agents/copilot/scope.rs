@@ -10,7 +10,7 @@ use crate::agents::globs::split as globs;
 use crate::agents::{Globs, Target, libyaml};
 use crate::syntax::lines;
 use crate::vfs::paths::name_of;
-use crate::vfs::{PathFact, SharedPath, Snapshot};
+use crate::vfs::{PathQuery, SharedPath, Snapshot};
 
 const KEYS: [&str; 2] = ["applyTo", "paths"];
 
@@ -46,7 +46,7 @@ pub(super) enum Scope {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct ScopeOf;
 
-impl PathFact for ScopeOf {
+impl PathQuery for ScopeOf {
     type Value = Option<Scope>;
 
     fn compute(&self, files: &Snapshot, rule: &SharedPath) -> Option<Scope> {
@@ -57,7 +57,7 @@ impl PathFact for ScopeOf {
 impl Scope {
     /// It is kept, since the plan of every folder asks for the root's rules.
     pub(super) fn at(files: &Snapshot, rule: &Path) -> Option<Scope> {
-        files.fact_about(rule, ScopeOf)
+        files.query_about(rule, ScopeOf)
     }
 
     fn of(text: &str) -> Scope {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{BUILTIN, COMMANDS, Copilot, FOLDERS, SEARCH, parse, user_folder};
 use crate::agents::discovery::{Finder, Found, Search};
 use crate::agents::listing::mark_shadowed;
-use crate::agents::{Budget, Environment, Fate, Figures, Listed, Listing, Model, Target};
+use crate::agents::{Budget, Environment, Limits, Listed, Listing, LoadStatus, Model, Target};
 use crate::syntax::Node;
 use crate::vfs::Snapshot;
 use crate::vfs::paths::has_extension;
@@ -34,16 +34,17 @@ pub(super) fn entry(name: &str, description: &str, location: &str) -> String {
 }
 
 pub(super) fn list(environment: &Environment<'_>) -> Listing {
-    let figures = Copilot.configured(environment);
+    let limits = Copilot.configured(environment);
     let (sources, mut skills): (Vec<Level>, Vec<Listed>) =
-        discover(environment, &figures).into_iter().unzip();
+        discover(environment, &limits).into_iter().unzip();
     mark_shadowed(&mut skills);
     let settings =
         user_folder(environment).and_then(|user| environment.json(&user.join("settings.json")));
     let disabled =
         settings.as_ref().and_then(|all| all.get("disabledSkills")).map_or(&[][..], Node::items);
-    let has_name =
-        |(_, skill): &(Level, Listed)| !matches!(skill.fate, Fate::Dropped | Fate::Shadowed);
+    let has_name = |(_, skill): &(Level, Listed)| {
+        !matches!(skill.status, LoadStatus::Dropped | LoadStatus::Shadowed)
+    };
     let (mut winners, losers): (Vec<_>, Vec<_>) =
         sources.into_iter().zip(skills).partition(has_name);
     for run in winners.chunk_by_mut(|(one, _), (other, _)| one == other) {
@@ -51,17 +52,17 @@ pub(super) fn list(environment: &Environment<'_>) -> Listing {
     }
     for (_, skill) in &mut winners {
         if disabled.iter().any(|name| name.text() == Some(&skill.name)) {
-            skill.demote(Fate::Hidden, "`disabledSkills` names it");
+            skill.demote(LoadStatus::Hidden, "`disabledSkills` names it");
         }
     }
-    let budget = apply_budget(&mut winners, figures.listing_budget.unwrap_or(usize::MAX));
+    let budget = apply_budget(&mut winners, limits.listing_budget.unwrap_or(usize::MAX));
     let losers = losers.into_iter().filter(|(_, skill)| skill.path.is_some());
     let skills = winners.into_iter().chain(losers).map(|(_, skill)| skill).collect();
     Listing { budget: Some(budget), ..Listing::new(skills) }
 }
 
 /// In search order, in which the first of a name wins.
-fn discover(environment: &Environment<'_>, figures: &Figures) -> Vec<(Level, Listed)> {
+fn discover(environment: &Environment<'_>, limits: &Limits) -> Vec<(Level, Listed)> {
     let files = environment.files;
     // Outside a repository the climb ends at the home folder.
     let home = environment
@@ -90,7 +91,7 @@ fn discover(environment: &Environment<'_>, figures: &Figures) -> Vec<(Level, Lis
         add(source, finder.skills(&root, SEARCH));
     }
     let read = |(source, found): (Level, Found)| {
-        (source, Listed::read(Target::Copilot, files, &found, figures))
+        (source, Listed::read(Target::Copilot, files, &found, limits))
     };
     let mut skills: Vec<(Level, Listed)> = found.into_iter().map(read).collect();
     skills.extend(BUILTIN.map(|(name, length)| {
@@ -99,7 +100,7 @@ fn discover(environment: &Environment<'_>, figures: &Figures) -> Vec<(Level, Lis
     for level in levels() {
         let source = pick(level, Level::CommandsHere, Level::CommandsAbove);
         skills.extend(
-            commands(files, &level.join(COMMANDS), figures).map(|command| (source, command)),
+            commands(files, &level.join(COMMANDS), limits).map(|command| (source, command)),
         );
     }
     skills
@@ -119,15 +120,15 @@ fn personal_roots(environment: &Environment<'_>) -> Vec<(Level, PathBuf)> {
         .collect()
 }
 
-fn commands(files: &Snapshot, folder: &Path, figures: &Figures) -> impl Iterator<Item = Listed> {
+fn commands(files: &Snapshot, folder: &Path, limits: &Limits) -> impl Iterator<Item = Listed> {
     let found = Finder::new(files).files_named(folder, Search { max_depth: 0, ..SEARCH }, |name| {
         !name.as_encoded_bytes().starts_with(b".") && has_extension(Path::new(name), &["md"])
     });
     found.into_iter().filter_map(move |Found { path, .. }| {
         let stem = path.file_stem()?.to_string_lossy();
-        Some(match parse::command(&*files.read(&path).ok()?, &stem, figures) {
+        Some(match parse::command(&*files.read(&path).ok()?, &stem, limits) {
             Ok(reading) => Listed::new(&Copilot, &path, reading),
-            Err(reason) => Listed::unlisted(stem.into_owned(), &path, Fate::Dropped, reason),
+            Err(reason) => Listed::unlisted(stem.into_owned(), &path, LoadStatus::Dropped, reason),
         })
     })
 }
@@ -135,7 +136,7 @@ fn commands(files: &Snapshot, folder: &Path, figures: &Figures) -> impl Iterator
 /// The first skill that does not fit, and all after it, are listed by name alone.
 fn apply_budget(skills: &mut [(Level, Listed)], limit: usize) -> Budget {
     let mut budget = Budget { limit, wanted: 0, used: 0, builtin: 0, unit: "characters" };
-    for (source, skill) in skills.iter_mut().filter(|(_, skill)| skill.fate.is_listed()) {
+    for (source, skill) in skills.iter_mut().filter(|(_, skill)| skill.status.is_listed()) {
         let location = match source {
             Level::User | Level::SharedUser => "user",
             Level::Custom => "custom",
@@ -150,7 +151,7 @@ fn apply_budget(skills: &mut [(Level, Listed)], limit: usize) -> Budget {
             budget.builtin += if skill.path.is_none() { cost } else { 0 };
         } else {
             skill.over_budget = true;
-            skill.demote(Fate::NameOnly, "the listing is over its budget");
+            skill.demote(LoadStatus::NameOnly, "the listing is over its budget");
             skill.entry = format!("{}, ", skill.name);
         }
         if skill.path.is_none() {

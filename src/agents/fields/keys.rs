@@ -40,7 +40,7 @@ impl<'a> Table<'a> {
 
     /// The field that an unknown key stands for.
     pub(crate) fn meant_by(&self, key: &str) -> Option<&'static str> {
-        // `agent` is not a slip for `agents`, but a field of another kind of file.
+        // `agent` is not a typo of `agents`, but a field of another kind of file.
         let is_real = self.format.is_some() && find(COPILOT_PROMPT.fields, key).is_some();
         near_miss(key, self.fields.iter().map(|field| field.name))
             .filter(|_| !is_real)

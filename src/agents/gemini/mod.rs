@@ -10,9 +10,9 @@ use super::discovery::{Finder, Found, Search, SkillFolder};
 use super::instructions::Loader;
 use super::listing::{settle_names, xml_entry};
 use super::{
-    BodyCut, Cause, Environment, Fate, Figures, Header, Import, Installed, Instruction, Later,
-    Listed, Listing, Model, Offering, Origin, Profile, Quirk, Reading, SkillText, Target, js_yaml,
-    mcp,
+    BodyCut, Cause, Environment, Header, Import, Installed, Instruction, Later, Limits, Listed,
+    Listing, LoadStatus, Model, Offering, Origin, Profile, Quirk, Reading, SkillText, Target,
+    js_yaml, mcp,
 };
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::text::thousands;
@@ -39,7 +39,7 @@ pub(super) const PROFILE: Profile = Profile {
 };
 
 const INSTRUCTION_NAME: &str = "GEMINI.md";
-const FIGURES: Figures = Figures {
+const LIMITS: Limits = Limits {
     version: "0.72.0",
     lists_descriptions: true,
     description_limit: None,
@@ -65,11 +65,11 @@ const FOLDERS: [SkillFolder; 2] = [
 pub(super) struct Gemini;
 
 impl Model for Gemini {
-    fn figures(&self) -> Figures {
-        FIGURES
+    fn limits(&self) -> Limits {
+        LIMITS
     }
 
-    fn read(&self, source: &Source, _folder: &str, _: &Figures) -> Result<Reading, String> {
+    fn read(&self, source: &Source, _folder: &str, _: &Limits) -> Result<Reading, String> {
         let block = block(source.text()).ok_or("it does not start with closed frontmatter")?;
         let parsed = js_yaml::parse(block, js_yaml::Dialect::Strict).and_then(|root| {
             let field = |key| Some(js_yaml::string(root.get(key)?)?.to_owned());
@@ -90,7 +90,7 @@ impl Model for Gemini {
 
     fn skills(&self, environment: &Environment<'_>) -> Listing {
         let files = environment.files;
-        let read = |found: Found| Listed::read(Target::Gemini, files, &found, &FIGURES);
+        let read = |found: Found| Listed::read(Target::Gemini, files, &found, &LIMITS);
         let mut finder = Finder::new(files);
         let mut skills = Vec::new();
         for base in [environment.cwd.to_owned()].into_iter().chain(home(environment)) {
@@ -111,7 +111,7 @@ impl Model for Gemini {
         let disabled: Vec<String> = settings(environment, "skills", "disabled").flatten().collect();
         for skill in &mut skills {
             if disabled.iter().any(|name| name.eq_ignore_ascii_case(&skill.name)) {
-                skill.demote(Fate::Hidden, "`skills.disabled` names it");
+                skill.demote(LoadStatus::Hidden, "`skills.disabled` names it");
             }
         }
         let in_project = |path: &Path| path.starts_with(environment.cwd);
@@ -150,7 +150,7 @@ impl Model for Gemini {
         let offering = |extension: extensions::Extension| {
             let Installed { name, root, refusal, .. } = &extension.installed;
             let found = Finder::new(files).skills(&root.join("skills"), SEARCH);
-            let read = found.iter().map(|one| Listed::read(Target::Gemini, files, one, &FIGURES));
+            let read = found.iter().map(|one| Listed::read(Target::Gemini, files, one, &LIMITS));
             let mut skills = read.map(|skill| skill.of_plugin(name, refusal.as_deref())).collect();
             settle_names(&mut skills);
             let mut context = Context::new(environment);
@@ -169,9 +169,9 @@ impl Model for Gemini {
         Some(Later { instructions: context.loaded, skills: Vec::new() })
     }
 
-    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
+    fn body_cut(&self, skill: &SkillText<'_>, limits: &Limits) -> Option<BodyCut> {
         let wrapper = format!("<activated_skill name=\"{}\">\n  <instructions>\n    ", skill.name);
-        let limit = figures.skill_bytes?;
+        let limit = limits.skill_bytes?;
         let offset = skill.past_bytes(&wrapper, limit)?;
         let effect = format!("sends only the first {} bytes", thousands(limit));
         Some(BodyCut { offset, effect, after_compaction: false })

@@ -32,10 +32,10 @@ pub(crate) enum Registration {
 
 pub(crate) struct Event {
     pub cwd: Option<PathBuf>,
-    pub deed: Deed,
+    pub action: ToolAction,
 }
 
-pub(crate) enum Deed {
+pub(crate) enum ToolAction {
     Wrote(PathBuf, Earlier),
     /// A shell command, or a patch.
     Ran(String),
@@ -136,7 +136,7 @@ impl Hook {
         let unpacked = arguments?.as_str().and_then(|text| text.parse::<Value>().ok());
         let arguments = unpacked.as_ref().or(arguments)?;
         let [path, old, new] = self.arguments.map(|key| arguments[key].as_str());
-        let deed = if let Some(path) = path {
+        let action = if let Some(path) = path {
             let original = self.original.and_then(|pointer| event.pointer(pointer)?.as_str());
             let earlier = match (original, old.zip(new)) {
                 _ if (self.is_creation)(event) => Earlier::Absent,
@@ -144,15 +144,15 @@ impl Hook {
                 (_, Some((old, new))) => Earlier::Replaced(vec![[old, new].map(str::to_owned)]),
                 _ => Earlier::Unknown,
             };
-            Deed::Wrote(path.into(), earlier)
+            ToolAction::Wrote(path.into(), earlier)
         } else {
             let mut texts = ["command", "patchText", "input"]
                 .iter()
                 .map(|&key| &arguments[key])
                 .chain([arguments]);
-            Deed::Ran(texts.find_map(Value::as_str)?.to_owned())
+            ToolAction::Ran(texts.find_map(Value::as_str)?.to_owned())
         };
-        Some(Event { cwd: event["cwd"].as_str().map(PathBuf::from), deed })
+        Some(Event { cwd: event["cwd"].as_str().map(PathBuf::from), action })
     }
 
     /// What to print so that the model gets `text`.

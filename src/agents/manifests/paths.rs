@@ -42,7 +42,7 @@ pub(in crate::agents) fn not_found(
     }
 }
 
-/// The path that is there, if each missing part is a slip away from a name in its folder.
+/// The path that is there, if each missing part is a typo away from a name in its folder.
 fn nearest(files: &Snapshot, root: &Path, path: &Path) -> Option<PathBuf> {
     let step = |folder: PathBuf, part: &std::ffi::OsStr| {
         if files.exists(&folder.join(part)) {

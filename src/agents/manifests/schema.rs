@@ -96,9 +96,9 @@ fn of_field(field: &Field, map: &Node) -> Vec<Flaw> {
 pub(in crate::agents) fn missing(name: &str, map: &Node) -> Flaw {
     let cause = format!("There is no `{name}`");
     match map.entry_like(name) {
-        Some(slip) => {
-            Flaw::new(slip.key_span, cause, format!("Write it in place of `{}`.", slip.key))
-                .corrected(Correction::to(slip.key_span, name))
+        Some(typo) => {
+            Flaw::new(typo.key_span, cause, format!("Write it in place of `{}`.", typo.key))
+                .corrected(Correction::to(typo.key_span, name))
         }
         None => Flaw::new(opening(map), cause, "Add it."),
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::discovery::{Finder, Search, SkillFolder};
 use super::listing::{locale_key, settle_names, xml_entry};
 use super::{
-    BodyCut, Environment, Fate, Figures, Header, Instruction, Later, Listed, Listing, Model,
+    BodyCut, Environment, Header, Instruction, Later, Limits, Listed, Listing, LoadStatus, Model,
     Profile, Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::text::thousands;
@@ -34,7 +34,7 @@ pub(super) const PROFILE: Profile = Profile {
     ..Profile::named("opencode", "OpenCode")
 };
 
-const FIGURES: Figures = Figures {
+const LIMITS: Limits = Limits {
     version: "1.19.5",
     lists_descriptions: true,
     description_limit: None,
@@ -58,11 +58,11 @@ const FOLDERS: [SkillFolder; 4] = [
 pub(super) struct OpenCode;
 
 impl Model for OpenCode {
-    fn figures(&self) -> Figures {
-        FIGURES
+    fn limits(&self) -> Limits {
+        LIMITS
     }
 
-    fn read(&self, source: &Source, _folder: &str, _: &Figures) -> Result<Reading, String> {
+    fn read(&self, source: &Source, _folder: &str, _: &Limits) -> Result<Reading, String> {
         let text = source.as_utf8();
         let block = block(&text).ok_or("it does not start with frontmatter")?;
         let parse = |block: &str| js_yaml::parse(block, js_yaml::Dialect::Loose);
@@ -94,12 +94,12 @@ impl Model for OpenCode {
             found.extend(finder.skills(&root, OWN));
         }
         found.extend(finder.library(environment));
-        let read = |found| Listed::read(Target::OpenCode, environment.files, found, &FIGURES);
+        let read = |found| Listed::read(Target::OpenCode, environment.files, found, &LIMITS);
         let mut skills: Vec<Listed> =
             found.iter().map(read).chain([Listed::builtin(BUILTIN)]).collect();
         settle_names(&mut skills);
         skills.sort_by_cached_key(|skill| locale_key(&skill.name));
-        let clash = skills.iter().any(|skill| skill.fate == Fate::Shadowed);
+        let clash = skills.iter().any(|skill| skill.status == LoadStatus::Shadowed);
         let assumption =
             clash.then_some("Which of two skills with one name wins varies between runs.");
         Listing { assumption, ..Listing::new(skills) }
@@ -116,9 +116,9 @@ impl Model for OpenCode {
         })
     }
 
-    fn body_cut(&self, skill: &SkillText<'_>, figures: &Figures) -> Option<BodyCut> {
+    fn body_cut(&self, skill: &SkillText<'_>, limits: &Limits) -> Option<BodyCut> {
         let wrapper = format!("<skill_content name=\"{0}\">\n# Skill: {0}\n\n", skill.name);
-        let bytes = figures.skill_bytes?;
+        let bytes = limits.skill_bytes?;
         let by_bytes = skill.past_bytes(&wrapper, bytes).map(|at| (at, bytes, "bytes"));
         let body = &skill.text[skill.body()];
         let first_lost = line_start(body, SKILL_LINES - wrapper.matches('\n').count());

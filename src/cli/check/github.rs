@@ -32,7 +32,7 @@ pub(super) fn annotations(reported: &[&Reported]) -> String {
         if start.line == end.line {
             _ = write!(text, ",col={},endColumn={}", start.column, end.column);
         }
-        _ = writeln!(text, ",title={}::{}", one.mark.rule.name, data(&one.message));
+        _ = writeln!(text, ",title={}::{}", one.fingerprint.rule.name, data(&one.message));
     }
     text
 }

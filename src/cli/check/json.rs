@@ -42,7 +42,7 @@ impl Finding<'_> {
     fn of(one: &Reported) -> Finding<'_> {
         let Reported { path, start, end, .. } = one;
         Finding {
-            rule: one.mark.rule.name,
+            rule: one.fingerprint.rule.name,
             severity: one.severity,
             path,
             line: start.line,

@@ -18,7 +18,7 @@ use piped::Piped;
 use super::{Status, no_agent_files, output, write};
 use crate::agents::{Target, Targets};
 use crate::change::{Bounds, Change, Rejection};
-use crate::rules::baseline::{self, Baseline, Mark};
+use crate::rules::baseline::{self, Baseline, Fingerprint};
 use crate::rules::{Checked, Finding, Run, Safety};
 use crate::syntax::text::counted;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending};
@@ -82,7 +82,7 @@ enum FailOn {
 
 /// All that a report needs of a finding, and no more: a large library has tens of thousands.
 struct Reported {
-    mark: Mark,
+    fingerprint: Fingerprint,
     severity: Severity,
     agents: Targets,
     message: Box<str>,
@@ -176,7 +176,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if let Some(path) = &args.baseline {
         let mut baseline = read_baseline(path)
             .with_context(|| format!("cannot use the baseline {}", path.display()))?;
-        reported.retain(|one| !baseline.take(&one.stored_path, &one.mark));
+        reported.retain(|one| !baseline.take(&one.stored_path, &one.fingerprint));
     }
     match args.format {
         Format::Text => {
@@ -257,7 +257,7 @@ fn locate(
                 .then(|| terminal::excerpt(text, finding.span))
                 .flatten()
                 .map(Box::new),
-            mark: Mark::of(text, finding),
+            fingerprint: Fingerprint::of(text, finding),
             field: (finding.rule.name == "unknown-field").then(|| text[finding.span].into()),
             severity: finding.severity,
             agents: finding.agents,
@@ -302,7 +302,7 @@ fn write_baseline(
         checked.contains(&*path) || scopes.iter().any(|scope| scope.covers(&path))
     });
     for one in reported {
-        baseline.add(&one.stored_path, &one.mark);
+        baseline.add(&one.stored_path, &one.fingerprint);
     }
     let (json, folder) = (baseline.to_json()?, folder_of(&file));
     let mut change =

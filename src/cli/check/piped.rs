@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Args, Format, locate, read_baseline, terminal};
 use crate::cli::{Status, output, read_any_input, write};
-use crate::rules::{self, Audience, Safety, Survey, fix_all};
+use crate::rules::{self, CheckMode, ProjectFindings, Safety, fix_all};
 use crate::syntax::Source;
 use crate::vfs::paths::{folder_of, normalize, relative};
 use crate::workspace::{Project, Scope, find_root};
@@ -38,9 +38,10 @@ impl Piped {
         args: &Args,
     ) -> Result<Status> {
         let (path, old) = &self.unsaved;
-        let survey = Survey::of(project, Audience::Report);
-        let fixed =
-            project.document(path).map(|document| fix_all(project, &survey, &document, safety).0);
+        let project_findings = ProjectFindings::of(project, CheckMode::Report);
+        let fixed = project
+            .document(path)
+            .map(|document| fix_all(project, &project_findings, &document, safety).0);
         let new = fixed.unwrap_or_else(|| Arc::clone(old));
         if args.diff {
             let name = relative(path, cwd);
@@ -52,16 +53,16 @@ impl Piped {
         let project = project.updated(project.files.with_buffers([(path.clone(), Some(new))]));
         let checked = rules::check(
             &project,
-            &survey.updated(&project, Audience::Report),
+            &project_findings.updated(&project, CheckMode::Report),
             path,
-            Audience::Report,
+            CheckMode::Report,
         );
         let locate =
             |checked| locate(&project.files, path, checked, cwd, &project.root, Format::Concise);
         let found = checked.map(locate).unwrap_or_default();
         let mut left: Vec<_> = found.iter().collect();
         if let Some(mut baseline) = args.baseline.as_deref().map(read_baseline).transpose()? {
-            left.retain(|one| !baseline.take(&one.stored_path, &one.mark));
+            left.retain(|one| !baseline.take(&one.stored_path, &one.fingerprint));
         }
         if !left.is_empty() {
             output::note(&anstream::adapter::strip_str(&terminal::concise(&left)).to_string());

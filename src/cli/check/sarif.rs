@@ -113,8 +113,8 @@ fn result(one: &Reported) -> Value {
         .replace('}', "}}");
     let (hash, occurrence) = line_hash;
     json!({
-        "ruleId": one.mark.rule.name,
-        "ruleIndex": rules::NAMES.iter().position(|name| *name == one.mark.rule.name),
+        "ruleId": one.fingerprint.rule.name,
+        "ruleIndex": rules::NAMES.iter().position(|name| *name == one.fingerprint.rule.name),
         "level": level(one.severity),
         "message": {"text": text},
         "locations": [{"physicalLocation": {
@@ -127,7 +127,7 @@ fn result(one: &Reported) -> Value {
             },
         }}],
         "partialFingerprints": {
-            "offendingText/v1": one.mark.fingerprint(),
+            "offendingText/v1": one.fingerprint.digest(),
             "primaryLocationLineHash": format!("{hash:x}:{occurrence}"),
         },
     })

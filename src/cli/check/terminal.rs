@@ -76,7 +76,8 @@ pub(super) fn concise(reported: &[&Reported]) -> String {
             Severity::Warning => YELLOW,
             Severity::Info | Severity::Hint => BLUE,
         };
-        let label = paint(style, format_args!("{}[{}]", one.severity.name(), one.mark.rule.name));
+        let label =
+            paint(style, format_args!("{}[{}]", one.severity.name(), one.fingerprint.rule.name));
         _ = writeln!(
             text,
             "{}:{}:{}: {label} {}",
@@ -126,7 +127,7 @@ pub(super) fn summary(
 fn by_rule(reported: &[&Reported]) -> String {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     for one in reported {
-        *counts.entry((one.mark.rule.name, one.severity)).or_default() += 1;
+        *counts.entry((one.fingerprint.rule.name, one.severity)).or_default() += 1;
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&((_, severity), count)| std::cmp::Reverse((severity, count)));
@@ -145,8 +146,9 @@ fn with_snippet(one: &Reported) -> String {
         Severity::Info | Severity::Hint => Level::INFO,
     };
     let path = printable(path);
-    let group =
-        Group::with_title(level.primary_title(printable(&one.message)).id(one.mark.rule.name));
+    let group = Group::with_title(
+        level.primary_title(printable(&one.message)).id(one.fingerprint.rule.name),
+    );
     let group = match excerpt.as_deref() {
         Some((lines, span)) => group.element(
             Snippet::source(lines)

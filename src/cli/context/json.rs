@@ -35,11 +35,11 @@ fn entries(listed: &[Listed]) -> Value {
         json!({
             "name": one.name,
             "path": one.path.as_deref().map(with_slashes),
-            "listed": one.fate.is_listed(),
+            "listed": one.status.is_listed(),
             "builtin": one.path.is_none(),
             "description": one.description,
             "reason": one.reason,
-            "fate": one.fate.label(),
+            "fate": one.status.label(),
             "source": one.source.label(),
             "plugin": one.source.plugin(),
         })

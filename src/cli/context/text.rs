@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::shown;
-use crate::agents::{Delivery, Fate, Instruction, Listed, LoadPlan};
+use crate::agents::{Delivery, Instruction, Listed, LoadPlan, LoadStatus};
 use crate::cli::output::{BOLD, DIM, paint};
 use crate::cli::table::Table;
 use crate::cost::Viewpoint;
@@ -94,23 +94,23 @@ pub(super) fn all_agents(
     file: Option<&Path>,
     tokenizer: &dyn Fn(&LoadPlan) -> Tokenizer,
 ) -> String {
-    let mut fates: BTreeMap<PathBuf, (&str, Vec<Fate>)> = BTreeMap::new();
+    let mut statuses: BTreeMap<PathBuf, (&str, Vec<LoadStatus>)> = BTreeMap::new();
     for (column, startup) in startups.iter().enumerate() {
         for skill in startup.listing.skills.iter().chain(&startup.subagents) {
             let Some(path) = &skill.path else { continue };
-            let row = fates
+            let row = statuses
                 .entry(project.files.real_path(path))
-                .or_insert_with(|| (&skill.name, vec![Fate::NotFound; startups.len()]));
-            row.1[column] = skill.fate;
+                .or_insert_with(|| (&skill.name, vec![LoadStatus::NotFound; startups.len()]));
+            row.1[column] = skill.status;
         }
     }
     let agents: Vec<String> = startups.iter().map(|startup| startup.agent.to_string()).collect();
     let mut table =
         Table::new(["Skill"].into_iter().chain(agents.iter().map(String::as_str)).chain(["Path"]));
-    for (path, (name, fates)) in &fates {
-        let fates = fates.iter().map(|fate| fate.label().to_owned());
+    for (path, (name, statuses)) in &statuses {
+        let statuses = statuses.iter().map(|status| status.label().to_owned());
         table.row(
-            [(*name).to_owned()].into_iter().chain(fates).chain([shown(project, folder, path)]),
+            [(*name).to_owned()].into_iter().chain(statuses).chain([shown(project, folder, path)]),
         );
     }
     let totals =
@@ -165,7 +165,7 @@ fn entry_table(title: &str, listed: &[Listed], tokenizer: &Tokenizer) -> Option<
         table.row([
             one.name.clone(),
             tokens(&one.entry, tokenizer),
-            one.fate.label().to_owned(),
+            one.status.label().to_owned(),
             reason,
         ]);
     }

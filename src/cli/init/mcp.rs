@@ -53,7 +53,7 @@ fn menu_for(project: &Project, agent: Target) -> Result<(Option<Plan>, Option<St
     let plain = plan(None)?;
     let written = plain.change.written().map(Path::to_owned);
     let files: Vec<PathBuf> = written.chain(plain.with_blocks.iter().cloned()).collect();
-    let readers = |path: &Path| project.place(path).map(|place| place.targets).unwrap_or_default();
+    let readers = |path: &Path| project.role(path).map(|role| role.targets).unwrap_or_default();
     if !files.iter().any(|path| readers(path).has(agent)) {
         return Ok((None, None));
     }
@@ -82,7 +82,7 @@ fn describes_skills(project: &Project, agent: Target) -> bool {
     agent.model().is_some_and(|model| {
         let plan = LoadPlan::new(agent, model, &project.environment(agent, &project.root));
         plan.listing.skills.iter().any(|skill| {
-            skill.path.is_some() && skill.fate.is_listed() && !skill.description.is_empty()
+            skill.path.is_some() && skill.status.is_listed() && !skill.description.is_empty()
         })
     })
 }

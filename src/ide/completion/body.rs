@@ -14,7 +14,7 @@ use crate::syntax::{Span, line_at};
 use crate::vfs::paths::normalize;
 use crate::vfs::{FileKind, FolderEntry};
 use crate::workspace::references::tasks::{self, Task};
-use crate::workspace::references::{SKILL_FOLDER_PREFIXES, Setting};
+use crate::workspace::references::{ResolveContext, SKILL_FOLDER_PREFIXES};
 use crate::workspace::{Document, Kind, Project};
 
 pub(super) fn complete(
@@ -41,9 +41,9 @@ pub(super) fn complete(
     let word = &text[typed(text, offset, |c| !c.is_whitespace() && !"`(\"'*[".contains(c))];
     let name = typed(text, offset, is_name_character);
     let sigil = word.strip_suffix(&text[name]).unwrap_or(word);
-    let skill_folder = document.place.skill_folder.as_deref();
+    let skill_folder = document.role.skill_folder.as_deref();
     if let Some(path) =
-        word.strip_prefix('@').filter(|_| !in_block && !document.place.importers.is_empty())
+        word.strip_prefix('@').filter(|_| !in_block && !document.role.importers.is_empty())
     {
         return Some(entries(project, document, document.folder(), path, "\\ "));
     }
@@ -53,7 +53,7 @@ pub(super) fn complete(
         return Some(entries(project, document, folder, path, " "));
     }
     let is_plugin_prefix = || {
-        document.place.plugin.as_ref().is_some_and(|plugin| {
+        document.role.plugin.as_ref().is_some_and(|plugin| {
             sigil.trim_start_matches('/').strip_suffix(':') == Some(&project.plugin_name(plugin))
         })
     };
@@ -95,7 +95,7 @@ fn tasks(
         let definition = excerpt(source.text().get(task.definition.range())?, 400);
         Some(Item::new(task.name, ItemKind::Value).documented(fenced(&printable(&definition))))
     };
-    let offered = tasks::offered(&Setting::of(project, document), Span::of(text, command))?;
+    let offered = tasks::offered(&ResolveContext::of(project, document), Span::of(text, command))?;
     Some((
         typed(text, offset, |c| !c.is_whitespace()),
         offered.into_iter().filter_map(item).collect(),
@@ -104,11 +104,11 @@ fn tasks(
 
 /// What `path` has reached from each folder that it may start from.
 fn paths(project: &Project, document: &Document, path: &str) -> (Span, Vec<Item>) {
-    let setting = Setting::of(project, document);
-    let bases = setting
+    let context = ResolveContext::of(project, document);
+    let bases = context
         .bases()
         .into_iter()
-        .filter(|base| setting.is_about_project || setting.is_in_skill(base));
+        .filter(|base| context.is_about_project || context.is_in_skill(base));
     let mut items: Vec<Item> =
         bases.flat_map(|base| entries(project, document, base, path, " ").1).collect();
     let mut labels = FxHashSet::default();
@@ -171,10 +171,10 @@ fn anchors(project: &Project, document: &Document, file: &str) -> Option<Vec<Ite
 fn after_dollar(project: &Project, document: &Document, in_block: bool) -> Vec<Item> {
     let variable =
         |label: String, meaning: &str| Item::new(label, ItemKind::Variable).documented(meaning);
-    let place = &document.place;
+    let role = &document.role;
     let mut items = Vec::new();
-    let is_expanded = place.kind.is_invocable() && place.targets.any_with(Quirk::ExpandsBodies);
-    if is_expanded || place.kind == Kind::OpenCodeCommand {
+    let is_expanded = role.kind.is_invocable() && role.targets.any_with(Quirk::ExpandsBodies);
+    if is_expanded || role.kind == Kind::OpenCodeCommand {
         items.push(variable("$ARGUMENTS".to_owned(), "All that follows the command's name."));
     }
     if is_expanded {
@@ -185,13 +185,13 @@ fn after_dollar(project: &Project, document: &Document, in_block: bool) -> Vec<I
                 .map(|name| variable(format!("${name}"), "Declared under `arguments`.")),
         );
         let applies = |name: &str, only_in_plugins: bool| {
-            (place.plugin.is_some() || !only_in_plugins)
-                && (name != SKILL_DIR || place.kind == Kind::Skill)
+            (role.plugin.is_some() || !only_in_plugins)
+                && (name != SKILL_DIR || role.kind == Kind::Skill)
         };
         let known = VARIABLES.iter().filter(|known| applies(known.name, known.only_in_plugins));
         items.extend(known.map(|known| variable(format!("${{{}}}", known.name), known.meaning)));
     }
-    if place.targets.any_with(Quirk::DollarMentions) && !in_block {
+    if role.targets.any_with(Quirk::DollarMentions) && !in_block {
         items.extend(skills(project, document).into_iter().map(|skill| {
             Item::new(format!("${}", skill.label), ItemKind::Skill).documented(skill.documentation)
         }));

@@ -69,7 +69,7 @@ fn without_lists(shape: Shape) -> Shape {
 
 /// The fields that one of the file's targets reads, less those that it has.
 fn keys(document: &Document, cursor: &Cursor<'_>, fields: &'static [Field]) -> Vec<Item> {
-    let targets = document.place.targets.and(Target::Spec);
+    let targets = document.role.targets.union(Target::Spec);
     let is_set = |field: &Field| {
         cursor.path.is_empty()
             && document

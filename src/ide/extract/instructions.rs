@@ -27,7 +27,7 @@ pub(crate) fn to_skill(
     let searching = |folder: &str| -> Targets {
         readers.iter().filter(|agent| agent.skill_folders().any(|own| own == folder)).collect()
     };
-    let cwd = document.place.working_folder(project, &document.path);
+    let cwd = document.role.working_folder(project, &document.path);
     let folders: Vec<&str> = readers.iter().flat_map(Target::skill_folders).collect();
     let merit =
         |folder: &&str| (searching(folder).iter().count(), project.files.exists(&cwd.join(folder)));
@@ -46,7 +46,7 @@ pub(crate) fn to_skill(
         "This project's instructions on {topic}. Use when the task involves {topic}."
     ));
     // The model of an agent that lists only names needs a line that says when to read it.
-    let describing = searching(folder).models().filter(|(_, it)| it.figures().lists_descriptions);
+    let describing = searching(folder).models().filter(|(_, it)| it.limits().lists_descriptions);
     let destination = Destination {
         path: cwd.join(folder).join(&name).join(SKILL_FILE),
         header: format!("---\nname: {}\ndescription: {description}\n---\n\n", plain(&name)),
@@ -73,7 +73,7 @@ pub(crate) fn to_rule(
     });
     let (globs, (folder, ending)) =
         rule.ok_or_else(|| format!("{} no scoped rules", readers.doing("load")))?;
-    let cwd = document.place.working_folder(project, &document.path);
+    let cwd = document.role.working_folder(project, &document.path);
     let base = if globs.start_at_repository { &project.root } else { cwd };
     let patterns = if patterns.is_empty() {
         named_places(project, document, body, base)
@@ -96,7 +96,7 @@ pub(crate) fn to_rule(
 }
 
 fn readers(document: &Document) -> Result<Targets, String> {
-    Some(document.place.loaded_by.agents())
+    Some(document.role.loaded_by.agents())
         .filter(|readers| !readers.is_empty())
         .ok_or_else(|| "no agent loads this file at start-up".to_owned())
 }

@@ -59,7 +59,7 @@ pub(super) fn needless_escapes(document: &Document, body: Span) -> Vec<Edit> {
 }
 
 fn is_expanded(document: &Document) -> bool {
-    document.kind() == Kind::Skill && expands(document.place.targets)
+    document.kind() == Kind::Skill && expands(document.role.targets)
 }
 
 fn expands(readers: Targets) -> bool {

@@ -48,7 +48,7 @@ fn check(checker: &mut Checker<'_>) {
     }
     let own = rules_in(document.field("allowed-tools").map(|entry| &entry.value));
     let settings =
-        document.place.working_folder(project, &document.path).join(".claude/settings.json");
+        document.role.working_folder(project, &document.path).join(".claude/settings.json");
     let settings =
         project.files.read(&settings).ok().and_then(|source| json::parse(source.text()).root);
     let shared = rules_in(settings.as_ref().and_then(|root| root.get("permissions")?.get("allow")));

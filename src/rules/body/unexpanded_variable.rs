@@ -97,7 +97,7 @@ fn is_plainly_meant(checker: &Checker<'_>, span: Span, name: &str) -> bool {
     let rest = text[span.end..].trim_start_matches(['"', '/']);
     let path = rest.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c)).next();
     let path = path.unwrap_or_default().trim_end_matches('.');
-    let mut homes = document.place.plugin.as_deref().into_iter().chain([document.folder()]);
+    let mut homes = document.role.plugin.as_deref().into_iter().chain([document.folder()]);
     homes.any(|home| project.files.exists(&home.join(path)))
 }
 
@@ -108,7 +108,7 @@ fn problem(
     is_path: bool,
     declared: &[&str],
 ) -> Option<(String, Option<String>)> {
-    let place = &checker.document.place;
+    let role = &checker.document.role;
     let (name, has_braces) = (written.trim_matches(['$', '{', '}']), written.ends_with('}'));
     if !checker.targets().any_with(Quirk::ExpandsBodies) {
         let is_expanded_elsewhere = written == "$ARGUMENTS" || has_braces && name == SKILL_DIR;
@@ -118,7 +118,7 @@ fn problem(
         } else {
             format!("; only {} it", Targets::ALL.with(Quirk::ExpandsBodies).doing("replace"))
         };
-        return (is_made_up || is_expanded_elsewhere && place.installed_in.is_some())
+        return (is_made_up || is_expanded_elsewhere && role.installed_in.is_some())
             .then_some((cause, None));
     }
     misuse(checker, written, is_path, declared).map(|(cause, better)| (cause.to_owned(), better))
@@ -131,7 +131,7 @@ fn misuse(
     is_path: bool,
     declared: &[&str],
 ) -> Option<(&'static str, Option<String>)> {
-    let place = &checker.document.place;
+    let role = &checker.document.role;
     let (name, has_braces) = (written.trim_matches(['$', '{', '}']), written.ends_with('}'));
     if name == ARGUMENTS || declared.contains(&name) {
         return has_braces.then(|| (", because of the braces", Some(format!("${name}"))));
@@ -148,12 +148,12 @@ fn misuse(
     )
     .or_else(|| variable_meant_by(name).filter(|_| is_path))?;
     let variable = VARIABLES.iter().find(|variable| variable.name == meant)?;
-    let is_outside_plugin = place.plugin.is_none()
-        && (place.installed_in.is_some() || place.kind == Kind::ClaudeCommand);
+    let is_outside_plugin =
+        role.plugin.is_none() && (role.installed_in.is_some() || role.kind == Kind::ClaudeCommand);
     match meant {
         _ if meant != name => Some((", and nothing sets it", Some(format!("${{{meant}}}")))),
         _ if !is_path => None,
-        SKILL_DIR if place.kind == Kind::ClaudeCommand => Some((" in a command", None)),
+        SKILL_DIR if role.kind == Kind::ClaudeCommand => Some((" in a command", None)),
         _ if variable.only_in_plugins && is_outside_plugin => Some((" outside a plugin", None)),
         // Without braces, the project's folder is how a hook's script names it.
         _ if has_braces || meant == "CLAUDE_PROJECT_DIR" => None,

@@ -28,7 +28,7 @@ fn check(checker: &mut Checker<'_>) {
         body_start: document.body_start(),
     };
     let cuts = checker.targets().models().filter_map(|(agent, model)| {
-        Some((agent, model.body_cut(&skill, &project.figures(agent, model, document))?))
+        Some((agent, model.body_cut(&skill, &project.limits(agent, model, document))?))
     });
     let (late, immediate): (Vec<_>, Vec<_>) = cuts.partition(|(_, cut)| cut.after_compaction);
     let (cuts, severity) =

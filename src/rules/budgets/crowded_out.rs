@@ -1,5 +1,5 @@
 use super::listing_over_budget::{Overflow, overflows};
-use crate::agents::{Fate, Listed};
+use crate::agents::{Listed, LoadStatus};
 use crate::rules::prelude::*;
 
 rule! {
@@ -11,12 +11,12 @@ rule! {
 
 fn check(project: &Project) -> Vec<Note> {
     let note = |agent: Target, skill: &Listed| {
-        let effect = match skill.fate {
-            Fate::Cut => format!(
+        let effect = match skill.status {
+            LoadStatus::Cut => format!(
                 "keeps only {} of this description",
                 counted(skill.description.chars().count(), "character")
             ),
-            Fate::NameOnly => "lists this skill by name only".to_owned(),
+            LoadStatus::NameOnly => "lists this skill by name only".to_owned(),
             _ => "does not list this skill".to_owned(),
         };
         let path = skill.path.as_ref()?;

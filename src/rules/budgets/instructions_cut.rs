@@ -20,7 +20,7 @@ fn check(checker: &mut Checker<'_>) {
     }
     let (size, real) = (document.source.bytes().len(), project.files.real_path(&document.path));
     for (agent, model) in checker.targets().models() {
-        let loads = project.loads(agent, document.place.working_folder(project, &document.path));
+        let loads = project.loads(agent, document.role.working_folder(project, &document.path));
         let Some(load) = loads.find(&real) else { continue };
         if let Some(&Cause::Size(limit)) = load.cause() {
             let message = format!(
@@ -35,7 +35,7 @@ fn check(checker: &mut Checker<'_>) {
                 .severity(Severity::Error);
         }
         let Delivery::Cut(kept) = load.delivery else { continue };
-        let limit = project.figures(agent, model, document).instruction_bytes.unwrap_or(kept);
+        let limit = project.limits(agent, model, document).instruction_bytes.unwrap_or(kept);
         let offset = match document.source.encoding {
             Encoding::Utf8 => kept,
             Encoding::Utf8WithBom => kept.saturating_sub('\u{feff}'.len_utf8()),

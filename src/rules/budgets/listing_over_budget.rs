@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::agents::{Budget, Fate, Listed, Remedies};
+use crate::agents::{Budget, Listed, LoadStatus, Remedies};
 use crate::rules::prelude::*;
 use crate::syntax::text::some_of;
 use crate::vfs::SharedPath;
@@ -31,10 +31,10 @@ pub(super) struct Overflow {
 fn check(project: &Project) -> Vec<Note> {
     let note = |Overflow { agent, budget, affected, listed, folder }: Overflow| {
         let names: Vec<&str> = affected.iter().map(|skill| skill.name.as_str()).collect();
-        let has = |fate| affected.iter().any(|skill| skill.fate == fate);
-        let effect = if has(Fate::Dropped) {
+        let has = |status| affected.iter().any(|skill| skill.status == status);
+        let effect = if has(LoadStatus::Dropped) {
             "drops"
-        } else if has(Fate::Cut) {
+        } else if has(LoadStatus::Cut) {
             "trims the descriptions of"
         } else {
             "lists only the names of"
@@ -63,28 +63,27 @@ fn check(project: &Project) -> Vec<Note> {
 
 pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
     let mut folders: BTreeMap<&Path, Targets> = BTreeMap::new();
-    for file in project.index.files().iter().filter(|file| file.place.kind.is_invocable()) {
-        let is_command = file.place.kind == Kind::ClaudeCommand && file.place.plugin.is_none();
-        let agents = file.place.targets.among(if is_command {
+    for file in project.index.files().iter().filter(|file| file.role.kind.is_invocable()) {
+        let is_command = file.role.kind == Kind::ClaudeCommand && file.role.plugin.is_none();
+        let agents = file.role.targets.among(if is_command {
             Targets::ALL
         } else {
-            file.place.searched_by()
+            file.role.searched_by()
         });
         if !agents.is_empty() {
-            let listers =
-                folders.entry(file.place.working_folder(project, &file.path)).or_default();
-            *listers = listers.and(agents);
+            let listers = folders.entry(file.role.working_folder(project, &file.path)).or_default();
+            *listers = listers.union(agents);
         }
     }
     let mut overflows = Vec::new();
     for (folder, agents) in folders {
         for (agent, _) in
-            agents.models().filter(|(_, model)| model.figures().listing_budget.is_some())
+            agents.models().filter(|(_, model)| model.limits().listing_budget.is_some())
         {
             let listing = project.listing(agent, folder);
             let is_own = |skill: &Listed| {
                 let file = skill.path.as_ref().and_then(|path| project.index.file(path));
-                file.is_some_and(|file| file.place.working_folder(project, &file.path) == folder)
+                file.is_some_and(|file| file.role.working_folder(project, &file.path) == folder)
             };
             let takes_room = listing.skills.iter().filter(|skill| !skill.entry.is_empty());
             let listed =

@@ -44,7 +44,7 @@ struct Paragraph {
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    if !document.kind().is_planned() || document.place.loaded_by.is_empty() {
+    if !document.kind().is_planned() || document.role.loaded_by.is_empty() {
         return;
     }
     let mut left = paragraphs(document);
@@ -65,7 +65,7 @@ fn check(checker: &mut Checker<'_>) {
             && !seen.insert(paragraph.digest)
     });
     let repeated: Vec<Span> = left.iter().map(|paragraph| paragraph.span).collect();
-    report(checker, &repeated, document.place.loaded_by, None);
+    report(checker, &repeated, document.role.loaded_by, None);
 }
 
 fn report(checker: &mut Checker<'_>, repeated: &[Span], agents: Targets, other: Option<&Path>) {
@@ -92,16 +92,16 @@ fn report(checker: &mut Checker<'_>, repeated: &[Span], agents: Targets, other: 
 
 /// The files that are sent along with `document` and have the better claim to a shared text.
 fn kept_copies(project: &Project, document: &Document) -> Vec<(PathBuf, Targets)> {
-    let cwd = document.place.working_folder(project, &document.path);
+    let cwd = document.role.working_folder(project, &document.path);
     let real = project.files.real_path(&document.path);
     let rank = |path: &Path| {
-        let place = project.place(path)?;
-        let depth = place.working_folder(project, path).iter().count();
-        Some((depth, std::cmp::Reverse(place.loaded_by.iter().count())))
+        let role = project.role(path)?;
+        let depth = role.working_folder(project, path).iter().count();
+        Some((depth, std::cmp::Reverse(role.loaded_by.iter().count())))
     };
     let own_rank = rank(&document.path);
     let mut copies: Vec<(PathBuf, Targets)> = Vec::new();
-    for agent in document.place.loaded_by.iter() {
+    for agent in document.role.loaded_by.iter() {
         let loads = project.loads(agent, cwd);
         let is_whole = |load: &Load| load.is_sent && load.delivery == Delivery::Whole;
         let Some(own) = loads.position(&real).filter(|&at| is_whole(&loads.all()[at])) else {
@@ -113,7 +113,7 @@ fn kept_copies(project: &Project, document: &Document) -> Vec<(PathBuf, Targets)
             let is_first = (rank(&load.path), position) < (own_rank, own);
             if is_first && load.real_path != real {
                 match copies.iter_mut().find(|(path, _)| *path == *load.path) {
-                    Some((_, agents)) => *agents = agents.and(agent),
+                    Some((_, agents)) => *agents = agents.union(agent),
                     None => copies.push((load.path.to_path_buf(), agent.into())),
                 }
             }

@@ -23,9 +23,8 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    let cwd = document.place.working_folder(project, &document.path);
-    for (agent, model) in
-        document.place.loaded_by.models().filter(|_| document.text().contains('@'))
+    let cwd = document.role.working_folder(project, &document.path);
+    for (agent, model) in document.role.loaded_by.models().filter(|_| document.text().contains('@'))
     {
         let loads = project.loads(agent, cwd);
         let sent = || loads.all().iter().filter(|load| load.is_sent);

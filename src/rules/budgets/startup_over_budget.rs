@@ -76,7 +76,7 @@ fn note(project: &Project, folder: &Path, over: &[Excess], limit: usize) -> Opti
     let entries = entries.filter_map(|one| Some((one.entry.len(), one.path.as_ref()?)));
     let sent: Vec<_> = instructions.chain(entries).filter(|&(size, _)| size > 0).collect();
     let is_checked =
-        |path| project.index.file(path).is_some_and(|file| file.place.kind != Kind::ImportedText);
+        |path| project.index.file(path).is_some_and(|file| file.role.kind != Kind::ImportedText);
     let checked = sent.iter().filter(|(_, path)| is_checked(path));
     let &(_, biggest) =
         checked.max_by_key(|&&(size, path)| (path.starts_with(folder), size, path))?;

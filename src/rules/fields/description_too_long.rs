@@ -55,7 +55,7 @@ fn check(checker: &mut Checker<'_>) {
         format!(", and {agent} cuts it at {}", thousands(length.limit))
     });
     let cutters: Targets = cutting.into_iter().chain(joining).map(|(agent, _)| agent).collect();
-    let agents = cutters.and(Target::Spec).and(rejecting);
+    let agents = cutters.union(Target::Spec).union(rejecting);
     let severity = if rejecting.is_empty() { RULE.severity } else { Severity::Error };
     checker
         .report(
@@ -67,8 +67,8 @@ fn check(checker: &mut Checker<'_>) {
 }
 
 fn is_described(checker: &Checker<'_>, agent: Target) -> bool {
-    let figures = |model| checker.project.figures(agent, model, checker.document);
-    agent.model().is_some_and(|model| figures(model).lists_descriptions)
+    let limits = |model| checker.project.limits(agent, model, checker.document);
+    agent.model().is_some_and(|model| limits(model).lists_descriptions)
 }
 
 pub(super) fn cuts_description(length: &Length) -> bool {

@@ -93,14 +93,14 @@ fn is_generated(path: &str) -> bool {
 /// The message, and the path that would work.
 fn problem(checker: &Checker<'_>, agent: Target, script: &str) -> Option<(String, Option<String>)> {
     let Checker { project, document, .. } = *checker;
-    let working = document.place.working_folder(project, &document.path);
+    let working = document.role.working_folder(project, &document.path);
     // A plugin's repository has settings of its own, which are no part of the plugin.
     let is_projects_own = document.path.starts_with(working.join(".claude"));
-    let plugin = document.place.plugin.as_deref().filter(|_| !is_projects_own);
+    let plugin = document.role.plugin.as_deref().filter(|_| !is_projects_own);
     let (variable, home) =
         plugin.map_or(("CLAUDE_PROJECT_DIR", working), |plugin| ("CLAUDE_PLUGIN_ROOT", plugin));
     let anchored = |path: &Path| format!("${{{variable}}}/{}", relative(&normalize(path), home));
-    let has_home = plugin.is_some() || document.place.installed_in.is_some() || !checker.is_skill();
+    let has_home = plugin.is_some() || document.role.installed_in.is_some() || !checker.is_skill();
     let missing = |path: &str| {
         let advice = "Add the script, or correct the path.";
         (format!("`{path}` does not exist, so this hook fails in {agent}. {advice}"), None)

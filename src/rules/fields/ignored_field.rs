@@ -124,10 +124,6 @@ fn still_fires(checker: &mut Checker<'_>, span: Span, field: &Field) {
             ),
         )
         .agents(agents)
-        .severity(if document.place.installed_in.is_some() {
-            RULE.severity
-        } else {
-            Severity::Info
-        })
+        .severity(if document.role.installed_in.is_some() { RULE.severity } else { Severity::Info })
         .fix(fix);
 }

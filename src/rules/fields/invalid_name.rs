@@ -41,7 +41,7 @@ fn check(checker: &mut Checker<'_>) {
         );
         checker.report(entry.value.span, message).severity(Severity::Error);
     }
-    let is_blank_to_fill = name.contains("{{") && document.place.installed_in.is_none();
+    let is_blank_to_fill = name.contains("{{") && document.role.installed_in.is_none();
     if !checker.is_skill() || is_blank_to_fill {
         return;
     }

@@ -11,7 +11,7 @@ rule! {
     ///
     /// Claude Code then asks for permission after all, allows what was to be denied, or gives a
     /// subagent too few tools. `Write(path)`, `Bash(command:rm *)` and `Bash(git:status:*)` match
-    /// nothing. New tools appear all the time, so a name is reported only as a slip for a known one.
+    /// nothing. New tools appear all the time, so a name is reported only as a typo of a known one.
     ///
     /// ```diff
     /// @@ .claude/skills/notes/SKILL.md @@

@@ -128,7 +128,7 @@ pub(super) fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
         _ if ty == Type::Null => true,
         Shape::Any => true,
         Shape::Text | Shape::Subagent => node.text().is_some(),
-        // Any id may be a model, but not one that is a slip away from an alias.
+        // Any id may be a model, but not one that is a typo away from an alias.
         Shape::Suggested(values) => {
             node.text().is_some()
                 && near_miss(text, values.iter().copied())
@@ -237,7 +237,7 @@ fn respelt(text: &str, node: &Node, shape: Shape, meant: &str) -> Option<Fix> {
     let span = if matches!(shape, Shape::Bool | Shape::Switch) { node.span } else { content };
     let written =
         node.text().filter(|&written| written == &text[content] && !written.contains('\n'))?;
-    Some(Fix::change_to(span, meant).safe_if_slip(written, meant))
+    Some(Fix::change_to(span, meant).safe_if_typo(written, meant))
 }
 
 /// Makes a string of a number, or of brackets on one line, which only in prose are plainly text.

@@ -81,7 +81,7 @@ fn check(checker: &mut Checker<'_>) {
                 finding.fix(
                     Fix::safe(format!("Rename to `{meant}`"), Edit::replace(span, meant))
                         .safe_if(!is_mix_up && fits)
-                        .safe_if_slip(&entry.key, meant),
+                        .safe_if_typo(&entry.key, meant),
                 );
                 taken.push(meant);
             }

@@ -46,7 +46,7 @@ fn check(checker: &mut Checker<'_>) {
             Severity::Info,
             "the specification would reject it outside the skill that it is part of",
         ),
-        _ if matches!(folder, "skill" | "skills") && document.place.installed_in.is_none() => {
+        _ if matches!(folder, "skill" | "skills") && document.role.installed_in.is_none() => {
             (Severity::Info, "the specification rejects it unless it is installed under its name")
         }
         _ if !blind.is_empty() => (RULE.severity, &*unfound),

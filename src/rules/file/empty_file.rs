@@ -16,7 +16,7 @@ const NEARBY: usize = 120;
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let Some(skill) = document.place.skill_folder.as_deref() else { return };
+    let Some(skill) = document.role.skill_folder.as_deref() else { return };
     if !project.bundle(skill).has_blank_document {
         return;
     }

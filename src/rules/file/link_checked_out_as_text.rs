@@ -28,7 +28,7 @@ fn check(checker: &mut Checker<'_>) {
         return;
     }
     let span = Span::of(document.text(), path);
-    let can_import = !document.place.importers.is_empty();
+    let can_import = !document.role.importers.is_empty();
     let advice = if can_import {
         "Import the file instead"
     } else {

@@ -19,7 +19,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    let Some(proper) = &document.place.proper_path else { return };
+    let Some(proper) = &document.role.proper_path else { return };
     let (name, wanted) = (name_of(&document.path), relative(proper, document.folder()));
     let agents = checker.targets().agents();
     let effect = if name.eq_ignore_ascii_case(&wanted) {

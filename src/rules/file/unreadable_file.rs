@@ -3,7 +3,7 @@ use std::path::Path;
 
 use crate::rules::Finding;
 use crate::rules::prelude::*;
-use crate::workspace::Place;
+use crate::workspace::FileRole;
 
 rule! {
     /// The file cannot be read, so it is not checked.
@@ -17,7 +17,7 @@ rule! {
 pub(in crate::rules) fn finding(
     project: &Project,
     path: &Path,
-    place: &Place,
+    role: &FileRole,
     error: &Error,
 ) -> Option<Finding> {
     let message = match error.kind() {
@@ -32,13 +32,13 @@ pub(in crate::rules) fn finding(
         ErrorKind::FileTooLarge => format!("This file is not checked, because {error}. Split it."),
         _ => format!("This file cannot be read, so no agent loads it: {error}."),
     };
-    let severity = if place.kind == Kind::Bundled { Severity::Info } else { RULE.severity };
+    let severity = if role.kind == Kind::Bundled { Severity::Info } else { RULE.severity };
     Some(Finding {
         rule: &RULE,
         severity,
         span: Span::default(),
         message,
-        agents: place.targets,
+        agents: role.targets,
         fix: None,
         related: None,
         causes: Vec::new(),

@@ -1,6 +1,6 @@
 use crate::rules::prelude::*;
 use crate::rules::suppression::Suppression;
-use crate::rules::{Audience, Finding, NAMES, named};
+use crate::rules::{CheckMode, Finding, NAMES, named};
 
 rule! {
     /// A suppression comment silences nothing.
@@ -34,7 +34,7 @@ pub(in crate::rules) fn findings(
     };
     // The comment for a rule that is off cannot be judged, nor on the command line that for a hint.
     let was_looked_for =
-        |name: &str| named(name).is_none_or(|rule| Audience::Report.may_see(project, rule));
+        |name: &str| named(name).is_none_or(|rule| CheckMode::Report.may_see(project, rule));
     let is_off = |name: &&str| project.config.turns_off(name);
     let needless: Vec<&str> = suppression
         .rules
@@ -65,7 +65,7 @@ pub(in crate::rules) fn findings(
             Some(meant) => finding(
                 span,
                 format!("There is no rule `{name}`. Did you mean `{meant}`?"),
-                Some(Fix::change_to(span, meant).safe_if_slip(name, meant)),
+                Some(Fix::change_to(span, meant).safe_if_typo(name, meant)),
             ),
             None => finding(
                 span,

@@ -41,7 +41,7 @@ fn check(checker: &mut Checker<'_>) {
     );
     let (agent, model) = agents.models().next().unzip();
     let reading = model.filter(|_| checker.is_skill()).and_then(|model| {
-        model.read(&document.source, document.folder_name(), &model.figures()).ok()
+        model.read(&document.source, document.folder_name(), &model.limits()).ok()
     });
     if let Some((agent, reading)) = agent.zip(reading) {
         message = format!("{message}; {agent} lists `{}`", excerpt(&reading.description, 80));

@@ -1,6 +1,6 @@
-//! Why a field does not parse, in its author's terms, and how to mend it.
+//! Why a field does not parse, in its author's terms, and how to fix it.
 
-use super::quoting::{hash_is_text, is_one_field, mends, quote};
+use super::quoting::{fixes, hash_is_text, is_one_field, quote};
 use super::{is_field, is_prose};
 use crate::agents::Syntax;
 use crate::rules::prelude::*;
@@ -138,7 +138,7 @@ pub(super) fn diagnose(document: &Document, field: Span) -> Diagnosis {
             .all(|&value| is_plainly_text(document.kind(), key, is_nested, &text[value]));
     let edits: Vec<Edit> = quoted.into_iter().map(|quoted| quoted.edit).collect();
     let fix =
-        mends(text, field, &edits).then(|| Fix::safe("Quote the value", edits).safe_if(is_certain));
+        fixes(text, field, &edits).then(|| Fix::safe("Quote the value", edits).safe_if(is_certain));
     Diagnosis::new(span, cause, "Quote the value.").fix(fix)
 }
 
@@ -165,7 +165,7 @@ fn glued_comment(text: &str, field: Span) -> Option<Diagnosis> {
     let space = Edit::insert(at, " ");
     (field.contains(at)
         && text[at..].starts_with('#')
-        && mends(text, field, std::slice::from_ref(&space)))
+        && fixes(text, field, std::slice::from_ref(&space)))
     .then(|| {
         let advice = "Put one there, or quote the whole value if this is no comment.";
         Diagnosis::new(Span::at(at, 1), "No space comes before this comment", advice)
@@ -233,7 +233,7 @@ fn stray_lines(document: &Document, span: Span) -> Diagnosis {
         .filter(|line| !line.is_empty())
         .map(|line| Edit::insert(Span::of(text, line).start, "  "))
         .collect();
-    let fix = mends(text, Span::new(above.key_span.start, span.end), &edits)
+    let fix = fixes(text, Span::new(above.key_span.start, span.end), &edits)
         .then(|| Fix::guess("Indent it", edits));
     Diagnosis::new(
         span,

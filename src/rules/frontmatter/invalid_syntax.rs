@@ -23,7 +23,7 @@ rule! {
     "invalid-syntax", Error, Check::File(Stage::Syntax, check)
 }
 
-/// After this many, the block is more likely prose than fields with slips in them.
+/// After this many, the block is more likely prose than fields with mistakes in them.
 const MAX_REPORTED: usize = 10;
 
 fn check(checker: &mut Checker<'_>) {

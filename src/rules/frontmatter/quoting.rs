@@ -17,7 +17,7 @@ pub(super) fn quote(text: &str, value: Span) -> Quoted {
 }
 
 /// Whether `field`, one top-level field, is valid once `edits` are made.
-pub(super) fn mends(text: &str, field: Span, edits: &[Edit]) -> bool {
+pub(super) fn fixes(text: &str, field: Span, edits: &[Edit]) -> bool {
     let local: Vec<Edit> = edits.iter().map(|edit| edit.clone().within(field)).collect();
     is_one_field(&apply_edits(&text[field], &local))
 }

@@ -29,14 +29,14 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
     // A second manifest in a plugin's own `hooks` or `commands` is installed by nobody.
-    let is_stray = document.place.plugin.as_deref().is_some_and(|own| {
+    let is_stray = document.role.plugin.as_deref().is_some_and(|own| {
         matches!(name_of(own), "hooks" | "commands" | "agents")
             && project.plugin_of(folder_of(own)).as_deref() == Some(folder_of(own))
     });
     if !is_stray {
         super::report_flaws(checker, FlawKind::Unloaded);
     }
-    let Some(plugin) = document.place.plugin.as_ref().filter(|_| checker.is_skill()) else {
+    let Some(plugin) = document.role.plugin.as_ref().filter(|_| checker.is_skill()) else {
         return;
     };
     let top = project.repository().unwrap_or(&project.root);

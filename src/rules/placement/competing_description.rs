@@ -34,18 +34,18 @@ type Listing = Vec<(SharedPath, Targets)>;
 
 fn check(project: &Project, is_asked: IsAsked<'_>) -> Vec<Note> {
     let mut listings: BTreeMap<(&Key, bool), Listing> = BTreeMap::new();
-    for AgentFile { path, place, .. } in project.index.of_kind(Kind::Skill) {
+    for AgentFile { path, role, .. } in project.index.of_kind(Kind::Skill) {
         let in_library = || path.ancestors().find(|above| name_of(above) == "skills");
-        let (scope, readers) = match (&place.installed_in, &place.plugin) {
+        let (scope, readers) = match (&role.installed_in, &role.plugin) {
             (Some(_), _) => {
-                (place.working_folder(project, path), place.targets.among(place.searched_by()))
+                (role.working_folder(project, path), role.targets.among(role.searched_by()))
             }
-            (None, Some(plugin)) => (&**plugin, place.targets.agents()),
+            (None, Some(plugin)) => (&**plugin, role.targets.agents()),
             (None, None) => {
-                (in_library().unwrap_or(folder_of(folder_of(path))), place.targets.agents())
+                (in_library().unwrap_or(folder_of(folder_of(path))), role.targets.agents())
             }
         };
-        let listing = listings.entry((key(scope), place.installed_in.is_some())).or_default();
+        let listing = listings.entry((key(scope), role.installed_in.is_some())).or_default();
         listing.push((path.clone(), readers));
     }
     let matters =

@@ -46,30 +46,30 @@ struct Mirror {
 
 fn check(project: &Project) -> Vec<Note> {
     let mut folders: BTreeMap<_, Mirror> = BTreeMap::new();
-    for mut group in namesakes(project, |file| file.place.working_folder(project, &file.path)) {
+    for mut group in namesakes(project, |file| file.role.working_folder(project, &file.path)) {
         // A copy outside the agents' folders is the one that the others were made from.
         // Those further down are translations, examples or for other agents.
         group.sort_by_key(|(file, _)| {
             let is_hidden = dot_folders(&file.path)
                 .any(|it| is_within(it, &project.root) && it != project.root);
-            (file.place.installed_in.is_some(), is_hidden, file.path.iter().count())
+            (file.role.installed_in.is_some(), is_hidden, file.path.iter().count())
         });
         let (original, first) = group[0];
         let bodies = || group.iter().map(|(_, skill)| skill.body_digest(project));
         let is_built_for_each =
-            group.iter().filter(|(file, _)| file.place.installed_in.is_some()).count() > 2
+            group.iter().filter(|(file, _)| file.role.installed_in.is_some()).count() > 2
                 && bodies().collect::<FxHashSet<_>>().len() > 3;
         if is_built_for_each {
             continue;
         }
         for &(file, skill) in group[1..].iter().filter(|(file, _)| {
-            file.place.installed_in.is_some()
-                && !is_among_templates(project, file.place.working_folder(project, &file.path))
+            file.role.installed_in.is_some()
+                && !is_among_templates(project, file.role.working_folder(project, &file.path))
         }) {
-            let mirror = folders.entry(&file.place.installed_in).or_default();
+            let mirror = folders.entry(&file.role.installed_in).or_default();
             mirror.copies += 1;
             let is_clash =
-                original.place.installed_in.is_some() && !confused_by(file, original).is_empty();
+                original.role.installed_in.is_some() && !confused_by(file, original).is_empty();
             let (part, anchor) = match (skill.description == first.description, is_clash) {
                 (false, true) => continue,
                 (false, false) => ("description", Anchor::Field("description")),
@@ -81,7 +81,7 @@ fn check(project: &Project) -> Vec<Note> {
                  Update one, or make it a link.",
                 project.show(&original.path)
             );
-            let mut note = Note::new(&file.path, anchor, file.place.targets.agents(), message);
+            let mut note = Note::new(&file.path, anchor, file.role.targets.agents(), message);
             let is_namesake = skill.body_digest(project) != first.body_digest(project)
                 && strsim::sorensen_dice(&skill.description, &first.description) < ALIKE;
             note.severity = is_namesake.then_some(Severity::Info);

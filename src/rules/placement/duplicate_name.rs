@@ -27,8 +27,8 @@ rule! {
 
 fn check(project: &Project) -> Vec<Note> {
     let mut notes = Vec::new();
-    let groups = namesakes(project, |file| match file.place.installed_in {
-        Some(_) => file.place.working_folder(project, &file.path),
+    let groups = namesakes(project, |file| match file.role.installed_in {
+        Some(_) => file.role.working_folder(project, &file.path),
         None => folder_of(folder_of(&file.path)),
     });
     for group in groups {
@@ -53,13 +53,13 @@ fn check(project: &Project) -> Vec<Note> {
     }
     let mut first_subagent = BTreeMap::new();
     for (name, path) in project.index.subagents() {
-        let Some(place) = project.index.file(path).map(|file| &file.place) else { continue };
-        let scope = place.plugin.as_deref().unwrap_or_else(|| place.working_folder(project, path));
+        let Some(role) = project.index.file(path).map(|file| &file.role) else { continue };
+        let scope = role.plugin.as_deref().unwrap_or_else(|| role.working_folder(project, path));
         // A plugin's subagents carry its prefix, also where the project is that plugin.
-        let is_prefixed = place.plugin.is_some()
+        let is_prefixed = role.plugin.is_some()
             && dot_folders(path).all(|at| !is_within(at, scope) || at == scope);
         let first = *first_subagent.entry((name, scope, is_prefixed)).or_insert(path);
-        if let Some(agent) = place.kind.owner().filter(|_| first != path) {
+        if let Some(agent) = role.kind.owner().filter(|_| first != path) {
             let message = format!(
                 "`{name}` is also the name of {}, so {agent} keeps only one. Rename one of \
                  them.",

@@ -30,14 +30,14 @@ fn check(checker: &mut Checker<'_>) {
     if document.kind() != Kind::Instructions {
         return;
     }
-    let folder = document.place.working_folder(project, &document.path);
+    let folder = document.role.working_folder(project, &document.path);
     let agents_md = folder.join(AGENTS);
     let (real, by_this) =
         (project.files.real_path(&agents_md), Cause::OtherFile(document.path.clone()));
     let is_hidden_from = |&agent: &Target| {
         project.loads(agent, folder).find(&real).is_some_and(|load| load.cause() == Some(&by_this))
     };
-    let Some(agent) = document.place.importers.iter().map(|&(agent, _)| agent).find(is_hidden_from)
+    let Some(agent) = document.role.importers.iter().map(|&(agent, _)| agent).find(is_hidden_from)
     else {
         return;
     };

@@ -27,13 +27,13 @@ rule! {
 }
 
 fn check(project: &Project) -> Vec<Note> {
-    let skills = || project.index.files().iter().filter(|file| file.place.kind == Kind::Skill);
+    let skills = || project.index.files().iter().filter(|file| file.role.kind == Kind::Skill);
     let real = |file: &'_ AgentFile| file.alias_of.clone().unwrap_or_else(|| file.path.clone());
     let mut found = FxHashSet::default();
     let mut missed = Vec::new();
-    for file in skills().filter(|file| file.place.installed_in.is_some()) {
-        for (agent, _) in file.place.targets.among(file.place.searched_by()).models() {
-            match file.place.miss(project, agent, &file.path) {
+    for file in skills().filter(|file| file.role.installed_in.is_some()) {
+        for (agent, _) in file.role.targets.among(file.role.searched_by()).models() {
+            match file.role.miss(project, agent, &file.path) {
                 Some(reason) => missed.push((file, agent, reason)),
                 None => _ = found.insert((real(file), agent)),
             }
@@ -45,7 +45,7 @@ fn check(project: &Project) -> Vec<Note> {
     let misses = missed.chunk_by(|a, b| a.0.path == b.0.path).map(|misses| {
         let (file, _, reason) = &misses[0];
         let agents: Targets = misses.iter().map(|&(_, agent, _)| agent).collect();
-        let root = project.show(file.place.installed_in.as_deref().unwrap_or(&project.root));
+        let root = project.show(file.role.installed_in.as_deref().unwrap_or(&project.root));
         let advice = if project.files.is_link(&file.path) {
             "Link its folder instead".to_owned()
         } else {
@@ -65,7 +65,7 @@ fn check(project: &Project) -> Vec<Note> {
 
 /// Whether it is an example inside another skill, or belongs to a plugin.
 fn is_part_of_something(project: &Project, file: &AgentFile) -> bool {
-    let is_below_root = |folder: &&Path| Some(*folder) != file.place.installed_in.as_deref();
+    let is_below_root = |folder: &&Path| Some(*folder) != file.role.installed_in.as_deref();
     let mut above = folder_of(&file.path).ancestors().take_while(is_below_root).skip(1);
     above.any(|folder| {
         project.files.exists(&folder.join(SKILL_FILE))
@@ -81,7 +81,7 @@ fn beside_the_skill_folder(project: &Project, file: &AgentFile) -> Option<Note> 
     } else {
         parent
     });
-    if file.place.installed_in.is_some() || !owner.starts_with('.') {
+    if file.role.installed_in.is_some() || !owner.starts_with('.') {
         return None;
     }
     let proper = format!("{owner}/skills");

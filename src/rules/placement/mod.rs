@@ -39,9 +39,9 @@ fn namesakes<'a>(
 
 /// The agents that list both files under one name.
 fn confused_by(a: &AgentFile, b: &AgentFile) -> Targets {
-    let both = a.place.targets.among(b.place.targets).agents();
-    let searching = a.place.searched_by().among(b.place.searched_by());
+    let both = a.role.targets.among(b.role.targets).agents();
+    let searching = a.role.searched_by().among(b.role.searched_by());
     // Two skills in one place cannot share a folder's name.
-    both.among(if a.place.installed_in.is_some() { searching } else { Targets::ALL })
+    both.among(if a.role.installed_in.is_some() { searching } else { Targets::ALL })
         .lacking(Quirk::ListsByFolder)
 }

@@ -31,17 +31,17 @@ fn check(project: &Project) -> Vec<Note> {
     let mut hidden: BTreeMap<_, Vec<&AgentFile>> = BTreeMap::new();
     for file in project.index.of_kind(Kind::Instructions) {
         let (folder, real) = (folder_of(&file.path), project.files.real_path(&file.path));
-        if file.place.working_folder(project, &file.path) != folder || stands_apart(project, folder)
+        if file.role.working_folder(project, &file.path) != folder || stands_apart(project, folder)
         {
             continue;
         }
         // Only an agent that follows imports can be helped.
-        let agents = project.agents().without(file.place.loaded_by).models();
-        for (agent, _) in agents.filter(|(_, model)| model.figures().import_depth > 0) {
+        let agents = project.agents().without(file.role.loaded_by).models();
+        for (agent, _) in agents.filter(|(_, model)| model.limits().import_depth > 0) {
             let loads = project.loads(agent, folder);
             if let Some(Cause::OtherFile(hider)) = loads.find(&real).and_then(Load::cause)
                 && !hider.starts_with(folder)
-                && !file.place.importers.iter().any(|&(importer, _)| importer == agent)
+                && !file.role.importers.iter().any(|&(importer, _)| importer == agent)
                 && !project.document(&file.path).is_some_and(|own| is_template(project, &own))
             {
                 hidden.entry((hider.clone(), agent)).or_default().push(file);

@@ -16,7 +16,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let importers: Targets = document.place.importers.iter().map(|&(agent, _)| agent).collect();
+    let importers: Targets = document.role.importers.iter().map(|&(agent, _)| agent).collect();
     let Some((agent, model)) = importers.with(Quirk::ImportsEveryMention).models().next() else {
         return;
     };

@@ -32,7 +32,7 @@ struct Problem {
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
     let mut reported = rustc_hash::FxHashSet::default();
-    for &(agent, depth) in &document.place.importers {
+    for &(agent, depth) in &document.role.importers {
         let Some(model) = agent.model() else { continue };
         for import in model
             .imports(document.text(), document.markdown())
@@ -75,9 +75,9 @@ fn problem(
     let environment = project.environment(agent, &project.root);
     match resolve_import(model, &environment, &document.path, &import.path, Some(&project.root)) {
         Ok(target) => {
-            let limit = project.figures(agent, model, document).import_depth;
+            let limit = project.limits(agent, model, document).import_depth;
             let is_loaded = || {
-                let importers = project.index.file(&target).map(|file| &file.place.importers);
+                let importers = project.index.file(&target).map(|file| &file.role.importers);
                 importers.is_some_and(|all| all.iter().any(|&(importer, _)| importer == agent))
             };
             match project.files.spelling(document.folder(), &target) {

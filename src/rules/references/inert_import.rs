@@ -25,11 +25,11 @@ const LONGEST_PATH: usize = 260;
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    let agents: Targets = document.place.importers.iter().map(|&(agent, _)| agent).collect();
+    let agents: Targets = document.role.importers.iter().map(|&(agent, _)| agent).collect();
     let unable = if document.kind() == Kind::Instructions {
         checker
             .targets()
-            .whose(|profile| profile.model.is_some_and(|model| model.figures().import_depth == 0))
+            .whose(|profile| profile.model.is_some_and(|model| model.limits().import_depth == 0))
     } else {
         Targets::NONE
     };

@@ -26,7 +26,7 @@ use crate::agents::SKILL_FILE;
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::MOST_NAMESAKES;
-use crate::workspace::references::{FileReference, Setting, explicit, may_be_moved};
+use crate::workspace::references::{FileReference, ResolveContext, explicit, may_be_moved};
 
 pub(super) static RULES: &[&Rule] = &[
     &broken_link::RULE,
@@ -61,7 +61,7 @@ fn broken_paths<'a>(checker: &Checker<'a>, bundled: bool) -> Vec<&'a FileReferen
     }
     let links = document.links(project).iter().filter(|to| to.is_broken());
     let linked: FxHashSet<&Path> = links.map(|to| to.target.as_path()).collect();
-    let setting = Setting::of(project, document);
+    let context = ResolveContext::of(project, document);
     let names_skill = |to: &&FileReference| to.target.ends_with(SKILL_FILE);
     let skills = if paths.iter().any(names_skill) {
         explicit::in_paths(project, document).collect()
@@ -77,7 +77,7 @@ fn broken_paths<'a>(checker: &Checker<'a>, bundled: bool) -> Vec<&'a FileReferen
             && project.index.has_skills()
     };
     let is_wanted = |to: &&FileReference| {
-        setting.is_bundled(to) == bundled
+        context.is_bundled(to) == bundled
             && !linked.contains(to.target.as_path())
             && !is_unknown_skill(to)
     };
@@ -89,7 +89,7 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
     if references.is_empty() {
         return;
     }
-    let (text, setting) = (checker.text(), Setting::of(checker.project, checker.document));
+    let (text, context) = (checker.text(), ResolveContext::of(checker.project, checker.document));
     for (earlier, mentions) in grouped(references, |to| to.target.as_path()).into_iter().enumerate()
     {
         let first = mentions[0];
@@ -100,7 +100,7 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
 
         let shown = meant
             .as_deref()
-            .map(|meant| first.rewritten(text, setting.base_for(first, meant), meant));
+            .map(|meant| first.rewritten(text, context.base_for(first, meant), meant));
         let message = match (&shown, &first.spelling) {
             (Some(shown), Some(_)) => format!(
                 "{written} is spelt `{shown}` on disk, so on Linux the model cannot read it. Match \
@@ -117,11 +117,11 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
         let fix = meant.zip(shown).map(|(meant, shown)| {
             let edits = mentions
                 .iter()
-                .map(|to| to.redirected(checker.document, setting.base_for(to, &meant), &meant));
+                .map(|to| to.redirected(checker.document, context.base_for(to, &meant), &meant));
             Fix::safe(format!("Change to `{shown}`"), edits.collect::<Vec<_>>())
                 .safe_if(first.spelling.is_some())
         });
-        let is_shared = first.spelling.is_none() && is_shared(&setting, first);
+        let is_shared = first.spelling.is_none() && is_shared(&context, first);
         let finding = checker.report_reference(first.span, message).fix(fix);
         if is_shared {
             finding.severity(Severity::Info);
@@ -131,11 +131,11 @@ fn report_missing(checker: &mut Checker<'_>, references: Vec<&FileReference>) {
 
 /// Whether a skill lacks the whole folder, and the library has the file under that same path. A
 /// build then copies it in, which none does for a skill that is installed or in a plugin.
-fn is_shared(setting: &Setting<'_>, missing: &FileReference) -> bool {
-    let Setting { project, document, .. } = *setting;
-    let place = &document.place;
-    let is_source = place.plugin.is_none() && place.installed_in.is_none();
-    let Some(skill) = setting.skill.filter(|_| is_source) else { return false };
+fn is_shared(context: &ResolveContext<'_>, missing: &FileReference) -> bool {
+    let ResolveContext { project, document, .. } = *context;
+    let role = &document.role;
+    let is_source = role.plugin.is_none() && role.installed_in.is_none();
+    let Some(skill) = context.skill.filter(|_| is_source) else { return false };
     let Ok(path) = missing.target.strip_prefix(skill) else { return false };
     let mut above = skill.ancestors().skip(1).take_while(|at| is_within(at, &project.root));
     path.iter().nth(1).is_some()
@@ -150,9 +150,9 @@ fn grouped<'a, T, K: Eq + Hash>(
 ) -> Vec<Vec<&'a T>> {
     let (mut groups, mut places) = (Vec::<Vec<&T>>::new(), FxHashMap::default());
     for item in items {
-        let place = *places.entry(key(item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(item);
+        let index = *places.entry(key(item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(item);
     }
     groups
 }
@@ -161,8 +161,8 @@ fn grouped<'a, T, K: Eq + Hash>(
 fn likely_target(checker: &Checker<'_>, missing: &FileReference) -> Option<PathBuf> {
     let Checker { project, document, .. } = *checker;
     let (name, target) = (name_of(&missing.target), &missing.target);
-    let setting = Setting::of(project, document);
-    let within = setting.skill.filter(|_| setting.is_bundled(missing)).unwrap_or(&project.root);
+    let context = ResolveContext::of(project, document);
+    let within = context.skill.filter(|_| context.is_bundled(missing)).unwrap_or(&project.root);
     let is_few = |namesakes: &Arc<[SharedPath]>| namesakes.len() <= MOST_NAMESAKES;
     let namesakes = (name != SKILL_FILE).then(|| project.namesakes(within, target).find(is_few));
     let namesakes = namesakes.flatten().unwrap_or_default();

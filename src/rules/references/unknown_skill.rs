@@ -11,7 +11,7 @@ rule! {
     /// The text refers to a skill of this project that does not exist.
     ///
     /// It was renamed or removed, and the model is sent to look for it. A name is a warning if it
-    /// has this plugin's prefix or path, is a slip for a skill that is here, or is called a skill
+    /// has this plugin's prefix or path, is a typo of a skill that is here, or is called a skill
     /// among others that are here and resembles one. Any other may be someone else's skill.
     ///
     /// ```diff
@@ -102,7 +102,7 @@ fn are_siblings(a: &str, b: &str) -> bool {
 
 /// A workflow is started like a skill, under the name that its script declares.
 fn is_workflow(project: &Project, document: &Document, name: &str) -> bool {
-    let working = document.place.working_folder(project, &document.path);
+    let working = document.role.working_folder(project, &document.path);
     let owners = project.plugin_of(document.folder()).into_iter().chain([working.join(".claude")]);
     owners.map(|owner| owner.join("workflows")).any(|folder| {
         let scripts = project

@@ -29,7 +29,7 @@ const MOST_SEARCHED: usize = 200;
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
     let Some(skill) = document
-        .place
+        .role
         .skill_folder
         .as_deref()
         .filter(|&skill| document.kind() == Kind::Bundled && skill != project.root)

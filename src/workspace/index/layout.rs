@@ -13,13 +13,13 @@ use crate::agents::{Kind, Targets};
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{below, folder_of, is_markdown, key};
 use crate::workspace::walk::is_excluded;
-use crate::workspace::{Place, Project, Walk};
+use crate::workspace::{FileRole, Project, Walk};
 
 #[derive(Debug, Clone, Hash)]
 pub(crate) struct AgentFile {
     pub path: SharedPath,
     /// The files in one skill's folder share theirs.
-    pub place: Arc<Place>,
+    pub role: Arc<FileRole>,
     /// The other path under which this same file is indexed and checked.
     pub alias_of: Option<SharedPath>,
 }
@@ -45,17 +45,17 @@ impl Layout {
     /// Of everything at or under `paths`.
     pub(super) fn new(project: &Project, paths: &[PathBuf]) -> Layout {
         let walk = Walk::of(project, paths);
-        let places: Vec<_> = walk.files.par_iter().map(|path| Place::of(project, path)).collect();
+        let roles: Vec<_> = walk.files.par_iter().map(|path| FileRole::of(project, path)).collect();
         let mut layout = Layout {
             walk: Arc::clone(&walk),
-            files: Vec::with_capacity(places.len()),
+            files: Vec::with_capacity(roles.len()),
             nested_projects: walk.nested_projects(&project.root),
-            by_path: HashTable::with_capacity(places.len()),
-            walked: places.iter().flatten().count(),
+            by_path: HashTable::with_capacity(roles.len()),
+            walked: roles.iter().flatten().count(),
         };
-        for (path, place) in walk.files.iter().zip(places) {
-            if let Some(place) = place {
-                layout.push(path.clone(), place);
+        for (path, role) in walk.files.iter().zip(roles) {
+            if let Some(role) = role {
+                layout.push(path.clone(), role);
             }
         }
         layout.merge_aliases(project);
@@ -95,17 +95,17 @@ impl Layout {
                 .strip_prefix(&real_root)
                 .ok()
                 .and_then(|inside| self.number_of(&project.root.join(inside)));
-            let linked = self.files[alias].place.clone();
-            let own = own.filter(|&own| self.files[own].place.kind == linked.kind);
+            let linked = self.files[alias].role.clone();
+            let own = own.filter(|&own| self.files[own].role.kind == linked.kind);
             let primary = own.unwrap_or_else(|| *first_alias.entry(real).or_insert(alias));
             if primary != alias {
                 self.files[alias].alias_of = Some(self.files[primary].path.clone());
-                let place = Arc::make_mut(&mut self.files[primary].place);
-                place.targets = place.targets.and(linked.targets);
-                place.bystanders = place.bystanders.without(linked.targets);
-                place.loaded_by = place.loaded_by.and(linked.loaded_by);
+                let role = Arc::make_mut(&mut self.files[primary].role);
+                role.targets = role.targets.union(linked.targets);
+                role.bystanders = role.bystanders.without(linked.targets);
+                role.loaded_by = role.loaded_by.union(linked.loaded_by);
                 for (agent, depth) in linked.importers.iter().copied() {
-                    place.add_importer(agent, depth);
+                    role.add_importer(agent, depth);
                 }
             }
         }
@@ -113,8 +113,8 @@ impl Layout {
 
     /// Adds the files that a plan sends although their names alone do not say so.
     fn add_planned(&mut self, project: &Project) {
-        let planned = self.files.iter().filter(|file| file.place.kind.is_planned());
-        let folders = planned.map(|file| file.place.working_folder(project, &file.path));
+        let planned = self.files.iter().filter(|file| file.role.kind.is_planned());
+        let folders = planned.map(|file| file.role.working_folder(project, &file.path));
         let folders: BTreeSet<PathBuf> =
             folders.chain([project.root.as_path()]).map(Path::to_owned).collect();
         for folder in &folders {
@@ -128,13 +128,13 @@ impl Layout {
                                 && !is_excluded(project, path, false)
                     };
                     if load.is_sent && load.depth == 0 && is_searched() {
-                        let place = self.entry(path, Kind::Instructions);
+                        let role = self.entry(path, Kind::Instructions);
                         // Its name may make it the file of another agent, which is no target.
-                        if place.targets.is_empty() {
-                            (place.kind, place.targets) = (Kind::Instructions, agent.into());
-                            place.follow_plans(project, path, Targets::NONE);
+                        if role.targets.is_empty() {
+                            (role.kind, role.targets) = (Kind::Instructions, agent.into());
+                            role.follow_plans(project, path, Targets::NONE);
                         }
-                        place.loaded_by = place.loaded_by.and(agent);
+                        role.loaded_by = role.loaded_by.union(agent);
                     }
                 }
             }
@@ -143,24 +143,24 @@ impl Layout {
 
     fn follow_imports(&mut self, project: &Project) {
         for index in 0..self.files.len() {
-            let AgentFile { path, place, .. } = &self.files[index];
-            if place.importers.is_empty() || !place.kind.is_planned() {
+            let AgentFile { path, role, .. } = &self.files[index];
+            if role.importers.is_empty() || !role.kind.is_planned() {
                 continue;
             }
-            let (cwd, path) = (place.working_folder(project, path).to_owned(), path.clone());
-            for (agent, _) in place.importers.clone().into_iter().filter(|&(_, depth)| depth == 0) {
+            let (cwd, path) = (role.working_folder(project, path).to_owned(), path.clone());
+            for (agent, _) in role.importers.clone().into_iter().filter(|&(_, depth)| depth == 0) {
                 let (imports, at_start) =
                     (project.imports(agent, &path), project.loads(agent, &cwd));
                 for import in imports.all().iter().filter(|load| load.depth > 0 && load.is_sent) {
                     let kind =
                         if is_markdown(&import.path) { Kind::Imported } else { Kind::ImportedText };
-                    let place = self.entry(&import.path, kind);
-                    place.add_importer(agent, import.depth);
-                    if place.kind == kind {
-                        place.targets = place.targets.and(agent);
+                    let role = self.entry(&import.path, kind);
+                    role.add_importer(agent, import.depth);
+                    if role.kind == kind {
+                        role.targets = role.targets.union(agent);
                     }
                     if at_start.find(&import.real_path).is_some_and(|load| load.is_sent) {
-                        place.loaded_by = place.loaded_by.and(agent);
+                        role.loaded_by = role.loaded_by.union(agent);
                     }
                 }
             }
@@ -168,17 +168,17 @@ impl Layout {
     }
 
     /// The place of the file at `path`, which is added as one of this kind if it is new.
-    fn entry(&mut self, path: &Path, kind: Kind) -> &mut Place {
-        let new = || Place::plain(kind, Targets::NONE);
+    fn entry(&mut self, path: &Path, kind: Kind) -> &mut FileRole {
+        let new = || FileRole::plain(kind, Targets::NONE);
         let number = self.number_of(path).unwrap_or_else(|| self.push(path.into(), new()));
-        Arc::make_mut(&mut self.files[number].place)
+        Arc::make_mut(&mut self.files[number].role)
     }
 
-    fn push(&mut self, path: SharedPath, place: Place) -> usize {
+    fn push(&mut self, path: SharedPath, role: FileRole) -> usize {
         let (number, hash) = (self.files.len(), hash_of(&path));
-        let last = self.files.last().map(|file| &file.place).filter(|&last| **last == place);
-        let place = last.cloned().unwrap_or_else(|| Arc::new(place));
-        self.files.push(AgentFile { path, place, alias_of: None });
+        let last = self.files.last().map(|file| &file.role).filter(|&last| **last == role);
+        let role = last.cloned().unwrap_or_else(|| Arc::new(role));
+        self.files.push(AgentFile { path, role, alias_of: None });
         self.by_path.insert_unique(hash, number, |&it| hash_of(&self.files[it].path));
         number
     }

@@ -15,7 +15,7 @@ pub(super) use questions::Answers;
 use super::{Project, Skill, Walk};
 use crate::agents::Kind;
 use crate::vfs::paths::{ancestors, below_by};
-use crate::vfs::{Lookups, Snapshot};
+use crate::vfs::{Dependencies, Snapshot};
 use layout::Layout;
 use names::Names;
 use questions::{AboutLayout, AboutNames, Asked};
@@ -34,20 +34,20 @@ struct Build<T> {
     /// Tells one build from another.
     number: u64,
     /// What it was built from. `None` in the empty index.
-    lookups: Option<Lookups>,
+    dependencies: Option<Dependencies>,
 }
 
 impl<T> Build<T> {
     fn new(project: &Project, build: impl FnOnce(&Project) -> T) -> Arc<Build<T>> {
         static BUILDS: AtomicU64 = AtomicU64::new(1);
-        let (value, lookups) =
+        let (value, dependencies) =
             project.files.record(|files| build(&project.with_files(files.clone())));
         let number = BUILDS.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Build { value, number, lookups: Some(lookups) })
+        Arc::new(Build { value, number, dependencies: Some(dependencies) })
     }
 
     fn holds_in(&self, files: &Snapshot) -> bool {
-        self.lookups.as_ref().is_some_and(|lookups| lookups.hold_in(files))
+        self.dependencies.as_ref().is_some_and(|dependencies| dependencies.hold_in(files))
     }
 }
 
@@ -107,7 +107,7 @@ impl Index {
 
     /// Each file of a kind once, however many links lead to it.
     pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &AgentFile> {
-        self.files().iter().filter(move |file| file.place.kind == kind && file.alias_of.is_none())
+        self.files().iter().filter(move |file| file.role.kind == kind && file.alias_of.is_none())
     }
 
     /// Each skill once, in the order of their paths.
@@ -152,7 +152,7 @@ impl Index {
         names.by_name.contains_key(name) || names.others.contains(name)
     }
 
-    /// The skill that `name` is a slip for or, with `or_renamed`, an earlier name of.
+    /// The skill that `name` is a typo of or, with `or_renamed`, an earlier name of.
     pub(crate) fn similar_skill(&self, name: &str, or_renamed: bool) -> Option<&str> {
         let names = self.names(|| AboutNames::Similar(name.to_owned(), or_renamed));
         names.sorted.closest(name, or_renamed)

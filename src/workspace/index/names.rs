@@ -10,7 +10,7 @@ use super::layout::{AgentFile, Layout};
 use crate::agents::{Kind, Targets};
 use crate::syntax::similar::SortedNames;
 use crate::vfs::paths::name_of;
-use crate::workspace::{Document, Place, Project, Skill};
+use crate::workspace::{Document, FileRole, Project, Skill};
 
 #[derive(Default)]
 pub(super) struct Names {
@@ -27,10 +27,10 @@ pub(super) struct Names {
 impl Names {
     pub(super) fn new(project: &Project, layout: &Layout) -> Names {
         let skill = |file: &AgentFile| {
-            (file.place.kind == Kind::Skill).then(|| Skill::at(project, &file.path)).flatten()
+            (file.role.kind == Kind::Skill).then(|| Skill::at(project, &file.path)).flatten()
         };
         let subagent = |file: &AgentFile| {
-            let is_one = file.place.kind.is_subagent() && file.alias_of.is_none();
+            let is_one = file.role.kind.is_subagent() && file.alias_of.is_none();
             Some((is_one.then(|| subagent_name(project, &file.path))??, file.path.to_path_buf()))
         };
         let mut names = Names {
@@ -47,7 +47,7 @@ impl Names {
             }
         }
         names.by_name = by_name;
-        let others = layout.files.iter().filter(|file| file.place.kind.owner().is_some());
+        let others = layout.files.iter().filter(|file| file.role.kind.owner().is_some());
         let stems = others.filter_map(|file| name_of(&file.path).split('.').next());
         let subagents = names.subagents.iter().map(|(name, _)| name.as_str());
         names.others = stems.chain(subagents).map(str::to_owned).collect();
@@ -76,8 +76,8 @@ impl Names {
 
 fn subagent_name(project: &Project, path: &Path) -> Option<String> {
     project.cached_for(path, |project, path| {
-        let place = Place::plain(Kind::ClaudeSubagent, Targets::NONE);
-        let document = Document::new(path, place, project.files.read(path).ok()?);
+        let role = FileRole::plain(Kind::ClaudeSubagent, Targets::NONE);
+        let document = Document::new(path, role, project.files.read(path).ok()?);
         document.field_text("name").map(str::to_owned)
     })
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::shapes::{BUNDLE_FOLDERS, has_file_extension, is_conventional, is_well_known};
-use super::{Evidence, SKILL_FOLDER_PREFIXES, Setting, is_placeholder};
+use super::{Evidence, ResolveContext, SKILL_FOLDER_PREFIXES, is_placeholder};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::vfs::Bases;
@@ -14,18 +14,18 @@ use crate::workspace::Kind;
 pub(super) const LONGEST: usize = 260;
 
 pub(super) struct Candidates<'a> {
-    pub setting: &'a Setting<'a>,
+    pub context: &'a ResolveContext<'a>,
     pub bases: Bases<'a>,
 }
 
 impl<'a> Candidates<'a> {
-    pub(super) fn of(setting: &'a Setting<'a>) -> Candidates<'a> {
-        Candidates { setting, bases: Bases::new(&setting.project.files, setting.bases()) }
+    pub(super) fn of(context: &'a ResolveContext<'a>) -> Candidates<'a> {
+        Candidates { context, bases: Bases::new(&context.project.files, context.bases()) }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Span> + use<'a> {
-        let Setting { document, skill, .. } = *self.setting;
-        let (text, has_no_imports) = (document.text(), document.place.importers.is_empty());
+        let ResolveContext { document, skill, .. } = *self.context;
+        let (text, has_no_imports) = (document.text(), document.role.importers.is_empty());
         // Skills often write their own files as imports are written. Other such words are packages.
         let without_mark = move |word: Span| {
             let is_own = |path: &&str| {
@@ -44,7 +44,7 @@ impl<'a> Candidates<'a> {
     /// user's project, so only what would come with it can be missed. Most words of most texts
     /// fail this, and where all do, nothing needs to be weighed.
     pub(super) fn is_suspect(&self, word: Span) -> bool {
-        let Setting { document, skill, is_about_project, .. } = *self.setting;
+        let ResolveContext { document, skill, is_about_project, .. } = *self.context;
         let (text, path) = (document.text(), &document.text()[word]);
         if is_about_project {
             return true;
@@ -55,15 +55,15 @@ impl<'a> Candidates<'a> {
         let Some(skill) = skill.filter(|_| is_relative(text, word)) else { return false };
         let is_main = document.kind() == Kind::Skill;
         let starts_in_skill =
-            || self.bases.that_may_have(path).any(|base| self.setting.is_in_skill(base));
+            || self.bases.that_may_have(path).any(|base| self.context.is_in_skill(base));
         let is_like_a_bundled_file = match path.trim_start_matches("./").split_once('/') {
             Some(("references" | "reference", _)) => true,
             Some((first, _)) => is_main && BUNDLE_FOLDERS.contains(&first) || starts_in_skill(),
             None => {
                 let has_likes = || {
                     is_markdown(Path::new(path))
-                        || self.setting.project.bundle(skill).has_like(path)
-                        || self.setting.is_named_as_skill(path)
+                        || self.context.project.bundle(skill).has_like(path)
+                        || self.context.is_named_as_skill(path)
                 };
                 has_file_extension(path)
                     && (is_main && !is_well_known(path) && has_likes() || starts_in_skill())
@@ -74,7 +74,7 @@ impl<'a> Candidates<'a> {
 
     /// What a closer look at the word, though none at its sentence, rules out.
     fn is_cleared(&self, word: Span, skill: &Path) -> bool {
-        let Setting { project, document, .. } = *self.setting;
+        let ResolveContext { project, document, .. } = *self.context;
         let path = &document.text()[word];
         let is_miscased = |base: &Path| project.files.spelling(base, &joined(base, path)).is_some();
         let may_be_real = || {
@@ -90,7 +90,7 @@ impl<'a> Candidates<'a> {
 
     /// The folder that the start of `word`, or the variable before it, stands for, and the rest.
     pub(super) fn anchored(&self, word: Span) -> Option<(&'a Path, Span, Evidence)> {
-        let Setting { document, skill, .. } = *self.setting;
+        let ResolveContext { document, skill, .. } = *self.context;
         let text = document.text();
         let slash = word.start + text[word].bytes().position(|byte| byte == b'/')?;
         let rest = Span::new(slash + 1, word.end);
@@ -112,10 +112,10 @@ impl<'a> Candidates<'a> {
                 && after_skill.nth(1).is_none_or(|word| is_for_folder(word) || word == "base");
             match name {
                 "CLAUDE_PLUGIN_ROOT" if document.kind() != Kind::Instructions => {
-                    return Some((document.place.plugin.as_deref()?, rest, Evidence::Proven));
+                    return Some((document.role.plugin.as_deref()?, rest, Evidence::Proven));
                 }
-                "CLAUDE_PROJECT_DIR" if self.setting.is_about_project => {
-                    return Some((self.setting.working.first()?, rest, Evidence::Shape));
+                "CLAUDE_PROJECT_DIR" if self.context.is_about_project => {
+                    return Some((self.context.working.first()?, rest, Evidence::Shape));
                 }
                 _ if lower.contains("skill") && !lower.contains("skills") && names_folder => {
                     return Some((skill?, rest, Evidence::Shape));
@@ -134,7 +134,7 @@ impl<'a> Candidates<'a> {
         let is_installed = before.is_empty() || before.ends_with('/') && !before.starts_with("//");
         // A stub for one agent sends the model to the real skill in another's folder.
         let is_stub =
-            self.setting.is_about_project && document.kind() == Kind::Skill && rest == SKILL_FILE;
+            self.context.is_about_project && document.kind() == Kind::Skill && rest == SKILL_FILE;
         (is_installed && !is_stub && !self.is_at_hand(&text[word]))
             .then(|| (skill.unwrap_or(document.folder()), Span::of(text, rest), Evidence::Shape))
     }
@@ -144,7 +144,7 @@ impl<'a> Candidates<'a> {
     }
 
     pub(super) fn exists(&self, base: &Path, path: &str) -> bool {
-        self.setting.project.files.exists(&joined(base, path))
+        self.context.project.files.exists(&joined(base, path))
     }
 }
 

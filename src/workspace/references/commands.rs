@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Setting;
+use super::ResolveContext;
 use super::wording::Stance;
 use crate::syntax::{Span, shell};
 
@@ -37,8 +37,8 @@ pub(super) enum Folder {
 }
 
 /// In source order.
-pub(super) fn steps(setting: &Setting<'_>) -> Vec<Step> {
-    let (text, markdown) = (setting.document.text(), setting.document.markdown());
+pub(super) fn steps(context: &ResolveContext<'_>) -> Vec<Step> {
+    let (text, markdown) = (context.document.text(), context.document.markdown());
     let spans = markdown
         .code_spans
         .iter()
@@ -50,7 +50,7 @@ pub(super) fn steps(setting: &Setting<'_>) -> Vec<Step> {
         .collect();
     stretches.sort_unstable();
 
-    let (mut steps, bases) = (Vec::new(), setting.bases());
+    let (mut steps, bases) = (Vec::new(), context.bases());
     for (stretch, may_be_text) in stretches {
         let mut folder = Folder::Unchanged;
         for shell::Command { words, outputs, is_chained } in shell::commands(text, stretch) {
@@ -61,7 +61,7 @@ pub(super) fn steps(setting: &Setting<'_>) -> Vec<Step> {
                 [program, to, ..] if matches!(&text[program], "cd" | "pushd") => {
                     let from: Vec<&Path> =
                         folder.path().into_iter().chain(bases.iter().copied()).collect();
-                    Some(setting.folder(&text[to], &from).map_or(Folder::Unknown, Folder::Entered))
+                    Some(context.folder(&text[to], &from).map_or(Folder::Unknown, Folder::Entered))
                 }
                 _ => None,
             };

@@ -3,7 +3,7 @@
 use super::mentions::preloaded;
 use super::namesakes::{is_among_pages, is_invoked, is_program, is_web_path};
 use super::wording::{Sentence, Stance};
-use super::{Evidence, Setting, is_placeholder};
+use super::{Evidence, ResolveContext, is_placeholder};
 use crate::agents::{SKILL_FILE, spec};
 use crate::syntax::words::is_name_character;
 use crate::syntax::{Span, line_at, lines, occurrences};
@@ -62,11 +62,11 @@ pub(crate) fn evidence(
                 && is_among_pages(project, text, name)
     };
     let written = &text[name];
-    let is_slip = project.index.similar_skill(written, false).is_some();
+    let is_typo = project.index.similar_skill(written, false).is_some();
     let similar =
         (syntax == Syntax::Named).then(|| project.index.similar_skill(written, true)).flatten();
     // Most names end here, before the Markdown is needed.
-    if syntax == Syntax::Sigil && !is_slip || syntax == Syntax::Named && similar.is_none() {
+    if syntax == Syntax::Sigil && !is_typo || syntax == Syntax::Named && similar.is_none() {
         return Evidence::Against;
     }
     let markdown = document.markdown();
@@ -80,12 +80,12 @@ pub(crate) fn evidence(
         return Evidence::Against;
     }
     let sentence = Sentence::around(text, markdown, name);
-    let setting = Setting::of(project, document);
-    let stance = setting.stance(&sentence);
+    let context = ResolveContext::of(project, document);
+    let stance = context.stance(&sentence);
     let is_in_body = name.start >= document.body_start();
     let is_written = || {
         let lead = markdown.passage_at(name.start).and_then(|passage| passage.lead);
-        let lead = lead.map(|lead| setting.stance(&Sentence::of_lead(text, markdown, lead)));
+        let lead = lead.map(|lead| context.stance(&Sentence::of_lead(text, markdown, lead)));
         text[name.end..].starts_with('/') && [Some(stance), lead].contains(&Some(Stance::Writes))
     };
     if is_in_body
@@ -104,7 +104,7 @@ pub(crate) fn evidence(
     let is_built_in =
         text[..name.start].trim_end_matches(['`', '*', ' ', '/']).ends_with("built-in");
     let is_plugin = || {
-        let own = document.place.plugin.as_deref();
+        let own = document.role.plugin.as_deref();
         own.is_some_and(|own| project.files.is_folder(&own.with_file_name(written)))
     };
     // A family of skills often gains or loses a prefix.
@@ -120,7 +120,7 @@ pub(crate) fn evidence(
     };
     match (syntax, similar) {
         (Syntax::Own, _) => Evidence::Proven,
-        (Syntax::Prefixed, _) if is_slip || has_known_neighbour || is_called_one => {
+        (Syntax::Prefixed, _) if is_typo || has_known_neighbour || is_called_one => {
             Evidence::Proven
         }
         (Syntax::Named | Syntax::Sigil, _) if is_built_in => Evidence::Against,
@@ -130,7 +130,7 @@ pub(crate) fn evidence(
         (Syntax::Sigil, _) => Evidence::Corroborated,
         (Syntax::Named, Some(meant)) if is_short_for(meant) => Evidence::Shape,
         (Syntax::Named, Some(meant))
-            if is_slip || stance == Stance::Uses || has_known_neighbour || is_reprefixed(meant) =>
+            if is_typo || stance == Stance::Uses || has_known_neighbour || is_reprefixed(meant) =>
         {
             Evidence::Corroborated
         }
@@ -208,7 +208,8 @@ pub(crate) fn in_paths<'a>(
             parent.ends_with("skills/")
                 && !parent.starts_with(['/', '~'])
                 && is_here(&project.root)
-                && (!parent.starts_with('.') || Setting::of(project, document).is_about_project)
+                && (!parent.starts_with('.')
+                    || ResolveContext::of(project, document).is_about_project)
         };
         is_ours.then_some(name)
     })

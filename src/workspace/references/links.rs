@@ -17,7 +17,7 @@ pub(super) fn resolve(
 ) -> Option<FileReference> {
     let text = document.text();
     let written = &text[link.destination];
-    let in_skill = document.place.skill_folder.as_deref();
+    let in_skill = document.role.skill_folder.as_deref();
     let anchored = SKILL_FOLDER_PREFIXES.iter().find_map(|prefix| written.strip_prefix(prefix));
     // Cursor writes its links from the project's folder, after a scheme of its own.
     let from_project = written.strip_prefix("mdc:").filter(|_| document.kind() == Kind::CursorRule);
@@ -29,7 +29,7 @@ pub(super) fn resolve(
     let before_suffix = |url: &str| url.find(['#', '?']).unwrap_or(url.len());
     let span = Span::of(text, &written[..before_suffix(written)]);
     let path = percent_decode_str(&url[..before_suffix(url)]).decode_utf8_lossy();
-    let working = document.place.working_folder(project, &document.path);
+    let working = document.role.working_folder(project, &document.path);
     let mut reference = if path.is_empty() {
         let target = document.path.clone();
         FileReference {
@@ -48,7 +48,7 @@ pub(super) fn resolve(
     } else {
         // A model tries the skill's folder and its working folder too. A library has none yet.
         let working = Some(working)
-            .filter(|_| document.kind() != Kind::Skill || document.place.installed_in.is_some());
+            .filter(|_| document.kind() != Kind::Skill || document.role.installed_in.is_some());
         // A file that is linked into another folder was written for its own.
         let is_linked = project.files.is_link(&document.path);
         let real = is_linked.then(|| project.files.real_path(&document.path));

@@ -235,7 +235,7 @@ impl<'a> Judge<'a> {
     fn in_field(&self, at: Occurrence<'_>) -> Mention {
         let Judge { project, document, .. } = *self;
         let path = &document.path;
-        let is_for_agents = project.place(path).is_some()
+        let is_for_agents = project.role(path).is_some()
             || name_of(folder_of(path)).ends_with("-plugin")
             || matches!(
                 name_of(path),
@@ -348,7 +348,7 @@ impl<'a> Judge<'a> {
         let path = format!("{}{name}", lead.trim_start_matches('@'));
         let bases = [document.folder(), &project.root]
             .into_iter()
-            .chain(document.place.skill_folder.as_deref());
+            .chain(document.role.skill_folder.as_deref());
         let existing: Vec<_> = bases
             .map(|base| joined(base, &path))
             .filter(|path| project.files.exists(path))

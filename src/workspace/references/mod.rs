@@ -3,6 +3,7 @@
 
 mod candidates;
 mod commands;
+mod context;
 mod evidence;
 pub(crate) mod explicit;
 mod links;
@@ -12,7 +13,6 @@ mod namesakes;
 mod origin;
 mod paths;
 mod rewriting;
-mod setting;
 mod shapes;
 mod stand_ins;
 pub(crate) mod tasks;
@@ -22,7 +22,7 @@ mod wording;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use setting::{Setting, is_among_templates, is_history, is_template};
+pub(crate) use context::{ResolveContext, is_among_templates, is_history, is_template};
 pub(crate) use shapes::may_be_moved;
 pub(crate) use stand_ins::is_placeholder;
 pub(crate) use tasks::TaskReference;
@@ -103,11 +103,11 @@ pub(crate) struct Anchor {
 
 impl References {
     pub(super) fn of(project: &Project, document: &Document) -> References {
-        let setting = Setting::of(project, document);
-        let steps = commands::steps(&setting);
-        let mut files = unweighed(&setting, &steps);
-        evidence::weigh(&setting, &steps, &mut files);
-        let tasks = tasks::find(&setting, &steps, &files);
+        let context = ResolveContext::of(project, document);
+        let steps = commands::steps(&context);
+        let mut files = unweighed(&context, &steps);
+        evidence::weigh(&context, &steps, &mut files);
+        let tasks = tasks::find(&context, &steps, &files);
         files.extend(manifests::find(project, document));
         files.sort_by_key(|reference| reference.span);
         References { files, tasks }
@@ -116,13 +116,13 @@ impl References {
 
 /// The references that their syntax marks: links and imports.
 pub(super) fn marked(project: &Project, document: &Document) -> Vec<FileReference> {
-    if document.place.importers.is_empty() && !links::may_have_local(document.text()) {
+    if document.role.importers.is_empty() && !links::may_have_local(document.text()) {
         return Vec::new();
     }
     let links = document.markdown().links.iter();
     let mut files: Vec<_> =
         links.filter_map(|link| links::resolve(project, document, link)).collect();
-    for model in document.place.importers.iter().filter_map(|(agent, _)| agent.model()) {
+    for model in document.role.importers.iter().filter_map(|(agent, _)| agent.model()) {
         let imports = model.imports(document.text(), document.markdown()).into_iter();
         files.extend(imports.map(|import| {
             let span = Span::new(import.span.start + 1, import.span.end);
@@ -134,15 +134,15 @@ pub(super) fn marked(project: &Project, document: &Document) -> Vec<FileReferenc
     let missing: Vec<_> =
         files.iter_mut().filter(|to| to.form == Form::Link && !to.exists).collect();
     if !missing.is_empty() {
-        evidence::weigh_links(&Setting::of(project, document), missing);
+        evidence::weigh_links(&ResolveContext::of(project, document), missing);
     }
     files
 }
 
 /// Whether any path outside the links could be missed.
 pub(super) fn has_suspects(project: &Project, document: &Document) -> bool {
-    let setting = Setting::of(project, document);
-    let candidates = Candidates::of(&setting);
+    let context = ResolveContext::of(project, document);
+    let candidates = Candidates::of(&context);
     let links = document.links(project);
     let is_in_link = |word: Span| paths::enclosing(links, word).is_some();
     let mut words = candidates.all().filter(|&word| word.end > document.body_start());
@@ -156,15 +156,15 @@ pub(crate) fn is_example(document: &Document, span: Span) -> bool {
 
 /// The references that lead somewhere, which need no weighing.
 pub(crate) fn found(project: &Project, document: &Document) -> Vec<FileReference> {
-    let setting = Setting::of(project, document);
-    let mut files = unweighed(&setting, &commands::steps(&setting));
+    let context = ResolveContext::of(project, document);
+    let mut files = unweighed(&context, &commands::steps(&context));
     files.retain(|to| to.exists && to.evidence >= Evidence::Corroborated);
     files
 }
 
-fn unweighed(setting: &Setting<'_>, steps: &[commands::Step]) -> Vec<FileReference> {
-    let marked = setting.document.links(setting.project);
-    let mut files = paths::find(&Candidates::of(setting), steps, marked);
+fn unweighed(context: &ResolveContext<'_>, steps: &[commands::Step]) -> Vec<FileReference> {
+    let marked = context.document.links(context.project);
+    let mut files = paths::find(&Candidates::of(context), steps, marked);
     files.splice(..0, marked.iter().cloned());
     files.sort_by_key(|reference| reference.span);
     files

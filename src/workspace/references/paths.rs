@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::candidates::{Candidates, LONGEST, is_relative};
 use super::commands::{Step, step_at};
 use super::shapes::has_file_extension;
-use super::{Evidence, FileReference, Form, Setting};
+use super::{Evidence, FileReference, Form, ResolveContext};
 use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
@@ -19,7 +19,7 @@ use crate::workspace::{Document, Kind, MOST_NAMESAKES};
 const NEAR_HEADINGS: usize = 8;
 
 struct Finder<'a> {
-    setting: &'a Setting<'a>,
+    context: &'a ResolveContext<'a>,
     steps: &'a [Step],
     /// The links and imports, in order.
     explicit: &'a [FileReference],
@@ -34,9 +34,9 @@ pub(super) fn find(
     steps: &[Step],
     explicit: &[FileReference],
 ) -> Vec<FileReference> {
-    let (setting, document) = (candidates.setting, candidates.setting.document);
+    let (context, document) = (candidates.context, candidates.context.document);
     let mut finder =
-        Finder { setting, steps, explicit, candidates, vocabularies: FxHashMap::default() };
+        Finder { context, steps, explicit, candidates, vocabularies: FxHashMap::default() };
     let mut found: Vec<FileReference> = Vec::new();
     for word in candidates.all() {
         if found.last().is_none_or(|last| last.span.end <= word.start)
@@ -59,7 +59,7 @@ pub(super) fn enclosing(explicit: &[FileReference], word: Span) -> Option<&FileR
 
 impl Finder<'_> {
     fn reference(&mut self, word: Span) -> Option<FileReference> {
-        let Setting { project, document, .. } = *self.setting;
+        let ResolveContext { project, document, .. } = *self.context;
         let (text, markdown) = (document.text(), document.markdown());
         let enclosing = enclosing(self.explicit, word);
         if markdown.label_at(word.start).is_some() {
@@ -108,10 +108,10 @@ impl Finder<'_> {
                 if self.is_meant(&found) { Evidence::Corroborated } else { Evidence::Shape };
             return Some(FileReference { evidence, ..found });
         }
-        let own = self.setting.skill.filter(|_| {
+        let own = self.context.skill.filter(|_| {
             let is_reference = path.trim_start_matches("./").starts_with("reference");
-            !self.setting.is_in_skill(&found.base)
-                && (!self.setting.is_about_project || is_reference && found.spelling.is_none())
+            !self.context.is_in_skill(&found.base)
+                && (!self.context.is_about_project || is_reference && found.spelling.is_none())
         });
         let found = own.map_or(found, |skill| {
             FileReference::resolve(project, Form::Path, word, path, &[skill])
@@ -121,14 +121,14 @@ impl Finder<'_> {
 
     /// A label that spells out where its link leads.
     fn label(&self, word: Span, link: &FileReference) -> Option<FileReference> {
-        let text = self.setting.document.text();
+        let text = self.context.document.text();
         let form = if text[word] == text[link.span] && text[word].contains('/') {
             Form::Path
         } else {
             link.target.ends_with(&text[word]).then_some(Form::Name)?
         };
         let base =
-            if form == Form::Name { self.setting.project.root.clone() } else { link.base.clone() };
+            if form == Form::Name { self.context.project.root.clone() } else { link.base.clone() };
         link.exists.then(|| FileReference {
             form,
             span: word,
@@ -141,7 +141,7 @@ impl Finder<'_> {
 
     /// `word` grown to the end of its code span or quotes, if a file has that longer name.
     fn with_odd_characters(&self, word: Span, exists: impl Fn(&str) -> bool) -> Span {
-        let text = self.setting.document.text();
+        let text = self.context.document.text();
         if !text[word.end..].starts_with([' ', '[', '(', '$', '~']) {
             return word;
         }
@@ -153,19 +153,19 @@ impl Finder<'_> {
 
     /// A published skill that says `README.md` does not mean its library's.
     fn is_meant(&self, found: &FileReference) -> bool {
-        let Setting { project, .. } = *self.setting;
+        let ResolveContext { project, .. } = *self.context;
         let is_in_a_skill = || {
             let mut folders = ancestors(&found.target).take_while(|folder| {
                 is_within(folder, &found.base) && key(folder) != key(&found.base)
             });
             folders.any(|folder| project.files.is_file(&folder.join(SKILL_FILE)))
         };
-        self.setting.is_about_project || self.setting.is_in_skill(&found.base) || is_in_a_skill()
+        self.context.is_about_project || self.context.is_in_skill(&found.base) || is_in_a_skill()
     }
 
     /// A path may start from the package that the text is about, and a name from anywhere.
     fn by_ending(&mut self, word: Span) -> Option<FileReference> {
-        let Setting { project, document, skill, is_about_project, .. } = *self.setting;
+        let ResolveContext { project, document, skill, is_about_project, .. } = *self.context;
         let top = if is_about_project { &project.root } else { skill? };
         let written = &document.text()[word];
         let path = written.trim_start_matches("./").trim_end_matches('/');
@@ -176,7 +176,7 @@ impl Finder<'_> {
         let is_name = !written.trim_end_matches('/').contains('/');
         let mut near: Vec<&SharedPath> = pool.iter().take(MOST_NAMESAKES).collect();
         // Of a crowd the text may mean any, unless those are the files of other skills.
-        let is_among_skills = || skill.is_some() && self.setting.is_peer(base_of(&pool[0], path));
+        let is_among_skills = || skill.is_some() && self.context.is_peer(base_of(&pool[0], path));
         if pool.len() <= MOST_NAMESAKES || is_among_skills() {
             near.retain(|found| !self.is_in_mirror(found));
             if !is_name && !near.is_empty() {
@@ -201,7 +201,7 @@ impl Finder<'_> {
 
     /// Whether it is in a copy of this skill.
     fn is_in_mirror(&self, found: &Path) -> bool {
-        let Setting { project, skill, .. } = *self.setting;
+        let ResolveContext { project, skill, .. } = *self.context;
         skill.is_some_and(|skill| {
             let is_mirror = |at: &Path| {
                 name_of(at) == name_of(skill) && project.files.has_entry(at, SKILL_FILE)
@@ -212,7 +212,7 @@ impl Finder<'_> {
 
     /// Leaves those of the files that end in `path` which the text may mean by it.
     fn keep_meant(&mut self, near: &mut Vec<&SharedPath>, word: Span, path: &str, home: &Path) {
-        let Setting { document, skill, .. } = *self.setting;
+        let ResolveContext { document, skill, .. } = *self.context;
         let text = document.text();
         // Where its own folder is at hand, a path leads further off only if the text says so.
         let is_at_hand = self.candidates.is_at_hand(&folder_of(Path::new(path)).to_string_lossy())
@@ -238,7 +238,7 @@ impl Finder<'_> {
             near.retain(is_spoken_of);
         } else {
             // Skills and packages are laid out alike, and each means its own files.
-            near.retain(|found| !self.setting.is_peer(base_of(found, path)));
+            near.retain(|found| !self.context.is_peer(base_of(found, path)));
         }
         // A bundled file that has moved down a level is not found by the model.
         near.retain(|found| {

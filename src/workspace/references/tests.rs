@@ -41,7 +41,7 @@ fn no_missing_path_is_passed_by() {
     for file in project.index.files() {
         for text in SENTENCES.iter().flat_map(|it| PATHS.map(|path| it.replace("PATH", path))) {
             let source = Arc::new(Source::new(text, Encoding::Utf8));
-            let document = Document::new(&file.path, (*file.place).clone(), source);
+            let document = Document::new(&file.path, (*file.role).clone(), source);
             let alone: Vec<Span> =
                 document.missing_paths(&project).iter().map(|to| to.span).collect();
             let all = document.file_references(&project).iter();

@@ -1,6 +1,6 @@
 //! The `paths` of a rule or a skill: which files bring it in.
 
-mod slips;
+mod typos;
 
 use std::path::Path;
 
@@ -18,8 +18,8 @@ pub(in crate::agents) const GLOBS: Globs = Globs {
         let matcher = Matcher::new(globs.iter().copied());
         Box::new(move |path| matcher.matches(path))
     },
-    defects: slips::defects,
-    idle_negations: slips::idle_negations,
+    defects: typos::defects,
+    idle_negations: typos::idle_negations,
 };
 
 /// How many patterns the braces of one glob may stand for.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{Component, Part, Plugin};
 use crate::agents::claude_code::description::{self, Invocable};
 use crate::agents::claude_code::{ClaudeCode, frontmatter, workflows};
-use crate::agents::{Fate, Figures, Installed, Listed};
+use crate::agents::{Installed, Limits, Listed, LoadStatus};
 use crate::syntax::{Encoding, Node, Source};
-use crate::vfs::{Fact, Snapshot};
+use crate::vfs::{Query, Snapshot};
 
 impl Plugin {
     /// Its workflows, commands or skills, in the order in which they are listed.
@@ -15,14 +15,14 @@ impl Plugin {
         &self,
         files: &Snapshot,
         part: Part,
-        figures: &Figures,
+        limits: &Limits,
     ) -> Vec<Listed> {
         let entry = |component: Component| {
             if part == Part::Workflows {
                 return workflows::listed(files, &component.path, &format!("{}:", self.name));
             }
-            let entry = Entry { plugin: self.name.clone(), part, component, figures: *figures };
-            Listed::clone(&files.fact(entry))
+            let entry = Entry { plugin: self.name.clone(), part, component, limits: *limits };
+            Listed::clone(&files.query(entry))
         };
         self.components(files, part)
             .into_iter()
@@ -53,14 +53,14 @@ struct Entry {
     plugin: String,
     part: Part,
     component: Component,
-    figures: Figures,
+    limits: Limits,
 }
 
-impl Fact for Entry {
+impl Query for Entry {
     type Value = Arc<Listed>;
 
     fn compute(&self, files: &Snapshot) -> Arc<Listed> {
-        let Entry { plugin, part, component, figures } = self;
+        let Entry { plugin, part, component, limits } = self;
         let source = match &component.content {
             Some(text) => Ok(Arc::new(Source::new(text.clone(), Encoding::Utf8))),
             None => {
@@ -77,7 +77,7 @@ impl Fact for Entry {
             };
             let place =
                 description::Place::Plugin { description: component.description.as_deref() };
-            let mut reading = description::read(&source, &name, kind, place, figures)?;
+            let mut reading = description::read(&source, &name, kind, place, limits)?;
             reading.name = format!("{plugin}:{name}");
             reading.alias = reading.alias.map(|alias| format!("{plugin}:{alias}"));
             Ok(Listed::new(&ClaudeCode, &component.path, reading))
@@ -86,7 +86,7 @@ impl Fact for Entry {
             Listed::unlisted(
                 format!("{plugin}:{}", component.name),
                 &component.path,
-                Fate::Dropped,
+                LoadStatus::Dropped,
                 reason,
             )
         };

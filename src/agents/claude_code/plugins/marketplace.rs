@@ -14,7 +14,7 @@ use crate::syntax::similar::SortedNames;
 use crate::syntax::text::listed;
 use crate::syntax::{Node, Type, json};
 use crate::vfs::paths::joined;
-use crate::vfs::{Fact, Snapshot};
+use crate::vfs::{Query, Snapshot};
 
 pub(crate) const FILE: &str = ".claude-plugin/marketplace.json";
 
@@ -63,7 +63,7 @@ pub(super) struct Offers {
 
 /// `None` if there is no marketplace at `root`, or none of its plugins loads.
 pub(super) fn offers(files: &Snapshot, root: &Path) -> Option<Arc<Offers>> {
-    files.is_file(&root.join(FILE)).then(|| files.fact(OffersAt(root.to_owned()))).flatten()
+    files.is_file(&root.join(FILE)).then(|| files.query(OffersAt(root.to_owned()))).flatten()
 }
 
 /// Those of the nearest marketplace, up to `top`, that offers the plugin at `root`.
@@ -94,7 +94,7 @@ impl PartialEq for Offers {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct OffersAt(PathBuf);
 
-impl Fact for OffersAt {
+impl Query for OffersAt {
     type Value = Option<Arc<Offers>>;
 
     fn compute(&self, files: &Snapshot) -> Self::Value {

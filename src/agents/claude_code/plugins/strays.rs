@@ -14,7 +14,7 @@ use crate::agents::{SKILL_FILE, Targets};
 use crate::syntax::text::{counted, some_of};
 use crate::syntax::{Node, Span, json};
 use crate::vfs::paths::{folder_of, name_of, relative};
-use crate::vfs::{Fact, Snapshot};
+use crate::vfs::{Query, Snapshot};
 
 /// What keeps the SKILL.md at `path`, or its neighbours, out of the plugin at `root`.
 pub(in crate::agents) fn of_skill(
@@ -28,7 +28,7 @@ pub(in crate::agents) fn of_skill(
     if is_in_order || !path.starts_with(&skills) && !path.starts_with(root.join(PLUGIN_FOLDER)) {
         return None;
     }
-    let unloaded = files.fact(Unloaded { top: top.to_owned(), root: root.to_owned() });
+    let unloaded = files.query(Unloaded { top: top.to_owned(), root: root.to_owned() });
     let flaw = |cause: &str, advice: &str| {
         Flaw::new(Span::default(), cause, advice).of_kind(FlawKind::Unloaded)
     };
@@ -49,7 +49,7 @@ pub(in crate::agents) fn of_skill(
         );
         Some(flaw.fatal("does not load it"))
     } else {
-        // One change to the manifest mends them all.
+        // One change to the manifest fixes them all.
         let (_, others) = unloaded.too_deep.split_first().filter(|(first, _)| *first == path)?;
         let more = if others.is_empty() {
             String::new()
@@ -117,7 +117,7 @@ struct Skills {
     inside_marker: Vec<PathBuf>,
 }
 
-impl Fact for Unloaded {
+impl Query for Unloaded {
     type Value = Arc<Skills>;
 
     fn compute(&self, files: &Snapshot) -> Arc<Skills> {

@@ -9,12 +9,12 @@ use crate::syntax::words::words;
 use crate::vfs::paths::{folder_of, is_markdown, name_of};
 use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_well_known};
 use crate::workspace::references::wording::Stance;
-use crate::workspace::references::{FileReference, Form, Setting, folders_present};
+use crate::workspace::references::{FileReference, Form, ResolveContext, folders_present};
 use crate::workspace::{Kind, MOST_NAMESAKES};
 
 impl Scales<'_> {
     pub(super) fn is_bundled(&self, to: &FileReference, reading: &Reading, group: Tally) -> bool {
-        let Setting { project, document, skill, .. } = *self.setting;
+        let ResolveContext { project, document, skill, .. } = *self.context;
         let path = document.text()[to.span].trim_start_matches("./");
         let has_like_neighbour = || group.mostly_resolves() && self.has_like_neighbour(to, reading);
         let is_main = document.kind() == Kind::Skill;
@@ -31,7 +31,7 @@ impl Scales<'_> {
         if !has_file_extension(path) {
             return first == "scripts"
                 && reading.stance == Stance::Runs
-                && self.setting.has_folder(to)
+                && self.context.has_folder(to)
                 && !path.ends_with('/')
                 && self.is_code(to);
         }
@@ -52,18 +52,18 @@ impl Scales<'_> {
             "references" | "reference" => reading.stance != Stance::Passes || has_top_folder,
             ".." => {
                 has_top_folder
-                    && self.setting.has_folder(to)
+                    && self.context.has_folder(to)
                     && is_markdown(&to.target)
                     && (reading.is_needed() || group.mostly_resolves())
             }
             _ if has_top_folder && skill == Some(&project.root) && !is_conventional(path) => {
-                self.setting.has_folder(to)
+                self.context.has_folder(to)
                     && is_main
                     && (reading.is_needed() || group.mostly_resolves())
             }
             // A user's project has a `scripts` folder too, which a skill may fill or speak of.
             "scripts"
-                if has_top_folder && !reading.opens_passage && !self.setting.has_folder(to) =>
+                if has_top_folder && !reading.opens_passage && !self.context.has_folder(to) =>
             {
                 false
             }
@@ -77,9 +77,9 @@ impl Scales<'_> {
             }
             _ if has_top_folder => {
                 (is_main || reading.is_needed())
-                    && (self.setting.has_folder(to) || is_conventional(path) || has_moved())
+                    && (self.context.has_folder(to) || is_conventional(path) || has_moved())
                     && (reading.stance != Stance::Passes
-                        || self.setting.has_folder(to) && group.found > 0)
+                        || self.context.has_folder(to) && group.found > 0)
             }
             _ if !is_main => false,
             "scripts" | "assets" | "resources" => {
@@ -109,7 +109,7 @@ impl Scales<'_> {
         group: Tally,
         is_anchored: bool,
     ) -> bool {
-        let Setting { project, document, .. } = *self.setting;
+        let ResolveContext { project, document, .. } = *self.context;
         let path = document.text()[to.span].trim_start_matches("./");
         let is_main = document.kind() == Kind::Skill;
         let is_read = reading.stance == Stance::Uses && is_markdown(&to.target);
@@ -121,7 +121,7 @@ impl Scales<'_> {
             namesakes.is_empty() || skills.nth(2).is_some()
         };
         let is_further_reading =
-            || is_main && reading.is_cited && !self.setting.is_about_project && is_nobody_elses();
+            || is_main && reading.is_cited && !self.context.is_about_project && is_nobody_elses();
         let is_own_page = || {
             is_markdown(&to.target)
                 && path.starts_with(char::is_lowercase)
@@ -148,14 +148,14 @@ impl Scales<'_> {
                 && self.has_bare_neighbour(reading)
                 || reading.stance == Stance::Runs
                     && is_main
-                    && self.setting.is_named_as_skill(path)
+                    && self.context.is_named_as_skill(path)
                 || reading.is_placed_in_skill && is_main && reading.is_needed() && is_set_off
                 || is_read && (is_anchored || is_further_reading() && !names_skill()))
     }
 
     /// Whether a skill that is named nearby has the file, as in "see `x` in the y skill".
     pub(super) fn is_in_named_skill(&self, to: &FileReference) -> bool {
-        let Setting { project, document, .. } = *self.setting;
+        let ResolveContext { project, document, .. } = *self.context;
         let text = document.text();
         let around = to.span.widened(text, REACH);
         let mut named = words(text, around)
@@ -175,7 +175,7 @@ impl Scales<'_> {
 
     /// Whether its passage has spoken of "the `x` skill".
     fn follows_marked_skill(&self, to: &FileReference) -> bool {
-        let (text, markdown) = (self.setting.document.text(), self.setting.document.markdown());
+        let (text, markdown) = (self.context.document.text(), self.context.document.markdown());
         let start = markdown.passage_at(to.span.start).map_or(to.span.start, |it| it.span.start);
         let start = start.max(to.span.widened(text, REACH).start);
         let words = text[Span::new(start, to.span.start)].split_whitespace();
@@ -185,13 +185,13 @@ impl Scales<'_> {
 
     /// Such as `<pdf-skill-dir>/`, in a skill of another name.
     fn follows_other_skills_variable(&self, to: &FileReference) -> bool {
-        let (before, _) = to.span.neighbours(self.setting.document.text(), REACH);
+        let (before, _) = to.span.neighbours(self.context.document.text(), REACH);
         let variable = before.rsplit(['$', '{', '<']).next().unwrap_or_default();
         let variable = variable.to_lowercase().replace('_', "-");
         let owner = variable.split_once("-skill-").map(|(owner, _)| owner);
         to.form == Form::AnchoredPath
-            && owner.zip(self.setting.skill).is_some_and(|(owner, skill)| {
-                self.setting.project.index.has_name(owner) && owner != name_of(skill)
+            && owner.zip(self.context.skill).is_some_and(|(owner, skill)| {
+                self.context.project.index.has_name(owner) && owner != name_of(skill)
             })
     }
 }

@@ -7,11 +7,11 @@ use super::scales::Scales;
 use super::stale::Clues;
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{ancestors, folder_of, name_of};
-use crate::workspace::place::is_for_copying;
 use crate::workspace::references::shapes::{
     has_file_extension, is_note, is_output_folder, is_state_folder, is_well_known,
 };
-use crate::workspace::references::{FileReference, Form, Setting};
+use crate::workspace::references::{FileReference, Form, ResolveContext};
+use crate::workspace::role::is_for_copying;
 use crate::workspace::{MOST_NAMESAKES, Project};
 
 impl Clues<'_> {
@@ -39,7 +39,7 @@ impl Scales<'_> {
     /// procedure that makes others like it.
     pub(super) fn is_artefact(&self, clues: &Clues<'_>) -> bool {
         let Clues { to, path, written, .. } = *clues;
-        let project = self.setting.project;
+        let project = self.context.project;
         let nearest = to.target.ancestors().find(|folder| project.files.exists(folder));
         let is_note = is_note(&to.target) || written.ends_with('/');
         is_note && self.artefacts >= 2 && !self.is_instructions() && !clues.is_among_sound
@@ -51,7 +51,7 @@ impl Scales<'_> {
 
     /// Whether it is compiled from a TypeScript file, or is a copy of a sample or a template.
     pub(super) fn is_made_from_another(&self, to: &FileReference) -> bool {
-        let Setting { project, document, .. } = *self.setting;
+        let ResolveContext { project, document, .. } = *self.context;
         let (name, path) = (name_of(&to.target), document.text()[to.span].trim_start_matches("./"));
         let has_sample = |ending: &&str| {
             project.files.exists(&to.target.with_file_name(format!("{name}.{ending}")))
@@ -59,15 +59,15 @@ impl Scales<'_> {
         let has_source =
             |ending: &&str| project.has_file_ending_in(&Path::new(path).with_extension(ending));
         let has_template = || {
-            self.setting.is_about_project
-                && !self.setting.is_in_skill(&to.base)
+            self.context.is_about_project
+                && !self.context.is_in_skill(&to.base)
                 && !path.contains("templates/")
                 && !is_well_known(name)
                 && project.has_file_ending_in(&Path::new("templates").join(name))
         };
         // A skill that sets a project up puts scripts there, and then runs them.
         let is_handed_out = || {
-            let Some(skill) = self.setting.skill else { return false };
+            let Some(skill) = self.context.skill else { return false };
             let is_model = |found: &SharedPath| {
                 let mut folders = ancestors(folder_of(found)).take_while(|at| *at != skill);
                 folders.any(|at| is_for_copying(name_of(at)))
@@ -78,7 +78,7 @@ impl Scales<'_> {
             || to.form == Form::Path && path.starts_with("scripts/") && is_handed_out()
             || is_note(&to.target) && has_template()
             || name.ends_with(".js")
-                && !self.setting.has_folder(to)
+                && !self.context.has_folder(to)
                 && path.contains('/')
                 && ["ts", "tsx"].iter().any(has_source)
     }

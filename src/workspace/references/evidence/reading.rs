@@ -5,7 +5,7 @@ use crate::syntax::Span;
 use crate::workspace::references::commands::{Step, step_at};
 use crate::workspace::references::shapes::is_source;
 use crate::workspace::references::wording::{Sentence, Stance};
-use crate::workspace::references::{Evidence, FileReference, Form, Setting};
+use crate::workspace::references::{Evidence, FileReference, Form, ResolveContext};
 
 pub(super) struct Reading {
     pub stance: Stance,
@@ -41,15 +41,15 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub(super) fn of(setting: &Setting<'_>, steps: &[Step], to: &FileReference) -> Reading {
-        let (text, markdown) = (setting.document.text(), setting.document.markdown());
+    pub(super) fn of(context: &ResolveContext<'_>, steps: &[Step], to: &FileReference) -> Reading {
+        let (text, markdown) = (context.document.text(), context.document.markdown());
         let sentence = Sentence::around(text, markdown, to.whole);
         let in_command = step_at(steps, to.span.start).map(|step| step.stance(text, to.span.start));
-        let said = setting.stance(&sentence);
-        let stance = stance_of(setting, to, &sentence, said, in_command);
+        let said = context.stance(&sentence);
+        let stance = stance_of(context, to, &sentence, said, in_command);
         let lead = markdown.passage_at(to.span.start).and_then(|passage| passage.lead);
         let lead = lead.map(|lead| Sentence::of_lead(text, markdown, lead));
-        let lead = match lead.map(|lead| lead.stance_on_what_follows(setting.stance(&lead))) {
+        let lead = match lead.map(|lead| lead.stance_on_what_follows(context.stance(&lead))) {
             _ if said == Stance::Illustrates && markdown.code_block_at(to.span.start).is_none() => {
                 Stance::Illustrates
             }
@@ -60,7 +60,7 @@ impl Reading {
             }
             lead => lead.unwrap_or(Stance::Neutral),
         };
-        let (group, section) = group_and_section(setting, to.span.start);
+        let (group, section) = group_and_section(context, to.span.start);
         Reading {
             stance,
             lead,
@@ -126,15 +126,15 @@ impl Reading {
 
 /// What its sentence has `said` and what its command does with it, judged by where it stands.
 fn stance_of(
-    setting: &Setting<'_>,
+    context: &ResolveContext<'_>,
     to: &FileReference,
     sentence: &Sentence<'_>,
     said: Stance,
     in_command: Option<Stance>,
 ) -> Stance {
-    let (text, markdown) = (setting.document.text(), setting.document.markdown());
+    let (text, markdown) = (context.document.text(), context.document.markdown());
     match (markdown.code_block_at(to.span.start), in_command, said) {
-        (Some(block), ..) if is_page_set_apart(setting, block.content, to) => Stance::Neutral,
+        (Some(block), ..) if is_page_set_apart(context, block.content, to) => Stance::Neutral,
         (Some(_), Some(stance), _) => stance,
         // A remark in code may point at a file, but sample Markdown is only a sample.
         (Some(block), None, Stance::Uses) if sentence.has(&["see"]) && !block.is_prose() => {
@@ -167,7 +167,7 @@ fn stance_of(
         }
         (None, Some(stance), said) if !said.accounts_for_absence() => stance,
         (None, _, _)
-            if !setting.is_about_project && to.form == Form::Path && sentence.is_anothers() =>
+            if !context.is_about_project && to.form == Form::Path && sentence.is_anothers() =>
         {
             Stance::Elsewhere
         }
@@ -181,11 +181,11 @@ fn is_named_as_page(path: &str) -> bool {
 }
 
 /// Whether a code block holds nothing but the path of one of the skill's references.
-fn is_page_set_apart(setting: &Setting<'_>, block: Span, to: &FileReference) -> bool {
-    let text = setting.document.text();
+fn is_page_set_apart(context: &ResolveContext<'_>, block: Span, to: &FileReference) -> bool {
+    let text = context.document.text();
     block.trimmed(text) == to.span
         && text[to.span].starts_with("references/")
-        && setting.is_in_skill(&to.base)
+        && context.is_in_skill(&to.base)
 }
 
 /// Whether the next cell of its row says that git does not keep it.
@@ -202,8 +202,8 @@ fn is_caption(text: &str, to: &FileReference) -> bool {
     !is_source(&to.target) && next.is_some_and(|next| next.starts_with("```"))
 }
 
-pub(super) fn group_and_section(setting: &Setting<'_>, offset: usize) -> (usize, usize) {
-    let markdown = setting.document.markdown();
+pub(super) fn group_and_section(context: &ResolveContext<'_>, offset: usize) -> (usize, usize) {
+    let markdown = context.document.markdown();
     (
         markdown.passage_at(offset).map_or(offset, |passage| passage.group),
         markdown.heading_above(offset).map_or(0, |heading| heading.span.end),

@@ -12,7 +12,7 @@ use crate::workspace::references::commands::Step;
 use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_note};
 use crate::workspace::references::wording::Stance;
 use crate::workspace::references::{
-    Evidence, FileReference, Form, Setting, folders_present, is_placeholder,
+    Evidence, FileReference, Form, ResolveContext, folders_present, is_placeholder,
 };
 
 /// A group, and what introduces its passages.
@@ -27,7 +27,7 @@ pub(super) struct Tally {
 }
 
 pub(super) struct Scales<'a> {
-    pub setting: &'a Setting<'a>,
+    pub context: &'a ResolveContext<'a>,
     pub groups: FxHashMap<usize, Tally>,
     /// A table's columns apart: one may list this project's files, and the next another's.
     pub columns: FxHashMap<Column, Tally>,
@@ -81,14 +81,14 @@ impl Tally {
 
 impl<'a> Scales<'a> {
     pub(super) fn new(
-        setting: &'a Setting<'a>,
+        context: &'a ResolveContext<'a>,
         steps: &[Step],
         references: &'a [FileReference],
         readings: &[Option<Reading>],
     ) -> Scales<'a> {
-        let text = setting.document.text();
+        let text = context.document.text();
         let mut scales = Scales {
-            setting,
+            context,
             groups: FxHashMap::default(),
             columns: FxHashMap::default(),
             sections: FxHashMap::default(),
@@ -100,15 +100,15 @@ impl<'a> Scales<'a> {
             found_names: FxHashSet::default(),
             endings: last_names(text).collect(),
             accounted_for: FxHashSet::default(),
-            is_about_authoring: setting.is_about_authoring(),
+            is_about_authoring: context.is_about_authoring(),
             artefacts: 0,
-            works_elsewhere: steps.iter().any(|step| gets_repository(setting, step)),
+            works_elsewhere: steps.iter().any(|step| gets_repository(context, step)),
         };
         let (mut counted, mut needed) = (FxHashSet::default(), FxHashMap::default());
         let mut in_columns = FxHashSet::default();
         for (to, reading) in references.iter().zip(readings) {
             let (path, stance) = (&text[to.span], reading.as_ref().map(|reading| reading.stance));
-            let (group, section) = group_and_section(setting, to.span.start);
+            let (group, section) = group_and_section(context, to.span.start);
             let is_file = has_file_extension(path);
             if let Some(reading) = reading.as_ref().filter(|_| to.form != Form::Link) {
                 scales.account_for(to, reading, needed.entry(key(&to.target)).or_default());
@@ -118,10 +118,10 @@ impl<'a> Scales<'a> {
                 && to.form == Form::Path
                 && !is_conventional(path)
                 && !is_placeholder(path)
-                && folders_present(setting.project, &to.base, path) == 0
+                && folders_present(context.project, &to.base, path) == 0
                 && path.contains('/');
             let count = |tally: &mut Tally| match stance {
-                None if setting.is_about_project || to.evidence > Evidence::Shape => {
+                None if context.is_about_project || to.evidence > Evidence::Shape => {
                     tally.found += 1;
                 }
                 Some(stance)
@@ -147,7 +147,7 @@ impl<'a> Scales<'a> {
                     scales.found_names.insert((group, name_of(&to.target)));
                 }
             }
-            if !to.exists && path.contains('/') && setting.has_folder(to) {
+            if !to.exists && path.contains('/') && context.has_folder(to) {
                 scales.endings.remove(name_of(&to.target));
             }
             if let Some((slash, _)) = path.rmatch_indices('/').nth(1).filter(|_| to.exists) {
@@ -155,11 +155,11 @@ impl<'a> Scales<'a> {
             }
             if to.exists && !path.trim_start_matches("./").contains('/') {
                 scales.groups_of_names.insert(group);
-                let is_on_top = setting.skill == Some(folder_of(&to.target));
+                let is_on_top = context.skill == Some(folder_of(&to.target));
                 scales.extensions_in_skill.extend(to.target.extension().filter(|_| is_on_top));
             }
-            let is_bundled = setting.is_in_skill(&to.base) && (to.exists || is_conventional(path));
-            let counted_as = key(lost_folder(setting, to).unwrap_or(&to.target));
+            let is_bundled = context.is_in_skill(&to.base) && (to.exists || is_conventional(path));
+            let counted_as = key(lost_folder(context, to).unwrap_or(&to.target));
             if !is_bundled && path.contains('/') && counted.insert((usize::MAX, counted_as)) {
                 count(&mut scales.project_paths);
             }
@@ -173,20 +173,20 @@ impl<'a> Scales<'a> {
 
     /// Notes a missing path that some step writes, or allows to be absent.
     fn account_for(&mut self, to: &'a FileReference, reading: &Reading, times_needed: &mut usize) {
-        let setting = self.setting;
-        let path = &setting.document.text()[to.span];
+        let context = self.context;
+        let path = &context.document.text()[to.span];
         match reading.stance {
             Stance::Runs | Stance::Uses => *times_needed += 1,
             // What the text has needed twice already is not something that a later step makes.
             Stance::Writes | Stance::Elsewhere if *times_needed > 1 => {}
             // A skill's script is run in other people's projects, and is still the skill's.
             Stance::Elsewhere
-                if is_among_own_files(setting, to) && path.starts_with("scripts/") => {}
+                if is_among_own_files(context, to) && path.starts_with("scripts/") => {}
             // To write a file in a folder is not to make the folder.
             Stance::Writes
-                if !has_file_extension(path) && reading.is_locative && setting.has_folder(to) => {}
+                if !has_file_extension(path) && reading.is_locative && context.has_folder(to) => {}
             // A skill seldom writes its own files, so a verb nearby is about something else.
-            Stance::Writes if is_among_own_files(setting, to) && !reading.is_surely_written => {}
+            Stance::Writes if is_among_own_files(context, to) && !reading.is_surely_written => {}
             Stance::Writes | Stance::Tests | Stance::Elsewhere => {
                 let is_new = self.accounted_for.insert(key(&to.target));
                 let is_artefact = path.contains('/')
@@ -199,7 +199,7 @@ impl<'a> Scales<'a> {
     }
 
     fn column_of(&self, to: &FileReference) -> Column {
-        let passage = self.setting.document.markdown().passage_at(to.span.start);
+        let passage = self.context.document.markdown().passage_at(to.span.start);
         passage.map_or((to.span.start, None), |passage| (passage.group, passage.lead))
     }
 
@@ -211,7 +211,7 @@ impl<'a> Scales<'a> {
     }
 
     pub(super) fn is_code(&self, to: &FileReference) -> bool {
-        self.setting.document.markdown().is_code(to.span.start)
+        self.context.document.markdown().is_code(to.span.start)
     }
 
     /// Whether a file with the same extension is found in its list or paragraph.
@@ -229,26 +229,26 @@ impl<'a> Scales<'a> {
     }
 }
 
-fn is_among_own_files(setting: &Setting<'_>, to: &FileReference) -> bool {
-    setting.is_in_skill(&to.base)
-        && setting.has_folder(to)
-        && is_conventional(&setting.document.text()[to.span])
+fn is_among_own_files(context: &ResolveContext<'_>, to: &FileReference) -> bool {
+    context.is_in_skill(&to.base)
+        && context.has_folder(to)
+        && is_conventional(&context.document.text()[to.span])
 }
 
 /// A skill about a tool that it clones or installs runs the scripts in that tool's repository.
-fn gets_repository(setting: &Setting<'_>, step: &Step) -> bool {
-    let words = || step.words.iter().map(|&word| &setting.document.text()[word]);
+fn gets_repository(context: &ResolveContext<'_>, step: &Step) -> bool {
+    let words = || step.words.iter().map(|&word| &context.document.text()[word]);
     let is_subject =
-        |word: &str| setting.skill.is_some_and(|it| word.split('[').next() == Some(name_of(it)));
+        |word: &str| context.skill.is_some_and(|it| word.split('[').next() == Some(name_of(it)));
     let mut installed = words().skip_while(|word| *word != "install");
     words().take(2).eq(["git", "clone"])
         || installed.any(|word| word.starts_with("git+") || is_subject(word))
 }
 
 /// The folder whose loss explains that of `to`, where a folder above it is still there.
-fn lost_folder<'a>(setting: &Setting<'_>, to: &'a FileReference) -> Option<&'a Path> {
+fn lost_folder<'a>(context: &ResolveContext<'_>, to: &'a FileReference) -> Option<&'a Path> {
     let below_base = ancestors(&to.target).take_while(|at| !to.exists && key(at) != key(&to.base));
-    let lost = below_base.take_while(|at| !setting.project.files.exists(at)).last()?;
+    let lost = below_base.take_while(|at| !context.project.files.exists(at)).last()?;
     (folder_of(lost) != to.base).then_some(lost)
 }
 

@@ -11,7 +11,7 @@ use crate::workspace::references::shapes::{
     has_file_extension, is_method, is_well_known, may_be_moved,
 };
 use crate::workspace::references::wording::Stance;
-use crate::workspace::references::{FileReference, Setting, folders_present};
+use crate::workspace::references::{FileReference, ResolveContext, folders_present};
 
 /// A text that names this many of the project's files, and misses one, is about the project.
 const SOUND_TEXT: usize = 5;
@@ -34,19 +34,19 @@ pub(super) struct Clues<'a> {
 
 impl Scales<'_> {
     pub(super) fn is_stale(&self, to: &FileReference, reading: &Reading, group: Tally) -> bool {
-        let written = &self.setting.document.text()[to.span];
+        let written = &self.context.document.text()[to.span];
         let path = written.trim_start_matches("./").trim_end_matches('/');
-        let present = folders_present(self.setting.project, &to.base, written);
+        let present = folders_present(self.context.project, &to.base, written);
         let clues = Clues {
             to,
             reading,
             written,
             path,
             present,
-            has_folder: present > 0 && self.setting.has_folder(to)
+            has_folder: present > 0 && self.context.has_folder(to)
                 || self.has_folder_elsewhere(path),
             is_in_list: group.mostly_resolves() && reading.opens_passage,
-            is_among_sound: group.is_sound() && self.setting.has_folder(to),
+            is_among_sound: group.is_sound() && self.context.has_folder(to),
         };
         if self.is_something_else(&clues) {
             false
@@ -83,7 +83,7 @@ impl Scales<'_> {
         let is_standard = |rest: &str| {
             let is_in_passing =
                 !clues.is_in_list && !reading.is_needed() && rest.starts_with(char::is_lowercase);
-            let is_pattern = self.setting.document.text()[to.span.end..].starts_with('*');
+            let is_pattern = self.context.document.text()[to.span.end..].starts_with('*');
             !rest.contains(['/', '.']) && (present == 0 || is_in_passing || is_pattern)
         };
         let is_from_any_root = path.starts_with('.') || path.matches('/').count() == 1;
@@ -92,7 +92,7 @@ impl Scales<'_> {
             .is_some_and(|(top, rest)| is_agent_folder(top) && is_standard(rest))
             || Kind::of_path(Path::new(path)).is_some_and(|named| !named.kind.is_markdown())
                 && (present == 0
-                    || is_from_any_root && !self.setting.project.files_named(name).is_empty())
+                    || is_from_any_root && !self.context.project.files_named(name).is_empty())
                 && !self.is_own_marketplace(clues);
         is_under_that
             || self.is_among_missing(to)
@@ -110,10 +110,10 @@ impl Scales<'_> {
 
     /// A project has one marketplace at most, so instructions that are right otherwise mean that.
     fn is_own_marketplace(&self, clues: &Clues<'_>) -> bool {
-        let Setting { project, .. } = *self.setting;
+        let ResolveContext { project, .. } = *self.context;
         let name = name_of(&clues.to.target);
         name == "marketplace.json"
-            && self.setting.skill.is_none()
+            && self.context.skill.is_none()
             && self.project_paths.mostly_resolves()
             && !project.has_file_ending_in(Path::new(clues.path))
             && project.index.has_skills()
@@ -187,7 +187,7 @@ impl Scales<'_> {
             || reading.stance == Stance::Runs
             || self.has_few_suffixes(folder_of(&to.target));
         present > 0
-            && self.setting.has_folder(to)
+            && self.context.has_folder(to)
             && is_folder
             && name_of(&to.base) != "skills"
             && !reading.names_no_file
@@ -199,13 +199,13 @@ impl Scales<'_> {
     }
 
     pub(super) fn is_instructions(&self) -> bool {
-        self.setting.document.kind() == Kind::Instructions
+        self.context.document.kind() == Kind::Instructions
     }
 
     /// Whether the project's own instructions send the model there.
     fn is_told(&self, reading: &Reading) -> bool {
         reading.is_needed()
-            && matches!(self.setting.document.kind(), Kind::Instructions | Kind::Imported)
+            && matches!(self.context.document.kind(), Kind::Instructions | Kind::Imported)
     }
 
     /// Whether exactly one file elsewhere has its name, and that is more than chance.
@@ -213,18 +213,18 @@ impl Scales<'_> {
         let name = name_of(&clues.to.target);
         clues.path.contains('/')
             && !is_well_known(name)
-            && matches!(&*self.setting.project.files_named(name), [only] if may_be_moved(clues.path, only))
+            && matches!(&*self.context.project.files_named(name), [only] if may_be_moved(clues.path, only))
     }
 
     /// Whether some package has the path's folders, of which there are at least two.
     fn has_folder_elsewhere(&self, path: &str) -> bool {
         let folder = folder_of(Path::new(path));
-        folder.components().count() > 1 && self.setting.project.has_file_ending_in(folder)
+        folder.components().count() > 1 && self.context.project.has_file_ending_in(folder)
     }
 
     /// As a folder of packages or of programs has.
     fn has_few_suffixes(&self, folder: &Path) -> bool {
-        self.setting.project.cached_for(folder, |project, folder| {
+        self.context.project.cached_for(folder, |project, folder| {
             let entries = project.files.entries(folder);
             let suffixed = entries.iter().filter(|it| Path::new(&it.name).extension().is_some());
             suffixed.count() * 2 < entries.len()
@@ -236,7 +236,7 @@ impl Scales<'_> {
         let name = name_of(&to.target);
         let stem = name.split('.').next().filter(|_| !is_dotted_title(name)).unwrap_or(name);
         let is_number = stem.bytes().all(|byte| byte.is_ascii_digit());
-        let nodes = self.setting.project.files.nodes(folder_of(&to.target));
+        let nodes = self.context.project.files.nodes(folder_of(&to.target));
         let goes_on = |mark: &char| {
             let start = format!("{stem}{mark}");
             let next = nodes.get(nodes.partition_point(|(name, _)| *name < *start));
@@ -249,7 +249,7 @@ impl Scales<'_> {
     fn is_export(&self, clues: &Clues<'_>) -> bool {
         clues.path.split_once('/').is_some_and(|(package, subpath)| {
             let manifest = clues.to.base.join(package).join("package.json");
-            let source = self.setting.project.files.read(&manifest);
+            let source = self.context.project.files.read(&manifest);
             source.is_ok_and(|source| source.text().contains(&format!("\"./{subpath}\":")))
         })
     }

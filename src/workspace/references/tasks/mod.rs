@@ -16,7 +16,7 @@ pub(crate) use invocation::Runner;
 use super::commands::{Folder, Step};
 use super::shapes::is_output_folder;
 use super::wording::{Sentence, Stance};
-use super::{Evidence, FileReference, Setting, is_placeholder};
+use super::{Evidence, FileReference, ResolveContext, is_placeholder};
 use crate::syntax::similar::SortedNames;
 use crate::syntax::{Span, shell};
 use crate::vfs::SharedPath;
@@ -48,7 +48,7 @@ pub(crate) struct TaskReference {
 }
 
 impl TaskReference {
-    /// The tasks in its file that `name` could be a slip for.
+    /// The tasks in its file that `name` could be a typo of.
     pub(crate) fn names_like(&self, project: &Project, name: &str) -> Vec<String> {
         let names = project.cached((self.runner, self.file.clone()), |project, (runner, path)| {
             let file = TaskFile::at(project, *runner, path);
@@ -74,15 +74,15 @@ pub(crate) fn defines_tasks(path: &Path) -> bool {
 }
 
 pub(super) fn find(
-    setting: &Setting<'_>,
+    context: &ResolveContext<'_>,
     steps: &[Step],
     files: &[FileReference],
 ) -> Vec<TaskReference> {
-    if !setting.is_about_project {
+    if !context.is_about_project {
         return Vec::new();
     }
-    let (text, markdown) = (setting.document.text(), setting.document.markdown());
-    let mut resolver = Resolver::new(setting);
+    let (text, markdown) = (context.document.text(), context.document.markdown());
+    let mut resolver = Resolver::new(context);
     resolver.note_local_lists(steps);
     let mut found = Vec::new();
     for step in steps {
@@ -109,7 +109,7 @@ pub(super) fn find(
     let missing = found.iter().filter(|(to, _)| to.definition.is_none());
     let missing = missing.map(|(to, _)| &text[to.span]).collect::<FxHashSet<_>>().len();
     let is_of_project =
-        |to: &&FileReference| !setting.is_in_skill(&to.base) && text[to.span].contains('/');
+        |to: &&FileReference| !context.is_in_skill(&to.base) && text[to.span].contains('/');
     let paths = |exists| {
         files
             .iter()
@@ -117,9 +117,9 @@ pub(super) fn find(
             .filter(|to| to.exists == exists && to.evidence > Evidence::Against)
             .count()
     };
-    let is_instructions = matches!(setting.document.kind(), Kind::Instructions | Kind::Imported);
+    let is_instructions = matches!(context.document.kind(), Kind::Instructions | Kind::Imported);
     let (hits, misses) = (resolved.values().sum::<usize>() + paths(true), missing + paths(false));
-    let works_elsewhere = steps.iter().any(|step| enters_other_checkout(setting, step));
+    let works_elsewhere = steps.iter().any(|step| enters_other_checkout(context, step));
     let is_grounded = |name: &str| {
         let is_usual = name.split(':').next().is_some_and(|stem| USUAL.contains(&stem));
         is_instructions || !works_elsewhere && hits + usize::from(!is_usual || hits > 0) >= misses
@@ -132,8 +132,8 @@ pub(super) fn find(
             || !to.elsewhere.is_empty()
             || resolved.contains_key(&group(to))
             || name.contains('-') && hits > misses
-            || is_instructions && is_to_be_run(setting, to.span);
-        if is_placeholder(name) || is_accounted_for(setting, to.span) {
+            || is_instructions && is_to_be_run(context, to.span);
+        if is_placeholder(name) || is_accounted_for(context, to.span) {
             to.evidence = Evidence::Against;
         } else if is_script && is_grounded(name) {
             to.evidence = Evidence::Corroborated;
@@ -143,14 +143,14 @@ pub(super) fn find(
 }
 
 /// The tasks that may be named at the end of `typed`, the start of a command in the document.
-pub(crate) fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
-    if !setting.is_about_project {
+pub(crate) fn offered(context: &ResolveContext<'_>, typed: Span) -> Option<Vec<Task>> {
+    if !context.is_about_project {
         return None;
     }
-    let text = setting.document.text();
+    let text = context.document.text();
     let commands = shell::commands(text, typed);
     let entered = commands.iter().rev().find_map(|command| match command.words[..] {
-        [cd, to] if &text[cd] == "cd" => setting.folder(&text[to], &setting.working),
+        [cd, to] if &text[cd] == "cd" => context.folder(&text[to], &context.working),
         _ => None,
     });
     let mut words = commands.last()?.words.clone();
@@ -159,20 +159,20 @@ pub(crate) fn offered(setting: &Setting<'_>, typed: Span) -> Option<Vec<Task>> {
     }
     let invocation = Invocation::of(text, &words)
         .filter(|invocation| invocation.names.last() == words.last())?;
-    let resolver = Resolver::new(setting);
+    let resolver = Resolver::new(context);
     let files = resolver.files(&entered.map_or(Folder::Unchanged, Folder::Entered), &invocation)?;
     let tasks = files.first()?.tasks.iter().filter(|task| is_name(&task.name));
     Some(tasks.cloned().collect())
 }
 
 /// Whether it goes into a folder next to the project, or one that something is cloned into.
-fn enters_other_checkout(setting: &Setting<'_>, step: &Step) -> bool {
-    let text = setting.document.text();
+fn enters_other_checkout(context: &ResolveContext<'_>, step: &Step) -> bool {
+    let text = context.document.text();
     let [cd, to, ..] = step.words[..] else { return false };
     &text[cd] == "cd"
         && (text[to].starts_with("../") || text[to].split('/').any(is_output_folder))
         && text[to].contains(char::is_alphabetic)
-        && setting.folder(&text[to], &setting.working).is_none()
+        && context.folder(&text[to], &context.working).is_none()
 }
 
 fn is_name(word: &str) -> bool {
@@ -182,8 +182,8 @@ fn is_name(word: &str) -> bool {
 }
 
 /// Whether it is in a shell block, or in a sentence that tells the model to run it.
-fn is_to_be_run(setting: &Setting<'_>, name: Span) -> bool {
-    let (text, markdown) = (setting.document.text(), setting.document.markdown());
+fn is_to_be_run(context: &ResolveContext<'_>, name: Span) -> bool {
+    let (text, markdown) = (context.document.text(), context.document.markdown());
     text[name].starts_with(char::is_alphabetic)
         && match markdown.code_block_at(name.start) {
             Some(block) => !block.language.is_empty(),
@@ -192,20 +192,20 @@ fn is_to_be_run(setting: &Setting<'_>, name: Span) -> bool {
 }
 
 /// Whether the text says that the command is an example, is not to be run, or is another project's.
-fn is_accounted_for(setting: &Setting<'_>, name: Span) -> bool {
-    let (text, markdown) = (setting.document.text(), setting.document.markdown());
+fn is_accounted_for(context: &ResolveContext<'_>, name: Span) -> bool {
+    let (text, markdown) = (context.document.text(), context.document.markdown());
     let stance = match markdown.code_block_at(name.start) {
         Some(_) => {
             let lead = markdown.passage_at(name.start).and_then(|passage| passage.lead);
-            lead.map(|lead| setting.stance(&Sentence::of_lead(text, markdown, lead)))
+            lead.map(|lead| context.stance(&Sentence::of_lead(text, markdown, lead)))
                 .filter(|&stance| stance != Stance::Illustrates)
         }
-        None => Some(setting.stance(&Sentence::around(text, markdown, name))),
+        None => Some(context.stance(&Sentence::around(text, markdown, name))),
     };
     let heading = markdown.heading_above(name.start).filter(|heading| heading.level > 1);
     stance.is_some_and(|stance| stance.accounts_for_absence() && stance != Stance::Writes)
         || markdown.is_spilt(name.start)
         || heading.is_some_and(|it| {
-            setting.is_of_other_project(&Sentence::of_lead(text, markdown, it.span))
+            context.is_of_other_project(&Sentence::of_lead(text, markdown, it.span))
         })
 }

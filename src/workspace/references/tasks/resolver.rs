@@ -15,32 +15,32 @@ use crate::syntax::{Span, lines};
 use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::references::commands::{Folder, Step};
 use crate::workspace::references::wording::Sentence;
-use crate::workspace::references::{Evidence, Setting};
+use crate::workspace::references::{Evidence, ResolveContext};
 use crate::workspace::{Kind, MOST_NAMESAKES};
 
 /// How much of a section above a command is read for the package that it is about.
 const REACH: usize = 2000;
 
 pub(super) struct Resolver<'a> {
-    setting: &'a Setting<'a>,
+    context: &'a ResolveContext<'a>,
     /// The lists and blocks whose commands are run in the document's own package.
     local_groups: FxHashSet<usize>,
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn new(setting: &'a Setting<'a>) -> Resolver<'a> {
-        Resolver { setting, local_groups: FxHashSet::default() }
+    pub(super) fn new(context: &'a ResolveContext<'a>) -> Resolver<'a> {
+        Resolver { context, local_groups: FxHashSet::default() }
     }
 
     /// A list is local if it has two tasks of the own package or one that no package above defines,
     /// and at most one that only another package does.
     pub(super) fn note_local_lists(&mut self, steps: &[Step]) {
-        let (text, markdown) = (self.setting.document.text(), self.setting.document.markdown());
+        let (text, markdown) = (self.context.document.text(), self.context.document.markdown());
         let mut tallies: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
         for step in steps {
             let Some(invocation) = Invocation::of(text, &step.words) else { continue };
             let Some(passage) = markdown.passage_at(step.span.start) else { continue };
-            if self.setting.working.len() > 1 && self.is_run_at_root(step.span) {
+            if self.context.working.len() > 1 && self.is_run_at_root(step.span) {
                 continue;
             }
             let (local, above) = tallies.entry(passage.group).or_default();
@@ -59,7 +59,7 @@ impl<'a> Resolver<'a> {
                     *above += usize::from(!is_own);
                 }
                 // A list that names packages is run from the root.
-                (None, _) if self.setting.working.len() > 1 => *above += 2,
+                (None, _) if self.context.working.len() > 1 => *above += 2,
                 _ => {}
             }
         }
@@ -73,7 +73,7 @@ impl<'a> Resolver<'a> {
         invocation: &Invocation,
         span: Span,
     ) -> Option<TaskReference> {
-        let Setting { project, document, .. } = *self.setting;
+        let ResolveContext { project, document, .. } = *self.context;
         let (runner, name) = (invocation.runner, &document.text()[span]);
         let mut files = self.files(&step.folder, invocation)?;
         let group = document.markdown().passage_at(span.start).map(|passage| passage.group);
@@ -110,7 +110,7 @@ impl<'a> Resolver<'a> {
             having.iter().take(MOST_NAMESAKES).filter_map(|file| Some((file, file.task(name)?)));
         let elsewhere: Vec<_> = owners.clone().take(2).map(|(file, _)| file.path.clone()).collect();
         if invocation.scope == Scope::Here && !matches!(step.folder, Folder::Entered(_)) {
-            let (near, section) = self.context(span);
+            let (near, section) = self.text_around(span);
             // What a script is given, such as a filter, does not say where it is run.
             let near = near.replace(&document.text()[step.span], "");
             let lower = near.to_lowercase();
@@ -169,24 +169,24 @@ impl<'a> Resolver<'a> {
 
     /// Whether the document is a rule for the files in this folder.
     fn is_scoped_to(&self, folder: &str) -> bool {
-        let document = self.setting.document;
+        let document = self.context.document;
         let mut scopes = ["paths", "globs", "applyTo"].iter().filter_map(|key| document.field(key));
         scopes.any(|entry| document.text()[entry.value.span].contains(folder))
     }
 
     /// As in "from the `ui/` directory", in the instructions of that very folder.
     fn is_said_to_run_in(&self, own: &TaskFile, command: Span) -> bool {
-        let (folder, said) = (folder_of(&own.path), self.context(command).0);
+        let (folder, said) = (folder_of(&own.path), self.text_around(command).0);
         let is_named = |name: &str| {
             ["/` directory", "` directory", "/` folder"]
                 .iter()
                 .any(|end| said.contains(&format!("`{name}{end}")))
         };
-        folder == self.setting.document.folder() && is_named(&self.setting.project.show(folder))
+        folder == self.context.document.folder() && is_named(&self.context.project.show(folder))
     }
 
     fn is_run_at_root(&self, command: Span) -> bool {
-        has_word(&self.context(command).0.to_lowercase(), "root")
+        has_word(&self.text_around(command).0.to_lowercase(), "root")
     }
 
     /// The files whose tasks the command may mean, likeliest first. `None` if that cannot be told.
@@ -195,26 +195,26 @@ impl<'a> Resolver<'a> {
         folder: &Folder,
         invocation: &Invocation,
     ) -> Option<Vec<Arc<TaskFile>>> {
-        let (setting, runner) = (self.setting, invocation.runner);
-        let (project, text) = (setting.project, setting.document.text());
+        let (context, runner) = (self.context, invocation.runner);
+        let (project, text) = (context.project, context.document.text());
         let task = invocation.names.first().map_or("", |&name| &text[name]);
         let nearest = |start: &Path| TaskFile::nearest(project, runner, start);
         let mut starts: Vec<&Path> = folder.path().into_iter().collect();
         match folder {
             Folder::Unknown => return None,
             Folder::Entered(_) => {}
-            Folder::Unchanged | Folder::MaybeEntered(_) => starts.extend(&setting.working),
+            Folder::Unchanged | Folder::MaybeEntered(_) => starts.extend(&context.working),
         }
         let mut files = match invocation.scope {
             Scope::Here => starts.iter().filter_map(|start| nearest(start)).collect(),
             Scope::Root => {
-                Vec::from_iter(setting.working.iter().rev().find_map(|start| nearest(start)))
+                Vec::from_iter(context.working.iter().rev().find_map(|start| nearest(start)))
             }
             Scope::Folder(written) => {
-                vec![nearest(&setting.folder(&text[written], &starts)?)?]
+                vec![nearest(&context.folder(&text[written], &starts)?)?]
             }
             Scope::File(written) => {
-                vec![TaskFile::at(project, runner, &setting.folder(&text[written], &starts)?)?]
+                vec![TaskFile::at(project, runner, &context.folder(&text[written], &starts)?)?]
             }
             Scope::Everywhere => Catalogue::of(project, runner).deciding(task),
             Scope::Package(written) => {
@@ -223,7 +223,7 @@ impl<'a> Resolver<'a> {
                     .trim_end_matches("...")
                     .trim_matches(['^', '{', '}']);
                 let mut named = Catalogue::selected(project, selector, task);
-                let by_path = setting
+                let by_path = context
                     .folder(selector, &starts)
                     .map(|folder| folder.join(runner.file_names()[0]));
                 named.extend(by_path.and_then(|path| TaskFile::at(project, runner, &path)));
@@ -236,8 +236,8 @@ impl<'a> Resolver<'a> {
 
     /// What is said right around a command, in its headings, its introduction and on its line; and
     /// the prose that opens its section.
-    fn context(&self, name: Span) -> (String, &str) {
-        let (text, markdown) = (self.setting.document.text(), self.setting.document.markdown());
+    fn text_around(&self, name: Span) -> (String, &str) {
+        let (text, markdown) = (self.context.document.text(), self.context.document.markdown());
         let Span { start: earliest, end: latest } = name.widened(text, REACH);
         let above = markdown.headings.partition_point(|heading| heading.span.start <= name.start);
         let headings = markdown.headings[..above]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Audience, Check, Finding, Fix, Rule};
+use super::{Check, CheckMode, Finding, Fix, Rule};
 use crate::agents::Targets;
 use crate::syntax::Entry;
 use crate::vfs::SharedPath;
@@ -39,7 +39,7 @@ pub(super) enum Anchor {
 pub(super) type IsAsked<'a> = &'a (dyn Fn(&SharedPath) -> bool + Sync);
 
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct ProjectFindings {
     parts: Vec<Arc<Part>>,
 }
 
@@ -76,24 +76,24 @@ impl Note {
     }
 }
 
-impl Survey {
-    pub(crate) fn of(project: &Project, audience: Audience) -> Survey {
-        Survey::default().updated(project, audience)
+impl ProjectFindings {
+    pub(crate) fn of(project: &Project, mode: CheckMode) -> ProjectFindings {
+        ProjectFindings::default().updated(project, mode)
     }
 
     /// Whole only in what it says about the files that are asked about, and in what they bring about.
-    pub(super) fn around(project: &Project, is_asked: IsAsked<'_>) -> Survey {
-        Survey::default()
-            .with_rules(project, is_asked, |rule| Audience::Report.may_see(project, rule))
+    pub(super) fn around(project: &Project, is_asked: IsAsked<'_>) -> ProjectFindings {
+        ProjectFindings::default()
+            .with_rules(project, is_asked, |rule| CheckMode::Report.may_see(project, rule))
     }
 
     /// Runs again only the rules that would now find something else.
-    pub(crate) fn updated(&self, project: &Project, audience: Audience) -> Survey {
-        self.with_rules(project, &|_| true, |rule| audience.may_see(project, rule))
+    pub(crate) fn updated(&self, project: &Project, mode: CheckMode) -> ProjectFindings {
+        self.with_rules(project, &|_| true, |rule| mode.may_see(project, rule))
     }
 
     /// Likewise, without the rules that only advise. A comment that silences one would seem unused.
-    pub(crate) fn without_advice(&self, project: &Project) -> Survey {
+    pub(crate) fn without_advice(&self, project: &Project) -> ProjectFindings {
         self.with_rules(project, &|_| true, |rule| {
             rule.severity >= Severity::Warning || project.config.sets_level_of(rule.name)
         })
@@ -104,7 +104,7 @@ impl Survey {
         project: &Project,
         is_asked: IsAsked<'_>,
         is_wanted: impl Fn(&Rule) -> bool,
-    ) -> Survey {
+    ) -> ProjectFindings {
         let compares = |rule: &Rule| matches!(rule.check, Check::Project(_) | Check::Groups(_));
         let rules: Vec<&Rule> = super::all().filter(|it| compares(it) && is_wanted(it)).collect();
         let part = |&rule: &&'static Rule| {
@@ -124,16 +124,16 @@ impl Survey {
                 Arc::new(Part { rule, notes, reads })
             })
         };
-        Survey { parts: rules.par_iter().map(part).collect() }
+        ProjectFindings { parts: rules.par_iter().map(part).collect() }
     }
 
     /// Whether no rule has run again between the two.
-    pub(crate) fn is(&self, other: &Survey) -> bool {
+    pub(crate) fn is(&self, other: &ProjectFindings) -> bool {
         self.parts.iter().map(Arc::as_ptr).eq(other.parts.iter().map(Arc::as_ptr))
     }
 
     /// Whether the two surveys say the same about a file.
-    pub(crate) fn agrees_on(&self, other: &Survey, path: &Path) -> bool {
+    pub(crate) fn agrees_on(&self, other: &ProjectFindings, path: &Path) -> bool {
         let agree = |(own, other): (&Arc<Part>, &Arc<Part>)| {
             Arc::ptr_eq(own, other)
                 || own.rule.name == other.rule.name

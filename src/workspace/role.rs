@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::Project;
-use super::surroundings::Surroundings;
+use super::ancestors::Ancestors;
 use crate::agents::{
     Cause, Kind, Named, Quirk, SKILL_FILE, Target, Targets, instruction_file, is_agent_folder,
 };
@@ -31,7 +31,7 @@ static SKILL_FOLDERS: LazyLock<Vec<(&str, Targets)>> = LazyLock::new(|| {
 });
 
 #[derive(Debug, Clone, PartialEq, Hash)]
-pub(crate) struct Place {
+pub(crate) struct FileRole {
     pub kind: Kind,
     pub targets: Targets,
     /// The other modelled agents, into which a plugin is often installed too.
@@ -50,10 +50,10 @@ pub(crate) struct Place {
     pub proper_path: Option<PathBuf>,
 }
 
-impl Place {
+impl FileRole {
     /// `None` for a file that no agent reads for its name. The index adds those that are imported.
-    pub(super) fn of(project: &Project, path: &Path) -> Option<Place> {
-        let around = Surroundings::of(project, folder_of(path));
+    pub(super) fn of(project: &Project, path: &Path) -> Option<FileRole> {
+        let around = Ancestors::of(project, folder_of(path));
         let configured = around.naming(path);
         let named = Kind::of_path(path).or_else(|| {
             (!configured.is_empty())
@@ -65,49 +65,47 @@ impl Place {
             .filter(|_| is_hidden)
             .filter_map(|&(folder, readers)| Some((enclosing(path, folder)?, folder, readers)));
         let installed = installed.max_by_key(|(root, ..)| root.as_os_str().len());
-        let mut place = Place {
+        let mut role = FileRole {
             skill_folder: around.skill_folder.clone(),
             installed_in: installed.map(|(root, ..)| project.files.share(root)),
             plugin: around.plugin.clone().filter(|_| installed.is_none()),
-            ..Place::plain(Kind::Skill, Targets::NONE)
+            ..FileRole::plain(Kind::Skill, Targets::NONE)
         };
-        let Named { kind, proper_name } = place.classify(project, path, named)?;
+        let Named { kind, proper_name } = role.classify(project, path, named)?;
         if kind == Kind::Skill {
-            place.skill_folder = Some(project.files.share(folder_of(path)));
+            role.skill_folder = Some(project.files.share(folder_of(path)));
         }
         let chosen = project.chosen_targets();
-        place.targets = match (kind, installed) {
+        role.targets = match (kind, installed) {
             (Kind::Skill | Kind::Bundled, _) if !chosen.is_empty() => chosen,
             (Kind::Skill | Kind::Bundled, Some((_, folder, readers))) => {
-                folder_targets(folder, readers).and(readers.among(project.agents_in_use()))
+                folder_targets(folder, readers).union(readers.among(project.agents_in_use()))
             }
-            (Kind::Skill | Kind::Bundled, None) => match edition_for(project, &place, path) {
-                Some(agent) => Targets::from(agent).and(Target::Spec),
+            (Kind::Skill | Kind::Bundled, None) => match edition_for(project, &role, path) {
+                Some(agent) => Targets::from(agent).union(Target::Spec),
                 None => library_targets(project, around.marked.as_deref()),
             },
             (Kind::Instructions, _) => {
                 let readers = instruction_file(name_of(path)).map_or(Targets::NONE, |(_, all)| all);
-                instruction_targets(project, readers.and(configured))
+                instruction_targets(project, readers.union(configured))
             }
             _ if chosen.is_empty() => kind.owner()?.into(),
             _ => chosen.among(kind.owner()?),
         };
-        if matches!(kind, Kind::Skill | Kind::Bundled)
-            && place.plugin.is_some()
-            && chosen.is_empty()
+        if matches!(kind, Kind::Skill | Kind::Bundled) && role.plugin.is_some() && chosen.is_empty()
         {
-            place.bystanders = Targets::assumed().without(place.targets);
+            role.bystanders = Targets::assumed().without(role.targets);
         }
-        place.proper_path = proper_name.map(|name| path.with_file_name(name));
-        place.kind = if place.proper_path.is_some() { Kind::Misnamed } else { kind };
-        if place.kind.is_planned() {
-            place.follow_plans(project, path, configured);
+        role.proper_path = proper_name.map(|name| path.with_file_name(name));
+        role.kind = if role.proper_path.is_some() { Kind::Misnamed } else { kind };
+        if role.kind.is_planned() {
+            role.follow_plans(project, path, configured);
         }
-        Some(place)
+        Some(role)
     }
 
-    pub(crate) fn plain(kind: Kind, targets: Targets) -> Place {
-        Place {
+    pub(crate) fn plain(kind: Kind, targets: Targets) -> FileRole {
+        FileRole {
             kind,
             targets,
             bystanders: Targets::NONE,
@@ -172,10 +170,10 @@ impl Place {
     pub(super) fn follow_plans(&mut self, project: &Project, path: &Path, configured: Targets) {
         let (cwd, real) =
             (self.working_folder(project, path).to_owned(), project.files.real_path(path));
-        for agent in project.agents().and(self.targets).iter() {
+        for agent in project.agents().union(self.targets).iter() {
             let Some(model) = agent.model() else {
                 if self.kind == Kind::Instructions && self.targets.has(agent) {
-                    self.loaded_by = self.loaded_by.and(agent);
+                    self.loaded_by = self.loaded_by.union(agent);
                 }
                 continue;
             };
@@ -183,7 +181,7 @@ impl Place {
             let load = loads.find(&real);
             let is_sent = load.is_some_and(|load| load.is_sent);
             if is_sent {
-                self.loaded_by = self.loaded_by.and(agent);
+                self.loaded_by = self.loaded_by.union(agent);
             }
             let cause = load.and_then(|load| load.cause());
             if matches!(cause, Some(Cause::OtherFile(_) | Cause::Setting)) {
@@ -269,9 +267,9 @@ pub(super) fn is_for_copying(name: &str) -> bool {
 }
 
 /// The agent that a library keeps an edition of its skills for, in `codex/skills` or `skills-codex`.
-fn edition_for(project: &Project, place: &Place, path: &Path) -> Option<Target> {
+fn edition_for(project: &Project, role: &FileRole, path: &Path) -> Option<Target> {
     // A plugin with an agent's name is about that agent.
-    let top = place.plugin.as_deref().unwrap_or(&project.root);
+    let top = role.plugin.as_deref().unwrap_or(&project.root);
     let mut folders = ancestors(path).take_while(|at| is_within(at, top) && key(at) != key(top));
     folders.find_map(|folder| {
         let name = match name_of(folder).strip_prefix("skills")? {
@@ -288,9 +286,9 @@ fn library_targets(project: &Project, marked: Option<&Path>) -> Targets {
         Some(folder) => Targets::ALL.whose(|profile| {
             profile.plugin_marker.is_some_and(|marker| project.files.exists(&folder.join(marker)))
         }),
-        None => Targets::assumed().and(Target::Spec),
+        None => Targets::assumed().union(Target::Spec),
     };
-    natural.and(project.agents_with_manifest())
+    natural.union(project.agents_with_manifest())
 }
 
 /// Whom the skills in a folder are written for: its owner, or else the agents that share it.
@@ -298,8 +296,8 @@ fn folder_targets(folder: &str, readers: Targets) -> Targets {
     let owners = readers.whose(|profile| profile.folder == folder.split('/').next());
     match owners {
         _ if owners.any_with(Quirk::OwnSkillFormat) => owners,
-        Targets::NONE => readers.among(Targets::assumed()).and(Target::Spec),
-        _ => owners.and(Target::Spec),
+        Targets::NONE => readers.among(Targets::assumed()).union(Target::Spec),
+        _ => owners.union(Target::Spec),
     }
 }
 

@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 /// The numbers that change between an agent's releases. `None` means that it has no such limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Figures {
+pub(crate) struct Limits {
     /// The release they were seen in.
     pub version: &'static str,
     pub lists_descriptions: bool,
@@ -34,9 +34,9 @@ pub(crate) struct Overrides {
     pub import_depth: Option<usize>,
 }
 
-impl Figures {
-    pub(crate) fn with(self, overrides: &Overrides) -> Figures {
-        Figures {
+impl Limits {
+    pub(crate) fn with(self, overrides: &Overrides) -> Limits {
+        Limits {
             version: self.version,
             lists_descriptions: overrides.lists_descriptions.unwrap_or(self.lists_descriptions),
             description_limit: overrides.description_limit.or(self.description_limit),

@@ -6,7 +6,7 @@ use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{
     ancestors, dot_folders, folder_of, is_within, joined, name_of, with_slashes,
 };
-use crate::workspace::place::is_for_copying;
+use crate::workspace::role::is_for_copying;
 use crate::workspace::{Document, Kind, Project};
 
 use super::origin::{is_vendored, package_name};
@@ -16,7 +16,7 @@ use super::{FileReference, Form, folders_present};
 
 const PROJECT_FILES: [&str; 4] = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
 
-pub(crate) struct Setting<'a> {
+pub(crate) struct ResolveContext<'a> {
     pub project: &'a Project,
     pub document: &'a Document,
     pub skill: Option<&'a Path>,
@@ -27,36 +27,36 @@ pub(crate) struct Setting<'a> {
     is_template: bool,
 }
 
-impl<'a> Setting<'a> {
-    pub(crate) fn of(project: &'a Project, document: &'a Document) -> Setting<'a> {
-        let place = &document.place;
-        let start = match place.kind {
+impl<'a> ResolveContext<'a> {
+    pub(crate) fn of(project: &'a Project, document: &'a Document) -> ResolveContext<'a> {
+        let role = &document.role;
+        let start = match role.kind {
             Kind::Instructions | Kind::Imported => document.folder(),
-            _ => place.working_folder(project, &document.path),
+            _ => role.working_folder(project, &document.path),
         };
         let in_project = |folder: &&Path| is_within(folder, &project.root);
         let is_template = is_template(project, document);
         // A whole project for users to start from has its own scripts to be right about.
         let is_starter = is_template
-            && place.kind == Kind::Instructions
+            && role.kind == Kind::Instructions
             && is_among_templates(project, &document.path)
             && PROJECT_FILES.iter().any(|name| project.files.has_entry(start, name));
         let above = ancestors(start).take_while(in_project);
         let working: Vec<&Path> = above.take(if is_starter { 1 } else { usize::MAX }).collect();
-        let is_installed = match place.kind {
+        let is_installed = match role.kind {
             Kind::Instructions | Kind::Imported => true,
             Kind::Skill | Kind::Bundled => {
-                let skill = place.skill_folder.as_deref();
-                place.installed_in.is_some()
+                let skill = role.skill_folder.as_deref();
+                role.installed_in.is_some()
                     && !skill.is_some_and(|skill| is_vendored(project, start, skill))
             }
             _ => dot_folders(&document.path)
                 .any(|folder| in_project(&folder) && folder != project.root),
         };
-        Setting {
+        ResolveContext {
             project,
             document,
-            skill: place.skill_folder.as_deref(),
+            skill: role.skill_folder.as_deref(),
             is_about_project: is_installed && !working.is_empty() && (!is_template || is_starter),
             is_template,
             working,
@@ -159,7 +159,7 @@ impl<'a> Setting<'a> {
 
     /// Whether a clone may lack it, from any folder that it may start from.
     pub(super) fn is_ignored(&self, to: &FileReference) -> bool {
-        let Setting { project, document, is_about_project, .. } = *self;
+        let ResolveContext { project, document, is_about_project, .. } = *self;
         let path = &document.text()[to.span];
         let others = self.working.iter().filter(|_| is_about_project && to.form == Form::Path);
         let mut targets = others.map(|base| joined(base, path)).chain([to.target.clone()]);
@@ -204,7 +204,7 @@ impl<'a> Setting<'a> {
 
 /// Whether the document is a model for one to be written, so that its paths are examples too.
 pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
-    match &document.place.skill_folder {
+    match &document.role.skill_folder {
         Some(skill) => {
             let is_marked = |below: &Path| {
                 let below = with_slashes(below).to_lowercase();

@@ -10,13 +10,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashmap::{DashMap, DashSet};
 use rustc_hash::FxBuildHasher;
 
-use super::lookups::{Answer, Basis};
+use super::dependencies::{Answer, Durability};
 use super::paths::native;
-use super::{Lookups, Revision, SharedPath, Snapshot};
+use super::{Dependencies, Revision, SharedPath, Snapshot};
 
 /// A question about the files. Whoever asks it depends on the answer alone, so a change that
 /// leaves the answer as it was goes no further.
-pub(crate) trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
+pub(crate) trait Query: Clone + Eq + Hash + Send + Sync + 'static {
     /// Cheap to clone.
     type Value: Clone + PartialEq + Send + Sync;
 
@@ -29,8 +29,8 @@ pub(crate) trait Fact: Clone + Eq + Hash + Send + Sync + 'static {
     }
 }
 
-/// A [`Fact`] about one path. Asking for it does not copy the path.
-pub(crate) trait PathFact: Clone + Eq + Hash + Send + Sync + 'static {
+/// A [`Query`] about one path. Asking for it does not copy the path.
+pub(crate) trait PathQuery: Clone + Eq + Hash + Send + Sync + 'static {
     type Value: Clone + PartialEq + Send + Sync;
 
     fn compute(&self, files: &Snapshot, path: &SharedPath) -> Self::Value;
@@ -45,18 +45,18 @@ pub(super) type Answers = DashMap<u64, Arc<dyn Answer>, FxBuildHasher>;
 /// The latest answer to each question, shared by all snapshots and threads. No guard of these maps
 /// is held while a fact is worked out, since that asks for others.
 #[derive(Default)]
-pub(super) struct Facts {
-    /// Each a [`Known`], for a tracked snapshot.
-    known: Answers,
+pub(super) struct Memos {
+    /// Each a [`Memo`], for a tracked snapshot.
+    memo: Answers,
     /// Each a fact with its value, for any other.
     settled: DashMap<u64, Box<dyn Any + Send + Sync>, FxBuildHasher>,
     paths: DashSet<SharedPath, FxBuildHasher>,
 }
 
-struct Known<F: Fact> {
-    fact: F,
+struct Memo<F: Query> {
+    query: F,
     value: F::Value,
-    lookups: Lookups,
+    dependencies: Dependencies,
     computed_in: Revision,
     /// The `stamp` of the last snapshot in which `value` was found to be right.
     confirmed_in: AtomicU64,
@@ -65,111 +65,112 @@ struct Known<F: Fact> {
 }
 
 /// Stands for a fact, and has the same hash.
-trait Query<F: Fact>: Hash + Sized {
-    fn is(&self, fact: &F) -> bool;
+trait QueryKey<F: Query>: Hash + Sized {
+    fn is(&self, query: &F) -> bool;
 
-    fn into_fact(self, files: &Snapshot) -> F;
+    fn into_query(self, files: &Snapshot) -> F;
 
     fn slot(&self) -> u64 {
         FxBuildHasher.hash_one((TypeId::of::<F>(), self))
     }
 }
 
-impl Facts {
+impl Memos {
     fn shared(&self, path: &OsStr) -> Option<SharedPath> {
         self.paths.get(path).as_deref().cloned()
     }
 }
 
 impl Snapshot {
-    pub(crate) fn fact<F: Fact>(&self, fact: F) -> F::Value {
-        self.value::<F>(fact)
+    pub(crate) fn query<F: Query>(&self, query: F) -> F::Value {
+        self.value::<F>(query)
     }
 
-    pub(crate) fn fact_about<F: PathFact>(&self, path: &Path, fact: F) -> F::Value {
-        self.value::<(F, SharedPath)>((fact, native(path).as_os_str()))
+    pub(crate) fn query_about<F: PathQuery>(&self, path: &Path, query: F) -> F::Value {
+        self.value::<(F, SharedPath)>((query, native(path).as_os_str()))
     }
 
     /// The one copy of `path`, which later facts about it hold too.
     pub(crate) fn share(&self, path: &Path) -> SharedPath {
-        self.facts().shared(native(path).as_os_str()).unwrap_or_else(|| {
+        self.queries().shared(native(path).as_os_str()).unwrap_or_else(|| {
             let shared = SharedPath::from(path);
-            self.facts().paths.insert(shared.clone());
+            self.queries().paths.insert(shared.clone());
             shared
         })
     }
 
     /// The copy that `share` has made of `path`, or else one that is not kept.
     pub(crate) fn shared(&self, path: &Path) -> SharedPath {
-        self.facts().shared(native(path).as_os_str()).unwrap_or_else(|| path.into())
+        self.queries().shared(native(path).as_os_str()).unwrap_or_else(|| path.into())
     }
 
-    fn value<F: Fact>(&self, query: impl Query<F>) -> F::Value {
+    fn value<F: Query>(&self, key: impl QueryKey<F>) -> F::Value {
         if !self.is_tracked() {
-            return self.settled(query);
+            return self.settled(key);
         }
-        let (known, basis) = self.answer(query);
-        let value = known.value.clone();
+        let (memo, durability) = self.answer(key);
+        let value = memo.value.clone();
         if let Some(log) = self.log() {
-            log.note_fact(known, basis);
+            log.note_query(memo, durability);
         }
         value
     }
 
-    fn settled<F: Fact>(&self, query: impl Query<F>) -> F::Value {
-        let (facts, slot) = (&self.facts().settled, query.slot());
-        if let Some(kept) = facts.get(&slot)
-            && let Some((fact, value)) = kept.downcast_ref::<(F, F::Value)>()
-            && query.is(fact)
+    fn settled<F: Query>(&self, key: impl QueryKey<F>) -> F::Value {
+        let (queries, slot) = (&self.queries().settled, key.slot());
+        if let Some(kept) = queries.get(&slot)
+            && let Some((query, value)) = kept.downcast_ref::<(F, F::Value)>()
+            && key.is(query)
         {
             return value.clone();
         }
-        let fact = query.into_fact(self);
-        let value = fact.compute(self);
+        let query = key.into_query(self);
+        let value = query.compute(self);
         if F::is_worth_keeping(&value) {
-            facts.insert(slot, Box::new((fact, value.clone())));
+            queries.insert(slot, Box::new((query, value.clone())));
         }
         value
     }
 
-    fn answer<F: Fact>(&self, query: impl Query<F>) -> (Arc<Known<F>>, Basis) {
-        let (facts, slot) = (&self.facts().known, query.slot());
+    fn answer<F: Query>(&self, key: impl QueryKey<F>) -> (Arc<Memo<F>>, Durability) {
+        let (queries, slot) = (&self.queries().memo, key.slot());
         let kept =
-            self.outdated().get().and_then(|own| own.get(&slot)).or_else(|| facts.get(&slot));
+            self.outdated().get().and_then(|own| own.get(&slot)).or_else(|| queries.get(&slot));
         let kept = kept.map(|kept| Arc::clone(&kept) as Arc<dyn Any + Send + Sync>);
-        if let Some(Ok(known)) = kept.map(Arc::downcast::<Known<F>>)
-            && query.is(&known.fact)
-            && let Some(basis) = known.confirm(self, || known.lookups.verify(self))
+        if let Some(Ok(memo)) = kept.map(Arc::downcast::<Memo<F>>)
+            && key.is(&memo.query)
+            && let Some(durability) = memo.confirm(self, || memo.dependencies.verify(self))
         {
-            return (known, basis);
+            return (memo, durability);
         }
-        let fact = query.into_fact(self);
-        let (value, lookups, basis) = self.logging(|files| fact.compute(files));
-        let confirmed_in = AtomicU64::new(self.stamp(basis));
+        let query = key.into_query(self);
+        let (value, dependencies, durability) = self.logging(|files| query.compute(files));
+        let confirmed_in = AtomicU64::new(self.stamp(durability));
         let (computed_in, refuted_in) = (self.revision(), AtomicU64::default());
-        let known = Arc::new(Known { fact, value, lookups, computed_in, confirmed_in, refuted_in });
-        if let Some(readers) = self.readers() {
-            readers.add_fact(&(Arc::clone(&known) as _));
+        let memo =
+            Arc::new(Memo { query, value, dependencies, computed_in, confirmed_in, refuted_in });
+        if let Some(dependents) = self.dependents() {
+            dependents.add_query(&(Arc::clone(&memo) as _));
         }
-        let mut kept = facts.entry(slot).or_insert_with(|| Arc::clone(&known) as _);
+        let mut kept = queries.entry(slot).or_insert_with(|| Arc::clone(&memo) as _);
         if kept.computed_in() <= computed_in {
-            *kept = Arc::clone(&known) as _;
+            *kept = Arc::clone(&memo) as _;
         } else {
-            self.outdated().get_or_init(Answers::default).insert(slot, Arc::clone(&known) as _);
+            self.outdated().get_or_init(Answers::default).insert(slot, Arc::clone(&memo) as _);
         }
-        (known, basis)
+        (memo, durability)
     }
 
-    /// The same for two snapshots only if they agree in all that `basis` covers.
-    fn stamp(&self, basis: Basis) -> u64 {
-        match basis {
-            Basis::Structure => self.restructured_in() << 1,
-            Basis::Markdown => self.revision() << 1 | 1,
+    /// The same for two snapshots only if they agree in all that `durability` covers.
+    fn stamp(&self, durability: Durability) -> u64 {
+        match durability {
+            Durability::Structure => self.restructured_in() << 1,
+            Durability::Markdown => self.revision() << 1 | 1,
         }
     }
 }
 
-impl<F: PathFact> Fact for (F, SharedPath) {
+impl<F: PathQuery> Query for (F, SharedPath) {
     type Value = F::Value;
 
     fn compute(&self, files: &Snapshot) -> F::Value {
@@ -181,56 +182,62 @@ impl<F: PathFact> Fact for (F, SharedPath) {
     }
 }
 
-impl<F: Fact> Query<F> for F {
-    fn is(&self, fact: &F) -> bool {
-        self == fact
+impl<F: Query> QueryKey<F> for F {
+    fn is(&self, query: &F) -> bool {
+        self == query
     }
 
-    fn into_fact(self, _: &Snapshot) -> F {
+    fn into_query(self, _: &Snapshot) -> F {
         self
     }
 }
 
-impl<F: PathFact> Query<(F, SharedPath)> for (F, &OsStr) {
-    fn is(&self, (fact, path): &(F, SharedPath)) -> bool {
-        self.0 == *fact && self.1 == path.as_os_str()
+impl<F: PathQuery> QueryKey<(F, SharedPath)> for (F, &OsStr) {
+    fn is(&self, (query, path): &(F, SharedPath)) -> bool {
+        self.0 == *query && self.1 == path.as_os_str()
     }
 
-    fn into_fact(self, files: &Snapshot) -> (F, SharedPath) {
+    fn into_query(self, files: &Snapshot) -> (F, SharedPath) {
         (self.0, files.shared(Path::new(self.1)))
     }
 }
 
-impl<F: Fact> Known<F> {
-    fn confirm(&self, files: &Snapshot, verify: impl FnOnce() -> Option<Basis>) -> Option<Basis> {
+impl<F: Query> Memo<F> {
+    fn confirm(
+        &self,
+        files: &Snapshot,
+        verify: impl FnOnce() -> Option<Durability>,
+    ) -> Option<Durability> {
         let stamp = self.confirmed_in.load(Ordering::Relaxed);
-        let known =
-            [Basis::Structure, Basis::Markdown].into_iter().find(|&it| files.stamp(it) == stamp);
-        known.or_else(|| {
-            verify()
-                .inspect(|&basis| self.confirmed_in.store(files.stamp(basis), Ordering::Relaxed))
+        let memo = [Durability::Structure, Durability::Markdown]
+            .into_iter()
+            .find(|&it| files.stamp(it) == stamp);
+        memo.or_else(|| {
+            verify().inspect(|&durability| {
+                self.confirmed_in.store(files.stamp(durability), Ordering::Relaxed)
+            })
         })
     }
 }
 
-impl<F: Fact> Answer for Known<F> {
-    fn verify(&self, files: &Snapshot) -> Option<Basis> {
+impl<F: Query> Answer for Memo<F> {
+    fn verify(&self, files: &Snapshot) -> Option<Durability> {
         let anew = || {
-            let (current, basis) = files.answer::<F>(self.fact.clone());
-            (current.value == self.value).then_some(basis)
+            let (current, durability) = files.answer::<F>(self.query.clone());
+            (current.value == self.value).then_some(durability)
         };
         if self.refuted_in.load(Ordering::Relaxed) == files.revision() {
             return None;
         }
-        let basis = self.confirm(files, || self.lookups.verify(files).or_else(anew));
-        if basis.is_none() {
+        let durability = self.confirm(files, || self.dependencies.verify(files).or_else(anew));
+        if durability.is_none() {
             self.refuted_in.store(files.revision(), Ordering::Relaxed);
         }
-        basis
+        durability
     }
 
-    fn lookups(&self) -> &Lookups {
-        &self.lookups
+    fn dependencies(&self) -> &Dependencies {
+        &self.dependencies
     }
 
     fn computed_in(&self) -> Revision {
@@ -262,7 +269,7 @@ mod tests {
         }
     }
 
-    impl Fact for LengthOf {
+    impl Query for LengthOf {
         type Value = Length;
 
         fn compute(&self, files: &Snapshot) -> Length {
@@ -279,12 +286,12 @@ mod tests {
             let source = Arc::new(Source::new(text.to_owned(), Encoding::Utf8));
             files.with_buffers([(root.join("a.md"), Some(source))])
         };
-        let length = |files: &Snapshot| files.fact(LengthOf(root.join("a.md"))).0;
+        let length = |files: &Snapshot| files.query(LengthOf(root.join("a.md"))).0;
         let older = typed(&Snapshot::tracked(Arc::new(LocalDisk)).reaching(&root), "a");
         let newer = typed(&older, "ab");
-        let readers = [(); 5].map(|()| older.record(length).1);
+        let dependents = [(); 5].map(|()| older.record(length).1);
 
-        assert!(readers.iter().all(|reader| !reader.hold_in(&newer)));
+        assert!(dependents.iter().all(|reader| !reader.hold_in(&newer)));
         assert_eq!(COMPARED.load(Ordering::Relaxed), 1);
 
         // Work on the older snapshot goes on, though the newer one's answer has taken the place.

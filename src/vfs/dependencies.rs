@@ -19,7 +19,7 @@ pub(super) struct Key(u64);
 /// What an answer rests on. Nearly every change is one to the text of a Markdown file, and most
 /// facts can be seen to outlast that without a look at their lookups.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Basis {
+pub(super) enum Durability {
     #[default]
     Structure,
     Markdown,
@@ -68,8 +68,8 @@ impl Key {
         Key(Key::of(self, true).0 | if is_markdown(path) { Key::MARKDOWN } else { 0 })
     }
 
-    pub(super) fn basis(self) -> Basis {
-        if self.0 & Key::MARKDOWN == 0 { Basis::Structure } else { Basis::Markdown }
+    pub(super) fn durability(self) -> Durability {
+        if self.0 & Key::MARKDOWN == 0 { Durability::Structure } else { Durability::Markdown }
     }
 
     /// A listing or a text. Far fewer of these are looked up than of entries.
@@ -93,9 +93,9 @@ impl Key {
 /// The answer to a fact, whatever its type.
 pub(super) trait Answer: Any + Send + Sync {
     /// What it rests on in `files`, if it is right there.
-    fn verify(&self, files: &Snapshot) -> Option<Basis>;
+    fn verify(&self, files: &Snapshot) -> Option<Durability>;
 
-    fn lookups(&self) -> &Lookups;
+    fn dependencies(&self) -> &Dependencies;
 
     fn computed_in(&self) -> Revision;
 }
@@ -107,14 +107,14 @@ pub(super) struct Log(Mutex<Noted>);
 #[derive(Default)]
 struct Noted {
     keys: Vec<Key>,
-    facts: Vec<Arc<dyn Answer>>,
-    basis: Basis,
+    queries: Vec<Arc<dyn Answer>>,
+    durability: Durability,
 }
 
 /// Everything that a result depends on.
-pub(crate) struct Lookups {
+pub(crate) struct Dependencies {
     keys: Box<[Key]>,
-    facts: Box<[Arc<dyn Answer>]>,
+    queries: Box<[Arc<dyn Answer>]>,
     /// The `signature` of each listing and text in `keys`, which spares most searches of those.
     signatures: u64,
     /// When the last of `keys` had changed.
@@ -128,24 +128,33 @@ impl Log {
         self.lock().keys.push(key);
     }
 
-    pub(super) fn note_fact(&self, fact: Arc<dyn Answer>, basis: Basis) {
+    pub(super) fn note_query(&self, query: Arc<dyn Answer>, durability: Durability) {
         let mut noted = self.lock();
-        noted.facts.push(fact);
-        noted.basis = noted.basis.max(basis);
+        noted.queries.push(query);
+        noted.durability = noted.durability.max(durability);
     }
 
-    pub(super) fn finish(&self, files: &Snapshot) -> (Lookups, Basis) {
-        let Noted { mut keys, mut facts, basis } = std::mem::take(&mut *self.lock());
-        let address = |fact: &Arc<dyn Answer>| Arc::as_ptr(fact).addr();
+    pub(super) fn finish(&self, files: &Snapshot) -> (Dependencies, Durability) {
+        let Noted { mut keys, mut queries, durability } = std::mem::take(&mut *self.lock());
+        let address = |query: &Arc<dyn Answer>| Arc::as_ptr(query).addr();
         keys.sort_unstable();
         keys.dedup();
-        facts.sort_unstable_by_key(address);
-        facts.dedup_by_key(|fact| address(fact));
-        let confirmed_in = AtomicU64::new(files.lull().map_or(0, |_| files.revision()));
-        let (as_of, basis) = (files.last_change(&keys), basis.max(basis_of(&keys)));
+        queries.sort_unstable_by_key(address);
+        queries.dedup_by_key(|query| address(query));
+        let confirmed_in = AtomicU64::new(files.unchanged().map_or(0, |_| files.revision()));
+        let (as_of, durability) = (files.last_change(&keys), durability.max(durability_of(&keys)));
         let content = keys.iter().filter(|key| key.is_content());
         let signatures = content.fold(0, |all, key| all | key.signature());
-        (Lookups { as_of, signatures, keys: keys.into(), facts: facts.into(), confirmed_in }, basis)
+        (
+            Dependencies {
+                as_of,
+                signatures,
+                keys: keys.into(),
+                queries: queries.into(),
+                confirmed_in,
+            },
+            durability,
+        )
     }
 
     fn lock(&self) -> std::sync::MutexGuard<'_, Noted> {
@@ -153,12 +162,12 @@ impl Log {
     }
 }
 
-impl Lookups {
+impl Dependencies {
     /// Whether each of them would give the same answer in `files`, be that older or newer.
     pub(crate) fn hold_in(&self, files: &Snapshot) -> bool {
-        let Some(lull) = files.lull() else { return self.verify(files).is_some() };
+        let Some(unchanged) = files.unchanged() else { return self.verify(files).is_some() };
         let confirmed_in = self.confirmed_in.load(Ordering::Relaxed);
-        let holds = match lull.changes_since(confirmed_in) {
+        let holds = match unchanged.changes_since(confirmed_in) {
             Some(mut changed) => changed.all(|key| {
                 self.signatures & key.signature() == 0 || self.keys.binary_search(&key).is_err()
             }),
@@ -171,9 +180,12 @@ impl Lookups {
     }
 
     /// What they rest on in `files`, if they hold there.
-    pub(super) fn verify(&self, files: &Snapshot) -> Option<Basis> {
-        let own = (files.last_change(&self.keys) == self.as_of).then(|| basis_of(&self.keys))?;
-        self.facts.iter().try_fold(own, |basis, fact| Some(basis.max(fact.verify(files)?)))
+    pub(super) fn verify(&self, files: &Snapshot) -> Option<Durability> {
+        let own =
+            (files.last_change(&self.keys) == self.as_of).then(|| durability_of(&self.keys))?;
+        self.queries
+            .iter()
+            .try_fold(own, |durability, query| Some(durability.max(query.verify(files)?)))
     }
 
     pub(super) fn keys(&self) -> &[Key] {
@@ -181,6 +193,6 @@ impl Lookups {
     }
 }
 
-fn basis_of(keys: &[Key]) -> Basis {
-    keys.iter().map(|key| key.basis()).max().unwrap_or_default()
+fn durability_of(keys: &[Key]) -> Durability {
+    keys.iter().map(|key| key.durability()).max().unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use crate::vfs::SharedPath;
 use crate::vfs::paths::is_within;
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Surroundings {
+pub(super) struct Ancestors {
     /// The nearest folder of the project with a SKILL.md.
     pub skill_folder: Option<SharedPath>,
     /// The nearest folder that is a plugin, which may lie above the project.
@@ -35,13 +35,12 @@ impl Project {
     }
 }
 
-impl Surroundings {
-    pub(super) fn of(project: &Project, folder: &Path) -> Arc<Surroundings> {
+impl Ancestors {
+    pub(super) fn of(project: &Project, folder: &Path) -> Arc<Ancestors> {
         project.cached_for(folder, |project, shared| {
             let folder = &**shared;
             let above = folder.parent().filter(|_| Some(folder) != project.repository());
-            let mut around =
-                above.map(|above| Surroundings::of(project, above)).unwrap_or_default();
+            let mut around = above.map(|above| Ancestors::of(project, above)).unwrap_or_default();
             let has = &project.files.names_in(folder);
             let profiles = Target::ALL.map(|target| (target, target.profile()));
             let is_offered =
