@@ -14,6 +14,7 @@ mod ide;
 mod lsp;
 mod mcp;
 mod menu;
+mod references;
 mod rules;
 mod search;
 mod syntax;

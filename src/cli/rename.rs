@@ -11,11 +11,11 @@ use crate::change::Change;
 use crate::ide::Location;
 use crate::ide::mirrors::copies_of;
 use crate::ide::rename::rename;
+use crate::references::mentions::Doubt;
 use crate::syntax::text::{counted, some_of, thousands};
 use crate::syntax::{ColumnUnit, LineIndex};
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::relative;
-use crate::workspace::references::mentions::Doubt;
 use crate::workspace::{Project, Skill};
 
 const MOST_LISTED: usize = 10;

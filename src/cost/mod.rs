@@ -24,10 +24,10 @@ pub(crate) use viewpoint::{Machine, Viewpoint};
 
 use crate::agents::{Quirk, Sending, Target, Targets, is_agent_folder};
 use crate::menu::{self, Options};
+use crate::references::{self, Form};
 use crate::syntax::text::{one_line, thousands};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{folder_of, name_of, relative};
-use crate::workspace::references::{self, Form};
 use crate::workspace::{AgentFile, Document, FileRole, Kind, Project, Skill};
 
 /// A count in the configured tokenizer, with the estimate for current Claude models.

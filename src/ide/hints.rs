@@ -4,10 +4,10 @@ use super::show_tokens;
 use crate::agents::{Instruction, Length, Quirk, Target, Targets, with_its_imports};
 use crate::cost::{FileCost, Tokens, is_always_loaded};
 use crate::menu::Line;
+use crate::references::FileReference;
 use crate::syntax::text::{counted, thousands};
 use crate::syntax::{Span, line_at};
 use crate::workspace::config::Hints;
-use crate::workspace::references::FileReference;
 use crate::workspace::{Document, Kind, Project};
 
 pub(crate) struct Hint {

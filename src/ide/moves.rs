@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::each_document;
 use super::navigation::may_name;
 use crate::change::Change;
+use crate::references::{FileReference, is_history};
 use crate::syntax::Edit;
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, relative};
-use crate::workspace::references::{FileReference, is_history};
 use crate::workspace::{Document, Kind, Project};
 
 /// The edits to make just before each file or folder goes from the first path to the second.

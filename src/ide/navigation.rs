@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::{Location, each_document};
 use crate::agents::SKILL_FILE;
 use crate::menu::{Line, Markers};
+use crate::references::mentions::{self, Mention};
+use crate::references::{FileReference, Form};
 use crate::syntax::Span;
 use crate::vfs::paths::name_of;
-use crate::workspace::references::mentions::{self, Mention};
-use crate::workspace::references::{FileReference, Form};
 use crate::workspace::{Document, Kind, Project, Skill};
 
 pub(crate) enum Symbol {

@@ -13,11 +13,11 @@ use super::{Location, distinct_files, each_document};
 use crate::agents::{Targets, spec};
 use crate::change::{Change, Reason, Rejection};
 use crate::menu::Markers;
+use crate::references::mentions::{self, Doubt, Mention};
 use crate::syntax::{Edit, Span};
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, relative};
 use crate::vfs::{FileKind, SharedPath};
-use crate::workspace::references::mentions::{self, Doubt, Mention};
 use crate::workspace::{Document, FileRole, Kind, Project, Skill};
 
 pub(crate) struct Renaming {

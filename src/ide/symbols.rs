@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::references::Form;
 use crate::syntax::markdown::Heading;
 use crate::syntax::text::excerpt;
 use crate::syntax::{ColumnUnit, Entry, LineIndex, Node, Span};
 use crate::vfs::paths::name_of;
-use crate::workspace::references::Form;
 use crate::workspace::{Document, Kind, Project};
 
 const MOST_MATCHES: usize = 500;

@@ -6,9 +6,9 @@ use super::render::listed_skills;
 use super::{Markers, MenuError, Options, render};
 use crate::agents::{Quirk, Target, Targets};
 use crate::change::{Change, Reason, Rejection};
+use crate::references::Form;
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
 use crate::vfs::paths::{folder_of, name_of};
-use crate::workspace::references::Form;
 use crate::workspace::{Document, Project};
 
 #[derive(Debug)]

@@ -51,7 +51,7 @@ impl Project {
 
 impl Bundle {
     /// Whether it has a file with the extension of this name.
-    pub(super) fn has_like(&self, name: &str) -> bool {
+    pub(crate) fn has_like(&self, name: &str) -> bool {
         extension(name)
             .is_some_and(|own| self.extensions.binary_search_by(|it| (**it).cmp(own)).is_ok())
     }

@@ -1,11 +1,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::references::{self, FileReference, References, ResolveContext, TaskReference};
 use super::{FileRole, Kind, Project};
 use crate::agents::Syntax;
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::Table;
+use crate::references::{self, FileReference, References, ResolveContext, TaskReference};
 use crate::syntax::{
     Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at,
     occurrences, toml, yaml,

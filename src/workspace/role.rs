@@ -251,7 +251,7 @@ impl FileRole {
 }
 
 /// Whether a folder of this name holds what a project hands out.
-pub(super) fn is_for_copying(name: &str) -> bool {
+pub(crate) fn is_for_copying(name: &str) -> bool {
     const NAMES: [&str; 7] = [
         "template",
         "templates",

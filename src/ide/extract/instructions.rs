@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Destination, Moved, free_name, move_to, obstacles, section_of, topic_of};
 use crate::agents::{Kind, SKILL_FILE, Target, Targets};
+use crate::references::Form;
 use crate::syntax::Span;
 use crate::syntax::markdown::Heading;
 use crate::vfs::paths::relative;
-use crate::workspace::references::Form;
 use crate::workspace::{Document, Project};
 
 /// A section that names more places than this is about the whole project.

@@ -14,12 +14,12 @@ pub(crate) use instructions::{to_rule, to_skill};
 use super::each_document;
 use crate::agents::SKILL_FILE;
 use crate::change::{Change, Rejection};
+use crate::references::{FileReference, Form};
 use crate::syntax::markdown::{Heading, anchors_of, slug};
 use crate::syntax::text::{excerpt, listed};
 use crate::syntax::{Edit, Span, apply_edits, line_at, line_ending};
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, name_of, relative};
-use crate::workspace::references::{FileReference, Form};
 use crate::workspace::{Document, Kind, Project};
 
 const FOLDER: &str = "references";

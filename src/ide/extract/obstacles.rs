@@ -6,9 +6,9 @@ use super::markup::{Tag, tags};
 use crate::agents::claude_code::body::{declared_arguments, inline_commands, positional_arguments};
 use crate::agents::{Quirk, Targets};
 use crate::menu::Markers;
+use crate::references::Form;
 use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Span, occurrences};
-use crate::workspace::references::Form;
 use crate::workspace::{Document, Kind, Project};
 
 /// `$10` and up is a price, in a skill that declares no arguments.

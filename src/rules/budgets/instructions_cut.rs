@@ -1,8 +1,8 @@
 use super::{at_cut, lost_sections};
 use crate::agents::{Cause, Delivery};
+use crate::references::is_template;
 use crate::rules::prelude::*;
 use crate::syntax::Encoding;
-use crate::workspace::references::is_template;
 
 rule! {
     /// An agent stops reading this instruction file part of the way through.

@@ -3,9 +3,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::{confused_by, namesakes};
+use crate::references::is_among_templates;
 use crate::rules::prelude::*;
 use crate::vfs::paths::{dot_folders, is_within};
-use crate::workspace::references::is_among_templates;
 
 rule! {
     /// Two copies of a skill no longer say the same.

@@ -2,10 +2,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::agents::Cause;
+use crate::references::is_template;
 use crate::rules::prelude::*;
 use crate::syntax::text::some_of;
 use crate::vfs::paths::{folder_of, name_of};
-use crate::workspace::references::is_template;
 use crate::workspace::{AgentFile, Load};
 
 rule! {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MOST_SUGGESTIONS;
+use crate::references::is_template;
 use crate::rules::prelude::*;
 use crate::syntax::occurrences;
 use crate::vfs::paths::{Key, is_markdown, key, name_of};
-use crate::workspace::references::is_template;
 
 rule! {
     /// A link leads to a heading that does not exist.

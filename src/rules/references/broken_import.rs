@@ -1,9 +1,9 @@
 use std::path::Path;
 
 use crate::agents::{Import, ImportFailure, Model, resolve_import};
+use crate::references::{is_example, is_placeholder};
 use crate::rules::prelude::*;
 use crate::vfs::paths::{is_markdown, joined, relative};
-use crate::workspace::references::{is_example, is_placeholder};
 
 rule! {
     /// An `@` import loads nothing.

@@ -1,7 +1,7 @@
 use super::report_missing;
 use crate::menu::Markers;
+use crate::references::Form;
 use crate::rules::prelude::*;
-use crate::workspace::references::Form;
 
 rule! {
     /// A link leads to a file that does not exist.

@@ -1,9 +1,9 @@
 use rustc_hash::FxHashSet;
 
+use crate::references::Form;
 use crate::rules::prelude::*;
 use crate::vfs::paths::is_markdown;
 use crate::vfs::paths::joined;
-use crate::workspace::references::Form;
 
 rule! {
     /// A file is named with `@` in a form that does not import it.

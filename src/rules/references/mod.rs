@@ -23,10 +23,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::and_more;
 use super::prelude::*;
 use crate::agents::SKILL_FILE;
+use crate::references::{FileReference, ResolveContext, explicit, may_be_moved};
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::MOST_NAMESAKES;
-use crate::workspace::references::{FileReference, ResolveContext, explicit, may_be_moved};
 
 pub(super) static RULES: &[&Rule] = &[
     &broken_link::RULE,

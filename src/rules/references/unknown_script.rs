@@ -1,8 +1,8 @@
 use super::{MOST_SUGGESTIONS, grouped};
+use crate::references::Evidence;
 use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 use crate::vfs::paths::folder_of;
-use crate::workspace::references::Evidence;
 
 rule! {
     /// A command runs a package script, a make target or a just recipe that does not exist.

@@ -2,10 +2,10 @@ use rustc_hash::FxHashSet;
 
 use super::grouped;
 use crate::menu::Markers;
+use crate::references::explicit::{self, Syntax};
+use crate::references::{Evidence, is_template};
 use crate::rules::body::and_more;
 use crate::rules::prelude::*;
-use crate::workspace::references::explicit::{self, Syntax};
-use crate::workspace::references::{Evidence, is_template};
 
 rule! {
     /// The text refers to a skill of this project that does not exist.

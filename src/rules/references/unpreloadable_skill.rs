@@ -1,5 +1,5 @@
+use crate::references::mentions::preloaded;
 use crate::rules::prelude::*;
-use crate::workspace::references::mentions::preloaded;
 
 rule! {
     /// A subagent preloads a skill that only the user may start.

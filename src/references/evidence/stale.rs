@@ -5,13 +5,11 @@ use std::path::Path;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
 use crate::agents::{SKILL_FILE, is_agent_folder};
+use crate::references::shapes::{has_file_extension, is_method, is_well_known, may_be_moved};
+use crate::references::wording::Stance;
+use crate::references::{FileReference, ResolveContext, folders_present};
 use crate::vfs::paths::{folder_of, is_markdown, name_of};
 use crate::workspace::Kind;
-use crate::workspace::references::shapes::{
-    has_file_extension, is_method, is_well_known, may_be_moved,
-};
-use crate::workspace::references::wording::Stance;
-use crate::workspace::references::{FileReference, ResolveContext, folders_present};
 
 /// A text that names this many of the project's files, and misses one, is about the project.
 const SOUND_TEXT: usize = 5;

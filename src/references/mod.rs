@@ -27,9 +27,9 @@ pub(crate) use shapes::may_be_moved;
 pub(crate) use stand_ins::is_placeholder;
 pub(crate) use tasks::TaskReference;
 
-use super::{Document, Project};
 use crate::syntax::Span;
 use crate::vfs::paths::joined;
+use crate::workspace::{Document, Project};
 use candidates::Candidates;
 
 /// Ways of writing "this skill's folder" before a path.
@@ -102,7 +102,7 @@ pub(crate) struct Anchor {
 }
 
 impl References {
-    pub(super) fn of(project: &Project, document: &Document) -> References {
+    pub(crate) fn of(project: &Project, document: &Document) -> References {
         let context = ResolveContext::of(project, document);
         let steps = commands::steps(&context);
         let mut files = unweighed(&context, &steps);
@@ -115,7 +115,7 @@ impl References {
 }
 
 /// The references that their syntax marks: links and imports.
-pub(super) fn marked(project: &Project, document: &Document) -> Vec<FileReference> {
+pub(crate) fn marked(project: &Project, document: &Document) -> Vec<FileReference> {
     if document.role.importers.is_empty() && !links::may_have_local(document.text()) {
         return Vec::new();
     }
@@ -140,7 +140,7 @@ pub(super) fn marked(project: &Project, document: &Document) -> Vec<FileReferenc
 }
 
 /// Whether any path outside the links could be missed.
-pub(super) fn has_suspects(project: &Project, document: &Document) -> bool {
+pub(crate) fn has_suspects(project: &Project, document: &Document) -> bool {
     let context = ResolveContext::of(project, document);
     let candidates = Candidates::of(&context);
     let links = document.links(project);
@@ -224,7 +224,7 @@ impl FileReference {
         }
     }
 
-    pub(super) fn is_missing_path(&self) -> bool {
+    pub(crate) fn is_missing_path(&self) -> bool {
         self.form.is_plain() && !self.exists && self.evidence > Evidence::Against
     }
 

@@ -6,14 +6,14 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reading::{Reading, group_and_section};
-use crate::syntax::Span;
-use crate::vfs::paths::{Key, ancestors, folder_of, key, name_of};
-use crate::workspace::references::commands::Step;
-use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_note};
-use crate::workspace::references::wording::Stance;
-use crate::workspace::references::{
+use crate::references::commands::Step;
+use crate::references::shapes::{has_file_extension, is_conventional, is_note};
+use crate::references::wording::Stance;
+use crate::references::{
     Evidence, FileReference, Form, ResolveContext, folders_present, is_placeholder,
 };
+use crate::syntax::Span;
+use crate::vfs::paths::{Key, ancestors, folder_of, key, name_of};
 
 /// A group, and what introduces its passages.
 type Column = (usize, Option<Span>);

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use super::scales::Scales;
 use super::stale::Clues;
-use crate::vfs::SharedPath;
-use crate::vfs::paths::{ancestors, folder_of, name_of};
-use crate::workspace::references::shapes::{
+use crate::references::shapes::{
     has_file_extension, is_note, is_output_folder, is_state_folder, is_well_known,
 };
-use crate::workspace::references::{FileReference, Form, ResolveContext};
-use crate::workspace::role::is_for_copying;
+use crate::references::{FileReference, Form, ResolveContext};
+use crate::vfs::SharedPath;
+use crate::vfs::paths::{ancestors, folder_of, name_of};
+use crate::workspace::is_for_copying;
 use crate::workspace::{MOST_NAMESAKES, Project};
 
 impl Clues<'_> {

@@ -6,7 +6,7 @@ use crate::agents::SKILL_FILE;
 use crate::vfs::paths::{
     ancestors, dot_folders, folder_of, is_within, joined, name_of, with_slashes,
 };
-use crate::workspace::role::is_for_copying;
+use crate::workspace::is_for_copying;
 use crate::workspace::{Document, Kind, Project};
 
 use super::origin::{is_vendored, package_name};

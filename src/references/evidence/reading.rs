@@ -1,11 +1,11 @@
 //! What the text says of one path: in its sentence, its command and its introduction.
 
 use super::REACH;
+use crate::references::commands::{Step, step_at};
+use crate::references::shapes::is_source;
+use crate::references::wording::{Sentence, Stance};
+use crate::references::{Evidence, FileReference, Form, ResolveContext};
 use crate::syntax::Span;
-use crate::workspace::references::commands::{Step, step_at};
-use crate::workspace::references::shapes::is_source;
-use crate::workspace::references::wording::{Sentence, Stance};
-use crate::workspace::references::{Evidence, FileReference, Form, ResolveContext};
 
 pub(super) struct Reading {
     pub stance: Stance,

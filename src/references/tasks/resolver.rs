@@ -10,12 +10,12 @@ use super::catalogue::Catalogue;
 use super::files::TaskFile;
 use super::invocation::{Invocation, Scope};
 use super::{Runner, Task, TaskReference, USUAL};
+use crate::references::commands::{Folder, Step};
+use crate::references::wording::Sentence;
+use crate::references::{Evidence, ResolveContext};
 use crate::syntax::words::has_word;
 use crate::syntax::{Span, lines};
 use crate::vfs::paths::{folder_of, is_within, name_of};
-use crate::workspace::references::commands::{Folder, Step};
-use crate::workspace::references::wording::Sentence;
-use crate::workspace::references::{Evidence, ResolveContext};
 use crate::workspace::{Kind, MOST_NAMESAKES};
 
 /// How much of a section above a command is read for the package that it is about.

@@ -4,12 +4,12 @@ use super::REACH;
 use super::reading::Reading;
 use super::scales::{Scales, Tally};
 use crate::agents::SKILL_FILE;
+use crate::references::shapes::{has_file_extension, is_conventional, is_well_known};
+use crate::references::wording::Stance;
+use crate::references::{FileReference, Form, ResolveContext, folders_present};
 use crate::syntax::Span;
 use crate::syntax::words::words;
 use crate::vfs::paths::{folder_of, is_markdown, name_of};
-use crate::workspace::references::shapes::{has_file_extension, is_conventional, is_well_known};
-use crate::workspace::references::wording::Stance;
-use crate::workspace::references::{FileReference, Form, ResolveContext, folders_present};
 use crate::workspace::{Kind, MOST_NAMESAKES};
 
 impl Scales<'_> {
