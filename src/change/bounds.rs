@@ -26,9 +26,14 @@ impl Bounds {
 
     /// Whether the entries of a folder, given by its real path, may be changed.
     pub(super) fn admit(&self, files: &Snapshot, folder: &Path) -> Result<(), Reason> {
-        let top = self.0.iter().rfind(|top| folder.starts_with(top)).ok_or(Reason::Outside)?;
-        let mut between = folder.ancestors().take_while(|above| above != top);
+        let top = self.top_of(folder).ok_or(Reason::Outside)?;
+        let mut between = folder.ancestors().take_while(|&above| above != top);
         between.find_map(|above| border(files, above)).map_or(Ok(()), Err)
+    }
+
+    /// The innermost of these folders that holds the real `folder`.
+    pub(super) fn top_of(&self, folder: &Path) -> Option<&Path> {
+        self.0.iter().rfind(|top| folder.starts_with(top)).map(PathBuf::as_path)
     }
 }
 

@@ -1,13 +1,16 @@
 //! A change to a project's files. Every fix, refactoring and write is one, and one that could do
 //! damage cannot be built: its edits never overlap, never touch text that did not decode, stay
-//! within its bounds, and apply only to the text that they were computed from.
+//! within its bounds, and apply only to the text that they were computed from. It moves nothing into
+//! or out of git's sight.
 
 mod bounds;
+mod visibility;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) use bounds::Bounds;
+use visibility::Visibility;
 
 use crate::syntax::{Edit, Encoding, Source, apply_edits};
 use crate::vfs::Snapshot;
@@ -52,6 +55,13 @@ pub(crate) enum Reason {
     Outside,
     OtherCheckout,
     OtherProject,
+    /// A move would bring an ignored file into git's sight.
+    Exposed,
+    /// A move would take a file out of git's sight.
+    Hidden,
+    /// Likewise, for a new file that takes text from another.
+    SharesText,
+    HidesText,
 }
 
 impl Change {
@@ -124,7 +134,21 @@ impl Change {
         Ok(())
     }
 
-    /// Moves a file or a folder, or a link without what it leads to.
+    /// Creates a file with text that is taken out of the file `from`.
+    pub(crate) fn create_from(
+        &mut self,
+        files: &Snapshot,
+        from: &Path,
+        path: &Path,
+        text: String,
+    ) -> Result<(), Rejection> {
+        self.check_bounds(files, path)?;
+        Visibility::around(files, self, path).check_transfer(from, path)?;
+        self.create(files, path, text)
+    }
+
+    /// Moves a file or a folder, or a link without what it leads to. Edits to .gitignore files count
+    /// if they were added before.
     pub(crate) fn move_to(
         &mut self,
         files: &Snapshot,
@@ -136,12 +160,13 @@ impl Change {
         if self.fills(to) {
             return Err(Reason::Taken.at(to));
         }
+        Visibility::around(files, self, from).check_move(from, to)?;
         self.moves.push((from.to_owned(), to.to_owned()));
         Ok(())
     }
 
-    /// Points the link that is at `link` after the moves to `target`.
-    pub(crate) fn relink(
+    /// Makes a link to `target` at `link`, in place of any link that is there after the moves.
+    pub(crate) fn link(
         &mut self,
         files: &Snapshot,
         link: &Path,
@@ -257,7 +282,16 @@ impl Reason {
             Reason::Outside => "is outside the project once links are followed",
             Reason::OtherCheckout => "is in another checkout",
             Reason::OtherProject => "is in a project with its own skill-lsp.toml",
+            Reason::Exposed => "is ignored by git, and would not be at its new path",
+            Reason::Hidden => "would be ignored by git at its new path, and so drop out of commits",
+            Reason::SharesText => "is not ignored by git, so private text would be committed",
+            Reason::HidesText => "is ignored by git, so shared text would drop out of commits",
         }
+    }
+
+    /// Whether the file may not be changed at all, rather than not in this way.
+    pub(crate) fn is_out_of_bounds(self) -> bool {
+        matches!(self, Reason::Outside | Reason::OtherCheckout | Reason::OtherProject)
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         Some(path) => at_path(cwd, &project, path)?,
         None => by_name(cwd, &project, &args.old)?,
     };
-    let renaming = rename(&project, cwd, skill, &args.new).map_err(anyhow::Error::msg)?;
+    let renaming = rename(&project, cwd, None, skill, &args.new).map_err(anyhow::Error::msg)?;
     if args.diff {
         output::diff(&write::diff(cwd, &renaming.change)?)?;
     } else {

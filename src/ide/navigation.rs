@@ -213,11 +213,7 @@ fn of_skill(project: &Project, skill: &Skill, with_declaration: bool) -> Vec<Loc
             .collect();
         let all = names.iter().flat_map(|name| mentions::of_skill(project, document, skill, name));
         let counts = |mention: &Mention| {
-            if *mention == Mention::Declaration {
-                with_declaration
-            } else {
-                !matches!(mention, Mention::Uncertain(_))
-            }
+            if *mention == Mention::Declaration { with_declaration } else { mention.is_likely() }
         };
         spans.extend(all.filter(|(_, mention)| counts(mention)).map(|(span, _)| span));
         spans.sort_unstable();

@@ -312,12 +312,12 @@ pub(super) fn rename(
     let Some((subject, offset)) = Subject::at(view, &params.text_document_position_params) else {
         return Ok(None);
     };
-    let (_, skill) = navigation::skill_at(&subject.project, &subject.document, offset)
+    let (span, skill) = navigation::skill_at(&subject.project, &subject.document, offset)
         .ok_or_else(|| refusal("only a skill's name can be renamed"))?;
     let (from, new_name) = (&subject.document.path, params.new_name.trim());
     let renaming = view
         .session
-        .search(|| ide::rename::rename(&subject.project, from, &skill, new_name))
+        .search(|| ide::rename::rename(&subject.project, from, Some(span), &skill, new_name))
         .map_err(refusal)?;
     let edit = view.converter().workspace_edit(&[&renaming.change])?;
     if view.session.abilities.moves_first {

@@ -36,7 +36,11 @@ pub(crate) enum Mention {
 /// In the order of how likely it still is that the skill is meant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Doubt {
+    /// It would be certain in a file that git does not ignore.
+    Ignored,
     OtherSkill,
+    PointedTo,
+    Marked,
     AlsoSomethingElse,
     Anchor,
     Code,
@@ -82,7 +86,7 @@ pub(crate) fn of_skill(
     whole_words(document.text(), name).map(|span| (span, judge.mention(span))).collect()
 }
 
-/// The certain mentions, among the words that meet `range`, of any skill in the project.
+/// The likely mentions, among the words that meet `range`, of any skill in the project.
 pub(crate) fn within<'a>(
     project: &'a Project,
     document: &Document,
@@ -95,7 +99,7 @@ pub(crate) fn within<'a>(
         let skill = project.index.skill_near(&text[word], &document.path)?;
         let judge =
             judges.entry(&text[word]).or_insert_with(|| Judge::new(project, document, skill));
-        (!matches!(judge.mention(word), Mention::Uncertain(_))).then_some((word, skill))
+        judge.mention(word).is_likely().then_some((word, skill))
     };
     words.filter_map(mentioned).collect()
 }
@@ -116,9 +120,19 @@ pub(crate) fn preloaded(document: &Document) -> Vec<Span> {
     names.filter(|name| !name.is_empty()).map(|name| Span::of(text, name)).collect()
 }
 
+impl Mention {
+    /// Enough to navigate by. An edit needs a mention that is certain.
+    pub(crate) fn is_likely(&self) -> bool {
+        !matches!(self, Mention::Uncertain(why) if !matches!(why, Doubt::Marked | Doubt::PointedTo))
+    }
+}
+
 impl fmt::Display for Doubt {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
+            Doubt::Ignored => "in a file that git ignores",
+            Doubt::PointedTo => "a one-word name after \"see\" or \"use\"",
+            Doubt::Marked => "a one-word name in a code span or in bold",
             Doubt::OtherSkill => "perhaps another skill of this name",
             Doubt::AlsoSomethingElse => "also the name of a package, a program or a field",
             Doubt::Anchor => "an anchor",
@@ -161,7 +175,11 @@ impl Occurrence<'_> {
         let precedes = before.strip_suffix("skill").is_some_and(|rest| {
             !rest.ends_with(char::is_alphanumeric) && (!rest.ends_with('-') || rest.ends_with("--"))
         });
-        follows("skill")
+        // "A test skill" is any skill for testing.
+        let is_adjective = !self.is_distinctive()
+            && self.before.ends_with(' ')
+            && matches!(before.rsplit(' ').next(), Some("a" | "an"));
+        follows("skill") && !is_adjective
             || after.starts_with("技能")
             || precedes && (is_marked || self.is_distinctive())
     }
@@ -209,7 +227,8 @@ impl<'a> Judge<'a> {
             || lead.len() > 1 && lead.ends_with(['.', '@'])
         {
             Mention::Uncertain(Doubt::OtherFile)
-        } else if after.starts_with('/') || lead.len() > 1 && lead.ends_with('/') || in_link {
+        } else if after.starts_with('/') || lead.len() > 1 && lead.ends_with(['/', '\\']) || in_link
+        {
             self.in_path(at)
         } else if lead.len() > 1 && lead.ends_with(':') {
             let prefix = lead.trim_start_matches(['/', '$', '@', '_']).trim_end_matches(':');
@@ -260,6 +279,14 @@ impl<'a> Judge<'a> {
             }
             _ if !is_for_agents => Mention::Uncertain(Doubt::Data),
             key if key.contains("skill") && at.lead.rsplit(',').next() == Some("") => Mention::Name,
+            // Descriptions send the model from one skill to another.
+            "description" | "when_to_use"
+                if document.kind().is_invocable()
+                    && *self.skill.path != *path
+                    && self.is_pointed_to(at) =>
+            {
+                Mention::Name
+            }
             "description" | "when_to_use" | "default_prompt" | "short_description" | "prompt" => {
                 self.in_text(at)
             }
@@ -289,6 +316,8 @@ impl<'a> Judge<'a> {
                     .is_some_and(|block| !(block.is_prose() || block.may_be_shell() && opens_line));
                 certain_if(!is_page && !is_out_of_place, Doubt::WebPath)
             }
+            // `@test` is an annotation or a handle.
+            "@" if !at.is_distinctive() => Mention::Uncertain(Doubt::Code),
             "$" | "@" => {
                 certain_if(block.is_none() || at.is_distinctive() && !is_in_program, Doubt::Code)
             }
@@ -319,9 +348,19 @@ impl<'a> Judge<'a> {
                     {
                         Mention::Uncertain(Doubt::Code)
                     }
-                    _ if !is_marked && !at.is_distinctive() => Mention::Uncertain(Doubt::OneWord),
+                    _ if is_marked && self.is_among_skills(at) => Mention::Name,
+                    _ if !is_marked && !at.is_distinctive() && !self.is_pointed_to(at) => {
+                        Mention::Uncertain(Doubt::OneWord)
+                    }
                     _ if namesakes::is_called_otherwise(text, at.span) => {
                         Mention::Uncertain(Doubt::Program)
+                    }
+                    _ if !at.is_distinctive() && !is_shared() => {
+                        Mention::Uncertain(if self.is_pointed_to(at) {
+                            Doubt::PointedTo
+                        } else {
+                            Doubt::Marked
+                        })
                     }
                     _ => certain_if(
                         self.is_among_skills(at) || !is_shared(),
@@ -336,15 +375,43 @@ impl<'a> Judge<'a> {
     fn is_among_skills(&self, at: Occurrence<'_>) -> bool {
         let (text, markdown) = (self.document.text(), self.document.markdown());
         let lead = markdown.passage_at(at.span.start).and_then(|passage| passage.lead);
+        let is_about_skills = |lead: &str| {
+            let words = lead.trim_matches(|c: char| !c.is_alphanumeric());
+            // "The commit types that this skill writes:" does not introduce skills.
+            matches!(words, "skill" | "skill name")
+                || words.ends_with("skills")
+                || at.is_distinctive() && words.contains("skill")
+        };
         !at.before.contains(char::is_alphabetic)
-            && lead.is_some_and(|lead| {
-                lead.len() < CONTEXT && text[lead].to_lowercase().contains("skill")
-            })
+            && lead
+                .is_some_and(|it| it.len() < CONTEXT && is_about_skills(&text[it].to_lowercase()))
+    }
+
+    /// Whether a clause is just "see x" or "use x", perhaps with other skills: "see x, y or z".
+    fn is_pointed_to(&self, at: Occurrence<'_>) -> bool {
+        const MARKS: [char; 3] = ['`', '*', '\''];
+        let around = at.span.widened(self.document.text(), CONTEXT);
+        let before = &self.document.text()[around.start..at.span.start];
+        let rest = at.after.trim_start_matches(MARKS);
+        let ends_clause = !rest.trim_start().starts_with(is_name_character)
+            || matches!(rest.split_whitespace().next(), Some("for" | "instead" | "or" | "and"));
+        let is_in_list = |word: &&str| {
+            let name = word.trim_end_matches(',').trim_matches(MARKS);
+            matches!(name, "" | "or" | "and" | "also")
+                || !self.project.index.skills_named(name).is_empty()
+        };
+        let mut words = before.split_whitespace().rev().skip_while(is_in_list);
+        let (verb, previous) = (words.next().unwrap_or_default(), words.next());
+        let opens_clause = verb.starts_with(|c: char| !c.is_lowercase())
+            || previous.is_none_or(|word| !word.ends_with(char::is_alphanumeric));
+        let verb = verb.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+        ends_clause && opens_clause && matches!(verb.as_str(), "see" | "use")
     }
 
     fn in_path(&self, at: Occurrence<'_>) -> Mention {
         let Judge { project, document, skill, .. } = *self;
-        let Occurrence { name, lead, after, .. } = at;
+        let Occurrence { name, after, .. } = at;
+        let lead = &at.lead.replace("\\\\", "/").replace('\\', "/");
         let path = format!("{}{name}", lead.trim_start_matches('@'));
         let bases = [document.folder(), &project.root]
             .into_iter()

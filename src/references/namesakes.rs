@@ -4,6 +4,7 @@ use crate::agents::SKILL_FILE;
 use crate::agents::Targets;
 use crate::syntax::Span;
 use crate::syntax::words::{is_name_character, whole_words};
+use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::{Document, Project, Skill};
 
 const CONTEXT: usize = 200;
@@ -85,9 +86,14 @@ pub(super) fn has_other_bearer(
     skill: &Skill,
     name: &str,
 ) -> bool {
+    // A path into the skill's own folder is the skill.
+    let parent = format!("{}/", name_of(folder_of(skill.folder())));
+    let is_own_path = |text: &str, span: Span| {
+        text[span.end..].starts_with('/') || text[..span.start].ends_with(&parent)
+    };
     let shows_one = |document: &Document| {
         let text = document.text();
-        whole_words(text, name).any(|span| {
+        whole_words(text, name).filter(|&span| !is_own_path(text, span)).any(|span| {
             let is_key =
                 document.markdown().is_code(span.start) && text[span.end..].starts_with("\":");
             is_key || is_program(document, span)
@@ -96,7 +102,7 @@ pub(super) fn has_other_bearer(
     let depends_on_one = |manifest: &&str| {
         project.files.read(&project.root.join(manifest)).is_ok_and(|source| {
             let text = source.text();
-            whole_words(text, name).any(|span| {
+            whole_words(text, name).filter(|&span| !is_own_path(text, span)).any(|span| {
                 let (before, after) = span.neighbours(text, CONTEXT);
                 after.starts_with("\":")
                     || before.trim_matches([' ', '"']).is_empty()

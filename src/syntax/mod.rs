@@ -2,6 +2,7 @@
 //! yields whatever could be read, together with the problem.
 
 pub(crate) mod frontmatter;
+pub(crate) mod git_index;
 mod gitignore;
 pub(crate) mod json;
 pub(crate) mod justfile;

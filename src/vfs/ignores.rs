@@ -1,5 +1,5 @@
-//! Which paths the .gitignore files hide. Only those count, since only they are checked in and so
-//! are the same on every machine.
+//! Which paths the .gitignore files hide. Only those count for findings, since only they are
+//! checked in and so are the same on every machine.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::Path;
@@ -12,7 +12,7 @@ use super::{PathQuery, SharedPath, Snapshot};
 use crate::syntax::Gitignore;
 
 pub(crate) const REPOSITORY_MARKER: &str = ".git";
-const FILE_NAME: &str = ".gitignore";
+pub(crate) const IGNORE_FILE: &str = ".gitignore";
 
 /// The .gitignore files that apply in a folder, the nearest last.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -35,11 +35,20 @@ impl Ignores {
 
     pub(crate) fn and_that_of(self, files: &Snapshot, folder: &Path) -> Ignores {
         let own =
-            files.has_entry(folder, FILE_NAME).then(|| files.query_about(folder, IgnoreFileIn));
+            files.has_entry(folder, IGNORE_FILE).then(|| files.query_about(folder, IgnoreFileIn));
         match own.flatten() {
-            Some(own) => Ignores(self.0.iter().cloned().chain([own]).collect()),
+            Some(own) => self.and(own),
             None => self,
         }
+    }
+
+    /// With patterns that start in `folder` and are not read from the snapshot.
+    pub(crate) fn and_text(&self, folder: &Path, text: &str) -> Ignores {
+        self.and(IgnoreFile::new(folder.into(), text))
+    }
+
+    fn and(&self, file: Arc<IgnoreFile>) -> Ignores {
+        Ignores(self.0.iter().cloned().chain([file]).collect())
     }
 
     /// For an entry of the folder that these apply in.
@@ -58,12 +67,14 @@ impl PathQuery for IgnoreFileIn {
     type Value = Option<Arc<IgnoreFile>>;
 
     fn compute(&self, files: &Snapshot, folder: &SharedPath) -> Self::Value {
-        let source = files.read(&child(folder, FILE_NAME)).ok()?;
-        Some(Arc::new(IgnoreFile {
-            folder: folder.clone(),
-            patterns: Gitignore::parse(source.text()),
-            digest: FxBuildHasher.hash_one((folder, source.text())),
-        }))
+        Some(IgnoreFile::new(folder.clone(), files.read(&child(folder, IGNORE_FILE)).ok()?.text()))
+    }
+}
+
+impl IgnoreFile {
+    fn new(folder: SharedPath, text: &str) -> Arc<IgnoreFile> {
+        let digest = FxBuildHasher.hash_one((&folder, text));
+        Arc::new(IgnoreFile { folder, patterns: Gitignore::parse(text), digest })
     }
 }
 

@@ -4,6 +4,7 @@
 //! those [`Dependencies`] whether a result still holds, so nothing else has to know what a change affects.
 
 mod cancellation;
+mod checkout;
 mod dependencies;
 mod disk;
 mod following;
@@ -16,9 +17,10 @@ mod snapshot;
 mod tree;
 
 pub(crate) use cancellation::Cancellation;
+pub(crate) use checkout::Checkout;
 pub(crate) use dependencies::Dependencies;
 pub(crate) use disk::{Disk, LocalDisk, Node, within_limit};
-pub(crate) use ignores::{Ignores, REPOSITORY_MARKER};
+pub(crate) use ignores::{IGNORE_FILE, Ignores, REPOSITORY_MARKER};
 pub(crate) use queries::{PathQuery, Query};
 pub(crate) use search::{Bases, Catalog};
 pub(crate) use shared_path::SharedPath;

@@ -98,7 +98,7 @@ impl Walk {
             let first = Visit {
                 folder: start.clone(),
                 above: project.ignores_around(start).unwrap_or_default(),
-                heeds_exclude: !is_excluded(project, start, true),
+                heeds_exclude: !project.is_excluded(start, true),
                 is_wanted: true,
             };
             let mut level = vec![(first, 0)];
@@ -179,7 +179,7 @@ impl Visit {
             let is_shown = || {
                 let path = child(folder, name);
                 !(ignores.hide(&path, is_folder)
-                    || visit.heeds_exclude && is_excluded(project, &path, is_folder))
+                    || visit.heeds_exclude && project.is_excluded(&path, is_folder))
             };
             (is_folder || *node == Node::Link || may_matter(Path::new(name)))
                 && NEVER_SEARCHED.iter().all(|skipped| name != skipped)
@@ -194,17 +194,18 @@ impl Project {
     pub(crate) fn walk(&self, paths: &[PathBuf]) -> Arc<Walk> {
         Walk::of(self, paths)
     }
+
+    /// Whether the configuration's `exclude` names a path.
+    pub(crate) fn is_excluded(&self, path: &Path, is_folder: bool) -> bool {
+        let exclude = &self.config.exclude;
+        !exclude.is_empty()
+            && path.strip_prefix(&self.root).is_ok_and(|path| exclude.matches(path, is_folder))
+    }
 }
 
 /// Whether a file of this name could be an agent file, a manifest or a configuration.
 fn may_matter(path: &Path) -> bool {
     is_markdown(path) || has_extension(path, &["json", "yaml", "yml", "toml"])
-}
-
-pub(super) fn is_excluded(project: &Project, path: &Path, is_folder: bool) -> bool {
-    let exclude = &project.config.exclude;
-    !exclude.is_empty()
-        && path.strip_prefix(&project.root).is_ok_and(|path| exclude.matches(path, is_folder))
 }
 
 /// The links among `path` and the folders between it and the root.

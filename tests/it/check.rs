@@ -421,3 +421,15 @@ fn a_named_skill_has_the_rivals_that_it_has_in_a_whole_check() {
         assert_eq!(sandbox.json(&["check", named])["findings"], json!([expected]), "{named}");
     }
 }
+
+#[test]
+fn a_named_file_of_no_known_kind_is_said_to_be_unchecked() {
+    let sandbox =
+        Sandbox::new("@@ x.zip @@\n@@ .cursorrules @@\nBe brief.\n@@ AGENTS.md @@\nHi.\n");
+    let alone = sandbox.run(&["check", "x.zip"]);
+    assert_eq!((alone.code, &*alone.stderr), (0, "x.zip is of no kind that skill-lsp checks.\n"));
+    assert_eq!(
+        sandbox.run(&["check", ".cursorrules", "AGENTS.md"]).stderr,
+        ".cursorrules is of no kind that skill-lsp checks.\nChecked 1 file: no findings.\n"
+    );
+}

@@ -10,6 +10,7 @@ mod cost_base;
 mod cutting;
 mod faults;
 mod generated;
+mod git_sight;
 mod github;
 mod hook;
 mod ignored;

@@ -74,16 +74,75 @@ Not ab-tests, my-ab-test, other:ab-test or https://example.com/ab-test.
 }
 
 #[test]
-fn a_one_word_name_changes_only_where_it_is_marked() {
-    let sandbox = Sandbox::new(&format!("@@ skills/ads/SKILL.md @@\n{}", skill("ads", "")));
-    sandbox.write("README.md", "Run /ads or `ads` to buy ads.\r\n");
-    assert!(
-        sandbox
-            .run(&["rename", "ads", "paid-ads"])
-            .stderr
-            .contains("README.md:1:26: left alone: a one-word name in prose")
-    );
-    assert_eq!(sandbox.read("README.md"), "Run /paid-ads or `paid-ads` to buy ads.\r\n");
+fn a_one_word_name_changes_only_where_it_is_proven() {
+    let text = "Run /NAME, or the `NAME` skill.\r\n\r\n\
+                Set NODE_ENV to `test`, add `@test` and write a test skill. **test** it.\r\n\r\n\
+                | Type | For |\r\n| - | - |\r\n| `test` | Tests |\r\n\r\n\
+                | Skill | For |\r\n| - | - |\r\n| `NAME` | Tests |\r\n\r\n\
+                The types that this skill writes:\r\n\r\n- `test`\r\n\r\n\
+                ## Related skills\r\n\r\n- **NAME**: runs them\r\n";
+    let code = "fn main() { let skill = Skill(test); }\n";
+    let sandbox = Sandbox::new(&format!("@@ skills/test/SKILL.md @@\n{}", skill("test", "")));
+    sandbox.write("README.md", text.replace("NAME", "test"));
+    sandbox.write("main.rs", code);
+    let listed = sandbox.run(&["rename", "test", "verify"]).stderr;
+    assert_eq!(sandbox.read("README.md"), text.replace("NAME", "verify"));
+    assert_eq!(sandbox.read("main.rs"), code);
+    let first = "README.md:3:18: left alone: a one-word name in a code span or in bold";
+    assert!(listed.starts_with(first), "{listed}");
+}
+
+#[test]
+fn a_description_that_sends_the_model_to_the_skill_follows() {
+    for (description, follows) in [
+        ("Writes pages. For a sequence, see emails.", true),
+        ("Writes pages (use emails for letters).", true),
+        ("Writes pages. See also pages or `emails`.", true),
+        (">\n  Writes pages. For a sequence, see\n  emails.", true),
+        ("Use when the user wants to see emails.", false),
+        ("Writes pages. See emails that were sent.", false),
+    ] {
+        let text = format!("---\nname: pages\ndescription: {description}\n---\n");
+        let sandbox = Sandbox::new("@@ notes.md @@\nMany emails. For letters, see emails.\n");
+        sandbox.write("skills/emails/SKILL.md", skill("emails", ""));
+        sandbox.write("skills/pages/SKILL.md", &text);
+        let listed = sandbox.run(&["rename", "emails", "letters"]).stderr;
+        let expected = if follows { text.replace("emails", "letters") } else { text };
+        assert_eq!(sandbox.read("skills/pages/SKILL.md"), expected);
+        assert!(listed.starts_with("notes.md:1:31: left alone"), "{listed}");
+    }
+}
+
+#[test]
+fn a_path_into_the_skill_follows_in_any_text_file_and_casts_no_doubt() {
+    let files = [
+        (".mcp.json", r#"{"mcpServers": {"a": {"command": ".claude/skills/NAME/run.sh"}}}"#),
+        ("cmd/main.go", "const script = \".claude/skills/NAME/run.sh\"\n"),
+        ("src/lib.rs", "include_str!(\"../.claude/skills/NAME/run.sh\");\n"),
+        ("Dockerfile.dev", "COPY .claude/skills/NAME /opt/skill\n"),
+        ("run.cmd", "call .claude\\skills\\NAME\\run.sh\r\n"),
+        (".gitattributes", "/.claude/skills/NAME/** text\n"),
+        (".claude/settings.local.json", r#"{"a": "Bash(.claude/skills/NAME/run.sh)"}"#),
+        ("README.md", "Start with NAME, or `NAME`.\n"),
+    ];
+    let sandbox = Sandbox::new("@@ .gitignore @@\n*.log\n*.local.json\n");
+    sandbox.write(".claude/skills/deploy-app/SKILL.md", skill("deploy-app", ""));
+    sandbox.write(".claude/skills/deploy-app/run.sh", "");
+    sandbox.write("old.log", "ran .claude/skills/deploy-app/run.sh\n");
+    sandbox.write("join.go", "filepath.Join(\"skills\", \"deploy-app\")\n");
+    for (path, text) in files {
+        sandbox.write(path, text.replace("NAME", "deploy-app"));
+    }
+    let listed = sandbox.run(&["rename", "deploy-app", "ship-app"]).stderr;
+    for (path, text) in files {
+        assert_eq!(sandbox.read(path), text.replace("NAME", "ship-app"));
+    }
+    expect![[r#"
+        old.log:1:20: left alone: in a file that git ignores
+        join.go:1:26: left alone: in data
+        Renamed deploy-app to ship-app in 9 files.
+    "#]]
+    .assert_eq(&listed);
 }
 
 #[test]

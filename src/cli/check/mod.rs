@@ -20,7 +20,7 @@ use crate::agents::{Target, Targets};
 use crate::change::{Bounds, Change, Rejection};
 use crate::rules::baseline::{self, Baseline, Fingerprint};
 use crate::rules::{Checked, Finding, Run, Safety};
-use crate::syntax::text::counted;
+use crate::syntax::text::{counted, some_of};
 use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, normalize, relative};
@@ -187,12 +187,26 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         Format::Sarif => output::json(&sarif::log(&reported))?,
         Format::Github => output::plain(&github::annotations(&reported))?,
     }
-    if !matches!(args.format, Format::Json | Format::Sarif) {
+    let has_summary = !report_unchecked(cwd, &scopes, &runs) || files(&runs) + found > 0;
+    if !matches!(args.format, Format::Json | Format::Sarif) && has_summary {
         output::note(&terminal::summary(&reported, files(&runs), fixed, found - reported.len()));
     }
     // The process ends here, and freeing a large index piece by piece takes a while.
     std::mem::forget(runs);
     Ok(Status::failed_if(reported.iter().any(|one| args.fail_on.is_reached_by(one.severity))))
+}
+
+/// Names the files that were asked for and that no agent reads. Returns whether there are any.
+fn report_unchecked(cwd: &Path, scopes: &[Scope], runs: &[Run]) -> bool {
+    let is_known = |path: &Path| runs.iter().any(|run| run.project.index.file(path).is_some());
+    let named = scopes.iter().flat_map(|scope| &scope.paths);
+    let unchecked = named.filter(|path| !path.is_dir() && !is_known(path));
+    let names: Vec<String> = unchecked.map(|path| relative(path, cwd)).collect();
+    if !names.is_empty() {
+        let verb = if names.len() == 1 { "is" } else { "are" };
+        output::note(&format!("{} {verb} of no kind that skill-lsp checks.", some_of(&names, 5)));
+    }
+    !names.is_empty()
 }
 
 impl FailOn {

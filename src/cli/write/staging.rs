@@ -108,7 +108,7 @@ pub(super) fn relink(link: &Path, target: &Path) -> io::Result<()> {
     Ok(TempPath::try_from_path(name)?.persist(link)?)
 }
 
-fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+pub(super) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
     #[cfg(unix)]
     return std::os::unix::fs::symlink(target, link);
     #[cfg(windows)]

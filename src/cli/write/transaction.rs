@@ -9,7 +9,7 @@ use std::{io, thread};
 use anyhow::{Context, Result, bail};
 
 use super::interrupt::Interrupts;
-use super::staging::{Staged, identity, is_listed, relink, rename};
+use super::staging::{Staged, identity, is_listed, relink, rename, symlink};
 use super::{before_and_after, refusal};
 use crate::change::{Change, Reason};
 use crate::syntax::Source;
@@ -96,10 +96,17 @@ impl Transaction<'_> {
             self.move_to(from, to)?;
         }
         for (link, target) in change.links() {
-            let old_target = fs::read_link(link).with_context(|| cannot_write(link))?;
-            relink(link, target).with_context(|| cannot_write(link))?;
-            self.done.push((link.clone(), Step::Relinked { old_target }));
+            self.link(link, target).with_context(|| cannot_write(link))?;
         }
+        Ok(())
+    }
+
+    fn link(&mut self, link: &Path, target: &Path) -> io::Result<()> {
+        let step = match fs::read_link(link) {
+            Ok(old_target) => relink(link, target).map(|()| Step::Relinked { old_target })?,
+            Err(_) => symlink(target, link).map(|()| Step::Created)?,
+        };
+        self.done.push((link.to_owned(), step));
         Ok(())
     }
 

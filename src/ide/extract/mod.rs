@@ -141,7 +141,7 @@ fn move_to(
     let refuse = |rejection: Rejection| rejection.describe(&project.root);
     let mut change = Change::around(project, &document.path);
     change.edit(files, &document.path, &document.source, for_old_file.clone()).map_err(refuse)?;
-    change.create(files, path, content).map_err(refuse)?;
+    change.create_from(files, &document.path, path, content).map_err(refuse)?;
     let incoming = extraction.incoming_links().into_iter();
     let left = incoming
         .filter_map(|(other, edits)| change.edit(files, &other.path, &other.source, edits).err())

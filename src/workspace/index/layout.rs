@@ -12,7 +12,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::agents::{Kind, Targets};
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{below, folder_of, is_markdown, key};
-use crate::workspace::walk::is_excluded;
 use crate::workspace::{FileRole, Project, Walk};
 
 #[derive(Debug, Clone, Hash)]
@@ -125,7 +124,7 @@ impl Layout {
                         self.walk.has_file(path)
                             || self.walk.has_folder(folder_of(path))
                                 && !project.is_ignored(path)
-                                && !is_excluded(project, path, false)
+                                && !project.is_excluded(path, false)
                     };
                     if load.is_sent && load.depth == 0 && is_searched() {
                         let role = self.entry(path, Kind::Instructions);

@@ -1,5 +1,8 @@
 //! Renames a skill and everything that certainly means it.
 
+mod files;
+mod ignore_files;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,15 +12,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mirrors::copies_of;
-use super::{Location, distinct_files, each_document};
-use crate::agents::{Targets, spec};
+use super::{Location, each_document};
+use crate::agents::{SKILL_FILE, Targets, spec};
 use crate::change::{Change, Reason, Rejection};
 use crate::menu::Markers;
 use crate::references::mentions::{self, Doubt, Mention};
 use crate::syntax::{Edit, Span};
-use crate::vfs::paths::normalize;
-use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, relative};
-use crate::vfs::{FileKind, SharedPath};
+use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, normalize, relative};
 use crate::workspace::{Document, FileRole, Kind, Project, Skill};
 
 pub(crate) struct Renaming {
@@ -37,6 +38,8 @@ struct Renamer<'a> {
     /// The plugin's prefix, if the `name` field spells it out. It stays.
     prefix: &'a str,
     new_name: &'a str,
+    /// The mention that the user asked to rename, which is certain for that reason.
+    chosen: Option<(&'a Path, Span)>,
     moves: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -47,10 +50,11 @@ struct Mentions {
     uncertain: Vec<(Span, Doubt)>,
 }
 
-/// Stays in the checkout and the project that the path `from` is in.
+/// Stays in the checkout and the project that the path `from` is in. `chosen` is a range in that file.
 pub(crate) fn rename(
     project: &Project,
     from: &Path,
+    chosen: Option<Span>,
     skill: &Arc<Skill>,
     new_name: &str,
 ) -> Result<Renaming, String> {
@@ -63,14 +67,22 @@ pub(crate) fn rename(
     let mut copies = copies_of(project, skill);
     copies.retain(|copy| change.check_bounds(&project.files, &copy.path).is_ok());
     let prefix = own_prefix(project, skill);
-    let mut renamer = Renamer { project, skill, copies, prefix, new_name, moves: Vec::new() };
-    renamer.moves = renamer.folder_moves();
-    renamer.refuse_taken_name()?;
-    renamer.moves.retain(|(from, to)| {
-        change.move_to(&project.files, from, to).map_err(|why| left.push(why)).is_ok()
-    });
-    for (link, target) in renamer.retargeted_links() {
-        left.extend(change.relink(&project.files, &link, target).err());
+    let chosen = chosen.map(|span| (from, span));
+    let mut renamer =
+        Renamer { project, skill, copies, prefix, new_name, chosen, moves: Vec::new() };
+    let searched = files::search(project);
+    let moves = renamer.folder_moves(&searched.links);
+    renamer.refuse_taken_name(&moves)?;
+    ignore_files::follow(&project.files, &mut change, &moves);
+    for (from, to) in moves {
+        match change.move_to(&project.files, &from, &to) {
+            Ok(()) => renamer.moves.push((from, to)),
+            Err(why) if why.reason.is_out_of_bounds() => left.push(why),
+            Err(why) => return Err(refuse(why)),
+        }
+    }
+    for (link, target) in searched.links.iter().filter_map(|link| renamer.retargeted(link)) {
+        left.extend(change.link(&project.files, &link, target).err());
     }
 
     let is_wanted = |_: &Path, text: &str| {
@@ -79,13 +91,8 @@ pub(crate) fn rename(
     };
     let mut files =
         each_document(project, is_wanted, |document| vec![renamer.mentions_in(document.clone())]);
-    let others = other_files(project);
-    files.par_extend(
-        others
-            .par_iter()
-            .filter_map(|path| renamer.other_file(path))
-            .map(|document| renamer.mentions_in(document)),
-    );
+    let others = searched.files.par_iter().filter_map(|path| renamer.other_file(path));
+    files.par_extend(others.map(|document| renamer.mentions_in(document)));
     renamer.regenerate_menus(&mut files)?;
 
     // Mentions in a file that has gone since the walk would be missed.
@@ -108,40 +115,6 @@ pub(crate) fn rename(
     }
     unsure.sort_by_key(|&(_, doubt)| doubt);
     Ok(Renaming { change, uncertain: unsure, left })
-}
-
-/// Data, scripts, and the personal files of agents, which git ignores.
-fn other_files(project: &Project) -> Vec<PathBuf> {
-    const SCRIPTS: [&str; 14] = [
-        "sh", "bash", "zsh", "ps1", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "toml", "txt",
-        "tmpl",
-    ];
-    let walk = project.index.walk();
-    let links: FxHashSet<&Path> = walk.links.iter().map(SharedPath::as_path).collect();
-    let in_folder = |folder: &SharedPath| {
-        let entries = project
-            .files
-            .entries(folder)
-            .into_iter()
-            .filter(|entry| entry.kind == FileKind::File && !entry.is_link);
-        let is_wanted = |path: &PathBuf| {
-            if matches!(
-                name_of(path),
-                "CLAUDE.local.md" | "AGENTS.override.md" | "settings.local.json"
-            ) {
-                return project.is_ignored(path);
-            }
-            (has_extension(path, &SCRIPTS) || path.extension().is_none())
-                && !project.is_ignored(path)
-                && !name_of(path).starts_with(".git")
-        };
-        entries.map(|entry| folder.join(entry.name)).filter(is_wanted).collect::<Vec<_>>()
-    };
-    let folders =
-        walk.folders.iter().filter(|folder| !folder.ancestors().any(|part| links.contains(part)));
-    let mut files = distinct_files(project, |path| has_extension(path, &["json", "yaml", "yml"]));
-    files.extend(folders.flat_map(in_folder));
-    files
 }
 
 /// The `acme:` of `name: acme:review` in the plugin `acme`.
@@ -168,39 +141,35 @@ impl Renamer<'_> {
         names
     }
 
-    /// The copies' folders, and those of the links to them that carry the name.
-    fn folder_moves(&self) -> Vec<(PathBuf, PathBuf)> {
-        let aliases = self
-            .project
-            .index
-            .files()
+    fn is_own_folder(&self, folder: &Path) -> bool {
+        let real = |folder: &Path| self.project.files.real_path(folder);
+        self.copies.iter().any(|copy| real(copy.folder()) == real(folder))
+    }
+
+    /// The copies' folders, and those of the `links` to them that carry the name.
+    fn folder_moves(&self, links: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
+        let files = &self.project.files;
+        let is_alias = |folder: &&Path| {
+            let leads_to = |copy: &Arc<Skill>| {
+                files.real_path(&folder.join(SKILL_FILE)) == files.real_path(&copy.path)
+            };
+            self.skill.names().contains(&name_of(folder)) && self.copies.iter().any(leads_to)
+        };
+        let linked = links
             .iter()
-            .filter(|file| file.alias_of.as_ref().is_some_and(|primary| self.is_copy(primary)));
-        let aliases = aliases
-            .filter(|file| {
-                [folder_of(&file.path), &file.path]
-                    .iter()
-                    .any(|path| self.project.files.is_link(path))
-            })
-            .map(|file| folder_of(&file.path));
-        let mut folders: Vec<&Path> = self
-            .copies
+            .map(|link| if link.ends_with(SKILL_FILE) { folder_of(link) } else { link });
+        let mut seen = FxHashSet::default();
+        self.copies
             .iter()
             .map(|copy| copy.folder())
-            .chain(aliases.filter(|folder| self.skill.names().contains(&name_of(folder))))
-            .collect();
-        folders.retain(|&folder| folder != self.project.root && name_of(folder) != self.new_name);
-        let mut seen = rustc_hash::FxHashSet::default();
-        folders.retain(|folder| {
-            seen.insert(self.project.files.real_path(folder_of(folder)).join(name_of(folder)))
-        });
-        folders
-            .into_iter()
+            .chain(linked.filter(is_alias))
+            .filter(|&folder| folder != self.project.root && name_of(folder) != self.new_name)
+            .filter(|folder| seen.insert(files.real_path(folder_of(folder)).join(name_of(folder))))
             .map(|folder| (folder.to_owned(), folder.with_file_name(self.new_name)))
             .collect()
     }
 
-    fn refuse_taken_name(&self) -> Result<(), String> {
+    fn refuse_taken_name(&self, moves: &[(PathBuf, PathBuf)]) -> Result<(), String> {
         let (project, new_name) = (self.project, self.new_name);
         let skills = project
             .index
@@ -208,13 +177,13 @@ impl Renamer<'_> {
             .iter()
             .map(|other| other.path.as_path())
             .filter(|path| !self.is_copy(path));
-        let folders = self.moves.iter().filter(|(from, to)| {
+        let folders = moves.iter().filter(|(from, to)| {
             (project.files.exists(to) || project.files.is_link(to))
                 && project.files.real_path(from) != project.files.real_path(to)
         });
         match skills.chain(folders.map(|(_, to)| to.as_path())).next() {
             Some(owner) => Err(format!("`{new_name}` is taken by {}", project.show(owner))),
-            None if self.skill.name[self.prefix.len()..] == *new_name && self.moves.is_empty() => {
+            None if self.skill.name[self.prefix.len()..] == *new_name && moves.is_empty() => {
                 Err(format!("the skill is called `{new_name}` already"))
             }
             None => Ok(()),
@@ -225,20 +194,15 @@ impl Renamer<'_> {
         super::moves::moved(&self.moves, path)
     }
 
-    fn retargeted_links(&self) -> Vec<(PathBuf, PathBuf)> {
-        let retargeted = |link: &SharedPath| {
-            let written = self.project.files.link_target(link)?;
-            let (target, link) =
-                (self.moved(&normalize(&folder_of(link).join(&written))), self.moved(link));
-            let is_right = normalize(&folder_of(&link).join(&written)) == target;
-            let new = if written.is_absolute() {
-                target
-            } else {
-                relative(&target, folder_of(&link)).into()
-            };
-            (!is_right).then_some((link, new))
-        };
-        self.project.index.walk().links.iter().filter_map(retargeted).collect()
+    /// Where a link will be and what it will have to say, if that changes.
+    fn retargeted(&self, link: &Path) -> Option<(PathBuf, PathBuf)> {
+        let written = self.project.files.link_target(link)?;
+        let (target, link) =
+            (self.moved(&normalize(&folder_of(link).join(&written))), self.moved(link));
+        let is_right = normalize(&folder_of(&link).join(&written)) == target;
+        let new =
+            if written.is_absolute() { target } else { relative(&target, folder_of(&link)).into() };
+        (!is_right).then_some((link, new))
     }
 
     fn other_file(&self, path: &Path) -> Option<Document> {
@@ -274,6 +238,17 @@ impl Renamer<'_> {
         nearness(false).is_some_and(|rival| Some(rival) >= nearness(true))
     }
 
+    /// An ignored file may be a log or an installed copy, so only what agents read is edited.
+    fn is_only_listed(&self, path: &Path) -> bool {
+        let is_stranger = |folder: &Path| {
+            self.skill.names().contains(&name_of(folder)) && !self.is_own_folder(folder)
+        };
+        let is_for_agents = |role: FileRole| !role.skill_folder.is_some_and(|it| is_stranger(&it));
+        self.project.is_ignored(path)
+            && !self.project.index.walk().has_file(path)
+            && !self.project.role(path).is_some_and(is_for_agents)
+    }
+
     fn mentions_in(&self, document: Document) -> Mentions {
         let (mut edits, mut uncertain) = (Vec::new(), Vec::new());
         let menus = Markers::find(&document).blocks;
@@ -285,6 +260,8 @@ impl Renamer<'_> {
             .filter(|span| !span.is_empty());
         let declared = [self.prefix, self.new_name].concat();
         edits.extend(declaration.map(|span| Edit::replace(span, declared)));
+        let is_code = document.fields().is_none() && !document.kind().is_markdown();
+        let is_only_listed = self.is_only_listed(&document.path);
         let mut taken = BTreeMap::new();
         for name in self.old_names().into_iter().filter(|&name| name != self.new_name) {
             let has_rival = self.has_rival(name, &document.path);
@@ -295,19 +272,21 @@ impl Renamer<'_> {
                 {
                     continue;
                 }
-                let is_ours = |folder: &Path| {
-                    let real = |folder: &Path| self.project.files.real_path(folder);
-                    self.copies.iter().any(|copy| real(copy.folder()) == real(folder))
-                };
+                let is_chosen = self.chosen == Some((&document.path, span));
                 match mention {
-                    Mention::Uncertain(why) => uncertain.push((span, why)),
+                    Mention::Uncertain(why) if !is_chosen => uncertain.push((span, why)),
                     Mention::Folder(_) if name != self.skill.folder_name() => {}
-                    Mention::Folder(Some(folder)) if !is_ours(&folder) => {}
+                    Mention::Folder(Some(folder)) if !self.is_own_folder(&folder) => {}
                     Mention::Declaration => uncertain.push((span, Doubt::OtherSkill)),
                     Mention::Name | Mention::Folder(None) if has_rival => {
                         uncertain.push((span, Doubt::OtherSkill));
                     }
-                    Mention::Name | Mention::Qualified | Mention::Folder(_) => {
+                    // One word may be an identifier, even beside the word "skill".
+                    Mention::Name if is_code && !name.contains('-') => {
+                        uncertain.push((span, Doubt::Code));
+                    }
+                    _ if is_only_listed => uncertain.push((span, Doubt::Ignored)),
+                    _ => {
                         taken.insert(span.start, span.end);
                         edits.push(Edit::replace(span, self.new_name));
                     }
@@ -315,8 +294,10 @@ impl Renamer<'_> {
             }
         }
         // Code is full of words that happen to be a skill's name.
-        if document.fields().is_none() && !document.kind().is_markdown() {
-            uncertain.retain(|&(_, doubt)| doubt <= Doubt::OtherPrefix);
+        if is_code {
+            uncertain.retain(|&(span, doubt)| {
+                doubt <= Doubt::OtherPrefix || document.text()[span].contains('-')
+            });
         }
         Mentions { document, edits, uncertain }
     }
