@@ -14,7 +14,7 @@ pub(super) struct Args {
     /// The folder that has the skills [default: the project]
     #[arg(long, value_name = "DIR", conflicts_with = "wrap")]
     skills: Option<PathBuf>,
-    /// Stand in front of another stdio server, and make its JSON results concise
+    /// Stand in front of another stdio server, and shorten the lists of records in its results
     #[arg(long, requires = "command")]
     wrap: bool,
     /// That server's program and arguments

@@ -60,7 +60,7 @@ enum Command {
     Search(search::Args),
     /// Print a skill, one of its sections or a bundled file
     Show(show::Args),
-    /// Shrink a JSON tool result
+    /// Shorten the lists of records in a JSON tool result
     Concise(concise::Args),
     /// Run the MCP server over standard input and output
     Mcp(mcp::Args),

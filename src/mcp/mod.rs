@@ -1,5 +1,6 @@
 //! The MCP server, the wrapper around another, and the probe. No other module knows `rmcp`.
 
+mod messages;
 pub(crate) mod probe;
 mod tools;
 pub(crate) mod wrap;
@@ -17,6 +18,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
 use crate::agents::mcp::lead_in;
+use crate::syntax::{Edit, Type};
 use crate::workspace::Scope;
 use tools::Library;
 
@@ -26,17 +28,35 @@ const INSTRUCTIONS: &str = "This project's skills, loaded on demand. Before a ta
                             load_skill_on_demand. format_concise_tool_output shrinks large JSON. \
                             After writing a SKILL.md, AGENTS.md or CLAUDE.md, run check_skills.";
 
+const RELAY_BYTES: usize = 64 << 10;
+
 struct Server(Library);
 
 /// Serves over standard input and output until the input ends.
 pub(crate) fn serve(cwd: PathBuf, skills: Scope) -> anyhow::Result<()> {
     block_on(async {
-        match Server(Library { cwd, skills }).serve(rmcp::transport::stdio()).await {
+        let (input, mut relayed) = tokio::io::duplex(RELAY_BYTES);
+        tokio::spawn(async move {
+            let mut lines = messages::lines(tokio::io::stdin());
+            while let Ok(Some(line)) = lines.next_segment().await
+                && messages::send(&mut relayed, with_raw_json_as_text(line)).await.is_ok()
+            {
+            }
+        });
+        match Server(Library { cwd, skills }).serve((input, tokio::io::stdout())).await {
             Ok(running) => _ = running.waiting().await?,
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
             Err(error) => return Err(error.into()),
         }
         Ok(())
+    })
+}
+
+/// Models pass `raw_json` as a value too, and `rmcp` would round its numbers in decoding them.
+fn with_raw_json_as_text(line: Vec<u8>) -> Vec<u8> {
+    messages::edited(line, "params", |params, message| {
+        let value = params.get("arguments")?.get("raw_json").filter(|it| it.ty() != Type::Text)?;
+        Some(vec![Edit::replace(value.span, Value::from(&message[value.span]).to_string())])
     })
 }
 

@@ -56,8 +56,7 @@ struct Load {
 
 #[derive(Deserialize)]
 struct Shrink {
-    /// A string of JSON, though models also pass the value itself.
-    raw_json: Value,
+    raw_json: String,
     response_format: Option<Format>,
     only: Option<Value>,
 }
@@ -97,7 +96,7 @@ pub(super) fn definitions() -> [(&'static str, &'static str, Value); 4] {
         ),
         (
             "format_concise_tool_output",
-            "Shrink a JSON result. only: the fields to keep.",
+            "Shrink a JSON list. only: the fields to keep.",
             object(
                 json!({
                     "raw_json": text,
@@ -289,11 +288,10 @@ fn with_deferred_sections(selection: &Selection, budget: usize) -> (String, Opti
 }
 
 fn concise(Shrink { raw_json, response_format, only }: &Shrink) -> Outcome {
-    let text = raw_json.as_str().map_or_else(|| raw_json.to_string(), str::to_owned);
-    if text.len() as u64 > MAX_FILE_BYTES {
+    if raw_json.len() as u64 > MAX_FILE_BYTES {
         return Err(format!("the input is over the limit of {} MiB", MAX_FILE_BYTES >> 20));
     }
-    let root = parse(&text)?;
+    let root = parse(raw_json)?;
     if *response_format == Some(Format::Detailed) {
         return Ok(vec![verbatim(&root)]);
     }

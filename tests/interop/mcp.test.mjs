@@ -36,9 +36,9 @@ test("the official client drives every tool", async (t) => {
   appendFileSync(join(cwd, "skills/release-notes/SKILL.md"), "\nSign the tag.\n");
   assert.match(await load({}), /Sign the tag\./);
 
-  const raw_json = JSON.stringify({ title: "Frost", node_id: "MDU6SXNzdWUx", labels: [], state: "open" });
-  assert.match(await call("format_concise_tool_output", { raw_json }), /^{"title":"Frost","state":"open"}/);
-  assert.match(await call("format_concise_tool_output", { raw_json, only: ["state"] }), /^{"state":"open"}/);
+  const raw_json = JSON.stringify(Array(2).fill({ title: "Frost", labels: [], state: "open" }));
+  assert.match(await call("format_concise_tool_output", { raw_json }), /^\[{"title":"Frost","state":"open"}/);
+  assert.match(await call("format_concise_tool_output", { raw_json, only: ["state"] }), /^\[{"state":"open"}/);
 
   assert.match(await call("check_skills", { path: "skills/release-notes" }), /warning\[misspelled-field\]/);
   assert.deepEqual([...unused], []);

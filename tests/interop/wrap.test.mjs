@@ -23,14 +23,16 @@ test("the wrapper stands between the official client and server", async (t) => {
   const call = (client, name, values = {}, options) => client.callTool({ name, arguments: values }, options);
 
   const { tools } = await wrapped.listTools();
+  assert.equal(tools.pop().name, "skill_lsp_full_result");
   assert.ok(tools.every((tool) => tool.inputSchema.properties.response_format.enum.includes("detailed")));
 
   const full = await call(direct, "list_issues");
   const [short, note] = (await call(wrapped, "list_issues")).content;
   const titles = (block) => JSON.parse(block.text).map((issue) => issue.title);
   assert.deepEqual(titles(short), titles(full.content[0]));
-  assert.ok(short.text.length * 10 < full.content[0].text.length);
-  assert.match(note.text, /^Left out: .*response_format="detailed"\.$/);
+  assert.ok(short.text.length * 4 < full.content[0].text.length);
+  const [, id] = note.text.match(/^Left out: .* id="(\w+)"\.$/);
+  assert.deepEqual(await call(wrapped, "skill_lsp_full_result", { id }), full);
   assert.deepEqual(await call(wrapped, "list_issues", { response_format: "detailed" }), full);
   assert.deepEqual(await call(wrapped, "first_issue"), await call(direct, "first_issue"));
 

@@ -9,105 +9,64 @@ fn concise(input: &str, options: &[&str]) -> Output {
 }
 
 #[test]
-fn eight_issues_shrink_as_promised() {
+fn eight_issues_lose_their_addresses_and_keep_their_ids() {
     let issues = std::fs::read_to_string(checked_in("fixtures/issues.json")).unwrap();
-    let (default, chosen) = (
-        concise(&issues, &[]),
-        concise(&issues, &["--only", "number,title,state,user,labels,body"]),
-    );
-    assert!(tokens(&default.stdout) * 10_000 <= tokens(&issues) * 453);
-    assert!(tokens(&chosen.stdout) * 1000 <= tokens(&issues) * 45);
-    assert!(
-        default.stderr.contains("Left out: ")
-            && default.stderr.contains("Cut to 160 characters: body"),
-        "{}",
-        default.stderr
-    );
-
     let original: Value = serde_json::from_str(&issues).unwrap();
-    for (short, chosen) in items(&default.json()).iter().zip(items(&chosen.json())) {
-        assert!(chosen.as_object().unwrap().iter().all(|(key, value)| short[key] == *value));
+    let default = concise(&issues, &[]);
+    let chosen = concise(&issues, &["--only", "number,title,user,body"]);
+    assert!(tokens(&default.stdout) * 4 <= tokens(&issues));
+    for remark in ["Cut to 160 characters: body", "orchard/issues/{number}", "locked is false"] {
+        assert!(default.stderr.contains(remark), "{}", default.stderr);
     }
-    assert!(
-        default
-            .stderr
-            .contains("html_url is https://github.com/example-org/orchard/issues/{number}")
-    );
-    for (short, full) in items(&chosen.json()).iter().zip(items(&original)) {
-        let labels: Vec<&Value> =
-            items(&full["labels"]).iter().map(|label| &label["name"]).collect();
+    for (at, full) in items(&original).iter().enumerate() {
         let body: String = text(&full["body"]).chars().take(159).chain(['…']).collect();
-        assert_eq!(
-            *short,
-            json!({
-                "number": full["number"],
-                "title": full["title"],
-                "user": full["user"]["login"],
-                "labels": labels,
-                "state": full["state"],
-                "body": body,
-            })
-        );
+        let (number, title, user) = (&full["number"], &full["title"], &full["user"]["login"]);
+        let short = json!({"number": number, "title": title, "user": user, "body": body});
+        assert_eq!(chosen.json()[at], short);
+        assert_eq!(default.json()[at]["id"], full["id"]);
     }
     assert_eq!(concise(&issues, &["--format", "detailed"]).json(), original);
 }
 
+/// Each case has a record, the envelope that a list of two stands in, and what the record loses.
 #[test]
-fn other_shapes_keep_what_matters() {
-    let hash = "9f".repeat(20);
+fn the_results_of_other_services_lose_only_what_they_repeat() {
+    let cases = std::fs::read(checked_in("fixtures/results.json")).unwrap();
+    let cases: Value = serde_json::from_slice(&cases).unwrap();
+    assert!(items(&cases).len() >= 10);
+    for case in items(&cases) {
+        let result = |record: &Value| {
+            let list = json!([record, record]).to_string();
+            case["envelope"].to_string().replace("\"RECORDS\"", &list)
+        };
+        let mut short = case["record"].clone();
+        for pointer in items(&case["loses"]) {
+            let (parent, key) = text(pointer).rsplit_once('/').unwrap();
+            short.pointer_mut(parent).unwrap().as_object_mut().unwrap().shift_remove(key).unwrap();
+        }
+        let output = concise(&result(&case["record"]), &[]);
+        assert_eq!(output.stdout.trim_end(), result(&short), "{}", case["service"]);
+        assert_eq!(concise(&case["record"].to_string(), &[]).json(), case["record"]);
+    }
+}
+
+#[test]
+fn a_document_stays_whole_and_fields_can_be_chosen() {
+    let people = json!([{"name": "Ann", "url": ""}, {"name": "Bob", "url": ""}]);
+    let package = json!({"name": "a", "contributors": people, "dependencies": {"uuid": "^9"}});
+    let pair = json!([{"id": 1, "by": {"login": "ann"}, "note": ""}, {"id": 2, "note": ""}]);
     for (input, options, expected) in [
-        // Results in an envelope are records, though they have names.
+        (&package, &[][..], package.clone()),
+        (&package, &["--only", "dependencies"], json!({"dependencies": {"uuid": "^9"}})),
+        (&pair, &[], json!([{"id": 1, "by": "ann"}, {"id": 2}])),
+        (&pair, &["--keep", "by,note"], pair.clone()),
         (
-            json!({"total": 1, "items": [{"id": 7, "name": "a", "email": "a@example.com"}]}),
-            &[][..],
-            json!({"total": 1, "items": [{"name": "a", "email": "a@example.com"}]}),
-        ),
-        (
-            json!({
-                "id": "SHOP-12",
-                "lines": [{"name": "nut", "count": 0, "paid": false}],
-                "rev": hash,
-            }),
-            &[],
-            json!({"id": "SHOP-12", "lines": [{"name": "nut", "count": 0, "paid": false}]}),
-        ),
-        (
-            json!({
-                "key": "A-1",
-                "fields": {
-                    "assignee": {"accountId": "5b", "displayName": "Dev"},
-                    "due": null,
-                    "tags": [],
-                },
-            }),
-            &[],
-            json!({"key": "A-1", "fields": {"assignee": "Dev"}}),
-        ),
-        (
-            json!({"data": {"nodes": [{"id": 1, "title": "a", "size": 2}]}}),
+            &json!({"next": "c", "data": {"nodes": [{"id": 1, "title": "a", "size": 2}]}}),
             &["--only", "id,size"],
-            json!({"data": {"nodes": [{"id": 1, "size": 2}]}}),
+            json!({"next": "c", "data": {"nodes": [{"id": 1, "size": 2}]}}),
         ),
-        (
-            json!([{"id": 1, "title": "a", "note": ""}]),
-            &["--keep", "id,note"],
-            json!([{"id": 1, "title": "a", "note": ""}]),
-        ),
-        (
-            json!({
-                "number": 1,
-                "labels": [{"name": "bug", "url": "https://example.com/labels/bug"}],
-                "attachments": [{"name": "log", "url": "https://example.com/log"}],
-            }),
-            &[],
-            json!({
-                "number": 1,
-                "labels": ["bug"],
-                "attachments": [{"name": "log", "url": "https://example.com/log"}],
-            }),
-        ),
-        (json!([[1, null, 3], []]), &[], json!([[1, null, 3], []])),
-        (json!("text"), &[], json!("text")),
+        (&json!([[1, null, 3], []]), &[], json!([[1, null, 3], []])),
+        (&json!("text"), &[], json!("text")),
     ] {
         assert_eq!(concise(&input.to_string(), options).json(), expected);
     }
@@ -127,26 +86,6 @@ fn bad_input_is_refused_with_the_cause() {
     ] {
         let output = concise(input, options);
         assert!(output.code == 2 && output.stderr.contains(expected), "{}", output.stderr);
-    }
-}
-
-#[test]
-fn an_item_keeps_what_the_next_call_needs() {
-    let sha = "9f".repeat(20);
-    let cursor = "0f".repeat(100);
-    for (input, expected) in [
-        (
-            json!([{"node_id": "C_k", "sha": sha, "message": "Fix"}]),
-            json!([{"sha": sha, "message": "Fix"}]),
-        ),
-        (json!({"id": 7, "user_id": 8, "body": "Yes"}), json!({"id": 7, "body": "Yes"})),
-        (json!([{"id": 7, "number": 1}]), json!([{"number": 1}])),
-        (
-            json!({"request_id": "r", "runs": [{"id": 7, "name": "CI"}], "next_cursor": cursor}),
-            json!({"runs": [{"id": 7, "name": "CI"}], "next_cursor": cursor}),
-        ),
-    ] {
-        assert_eq!(concise(&input.to_string(), &[]).json(), expected);
     }
 }
 

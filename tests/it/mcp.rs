@@ -311,3 +311,15 @@ fn a_list_does_not_come_first_for_a_client_that_would_refuse_it() {
         assert!(answer.unwrap().starts_with(start));
     }
 }
+
+#[test]
+fn json_that_is_passed_as_a_value_keeps_every_digit() {
+    let sandbox = Sandbox::new(&format!("@@ a/SKILL.md @@\n{}", skill("a", "")));
+    let mut client = Client::start(&sandbox);
+    let params = r#"{"name":"format_concise_tool_output","arguments":{"raw_json":{"n":12345678901234567890123}}}"#;
+    let request = format!(r#"{{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{params}}}"#);
+    writeln!(client.0.stdin.as_ref().unwrap(), "{request}").unwrap();
+    let mut answer = String::new();
+    client.1.read_line(&mut answer).unwrap();
+    assert!(answer.contains(":12345678901234567890123}"), "{answer}");
+}

@@ -3,6 +3,8 @@
 //! Messages are relayed as lines. Decoding them into `rmcp`'s types would drop each field that this
 //! version of it does not know.
 
+mod originals;
+mod results;
 mod session;
 
 use std::cell::RefCell;
@@ -13,15 +15,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use rmcp::transport::child_process::process_wrap::tokio::{ChildWrapper, CommandWrap};
-use tokio::io::{self, AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, Split};
+use tokio::io;
+use tokio::sync::Mutex;
 use tokio::time::timeout;
 
-use session::Session;
+use super::messages::{Lines, lines, send};
+use session::{Route, Session};
 
 /// How long the server has for each step of ending.
 const GRACE: Duration = Duration::from_secs(2);
-
-type Lines<R> = Split<BufReader<R>>;
 
 /// Runs until the client hangs up. It is an error if the server ends first.
 pub(crate) fn serve(command: &[OsString]) -> Result<()> {
@@ -42,7 +44,10 @@ pub(crate) fn serve(command: &[OsString]) -> Result<()> {
                 () = told_to_end() => None,
             }
         {
-            session.borrow_mut().pass_to_server(line);
+            let route = session.borrow_mut().take_from_client(line);
+            if let Route::Client(answer) = route {
+                send(&mut output, answer).await?;
+            }
         }
         for answer in session.take().into_errors(&failure) {
             send(&mut output, answer).await?;
@@ -72,19 +77,23 @@ async fn relay(
 ) -> Result<Option<ExitStatus>> {
     let pipes = server.stdin().take().zip(server.stdout().take());
     let (mut to_server, from_server) = pipes.context("the wrapped server has no pipes")?;
+    let output = &Mutex::new(output);
     let requests = async move {
         while let Ok(Some(line)) = input.next_segment().await {
-            let line = session.borrow_mut().pass_to_server(line);
+            let route = session.borrow_mut().take_from_client(line);
             // The other direction learns how it ended.
-            _ = send(&mut to_server, line).await;
+            _ = match route {
+                Route::Server(line) => send(&mut to_server, line).await,
+                Route::Client(answer) => send(&mut *output.lock().await, answer).await,
+            };
         }
     };
     let mut has_ended = false;
     let mut answers = std::pin::pin!(async {
         let mut from_server = lines(from_server);
         while let Ok(Some(line)) = from_server.next_segment().await {
-            let line = session.borrow_mut().pass_to_client(line);
-            _ = send(output, line).await;
+            let line = session.borrow_mut().take_from_server(line);
+            _ = send(&mut *output.lock().await, line).await;
         }
     });
     let (is_failure, is_told_to_end) = tokio::select! {
@@ -139,14 +148,4 @@ async fn told_to_end() {
 #[cfg(not(unix))]
 async fn told_to_end() {
     _ = tokio::signal::ctrl_c().await;
-}
-
-fn lines<R: AsyncRead + Unpin>(stream: R) -> Lines<R> {
-    BufReader::new(stream).split(b'\n')
-}
-
-async fn send(stream: &mut (impl AsyncWrite + Unpin), mut line: Vec<u8>) -> io::Result<()> {
-    line.push(b'\n');
-    stream.write_all(&line).await?;
-    stream.flush().await
 }

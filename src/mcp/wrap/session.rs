@@ -6,9 +6,10 @@ use rmcp::ErrorData;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::agents::mcp::lead_in;
-use crate::concise::{self, Choices, verbatim};
-use crate::syntax::{Edit, MAX_FILE_BYTES, Node, Span, Type, apply_edits, json};
+use super::originals::{self, Originals};
+use super::results;
+use crate::mcp::messages::{append, edited, remove};
+use crate::syntax::{Edit, Node, Type};
 
 const FORMAT: &str = "response_format";
 const PROPERTY: &str = r#""response_format":{"type":"string","enum":["concise","detailed"]}"#;
@@ -20,10 +21,20 @@ pub(super) struct Session {
     tools: BTreeMap<String, Tool>,
     /// What the client calls itself.
     client: String,
+    originals: Originals,
+}
+
+/// Where a line from the client goes.
+pub(super) enum Route {
+    Server(Vec<u8>),
+    /// It was a call to our own tool, and this is the answer.
+    Client(Vec<u8>),
 }
 
 enum Asked {
-    List,
+    List {
+        is_first_page: bool,
+    },
     /// `None` for a tool that the client has not listed.
     ConciseCall(Option<Tool>),
     Discover,
@@ -34,7 +45,6 @@ enum Asked {
 struct Tool {
     has_own_format: bool,
     has_output_schema: bool,
-    changes_things: bool,
 }
 
 #[derive(Deserialize)]
@@ -48,11 +58,11 @@ impl Session {
         self.pending.is_empty()
     }
 
-    pub(super) fn pass_to_server(&mut self, line: Vec<u8>) -> Vec<u8> {
+    pub(super) fn take_from_client(&mut self, line: Vec<u8>) -> Route {
         let Ok(Head { id, method: Some(method) }) = serde_json::from_slice(&line) else {
-            return line;
+            return Route::Server(line);
         };
-        let mut asked = Asked::Other;
+        let (mut asked, mut own_result) = (Asked::Other, None);
         let line = match method.as_str() {
             "initialize" => {
                 let message: Value = serde_json::from_slice(&line).unwrap_or_default();
@@ -61,21 +71,31 @@ impl Session {
                 line
             }
             "tools/list" => {
-                asked = Asked::List;
+                let message: Value = serde_json::from_slice(&line).unwrap_or_default();
+                asked = Asked::List { is_first_page: message["params"]["cursor"].is_null() };
                 line
             }
             "server/discover" => {
                 asked = Asked::Discover;
                 line
             }
-            "tools/call" => edited(line, "params", |params| {
-                let tool = self.tools.get(params.get("name")?.text()?).copied();
+            "tools/call" => edited(line, "params", |params, _| {
+                let (name, arguments) = (params.get("name")?.text()?, params.get("arguments"));
+                let tool = self.tools.get(name).copied();
+                if name == originals::TOOL && tool.is_none() {
+                    own_result = Some(self.originals.answer(arguments, &self.client));
+                    return None;
+                }
                 if tool.is_some_and(|tool| tool.has_own_format) {
                     return None;
                 }
-                let arguments = params.get("arguments");
                 let format = arguments.and_then(|arguments| arguments.get(FORMAT)?.text());
-                if format != Some("detailed") && !tool.is_some_and(|tool| tool.has_output_schema) {
+                if format != Some("detailed")
+                    && !tool.is_some_and(|tool| tool.has_output_schema)
+                    && !results::names_a_file(name, arguments)
+                    // The server is another wrapper, and would be asked for our originals.
+                    && !self.tools.contains_key(originals::TOOL)
+                {
                     asked = Asked::ConciseCall(tool);
                 }
                 let is_ours = tool.is_some() || matches!(format, Some("concise" | "detailed"));
@@ -88,28 +108,40 @@ impl Session {
             }
             _ => line,
         };
+        if let Some((id, result)) = id.as_ref().zip(own_result) {
+            return Route::Client(
+                format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#).into(),
+            );
+        }
         self.pending.extend(id.map(|id| (id.to_string(), asked)));
-        line
+        Route::Server(line)
     }
 
-    pub(super) fn pass_to_client(&mut self, line: Vec<u8>) -> Vec<u8> {
+    pub(super) fn take_from_server(&mut self, line: Vec<u8>) -> Vec<u8> {
         let Ok(Head { id: Some(id), method: None }) = serde_json::from_slice(&line) else {
             return line;
         };
         match self.pending.remove(&id.to_string()) {
-            Some(Asked::List) => edited(line, "result", |result| {
-                Some(
-                    result
-                        .get("tools")?
-                        .items()
-                        .iter()
-                        .filter_map(|tool| self.offer(tool))
-                        .collect(),
-                )
+            Some(Asked::List { is_first_page }) => edited(line, "result", |result, _| {
+                let tools = result.get("tools").filter(|tools| tools.ty() == Type::List)?;
+                let mut edits: Vec<_> =
+                    tools.items().iter().filter_map(|it| self.offer(it)).collect();
+                if is_first_page && !self.tools.contains_key(originals::TOOL) {
+                    edits.push(append(tools, &originals::definition().to_string()));
+                }
+                Some(edits)
             }),
-            Some(Asked::ConciseCall(tool)) => {
-                edited(line, "result", |result| shrink(result, tool, &self.client))
-            }
+            Some(Asked::ConciseCall(tool)) => edited(line, "result", |result, message| {
+                let original = &message[result.span];
+                let may_be_bound = tool.is_none() && result.get("structuredContent").is_some();
+                if may_be_bound || original.len() > originals::MOST_BYTES {
+                    return None;
+                }
+                let id = originals::id_of(original);
+                let advice = format!(r#"For everything, call {} with id="{id}"."#, originals::TOOL);
+                results::shorten(result, &self.client, &advice)
+                    .inspect(|_| self.originals.keep(id, original))
+            }),
             _ => line,
         }
     }
@@ -125,91 +157,18 @@ impl Session {
     /// Notes a tool, and adds the option to its schema.
     fn offer(&mut self, tool: &Node) -> Option<Edit> {
         let (name, schema) = (tool.get("name")?.text()?, tool.get("inputSchema")?);
+        let schema = Some(schema).filter(|schema| schema.ty() == Type::Map)?;
         let properties = schema.get("properties");
-        let read_only = tool.get("annotations").and_then(|hints| hints.get("readOnlyHint")?.text());
         let noted = Tool {
             has_own_format: properties.is_some_and(|it| it.get(FORMAT).is_some()),
             has_output_schema: tool.get("outputSchema").is_some_and(|it| it.ty() == Type::Map),
-            changes_things: read_only == Some("false"),
         };
         self.tools.insert(name.to_owned(), noted);
         match properties {
             _ if noted.has_own_format => None,
-            Some(properties) => append(properties, PROPERTY),
-            None => append(schema, &format!(r#""properties":{{{PROPERTY}}}"#)),
+            Some(properties) if properties.ty() != Type::Map => None,
+            Some(properties) => Some(append(properties, PROPERTY)),
+            None => Some(append(schema, &format!(r#""properties":{{{PROPERTY}}}"#))),
         }
     }
-}
-
-/// Makes each JSON text of a result concise, and adds a line on what is missing.
-fn shrink(result: &Node, tool: Option<Tool>, client: &str) -> Option<Vec<Edit>> {
-    let structured = result.get("structuredContent");
-    let may_be_bound = tool.is_none() && structured.is_some();
-    if may_be_bound || result.get("isError").and_then(Node::text) == Some("true") {
-        return None;
-    }
-    let advice = if tool.is_some_and(|tool| tool.changes_things) {
-        r#"response_format="detailed" gives everything, but a new call acts again."#
-    } else {
-        r#"For everything, call again with response_format="detailed"."#
-    };
-    let (content, structured) = (result.get("content")?, structured.map(verbatim));
-    let (mut edits, mut notes, mut is_copied) = (Vec::new(), Vec::new(), false);
-    for (index, block) in content.items().iter().enumerate() {
-        let is_text = block.get("type").and_then(Node::text) == Some("text");
-        let Some(node) = block.get("text").filter(|_| is_text) else { continue };
-        let text = node.text().unwrap_or_default();
-        if text.len() as u64 > MAX_FILE_BYTES || !text.trim_start().starts_with(['{', '[']) {
-            continue;
-        }
-        let Ok(root) = concise::parse(text) else { continue };
-        let short = concise::shrink(&root, Choices::default()).ok()?;
-        let note = short.note.filter(|note| !notes.contains(note));
-        if short.json.len() + note.as_ref().map_or(0, |note| note.len() + advice.len()) < text.len()
-        {
-            if let Some(lead) = lead_in(client, &short.json).filter(|_| index == 0) {
-                let lead = json!({"type": "text", "text": lead});
-                edits.push(Edit::insert(block.span.start, format!("{lead},")));
-            }
-            edits.push(Edit::replace(node.span, json!(short.json).to_string()));
-            notes.extend(note);
-            is_copied |= structured.as_ref().is_some_and(|copy| *copy == verbatim(&root));
-        }
-    }
-    if !notes.is_empty() {
-        notes.truncate(3);
-        let block = json!({"type": "text", "text": format!("{} {advice}", notes.join(" "))});
-        edits.push(Edit::insert(content.span.end - 1, format!(",{block}")));
-    }
-    // Some agents give the model this copy in place of the text.
-    edits.extend(remove(result, "structuredContent").filter(|_| is_copied));
-    Some(edits)
-}
-
-/// The message after the edits to its member `key`. One that cannot be read stays as it is.
-fn edited(line: Vec<u8>, key: &str, edit: impl FnOnce(&Node) -> Option<Vec<Edit>>) -> Vec<u8> {
-    let new = str::from_utf8(&line).ok().and_then(|text| {
-        let mut edits = edit(json::parse(text).root?.get(key)?)?;
-        edits.sort();
-        Some(apply_edits(text, &edits))
-    });
-    new.map_or(line, String::into_bytes)
-}
-
-fn append(object: &Node, member: &str) -> Option<Edit> {
-    let comma = if object.entries().is_empty() { "" } else { "," };
-    (object.ty() == Type::Map)
-        .then(|| Edit::insert(object.span.end - 1, format!("{comma}{member}")))
-}
-
-/// Takes a member out, with one of the commas beside it.
-fn remove(object: &Node, key: &str) -> Option<Edit> {
-    let entries = object.entries();
-    let index = entries.iter().position(|entry| entry.key == key)?;
-    let own = entries[index].span();
-    Some(Edit::delete(match (index.checked_sub(1), entries.get(index + 1)) {
-        (Some(before), _) => Span::new(entries[before].span().end, own.end),
-        (None, Some(next)) => Span::new(own.start, next.span().start),
-        (None, None) => own,
-    }))
 }
