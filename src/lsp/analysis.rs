@@ -39,7 +39,7 @@ impl Analysis {
         Analysis::of(Arc::new(Editor { number: 0, ..editor.clone() }), BTreeMap::new())
     }
 
-    pub(super) fn of(editor: Arc<Editor>, projects: BTreeMap<PathBuf, Tracked>) -> Analysis {
+    fn of(editor: Arc<Editor>, projects: BTreeMap<PathBuf, Tracked>) -> Analysis {
         Analysis { editor, projects, unindexed: DashMap::new() }
     }
 

@@ -39,7 +39,7 @@ impl Session {
     pub(super) fn start(client: Client, abilities: Abilities) -> Arc<Session> {
         let (disk, events) = WatchedDisk::new();
         let disk = Arc::new(disk);
-        let editor = Editor::new(Snapshot::watched(Arc::clone(&disk) as _));
+        let editor = Editor::new(Snapshot::tracked(Arc::clone(&disk) as _));
         let (due, calls) = sync_channel(1);
         let session = Arc::new(Session {
             diagnostics: Diagnostics::new(abilities),
@@ -104,6 +104,7 @@ impl Session {
 
     fn follow_disk(&self, events: &Events) {
         while let Ok(first) = events.recv() {
+            self.editor().buffers.values().for_each(|open| self.disk.follow(&open.real_path));
             let touches = self.disk.touches([first].into_iter().chain(events.try_iter()));
             if touches.as_ref().is_none_or(|touches| !touches.is_empty()) {
                 self.change(|editor| editor.touch(touches.as_deref()));

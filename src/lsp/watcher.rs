@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::hash::BuildHasher;
 use std::io;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
@@ -10,8 +11,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use dashmap::DashSet;
 use notify::event::ModifyKind;
 use notify::{ErrorKind, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use rustc_hash::FxBuildHasher;
 
 use crate::syntax::Source;
 use crate::vfs::paths::folder_of;
@@ -22,6 +25,8 @@ pub(super) type Events = Receiver<notify::Result<notify::Event>>;
 /// This machine's disk, watched.
 pub(super) struct WatchedDisk {
     watches: Mutex<Watches>,
+    /// The hashes of the files whose content was asked for. A write to any other changes no result.
+    read: DashSet<u64, FxBuildHasher>,
     has_failed: AtomicBool,
 }
 
@@ -39,12 +44,17 @@ impl WatchedDisk {
         let watcher = RecommendedWatcher::new(sender, config).ok();
         let has_failed = AtomicBool::new(watcher.is_none());
         let watches = Watches { watcher, listed: BTreeSet::new(), covered: Vec::new() };
-        (WatchedDisk { watches: Mutex::new(watches), has_failed }, events)
+        (WatchedDisk { watches: Mutex::new(watches), read: DashSet::default(), has_failed }, events)
     }
 
     /// False once the system has refused a watch. Opening or saving a file then rereads everything.
     pub(super) fn is_complete(&self) -> bool {
         !self.has_failed.load(Ordering::Relaxed)
+    }
+
+    /// Has writes to a file reported, as those to an open one must be even if nothing has read it.
+    pub(super) fn follow(&self, path: &Path) {
+        self.read.insert(hash_of(path));
     }
 
     /// Says that most of what is below a folder will be looked at. Linux needs a watch for each
@@ -78,6 +88,7 @@ impl WatchedDisk {
                         Touch::Entry
                     }
                     EventKind::Modify(ModifyKind::Name(_)) => Touch::Entry,
+                    EventKind::Modify(_) if !self.read.contains(&hash_of(&path)) => continue,
                     EventKind::Modify(_) => Touch::Content,
                     _ => Touch::Entry,
                 };
@@ -130,14 +141,20 @@ impl Disk for WatchedDisk {
     }
 
     fn read(&self, path: &Path) -> io::Result<Source> {
+        self.follow(path);
         LocalDisk.read(path)
     }
 
     fn size(&self, path: &Path) -> io::Result<u64> {
+        self.follow(path);
         LocalDisk.size(path)
     }
 
     fn link_target(&self, path: &Path) -> io::Result<PathBuf> {
         LocalDisk.link_target(path)
     }
+}
+
+fn hash_of(path: &Path) -> u64 {
+    FxBuildHasher.hash_one(path)
 }

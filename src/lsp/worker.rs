@@ -9,8 +9,6 @@ use serde_json::json;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
-use super::analysis::Analysis;
-use super::editor::Editor;
 use super::session::Session;
 use super::{client, to_proto};
 
@@ -25,12 +23,11 @@ pub(super) async fn run(session: Arc<Session>) {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = Arc::new(ThreadPoolBuilder::new().num_threads(cores.max(2) - 1).build().ok());
     let mut progress = report_progress(&session);
-    let mut is_complete = false;
     loop {
         let (own, threads) = (Arc::clone(&session), Arc::clone(&threads));
         let number = session.editor().number;
-        let work = move || on(threads.as_ref().as_ref(), || pass(&own, is_complete));
-        is_complete = tokio::task::spawn_blocking(work).await.unwrap_or_else(|_panic| {
+        let work = move || on(threads.as_ref().as_ref(), || pass(&own));
+        let is_complete = tokio::task::spawn_blocking(work).await.unwrap_or_else(|_panic| {
             // Requests must not wait for what will never come.
             session.settled.send_modify(|settled| *settled = number.max(*settled));
             true
@@ -43,20 +40,13 @@ pub(super) async fn run(session: Arc<Session>) {
 }
 
 /// Returns whether it got through before a request needed a newer analysis.
-fn pass(session: &Session, was_complete: bool) -> bool {
+fn pass(session: &Session) -> bool {
     let (editor, old) = (session.editor(), session.analysis());
-    let (files, differs) = editor.files.following(&old.editor.files);
-    let is_as_before = !differs && editor.last_action(None) <= old.editor.number;
-    let editor = Arc::new(Editor { files: files.clone(), ..Editor::clone(&editor) });
-    let analysis = Arc::new(if is_as_before {
-        Analysis::of(editor, old.projects.clone())
-    } else {
-        old.updated(editor, |root| {
-            if !root.is_loose {
-                session.disk.cover(&files.real_path(&root.path));
-            }
-        })
-    });
+    let analysis = Arc::new(old.updated(Arc::clone(&editor), |root| {
+        if !root.is_loose {
+            session.disk.cover(&editor.files.real_path(&root.path));
+        }
+    }));
     let number = analysis.editor.number;
     session.analysis.send_replace(Arc::clone(&analysis));
     if analysis.is_reconfigured_since(&old) {
@@ -66,10 +56,7 @@ fn pass(session: &Session, was_complete: bool) -> bool {
     }
     session.check_tabs();
     session.settled.send_replace(number);
-    if is_as_before && was_complete {
-        return true;
-    }
-    if session.abilities.refreshes_hints && !is_as_before && !analysis.editor.buffers.is_empty() {
+    if session.abilities.refreshes_hints && !analysis.editor.buffers.is_empty() {
         session.client.request::<lsp::InlayHintRefreshRequest>(());
     }
     let outcome =

@@ -4,7 +4,6 @@ use std::any::Any;
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, Hash};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxBuildHasher;
@@ -16,8 +15,8 @@ use super::{Revision, Snapshot};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key(u64);
 
-/// What an answer rests on. Nearly every change is one to the text of a Markdown file, and most
-/// facts can be seen to outlast that without a look at their lookups.
+/// What an answer rests on. Nearly every change is one to the text of a Markdown file, and a
+/// cached result that read no Markdown is not checked again after such a change.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Durability {
     #[default]
@@ -46,61 +45,46 @@ impl Folded {
 impl Key {
     /// Changes with every entry of every folder. No result rests on it.
     pub(super) const ANY_ENTRY: Key = Key(0);
-    const MARKDOWN: u64 = 0b10;
+    const MARKDOWN: u64 = 1;
 
     /// The names in a folder. The path has no links in it.
     pub(super) fn listing(folder: &Path) -> Key {
-        Key::of(folder.as_os_str(), true)
+        Key::of(folder.as_os_str())
     }
 
     /// Whether this folder has an entry of that name, and of what kind.
     pub(super) fn entry(self, name: Folded) -> Key {
-        Key::of((self, name), false)
+        Key::of((self, name))
     }
 
     /// Which folders have an entry of this name.
     pub(super) fn anywhere(name: Folded) -> Key {
-        Key::of(name, false)
+        Key::of(name)
     }
 
     /// The content of this entry, which is at `path`.
     pub(super) fn text(self, path: &Path) -> Key {
-        Key(Key::of(self, true).0 | if is_markdown(path) { Key::MARKDOWN } else { 0 })
+        Key(Key::of(self).0 | if is_markdown(path) { Key::MARKDOWN } else { 0 })
     }
 
     pub(super) fn durability(self) -> Durability {
         if self.0 & Key::MARKDOWN == 0 { Durability::Structure } else { Durability::Markdown }
     }
 
-    /// A listing or a text. Far fewer of these are looked up than of entries.
-    pub(super) fn is_content(self) -> bool {
-        self.0 & 1 == 1
-    }
-
-    pub(super) fn hash_bits(self) -> u64 {
-        self.0 >> 2
-    }
-
-    fn signature(self) -> u64 {
-        1 << (self.0 >> 58)
-    }
-
-    fn of(value: impl Hash, is_content: bool) -> Key {
-        Key(FxBuildHasher.hash_one(value) << 2 | u64::from(is_content))
+    fn of(value: impl Hash) -> Key {
+        Key(FxBuildHasher.hash_one(value) << 1)
     }
 }
 
-/// The answer to a fact, whatever its type.
+/// The answer to a query, whatever its type.
 pub(super) trait Answer: Any + Send + Sync {
     /// What it rests on in `files`, if it is right there.
     fn verify(&self, files: &Snapshot) -> Option<Durability>;
 
-    fn dependencies(&self) -> &Dependencies;
-
     fn computed_in(&self) -> Revision;
 }
 
-/// The lookups of a computation that is under way.
+/// The dependencies of a computation that is under way.
 #[derive(Default)]
 pub(super) struct Log(Mutex<Noted>);
 
@@ -115,12 +99,8 @@ struct Noted {
 pub(crate) struct Dependencies {
     keys: Box<[Key]>,
     queries: Box<[Arc<dyn Answer>]>,
-    /// The `signature` of each listing and text in `keys`, which spares most searches of those.
-    signatures: u64,
     /// When the last of `keys` had changed.
-    pub(super) as_of: Revision,
-    /// The last snapshot with a lull in which they were found to hold.
-    confirmed_in: AtomicU64,
+    as_of: Revision,
 }
 
 impl Log {
@@ -141,20 +121,8 @@ impl Log {
         keys.dedup();
         queries.sort_unstable_by_key(address);
         queries.dedup_by_key(|query| address(query));
-        let confirmed_in = AtomicU64::new(files.unchanged().map_or(0, |_| files.revision()));
         let (as_of, durability) = (files.last_change(&keys), durability.max(durability_of(&keys)));
-        let content = keys.iter().filter(|key| key.is_content());
-        let signatures = content.fold(0, |all, key| all | key.signature());
-        (
-            Dependencies {
-                as_of,
-                signatures,
-                keys: keys.into(),
-                queries: queries.into(),
-                confirmed_in,
-            },
-            durability,
-        )
+        (Dependencies { as_of, keys: keys.into(), queries: queries.into() }, durability)
     }
 
     fn lock(&self) -> std::sync::MutexGuard<'_, Noted> {
@@ -165,18 +133,7 @@ impl Log {
 impl Dependencies {
     /// Whether each of them would give the same answer in `files`, be that older or newer.
     pub(crate) fn hold_in(&self, files: &Snapshot) -> bool {
-        let Some(unchanged) = files.unchanged() else { return self.verify(files).is_some() };
-        let confirmed_in = self.confirmed_in.load(Ordering::Relaxed);
-        let holds = match unchanged.changes_since(confirmed_in) {
-            Some(mut changed) => changed.all(|key| {
-                self.signatures & key.signature() == 0 || self.keys.binary_search(&key).is_err()
-            }),
-            None => self.verify(files).is_some(),
-        };
-        if holds {
-            self.confirmed_in.fetch_max(files.revision(), Ordering::Relaxed);
-        }
-        holds
+        self.verify(files).is_some()
     }
 
     /// What they rest on in `files`, if they hold there.
@@ -186,10 +143,6 @@ impl Dependencies {
         self.queries
             .iter()
             .try_fold(own, |durability, query| Some(durability.max(query.verify(files)?)))
-    }
-
-    pub(super) fn keys(&self) -> &[Key] {
-        &self.keys
     }
 }
 

@@ -7,7 +7,6 @@ mod cancellation;
 mod checkout;
 mod dependencies;
 mod disk;
-mod following;
 mod ignores;
 pub(crate) mod paths;
 mod queries;

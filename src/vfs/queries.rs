@@ -43,12 +43,12 @@ pub(crate) trait PathQuery: Clone + Eq + Hash + Send + Sync + 'static {
 pub(super) type Answers = DashMap<u64, Arc<dyn Answer>, FxBuildHasher>;
 
 /// The latest answer to each question, shared by all snapshots and threads. No guard of these maps
-/// is held while a fact is worked out, since that asks for others.
+/// is held while a query is worked out, since that asks for others.
 #[derive(Default)]
 pub(super) struct Memos {
     /// Each a [`Memo`], for a tracked snapshot.
     memo: Answers,
-    /// Each a fact with its value, for any other.
+    /// Each a query with its value, for any other.
     settled: DashMap<u64, Box<dyn Any + Send + Sync>, FxBuildHasher>,
     paths: DashSet<SharedPath, FxBuildHasher>,
 }
@@ -60,11 +60,11 @@ struct Memo<F: Query> {
     computed_in: Revision,
     /// The `stamp` of the last snapshot in which `value` was found to be right.
     confirmed_in: AtomicU64,
-    /// The last snapshot in which it was found to be wrong, which each of its readers will ask.
+    /// The last snapshot in which it was found to be wrong, which each of its dependents will ask.
     refuted_in: AtomicU64,
 }
 
-/// Stands for a fact, and has the same hash.
+/// Stands for a query, and has the same hash.
 trait QueryKey<F: Query>: Hash + Sized {
     fn is(&self, query: &F) -> bool;
 
@@ -90,7 +90,7 @@ impl Snapshot {
         self.value::<(F, SharedPath)>((query, native(path).as_os_str()))
     }
 
-    /// The one copy of `path`, which later facts about it hold too.
+    /// The one copy of `path`, which later queries about it hold too.
     pub(crate) fn share(&self, path: &Path) -> SharedPath {
         self.queries().shared(native(path).as_os_str()).unwrap_or_else(|| {
             let shared = SharedPath::from(path);
@@ -149,9 +149,6 @@ impl Snapshot {
         let (computed_in, refuted_in) = (self.revision(), AtomicU64::default());
         let memo =
             Arc::new(Memo { query, value, dependencies, computed_in, confirmed_in, refuted_in });
-        if let Some(dependents) = self.dependents() {
-            dependents.add_query(&(Arc::clone(&memo) as _));
-        }
         let mut kept = queries.entry(slot).or_insert_with(|| Arc::clone(&memo) as _);
         if kept.computed_in() <= computed_in {
             *kept = Arc::clone(&memo) as _;
@@ -214,7 +211,7 @@ impl<F: Query> Memo<F> {
             .find(|&it| files.stamp(it) == stamp);
         memo.or_else(|| {
             verify().inspect(|&durability| {
-                self.confirmed_in.store(files.stamp(durability), Ordering::Relaxed)
+                self.confirmed_in.store(files.stamp(durability), Ordering::Relaxed);
             })
         })
     }
@@ -234,10 +231,6 @@ impl<F: Query> Answer for Memo<F> {
             self.refuted_in.store(files.revision(), Ordering::Relaxed);
         }
         durability
-    }
-
-    fn dependencies(&self) -> &Dependencies {
-        &self.dependencies
     }
 
     fn computed_in(&self) -> Revision {

@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 
 use super::cancellation::Flag;
 use super::dependencies::{Durability, Folded, Key, Log};
-use super::following::{Dependents, UnchangedRevisions};
 use super::paths::{ancestors, folder_of, is_within};
 use super::queries::{Answers, Memos};
 use super::{Cancellation, Dependencies, Disk, LocalDisk, Node, Revision, within_limit};
@@ -27,7 +26,6 @@ pub(crate) struct Snapshot {
     state: Arc<State>,
     log: Option<Arc<Log>>,
     cancelled: Option<Flag>,
-    unchanged: Option<Arc<UnchangedRevisions>>,
 }
 
 #[derive(Clone)]
@@ -36,7 +34,8 @@ struct State {
     queries: Arc<Memos>,
     /// The answers that hold here and have given way to those of a later snapshot.
     outdated: Arc<OnceLock<Answers>>,
-    tracking: Tracking,
+    /// Whether lookups are recorded. If not, any change makes a snapshot that knows nothing.
+    is_tracked: bool,
     /// By real path, so that a link sees the unsaved text of its target.
     buffers: BTreeMap<PathBuf, Arc<Source>>,
     /// The paths that are taken as they are spelt. See `reaching`.
@@ -49,15 +48,6 @@ struct State {
     /// How many snapshots have followed that one.
     age: usize,
     changes: FxHashMap<Key, Revision>,
-}
-
-/// How much is recorded, so that results can outlast a change.
-#[derive(Clone)]
-enum Tracking {
-    /// Any change makes a snapshot that knows nothing.
-    Nothing,
-    Dependencies,
-    Dependents(Arc<Dependents>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -188,19 +178,12 @@ impl Snapshot {
     /// Runs `work` on this snapshot, and returns what it looked up. The caller's own record is not told.
     pub(crate) fn record<T>(&self, work: impl FnOnce(&Snapshot) -> T) -> (T, Dependencies) {
         let (result, dependencies, _) = self.logging(work);
-        if let Some(dependents) = self.dependents() {
-            dependencies
-                .keys()
-                .iter()
-                .filter(|key| key.is_content())
-                .for_each(|&key| dependents.add(key));
-        }
         (result, dependencies)
     }
 
     /// Whether any result can outlast a change.
     pub(crate) fn is_tracked(&self) -> bool {
-        !matches!(self.state.tracking, Tracking::Nothing)
+        self.state.is_tracked
     }
 
     pub(crate) fn cancellable(&self, cancellation: &Cancellation) -> Snapshot {
@@ -223,18 +206,12 @@ impl Snapshot {
 impl Snapshot {
     /// One for a single piece of work. No result outlasts a change, so nothing is recorded.
     pub(crate) fn of(disk: Arc<dyn Disk>) -> Snapshot {
-        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Tracking::Nothing)
+        Snapshot::at(State::new(disk))
     }
 
     /// One whose results last until something that they looked up has changed.
     pub(crate) fn tracked(disk: Arc<dyn Disk>) -> Snapshot {
-        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), Tracking::Dependencies)
-    }
-
-    /// A tracked one that can tell the changes that matter to nobody from the rest.
-    pub(crate) fn watched(disk: Arc<dyn Disk>) -> Snapshot {
-        let tracking = Tracking::Dependents(Arc::new(Dependents::new()));
-        Snapshot::knowing_nothing(disk, BTreeMap::new(), Vec::new(), tracking)
+        Snapshot::at(State { is_tracked: true, ..State::new(disk) })
     }
 
     /// These files with a way to a folder that the user has named. Only such a folder may be on a
@@ -281,45 +258,19 @@ impl Snapshot {
 
     /// These files after any change at all on disk.
     pub(crate) fn reloaded(&self) -> Snapshot {
-        let State { disk, buffers, reached, tracking, .. } = &*self.state;
-        let tracking = match tracking {
-            Tracking::Dependents(_) => Tracking::Dependents(Arc::new(Dependents::new())),
-            Tracking::Nothing | Tracking::Dependencies => tracking.clone(),
-        };
-        Snapshot::knowing_nothing(Arc::clone(disk), buffers.clone(), reached.clone(), tracking)
+        Snapshot::at(State { is_tracked: self.state.is_tracked, ..self.state.without_results() })
+    }
+
+    /// These files for a trial of some change, which must leave no results in the shared cache.
+    pub(crate) fn untracked(&self) -> Snapshot {
+        Snapshot::at(self.state.without_results())
     }
 
     fn at(state: State) -> Snapshot {
-        let is_worn = match state.tracking {
-            Tracking::Nothing => state.age > 0,
-            _ => state.changes.len().max(state.age) > MOST_CHANGES,
-        };
-        let snapshot =
-            Snapshot { state: Arc::new(state), log: None, cancelled: None, unchanged: None };
+        let most_changes = if state.is_tracked { MOST_CHANGES } else { 0 };
+        let is_worn = state.changes.len().max(state.age) > most_changes;
+        let snapshot = Snapshot { state: Arc::new(state), log: None, cancelled: None };
         if is_worn { snapshot.reloaded() } else { snapshot }
-    }
-
-    fn knowing_nothing(
-        disk: Arc<dyn Disk>,
-        buffers: BTreeMap<PathBuf, Arc<Source>>,
-        reached: Vec<PathBuf>,
-        tracking: Tracking,
-    ) -> Snapshot {
-        let (revision, queries, changes) = (new_revision(), Arc::default(), FxHashMap::default());
-        let state = State {
-            disk,
-            queries,
-            outdated: Arc::default(),
-            tracking,
-            buffers,
-            reached,
-            revision,
-            restructured_in: revision,
-            first: revision,
-            age: 0,
-            changes,
-        };
-        Snapshot::at(state)
     }
 
     fn next(&self) -> State {
@@ -354,28 +305,6 @@ impl Snapshot {
         self.state.restructured_in
     }
 
-    pub(super) fn dependents(&self) -> Option<&Dependents> {
-        match &self.state.tracking {
-            Tracking::Dependents(dependents) => Some(dependents),
-            Tracking::Nothing | Tracking::Dependencies => None,
-        }
-    }
-
-    pub(super) fn unchanged(&self) -> Option<&UnchangedRevisions> {
-        self.unchanged.as_deref()
-    }
-
-    pub(super) fn with_unchanged(&self, unchanged: UnchangedRevisions) -> Snapshot {
-        Snapshot { unchanged: Some(Arc::new(unchanged)), ..self.clone() }
-    }
-
-    /// `None` if everything may have changed.
-    pub(super) fn changes_since(&self, earlier: &Snapshot) -> Option<Vec<(Key, Revision)>> {
-        let changes = self.state.changes.iter().map(|(&key, &at)| (key, at));
-        let later = changes.filter(|&(_, at)| at > earlier.revision());
-        (self.state.first == earlier.state.first).then(|| later.collect())
-    }
-
     pub(super) fn logging<T>(
         &self,
         work: impl FnOnce(&Snapshot) -> T,
@@ -387,18 +316,8 @@ impl Snapshot {
     }
 
     pub(super) fn note(&self, key: impl FnOnce() -> Key) {
-        if !self.is_tracked() {
-            return;
-        }
-        let key = key();
-        // Whose a listing or a text is shows when the log is finished.
-        if let Some(dependents) =
-            self.dependents().filter(|_| !key.is_content() || self.log.is_none())
-        {
-            dependents.add(key);
-        }
-        if let Some(log) = self.log() {
-            log.note_key(key);
+        if let Some(log) = self.log().filter(|_| self.is_tracked()) {
+            log.note_key(key());
         }
     }
 
@@ -424,6 +343,28 @@ impl Snapshot {
 }
 
 impl State {
+    fn new(disk: Arc<dyn Disk>) -> State {
+        let revision = new_revision();
+        State {
+            disk,
+            queries: Arc::default(),
+            outdated: Arc::default(),
+            is_tracked: false,
+            buffers: BTreeMap::new(),
+            reached: Vec::new(),
+            revision,
+            restructured_in: revision,
+            first: revision,
+            age: 0,
+            changes: FxHashMap::default(),
+        }
+    }
+
+    fn without_results(&self) -> State {
+        let (buffers, reached) = (self.buffers.clone(), self.reached.clone());
+        State { buffers, reached, ..State::new(Arc::clone(&self.disk)) }
+    }
+
     fn mark(&mut self, path: &Path, touch: Touch) {
         let listing = Key::listing(folder_of(path));
         let name = Folded::of(path.file_name().unwrap_or_default());

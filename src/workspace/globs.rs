@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
+use super::affixes::{Affixes, Side};
 use super::{Document, Project, Walk, config};
 use crate::agents::{Glob, Globs, Kind};
 use crate::vfs::paths::{below, child, folder_of, is_markdown, is_within};
@@ -14,6 +15,8 @@ use crate::vfs::{Node, SharedPath};
 
 /// How many of the files that match are kept by name.
 const KEPT: usize = 8;
+/// So few entries are tried faster than the project's names are sorted.
+const FEW_ENTRIES: usize = 256;
 /// On average.
 const FOLDERS_IN_A_RUN: u64 = 127;
 
@@ -72,16 +75,31 @@ impl Patterns<'_> {
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
         let question = (self.kind, self.base?.to_owned(), patterns);
         Some(project.cached(question, |project, question| {
-            any_run(&likely_folders(project, &question.1, &question.2), |run| {
-                project.cached_part(
-                    (question.clone(), run),
-                    |project, ((kind, base, patterns), run)| {
-                        let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
-                        let is_match = kind.facts().globs.map(|syntax| (syntax.compile)(&patterns));
-                        is_match.is_some_and(|is_match| any_file(project, run, base, is_match))
-                    },
-                )
-            })
+            let (kind, base, patterns) = question;
+            let is_match = LazyCell::new(|| compile(*kind, patterns));
+            let (walk, mut folders) = (Walk::below(project, &project.root), Vec::new());
+            let has_file = any_candidate(project, base, patterns, |path| {
+                folders.extend_from_slice(below(&walk.folders, path));
+                folders.extend(walk.has_folder(path).then(|| path.into()));
+                // A link to a folder is matched as a file too.
+                (!project.files.is_folder(path) || project.files.is_link(path))
+                    && path.strip_prefix(base).is_ok_and(&*is_match)
+                    && !project
+                        .ignores_inside(folder_of(path))
+                        .unwrap_or_default()
+                        .hide(path, false)
+            });
+            folders.sort_unstable();
+            folders.dedup();
+            has_file
+                || any_run(&folders, |run| {
+                    project.cached_part(
+                        (question.clone(), run),
+                        |project, ((kind, base, patterns), run)| {
+                            any_file(project, run, base, compile(*kind, patterns))
+                        },
+                    )
+                })
         }))
     }
 }
@@ -105,42 +123,86 @@ fn is_code(path: &Path) -> bool {
         && !path.ends_with(config::FILE_NAME)
 }
 
-/// The folders that may hold a file which `patterns` match, sorted.
-fn likely_folders(project: &Project, base: &Path, patterns: &[String]) -> Vec<SharedPath> {
+fn compile(kind: Kind, patterns: &[String]) -> impl Fn(&Path) -> bool + use<> {
+    let patterns: Vec<&str> = patterns.iter().map(String::as_str).collect();
+    let matcher = kind.facts().globs.map(|syntax| (syntax.compile)(&patterns));
+    move |path| matcher.as_ref().is_some_and(|matches| matches(path))
+}
+
+/// Asks about files and folders until one `is_wanted`. Whatever `patterns` match is one of those,
+/// or lies below one.
+fn any_candidate(
+    project: &Project,
+    base: &Path,
+    patterns: &[String],
+    mut is_wanted: impl FnMut(&Path) -> bool,
+) -> bool {
     let (catalog, files) = (project.catalog(base), &project.files);
-    let count = |name: &&str| catalog.count(files, base, name);
-    let rarest =
-        patterns.iter().map(|pattern| names_in(pattern).into_iter().rev().min_by_key(count));
-    let tops = match rarest.collect::<Option<Vec<&str>>>() {
-        Some(names) => names.iter().flat_map(|name| catalog.find(files, base, name)).collect(),
-        None => vec![base.into()],
+    let walk = Walk::below(project, &project.root);
+    patterns.iter().any(|pattern| {
+        let count = |name: &&str| catalog.count(files, base, name);
+        let rarest = names_in(pattern).into_iter().rev().min_by_key(count);
+        let tops = rarest.map_or_else(|| vec![base.into()], |name| catalog.find(files, base, name));
+        let hold_more_than = |most: usize| {
+            let folders = tops.iter().flat_map(|top| below(&walk.folders, top).iter().chain([top]));
+            let mut total = 0;
+            folders.map(|folder| files.nodes(folder).len() + 1).any(|entries| {
+                total += entries;
+                total > most
+            })
+        };
+        let sides = affixes_of(pattern).into_iter().filter(|_| hold_more_than(FEW_ENTRIES));
+        let indexes: Vec<_> = sides.map(|(side, all)| (Affixes::of(project, side), all)).collect();
+        let found = indexes.iter().map(|(index, affixes)| {
+            let found: Vec<_> = affixes.iter().map(|affix| index.find(project, affix)).collect();
+            (found.iter().map(ExactSizeIterator::len).sum::<usize>(), found)
+        });
+        match found.min_by_key(|&(count, _)| count).filter(|&(count, _)| hold_more_than(count)) {
+            Some((_, found)) => {
+                found.into_iter().flatten().any(|path| is_within(&path, base) && is_wanted(&path))
+            }
+            None => tops.iter().any(|top| is_wanted(top)),
+        }
+    })
+}
+
+/// What the last name in `pattern` must start with, and the endings of which it must have one.
+fn affixes_of(pattern: &str) -> Vec<(Side, Vec<String>)> {
+    let pattern = pattern.trim_end_matches("/**").trim_end_matches('/');
+    let (head, choices) = match pattern.strip_suffix('}').and_then(|it| it.rsplit_once('{')) {
+        Some((head, choices)) if choices.chars().all(|c| is_plain(c) || c == ',') => {
+            (head, choices)
+        }
+        _ => (pattern, ""),
     };
-    let (walk, mut folders) = (Walk::below(project, &project.root), Vec::new());
-    for top in tops {
-        folders.extend_from_slice(below(&walk.folders, &top));
-        // A link to a folder is matched as a file too.
-        let holder =
-            Some(folder_of(&top)).filter(|_| !files.is_folder(&top) || files.is_link(&top));
-        let own = holder.into_iter().chain([&*top]).filter(|it| walk.has_folder(it));
-        folders.extend(own.map(SharedPath::from));
+    if head.contains(['!', '{', '\\']) {
+        return Vec::new();
     }
-    folders.sort_unstable();
-    folders.dedup();
-    folders
+    let stem = &head[head.trim_end_matches(is_plain).len()..];
+    let ends: Vec<String> = choices.split(',').map(|choice| format!("{stem}{choice}")).collect();
+    let name = head.rsplit('/').next().filter(|_| !head.contains('[')).unwrap_or_default();
+    let start = name[..name.len() - name.trim_start_matches(is_plain).len()].to_owned();
+    let mut sides = vec![(Side::Start, vec![start]), (Side::End, ends)];
+    sides.retain(|(_, affixes)| affixes.iter().all(|affix| !affix.is_empty()));
+    sides
+}
+
+/// Whether a character stands for itself in every agent's patterns.
+fn is_plain(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "._-".contains(c)
 }
 
 /// The names that every path which `pattern` matches has among its own, in some letter case.
 fn names_in(pattern: &str) -> Vec<&str> {
-    let is_plain = |part: &&str| {
-        part.contains(|c: char| c.is_ascii_alphanumeric())
-            && part.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+    let is_name = |part: &&str| {
+        part.contains(|c: char| c.is_ascii_alphanumeric()) && part.chars().all(is_plain)
     };
     // A slash in a choice or a class parts nothing, and a negation turns everything round.
     let certain = pattern.split(['{', '[', '(', '\\']).next().filter(|_| !pattern.contains('!'));
     let certain = certain.unwrap_or_default();
     let whole =
         if certain == pattern { certain } else { certain.rsplit_once('/').unwrap_or_default().0 };
-    whole.split('/').filter(is_plain).collect()
+    whole.split('/').filter(is_name).collect()
 }
 
 /// Asks about `folders` run by run. With an answer kept for each, a file that comes or goes has

@@ -1,6 +1,7 @@
 //! A project as it is now: disk and open buffers, configuration, parsed documents, the index of
 //! agent files and the references between them.
 
+mod affixes;
 mod ancestors;
 mod bundle;
 pub(crate) mod config;

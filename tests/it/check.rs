@@ -433,3 +433,18 @@ fn a_named_file_of_no_known_kind_is_said_to_be_unchecked() {
         ".cursorrules is of no kind that skill-lsp checks.\nChecked 1 file: no findings.\n"
     );
 }
+
+#[test]
+fn a_pattern_finds_its_files_by_their_endings_among_many() {
+    let sandbox =
+        Sandbox::new("@@ .gitignore @@\n*.gen\n@@ a/B.Vue @@\n@@ a/p.proj/x @@\n@@ a/b.gen @@\n");
+    (0..300).for_each(|number| sandbox.write(&format!("src/{number}.ts"), ""));
+    let matched =
+        ["**/*.vue", "*.{go,ts}", "**/*.proj", "**/*.proj/**", "a/b.*", "src/29*", "**/*[0-9].ts"];
+    let unmatched = ["**/*.gen", "src/**/*.vue", "**/*.{go,rs}", "**/x*.ts"];
+    for pattern in matched.into_iter().chain(unmatched) {
+        sandbox.write(".claude/rules/a.md", format!("---\npaths: '{pattern}'\n---\nBe brief.\n"));
+        let is_reported = sandbox.findings().contains("unmatched-glob");
+        assert_eq!(is_reported, unmatched.contains(&pattern), "{pattern}");
+    }
+}

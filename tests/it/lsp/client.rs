@@ -336,32 +336,20 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// Waits until the errors, warnings and infos of all files are `wanted`, and returns them.
-    pub(crate) fn await_findings(&mut self, wanted: &BTreeSet<String>) -> BTreeSet<String> {
-        loop {
-            let mut latest = BTreeMap::new();
-            for message in self.received.iter().filter(|it| it["params"]["diagnostics"].is_array())
-            {
-                latest.insert(
-                    self.path(&message["params"]["uri"]),
-                    &message["params"]["diagnostics"],
-                );
-            }
-            let mut shown = BTreeSet::new();
-            for (path, diagnostics) in latest {
-                for found in items(diagnostics).iter().filter(|found| found["severity"] != 4) {
-                    let line = found["range"]["start"]["line"].as_u64().unwrap() + 1;
-                    shown.insert(format!("{path}:{line}: {} {}", found["code"], found["message"]));
-                }
-            }
-            if shown == *wanted {
-                return shown;
-            }
-            match self.incoming.recv_timeout(PATIENCE) {
-                Ok(message) => self.received.push(message),
-                Err(_) => return shown,
+    /// The errors, warnings and infos that all files show now.
+    pub(crate) fn findings(&self) -> BTreeSet<String> {
+        let mut latest = BTreeMap::new();
+        for message in self.received.iter().filter(|it| it["params"]["diagnostics"].is_array()) {
+            latest.insert(self.path(&message["params"]["uri"]), &message["params"]["diagnostics"]);
+        }
+        let mut shown = BTreeSet::new();
+        for (path, diagnostics) in latest {
+            for found in items(diagnostics).iter().filter(|found| found["severity"] != 4) {
+                let line = found["range"]["start"]["line"].as_u64().unwrap() + 1;
+                shown.insert(format!("{path}:{line}: {} {}", found["code"], found["message"]));
             }
         }
+        shown
     }
 
     /// Takes one message, and returns it if it is a reply.

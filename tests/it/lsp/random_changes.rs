@@ -62,28 +62,47 @@ const OTHERS: [(&str, &[&str]); 9] = [
     ("pkg/deep/main.ts", &[""]),
 ];
 
+const PROBE: &str = ".claude/commands/probe.md";
+const PROBE_TARGET: &str = ".claude/commands/probe.png";
+
 struct Dice(TestRng);
 
 #[test]
 fn the_server_agrees_with_a_fresh_check() {
     let mut findings = BTreeSet::new();
-    for seed in 0..3 {
+    for seed in 0..12 {
         let mut dice = Dice(TestRng::from_seed(RngAlgorithm::XorShift, &[seed + 1; 16]));
         let sandbox = Sandbox::new("@@ GEMINI.md @@\nBe brief.\n");
+        sandbox.write(PROBE, "---\ndescription: Probes.\n---\nSee [it](probe.png).\n");
+        sandbox.write(PROBE_TARGET, "");
         for path in DOCUMENTS {
             sandbox.write(path, dice.document(path));
         }
         let mut client = Client::start(&sandbox);
-        for round in 0..12 {
+        for round in 0..6 {
             for _ in 0..4 {
                 dice.change(&mut client);
             }
             let wanted = checked_afresh(&client);
-            assert_eq!(client.await_findings(&wanted), wanted, "seed {seed}, round {round}");
+            assert_eq!(settled_findings(&mut client), wanted, "seed {seed}, round {round}");
             findings.extend(wanted);
         }
     }
     assert!(findings.len() > 50, "only {} findings were compared", findings.len());
+}
+
+/// What the server shows once it has dealt with every change so far. Events on disk arrive in order,
+/// and a pass starts only when the one before it has ended. So a finding that nothing else depends
+/// on is made to come and go: its first round follows all events, and its second all passes.
+fn settled_findings(client: &mut Client<'_>) -> BTreeSet<String> {
+    client.request("workspace/symbol", &serde_json::json!({"query": "?"}));
+    for _ in 0..2 {
+        fs::remove_file(client.sandbox.path(PROBE_TARGET)).unwrap();
+        client.await_rules(PROBE, &["broken-link"]);
+        client.sandbox.write(PROBE_TARGET, "");
+        client.await_rules(PROBE, &[]);
+    }
+    client.findings()
 }
 
 fn checked_afresh(client: &Client<'_>) -> BTreeSet<String> {
