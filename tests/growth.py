@@ -75,6 +75,20 @@ def rules(count: int) -> Files:
     return files
 
 
+def endings(count: int) -> Files:
+    files: Files = {}
+    for n in range(count):
+        patterns = f"**/*.x{n}, src/**/*.{{y{n},z{n}}}, **/gone{n}*"
+        files[f".claude/rules/r{n}.md"] = f"---\npaths: '{patterns}'\n---\nBe brief.\n"
+        files |= {f"src/m{n}/f{k}.ts": "" for k in range(5)}
+    return files
+
+
+def rules_and_folders(count: int) -> Files:
+    nested = {f"src/m{n}/CLAUDE.md": "Be brief.\n" for n in range(count)}
+    return rules(count) | nested | {"skills/a/SKILL.md": skill("a")}
+
+
 def nested_projects(count: int) -> Files:
     return {f"p{n}/{name}": "# Ours\n" for n in range(count) for name in ("skill-lsp.toml", "AGENTS.md")}
 
@@ -101,7 +115,10 @@ CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", nested_projects),
     ("check", ignored_outputs),
     ("check", broken_hooks),
+    ("check", endings),
     ("cost", unknown_skills),
+    ("search maps", rules_and_folders),
+    ("menu --check", rules_and_folders),
 ]
 
 
@@ -112,7 +129,7 @@ def instructions(command: str, files: Files) -> int:
             Path(scratch, name).write_text(text)
         counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={os.devnull}"]
         run = subprocess.run(
-            [*counter, BINARY, command, "--format", "json"],
+            [*counter, BINARY, *command.split(), *([] if " " in command else ["--format", "json"])],
             cwd=scratch,
             # Idle threads spin, which would be counted.
             env={"PATH": os.environ["PATH"], "RAYON_NUM_THREADS": "1"},

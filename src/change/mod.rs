@@ -62,6 +62,8 @@ pub(crate) enum Reason {
     /// Likewise, for a new file that takes text from another.
     SharesText,
     HidesText,
+    /// A safe fix would reach only one of two copies that say the same.
+    Mirrored,
 }
 
 impl Change {
@@ -286,6 +288,7 @@ impl Reason {
             Reason::Hidden => "would be ignored by git at its new path, and so drop out of commits",
             Reason::SharesText => "is not ignored by git, so private text would be committed",
             Reason::HidesText => "is ignored by git, so shared text would drop out of commits",
+            Reason::Mirrored => "would differ from its copy; --unsafe-fixes fixes it all the same",
         }
     }
 

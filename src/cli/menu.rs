@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Status, no_agent_files, open_project, output, write};
+use super::{Status, no_agent_files, output, write};
 use crate::agents::{Delivery, Model, Target, Targets};
 use crate::menu::{self, Loader, Options, Plan};
+use crate::rules;
 use crate::syntax::text::thousands;
-use crate::vfs::paths::normalize;
-use crate::vfs::paths::{folder_of, relative};
-use crate::workspace::Project;
+use crate::vfs::paths::{below, folder_of, normalize, relative};
+use crate::workspace::{Project, Scope};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,8 +38,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
-    let (scope, project) = open_project(cwd, &args.path)?;
-    let folder = scope.folder();
+    let scope = Scope::of(cwd, &args.path)?;
+    let (project, folder) = (open(&scope, args.write || args.check)?, scope.folder());
     let options = Options {
         skills: args.skills.as_ref().map(|skills| as_stored(cwd, folder, skills)),
         max_tokens: args.max_tokens,
@@ -97,6 +97,25 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         output::note("The menu is up to date.");
     }
     Ok(Status::failed_if(args.check && !(change.is_empty() && left.is_empty())))
+}
+
+/// The project with no more indexed than the menu needs, since load plans take long in a large one.
+fn open(scope: &Scope, needs_blocks: bool) -> Result<Project> {
+    let (paths, folder) = (scope.with_root(), scope.folder());
+    let mut project = scope.open(&rules::NAMES, |_| ())?.with_skills(&paths, &[]);
+    let mut others = if needs_blocks { menu::holders(&project, folder) } else { Vec::new() };
+    if others.is_empty() && project.index.files_under(folder).next().is_none() {
+        // One file shows that the folder is meant for agents.
+        let mut files = below(&project.index.walk().files, folder).iter();
+        others.extend(files.find(|path| project.role(path).is_some()).cloned());
+    }
+    if !others.is_empty() {
+        project = project.with_skills(&paths, &others);
+    }
+    // Only the plans tell whether an agent reads a file that its name does not account for.
+    let is_enough = project.index.files_under(folder).next().is_some()
+        && others.iter().all(|path| project.index.file(path).is_some());
+    Ok(if is_enough { project } else { project.indexed(&paths) })
 }
 
 /// The folder as the start marker stores it: from the block's file, or from `~`.

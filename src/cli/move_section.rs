@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Status, open_project, output, write};
 use crate::agents::SKILL_FILE;
-use crate::ide::extract;
+use crate::ide::extract::{self, Links};
 use crate::syntax::markdown::{Heading, slug};
 use crate::syntax::text::some_of;
 use crate::vfs::paths::relative;
@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// What a section of an instruction file becomes [default: a rule with --paths, else a skill]
     #[arg(long, value_enum)]
     to: Option<To>,
-    /// The files that the rule is for [default: the folders that the section names]
+    /// The files that the rule is for [default: the folders that the heading names]
     #[arg(long, value_name = "GLOB")]
     paths: Vec<String>,
     /// Print the change as a diff and write nothing
@@ -49,7 +49,9 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     let moved = match (args.to, &args.paths[..]) {
         (None, []) if is_skill => extract::to_reference(&project, &document, heading),
         _ if is_skill => bail!("--to and --paths are for a section of an instruction file"),
-        (None | Some(To::Skill), []) => extract::to_skill(&project, &document, heading),
+        (None | Some(To::Skill), []) => {
+            extract::to_skill(&project, &document, heading, Links::Possible)
+        }
         (Some(To::Skill), _) => bail!("--paths is for a rule, not a skill"),
         (_, paths) => extract::to_rule(&project, &document, heading, paths),
     };

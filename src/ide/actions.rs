@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::extract::{self, Moved};
+use super::extract::{self, Links, Moved};
 use crate::change::Change;
 use crate::menu::{Markers, Options, Plan};
 use crate::rules::suppression::{self, Reach};
@@ -125,7 +125,8 @@ fn move_section(project: &Project, document: &Document, heading: &Heading) -> Ve
         Kind::Skill => (vec![extract::to_reference(project, document, heading)], ""),
         kind if kind.is_planned() => {
             let to_rule = extract::to_rule(project, document, heading, &[]);
-            (vec![to_rule, extract::to_skill(project, document, heading)], " on every turn")
+            let to_skill = extract::to_skill(project, document, heading, Links::Impossible);
+            (vec![to_rule, to_skill], " on every turn")
         }
         _ => return Vec::new(),
     };

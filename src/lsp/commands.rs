@@ -6,6 +6,7 @@ use gen_lsp_types as lsp;
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::{Error, Result};
 
+use super::analysis::Tracked;
 use super::capabilities::Abilities;
 use super::client::{self, refusal};
 use super::to_proto;
@@ -17,7 +18,7 @@ use crate::ide::overview::{self, AgentTotal, Outcome, SkillRow};
 use crate::menu::{Options, Plan};
 use crate::syntax::text::listed;
 use crate::vfs::paths::is_within;
-use crate::workspace::Project;
+use crate::workspace::{Project, config};
 
 const UPDATE_MENU: &str = "skill-lsp.updateMenu";
 const OVERVIEW: &str = "skill-lsp.overview";
@@ -54,6 +55,20 @@ pub(super) fn execute(view: &View, params: &lsp::ExecuteCommandParams) -> Result
 }
 
 fn site(view: &View, named: Option<&PathBuf>) -> Result<Site> {
+    let outside = named.filter(|path| !view.editor.is_in_workspace(path));
+    if let Some(named) = outside {
+        let is_folder = view.editor.files.is_folder(named);
+        let file = if is_folder { named.join(config::FILE_NAME) } else { named.clone() };
+        let Tracked { project, root, .. } = view.project_of(&file);
+        // No open agent file has brought this repository into the analysis.
+        if !project.is_indexed && !root.is_loose {
+            let project = view.session.search(|| project.indexed(&root.searched(&project.files)));
+            return Ok(Site { folder: root.path, project, named: named.clone() });
+        }
+        if view.editor.folders.is_empty() && view.analysis.owner_of(named).is_none() {
+            return Err(refusal("this file is in no repository; open its folder"));
+        }
+    }
     let mut paths = named.into_iter().chain(&view.editor.folders);
     let owned = paths.find_map(|path| Some((path, view.analysis.owner_of(path)?)));
     let project = view.projects().find(|it| owned.is_none_or(|(_, root)| it.root == *root));

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 
-use super::render::{NAME_SLOT, is_generated, listed_skills, render_skills, resolve};
-use super::{MenuError, render};
+use super::render::{NAME_SLOT, listed_skills, render_skills, resolve};
+use super::{MenuError, own_text, render};
 use crate::agents::{Target, Targets};
 use crate::syntax::text::listed;
 use crate::syntax::{Edit, Span, line_ending, lines};
 use crate::workspace::{Document, Project, Skill};
 
-const MARKER: &str = "skill-lsp:menu:";
+pub(super) const MARKER: &str = "skill-lsp:menu:";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Options {
@@ -114,9 +114,28 @@ impl Markers {
 }
 
 impl Block {
-    /// Deletes it with the blank lines before it.
-    pub(crate) fn removal(&self, text: &str) -> Edit {
-        Edit::delete(Span::new(text[..self.span.start].trim_end().len(), self.span.end))
+    /// Deletes it with the blank lines before it. What a person wrote in it stays.
+    pub(crate) fn removal(&self, project: &Project, document: &Document) -> Edit {
+        match own_text::find(project, document, self.span, "") {
+            own if own.is_empty() => {
+                let start = document.text()[..self.span.start].trim_end().len();
+                Edit::delete(Span::new(start, self.span.end))
+            }
+            own => Edit::replace(self.span, own),
+        }
+    }
+
+    /// Puts `fresh` in its place, and what a person wrote in it just below.
+    pub(super) fn replacement(&self, project: &Project, document: &Document, fresh: &str) -> Edit {
+        let (text, own) = (document.text(), own_text::find(project, document, self.span, fresh));
+        let newline = line_ending(text);
+        let mut new = fresh.replace('\n', newline);
+        if !own.is_empty() {
+            let next_line = lines(&text[self.span.end..]).nth(1);
+            let gap = if next_line.is_some_and(|it| !it.trim().is_empty()) { newline } else { "" };
+            new.extend([newline, newline, &own, gap]);
+        }
+        Edit::replace(self.span, new)
     }
 
     /// The edit that brings this block up to date, if it needs one. Blank lines do not count, so
@@ -134,7 +153,7 @@ impl Block {
         let (text, fresh) = (document.text(), render(project, document.folder(), &options)?);
         let is_current = options.marker() == self.options.marker()
             && entries(&text[self.span]).eq(entries(&fresh));
-        Ok((!is_current).then(|| Edit::replace(self.span, fresh.replace('\n', line_ending(text)))))
+        Ok((!is_current).then(|| self.replacement(project, document, &fresh)))
     }
 
     /// The block as it will be once each skill has been through `change`, if that differs.
@@ -151,13 +170,7 @@ impl Block {
         let write = |skills| render_skills(project, document.folder(), &self.options, skills);
         let fresh = write(&changed)?;
         Ok((Ok(&fresh) != write(&skills).as_ref())
-            .then(|| Edit::replace(self.span, fresh.replace('\n', line_ending(document.text())))))
-    }
-
-    /// Whether someone has written between the markers, which regenerating would delete.
-    pub(crate) fn has_own_text(&self, document: &Document) -> bool {
-        let mut inside = lines(&document.text()[self.span]).map(str::trim);
-        !inside.all(|line| line.is_empty() || line.contains(MARKER) || is_generated(line))
+            .then(|| self.replacement(project, document, &fresh)))
     }
 
     pub(crate) fn lines<'a>(&self, document: &'a Document) -> Vec<Line<'a>> {
@@ -170,8 +183,7 @@ impl Block {
                 pattern = code.filter(|code| code.contains(NAME_SLOT)).or(pattern);
                 continue;
             };
-            let name =
-                entry.split_once(": ").or(entry.split_once(" (`")).map_or(entry, |(name, _)| name);
+            let name = own_text::name_in(entry);
             let explicit = code.filter(|code| line.ends_with("`)") && code.ends_with("SKILL.md"));
             let path = explicit
                 .map(str::to_owned)

@@ -1,12 +1,13 @@
 //! The compact list of skills that lives between two markers in an instruction file.
 
 mod block;
+mod own_text;
 mod plan;
 mod render;
 mod summary;
 
 pub(crate) use block::{Line, Loader, Markers, Options};
-pub(crate) use plan::{Plan, preview, stored_options};
+pub(crate) use plan::{Plan, for_new_skill, holders, preview, stored_options};
 pub(crate) use render::{render, render_skills};
 
 use std::fmt;

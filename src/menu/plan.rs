@@ -1,15 +1,20 @@
 //! Decides which files get a block, for the command line and the editor alike.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::render::listed_skills;
-use super::{Markers, MenuError, Options, render};
+use rayon::prelude::*;
+
+use super::block::MARKER;
+use super::render::{listed_skills, source_of, undescribed};
+use super::{Markers, MenuError, Options, render, render_skills};
 use crate::agents::{Quirk, Target, Targets};
 use crate::change::{Change, Reason, Rejection};
 use crate::references::Form;
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
-use crate::vfs::paths::{folder_of, name_of};
-use crate::workspace::{Document, Project};
+use crate::vfs::SharedPath;
+use crate::vfs::paths::{below, folder_of, is_markdown, name_of};
+use crate::workspace::{Document, Project, Skill};
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -39,6 +44,48 @@ pub(crate) fn stored_options(project: &Project, folder: &Path) -> Options {
         .next()
         .map(|block| block.options)
         .unwrap_or_default()
+}
+
+/// The Markdown files below `folder` that have a marker, whether or not an agent reads them.
+pub(crate) fn holders(project: &Project, folder: &Path) -> Vec<SharedPath> {
+    let has_marker = |path: &&SharedPath| {
+        let is_marked = |document: Document| {
+            let Markers { blocks, unpaired } = Markers::find(&document);
+            !blocks.is_empty() || !unpaired.is_empty()
+        };
+        is_markdown(path)
+            && project.document_if(path, |text| text.contains(MARKER)).is_some_and(is_marked)
+    };
+    below(&project.index.walk().files, folder).par_iter().filter(has_marker).cloned().collect()
+}
+
+/// The edits that put a skill into each menu that will list it. It is not on disk yet, and `skill`
+/// has it under its real path first, and then under any link to it.
+pub(crate) fn for_new_skill(
+    project: &Project,
+    skill: &[Document],
+) -> Result<Vec<(Document, Vec<Edit>)>, MenuError> {
+    let buffers = skill.iter().map(|new| (new.path.clone(), Some(Arc::clone(&new.source))));
+    let after = project.with_files(project.files.untracked().with_buffers(buffers));
+    let files = project.index.files().iter();
+    let holders = files.filter(|file| file.role.kind.holds_menus() && file.alias_of.is_none());
+    let mut edited = Vec::new();
+    for document in holders.filter_map(|file| project.document(&file.path)) {
+        let (folder, mut edits) = (document.folder(), Vec::new());
+        for block in Markers::find(&document).blocks {
+            let (options, source) = (&block.options, source_of(folder, &block.options));
+            let Some(new) = skill.iter().find(|new| new.path.starts_with(&source)) else {
+                continue;
+            };
+            let mut skills = project.skills_under(&source);
+            skills.push(Arc::new(Skill::of(&after.files, new)));
+            let skills = undescribed(&after, folder, options, skills);
+            let fresh = render_skills(project, folder, options, &skills)?;
+            edits.push(block.replacement(project, &document, &fresh));
+        }
+        edited.push((document, edits));
+    }
+    Ok(edited)
 }
 
 impl Plan {
@@ -113,8 +160,8 @@ impl Plan {
         }
         let mut edits = Vec::new();
         for block in &markers.blocks {
-            if markers.is_repeat(block) && !block.has_own_text(document) {
-                edits.push(block.removal(document.text()));
+            if markers.is_repeat(block) {
+                edits.push(block.removal(project, document));
                 continue;
             }
             match block.refresh(project, document, options) {

@@ -33,12 +33,25 @@ pub(super) fn listed_skills(
     folder: &Path,
     options: &Options,
 ) -> Result<Vec<Arc<Skill>>, MenuError> {
-    let source =
-        options.skills.as_ref().map_or_else(|| folder.to_owned(), |skills| resolve(folder, skills));
+    let source = source_of(folder, options);
     if !project.files.exists(&source) {
         return Err(MenuError::FolderAbsent(options.skills.clone().unwrap_or_default()));
     }
-    let mut skills = project.skills_under(&source);
+    Ok(undescribed(project, folder, options, project.skills_under(&source)))
+}
+
+/// The folder whose skills a block in `folder` lists.
+pub(super) fn source_of(folder: &Path, options: &Options) -> PathBuf {
+    options.skills.as_ref().map_or_else(|| folder.to_owned(), |skills| resolve(folder, skills))
+}
+
+/// Those of `skills` that the option `undescribed-by` leaves in.
+pub(super) fn undescribed(
+    project: &Project,
+    folder: &Path,
+    options: &Options,
+    mut skills: Vec<Arc<Skill>>,
+) -> Vec<Arc<Skill>> {
     let agents = options.undescribed_by.unwrap_or(Targets::NONE).models();
     let described: Vec<_> =
         agents.map(|(agent, model)| described(project, folder, options, agent, model)).collect();
@@ -47,7 +60,7 @@ pub(super) fn listed_skills(
             || texts.contains(&(skill.folder_name().to_owned(), skill.description.clone()))
     };
     skills.retain(|skill| described.is_empty() || !described.iter().all(|by| is_known(skill, by)));
-    Ok(skills)
+    skills
 }
 
 /// Real paths, and for the sake of mirrors each folder's name with its description.
@@ -102,16 +115,11 @@ pub(super) fn resolve(folder: &Path, path: &str) -> PathBuf {
     normalize(&home.unwrap_or_else(|| folder.join(path)))
 }
 
-/// Whether a line has one of the forms that a block is written in.
-pub(super) fn is_generated(line: &str) -> bool {
-    let is_entry = line.strip_prefix("- ").is_some_and(|entry| {
-        let name = entry.split(": ").next().and_then(|head| head.split(" (`").next());
-        name.is_some_and(|name| !name.contains(' '))
-    });
-    is_entry
-        || line == "## Skills"
-        || line.starts_with("When a task matches one, ")
-        || line.starts_with('`') && line.ends_with("`:")
+/// Whether a line is one of those that a block has around its lists.
+pub(super) fn is_frame(line: &str) -> bool {
+    line == "## Skills"
+        || line.starts_with("When a task matches one, ") && line.ends_with(" first.")
+        || line.starts_with('`') && line.ends_with("SKILL.md`:")
 }
 
 struct Entry {

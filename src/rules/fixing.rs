@@ -1,10 +1,12 @@
 //! Applies fixes until none is left.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Action, CheckMode, Finding, ProjectFindings, check_document};
 use crate::syntax::{Edit, Encoding, Source};
-use crate::workspace::{Document, Project};
+use crate::workspace::{Document, Project, Skill};
 
 /// Fixes that overlap wait for the next round, and one fix may uncover another fault.
 const MAX_ROUNDS: usize = 100;
@@ -38,6 +40,24 @@ pub(crate) fn fix_all(
     (source, fixed)
 }
 
+/// The skills that say the same as a mirror now, and would not once files have these new texts.
+pub(super) fn parted_from_mirrors<'a>(
+    project: &Project,
+    fixes: impl Iterator<Item = (&'a Path, &'a Arc<Source>)> + Clone,
+) -> BTreeSet<PathBuf> {
+    let texts = fixes.clone().map(|(path, new)| (path.to_owned(), Some(Arc::clone(new))));
+    let after = project.with_files(project.files.with_buffers(texts));
+    let content = |project: &Project, skill: &Skill| {
+        let skill = Skill::at(project, &skill.path)?;
+        Some((skill.description.clone(), skill.body_digest(project)))
+    };
+    let is_parted = |skill: &&Arc<Skill>| {
+        project.mirrors_in_step(skill).any(|copy| content(&after, copy) != content(&after, skill))
+    };
+    let skills = fixes.filter_map(|(path, _)| project.index.skill_at(path));
+    skills.filter(is_parted).map(|skill| skill.path.to_path_buf()).collect()
+}
+
 /// Text that did not decode is never edited, so no fix is offered that would.
 pub(super) fn withhold_from_undecoded(document: &Document, findings: &mut [Finding]) {
     if !findings.is_empty() && !document.source.is_decoded() {
@@ -54,7 +74,7 @@ impl Safety {
 }
 
 fn one_round(source: &Source, findings: &[Finding], safety: Safety) -> Option<(Source, usize)> {
-    let mut taken: std::collections::BTreeSet<&Edit> = std::collections::BTreeSet::new();
+    let mut taken: BTreeSet<&Edit> = BTreeSet::new();
     let mut count = 0;
     for action in findings.iter().filter_map(|finding| safety.action_of(finding)) {
         let collides = |edit: &Edit| {

@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::fixing::parted_from_mirrors;
 use super::{Action, CheckMode, Checked, NAMES, ProjectFindings, Safety, check, fix_all};
 use crate::agents::Target;
-use crate::change::{Change, Rejection};
+use crate::change::{Change, Reason, Rejection};
 use crate::syntax::Source;
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{ancestors, key};
@@ -148,6 +149,12 @@ impl Run {
                     .map_err(|why| fixed.left.push(why))
                     .is_ok()
             });
+            if safety == Safety::SafeOnly {
+                let fixes = results.iter().map(|(path, _, new, _)| (path.as_path(), new));
+                let parted = parted_from_mirrors(project, fixes);
+                results.retain(|(path, ..)| !parted.contains(path));
+                fixed.left.extend(parted.iter().map(|path| Reason::Mirrored.at(path)));
+            }
             if results.is_empty() {
                 break;
             }

@@ -5,6 +5,20 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 
 use super::{Entry, MAX_NESTING, Node, Span, Style, SyntaxError, Tree, Value, yaml::too_deep};
 
+/// None of the extensions that the parser allows by default.
+pub(crate) const PLAIN: ParseOptions = ParseOptions {
+    allow_comments: false,
+    allow_trailing_commas: false,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
 /// Plain JSON.
 pub(crate) fn parse(source: &str) -> Tree {
     parse_with(source, false)
@@ -16,18 +30,7 @@ pub(crate) fn parse_with_comments(source: &str) -> Tree {
 }
 
 fn parse_with(source: &str, lenient: bool) -> Tree {
-    let options = ParseOptions {
-        allow_comments: lenient,
-        allow_trailing_commas: lenient,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
+    let options = ParseOptions { allow_comments: lenient, allow_trailing_commas: lenient, ..PLAIN };
     let root = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &options)
         .map_err(|error| {
             let offset = source.floor_char_boundary(error.range().start);

@@ -8,7 +8,7 @@ use super::{Config, Document, FileRole, Index, Skill};
 use crate::agents::{Environment, Kind, Length, Limits, Model, Profile, Target, Targets, spec};
 use crate::syntax::{Frontmatter, json};
 use crate::vfs::paths::{is_within, name_of, relative};
-use crate::vfs::{REPOSITORY_MARKER, Snapshot};
+use crate::vfs::{REPOSITORY_MARKER, SharedPath, Snapshot};
 
 /// A project in one snapshot of the files. It is cheap to clone.
 #[derive(Clone)]
@@ -43,6 +43,12 @@ impl Project {
     /// This project with everything at or under `paths` indexed.
     pub(crate) fn indexed(&self, paths: &[PathBuf]) -> Project {
         Project { index: Index::new(self, paths), is_indexed: true, ..self.clone() }
+    }
+
+    /// Likewise, with only the skills and the sorted `others`. That spares a load plan for each
+    /// folder with instructions.
+    pub(crate) fn with_skills(&self, paths: &[PathBuf], others: &[SharedPath]) -> Project {
+        Project { index: Index::of_skills(self, paths, others), is_indexed: true, ..self.clone() }
     }
 
     /// This project in another snapshot, with the index that it has now.
@@ -144,7 +150,7 @@ impl Project {
         if self.index.walk().has_folder(folder) {
             inside(&self.index)
         } else {
-            inside(&self.indexed(&[folder.to_owned()]).index)
+            inside(&self.with_skills(&[folder.to_owned()], &[]).index)
         }
     }
 

@@ -66,12 +66,12 @@ impl Scope {
         Scope::of(cwd, from_home.as_deref().or(named).or(find_root(cwd)).unwrap_or(cwd))
     }
 
-    /// The project with just this scope indexed, and its skills.
+    /// The project with just this scope's skills indexed, and those skills.
     pub(crate) fn skills(
         &self,
         rule_names: &[&str],
     ) -> Result<(Project, Vec<Arc<Skill>>), ConfigError> {
-        let project = self.open(rule_names, |_| ())?.indexed(&self.paths);
+        let project = self.open(rule_names, |_| ())?.with_skills(&self.paths, &[]);
         let skills = project.index.skills().cloned().collect();
         Ok((project, skills))
     }

@@ -68,14 +68,15 @@ impl Skill {
         name_of(self.folder())
     }
 
-    /// The same for two copies of a body, though each has its own spacing, names its own folder and
-    /// calls skills with its agent's `/` or `$`.
+    /// The same for two copies of a body, though each has its own spacing, names its own folder,
+    /// calls skills with its agent's `/` or `$`, and escapes a `$` only if its agent needs that.
     pub(crate) fn body_digest(&self, project: &Project) -> u64 {
         project.cached_for(&self.path, |project, path| {
             let mut hasher = DefaultHasher::new();
             if let Some(document) = read(project, path) {
                 let body = document.text()[document.body_start()..]
                     .replace(&project.show(folder_of(path)), "")
+                    .replace("\\$", "$")
                     .replace('$', "/");
                 body.split_whitespace().for_each(|word| word.hash(&mut hasher));
             }
@@ -86,6 +87,27 @@ impl Skill {
     /// The line that stands for it in a plain listing.
     pub(crate) fn listing_line(&self) -> String {
         format!("- {}: {}", self.name, self.description)
+    }
+}
+
+impl Project {
+    /// The other copies of a skill in one working folder that say the same as it does. Agents get
+    /// different versions if an edit changes only one of them.
+    pub(crate) fn mirrors_in_step<'a>(
+        &'a self,
+        skill: &'a Skill,
+    ) -> impl Iterator<Item = &'a Arc<Skill>> {
+        let are_mirrors = move |copy: &Skill| {
+            let (one, other) = (self.index.file(&skill.path)?, self.index.file(&copy.path)?);
+            let [a, b] = [one, other].map(|file| file.role.working_folder(self, &file.path));
+            Some(a == b && one.role.installed_in != other.role.installed_in)
+        };
+        self.index.skills_named(&skill.name).iter().filter(move |copy| {
+            are_mirrors(copy) == Some(true)
+                && self.files.real_path(&copy.path) != self.files.real_path(&skill.path)
+                && (&copy.name, &copy.description) == (&skill.name, &skill.description)
+                && copy.body_digest(self) == skill.body_digest(self)
+        })
     }
 }
 

@@ -126,7 +126,7 @@ fn instructed(name: &str, settings: &str) -> Sandbox {
 #[test]
 fn a_section_becomes_a_rule_that_loads_with_its_files() {
     let sandbox = instructed("CLAUDE.md", "targets = ['claude-code']");
-    let output = sandbox.run(&["move-section", "CLAUDE.md", "Migrations", "--to", "rule"]);
+    let output = sandbox.run(&["move-section", "CLAUDE.md", "Migrations", "--paths", "db/**"]);
     let texts = ["CLAUDE.md", ".claude/rules/migrations.md"].map(|path| sandbox.read(path));
     expect![[r#"
         Moved `Migrations` to .claude/rules/migrations.md, for db/**, which saves 40 tokens.

@@ -403,3 +403,22 @@ fn the_plugin_is_sound_cheap_and_says_one_line_without_the_program() {
     sandbox.run(&["init", "--hook", "claude-code"]);
     assert_eq!(run(programs), ["", ""]);
 }
+
+#[test]
+fn a_file_in_which_the_entry_would_have_no_effect_is_refused() {
+    const SETTINGS: &str = ".claude/settings.json";
+    for (flag, path, content, reason) in [
+        ("--hook", SETTINGS, "{\"model\": \"opus\",}", "cannot read it as JSON"),
+        ("--hook", SETTINGS, "// Ours.\n{}", "cannot read it as JSON"),
+        ("--hook", SETTINGS, "{'a': 1 b: 2}", "cannot read it as JSON"),
+        ("--hook", SETTINGS, r#"{"hooks": {}, "hooks": {}}"#, "`hooks` twice"),
+        ("--hook", SETTINGS, r#"{"hooks": {"PostToolUse": [], "PostToolUse": []}}"#, "twice"),
+        ("--mcp", ".mcp.json", r#"{"mcpServers": {}, "mcpServers": {}}"#, "twice"),
+    ] {
+        let sandbox = Sandbox::new(&format!("@@ {PATH} @@\n{}", skill("a", "")));
+        sandbox.write(path, content);
+        let output = sandbox.run(&["init", flag, "claude-code"]);
+        assert!(output.code == 2 && output.stderr.contains(reason), "{}", output.stderr);
+        assert_eq!(sandbox.read(path), content);
+    }
+}

@@ -12,6 +12,7 @@ mod faults;
 mod generated;
 mod git_sight;
 mod github;
+mod harmless_edits;
 mod hook;
 mod ignored;
 mod load_plan;

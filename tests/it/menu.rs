@@ -223,3 +223,41 @@ fn passing_the_bytes_that_codex_reads_suggests_a_limit_that_works() {
     assert!(!sandbox.run(&["menu", "--write", "--max-tokens", limit]).stderr.contains("warning"));
     assert!(sandbox.read("AGENTS.md").len() <= 32_768);
 }
+
+#[test]
+fn a_persons_own_lines_move_to_just_below_the_block() {
+    const END: &str = "<!-- skill-lsp:menu:end -->";
+    let own = [
+        "- IMPORTANT: ask before you deploy",
+        "- note: never on a Friday",
+        "- apples: out of order",
+        "- pears: a second line",
+        "- zzz: A sentence.",
+        "  - quince: indented",
+        "Read this.\n\n\n```\n- rye: in a fence\n\n## Skills\n```",
+    ]
+    .join("\n");
+    for command in ["menu --write", "check --fix", "rename pears plums", "init --mcp codex"] {
+        for newline in ["\n", "\r\n"] {
+            let sandbox = Sandbox::new("");
+            for name in ["figs", "gone", "pears"] {
+                sandbox.write(&format!("skills/{name}/SKILL.md"), skill(name, ""));
+            }
+            let block = sandbox.run(&["menu"]).stdout.replace(END, &format!("{own}\n{END}"));
+            sandbox.write("AGENTS.md", format!("{block}After.\n").replace('\n', newline));
+            std::fs::remove_dir_all(sandbox.path("skills/gone")).unwrap();
+            assert_eq!(sandbox.run(&command.split(' ').collect::<Vec<_>>()).code, 0, "{command}");
+            let expected = format!("{}\n{own}\n\nAfter.\n", sandbox.run(&["menu"]).stdout);
+            assert_eq!(sandbox.read("AGENTS.md"), expected.replace('\n', newline), "{command}");
+        }
+    }
+}
+
+#[test]
+fn a_second_copy_of_the_block_leaves_its_own_lines_behind() {
+    let sandbox = Sandbox::new(&format!("@@ skills/a/SKILL.md @@\n{}", skill("a", "")));
+    let block = sandbox.run(&["menu"]).stdout;
+    sandbox.write("AGENTS.md", format!("{block}\n{}", block.replace("- a:", "Ours.\n- a:")));
+    sandbox.run(&["check", "--fix"]);
+    assert_eq!(sandbox.read("AGENTS.md"), format!("{block}\nOurs.\n"));
+}

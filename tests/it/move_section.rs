@@ -80,3 +80,41 @@ fn an_empty_file_is_reported_unless_the_model_is_to_fill_it() {
     sandbox.write(PATH, skill("a", "Append each step to [the flow](references/flow.md).\n"));
     assert_eq!(sandbox.findings(), "");
 }
+
+#[test]
+fn only_the_heading_gives_a_rule_its_scope() {
+    let body = "Run `npm test` before every commit. Read `docs/testing.md` first.\n";
+    for (title, outcome) in [
+        ("Tests", "give `--paths`. The section mentions 'docs/**' and 'tests/**'"),
+        ("Handlers (`src/api/`)", "for src/api/**, which"),
+        ("The `tests` folder", "for tests/**, which"),
+    ] {
+        let sandbox = Sandbox::new("@@ docs/testing.md @@\n@@ src/api/a.rs @@\n@@ tests/a.rs @@\n");
+        sandbox.write("CLAUDE.md", format!("Hello.\n\n## {title}\n\n{body}"));
+        let said = sandbox.run(&["move-section", "CLAUDE.md", title, "--to", "rule"]).stderr;
+        assert!(said.contains(outcome), "{said}");
+    }
+}
+
+#[test]
+fn a_new_skill_has_a_name_that_every_agent_takes_and_is_in_the_menu() {
+    let sandbox = Sandbox::new("@@ AGENTS.md @@\n## Café über Straße\n\nOrder early.\n\n## End\n");
+    sandbox.write(PATH, skill("a", ""));
+    sandbox.run(&["menu", "--write"]);
+    assert_eq!(sandbox.run(&["move-section", "AGENTS.md", "Café über Straße"]).code, 0);
+    assert!(sandbox.read("AGENTS.md").contains("\n- cafe-uber-strasse: "));
+    assert_eq!(sandbox.findings(), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_skill_goes_where_the_others_are_linked_from() {
+    let sandbox = Sandbox::new("@@ CLAUDE.md @@\nHello.\n\n## Notes\n\nKeep them short.\n");
+    sandbox.write(".agents/skills/a/SKILL.md", skill("a", ""));
+    sandbox.link(".claude/skills/a", "../../.agents/skills/a");
+    assert_eq!(sandbox.run(&["move-section", "CLAUDE.md", "Notes"]).code, 0);
+    let target = std::fs::read_link(sandbox.path(".claude/skills/notes")).unwrap();
+    assert_eq!(target.to_str(), Some("../../.agents/skills/notes"));
+    assert!(sandbox.read(".agents/skills/notes/SKILL.md").contains("Keep them short."));
+    assert_eq!(sandbox.findings(), "");
+}

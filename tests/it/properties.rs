@@ -217,7 +217,7 @@ fn the_menu_settles_and_touches_no_other_byte() {
         sandbox.write(
             &format!("{number}/AGENTS.md"),
             format!(
-                "a{before}\n\n<!-- skill-lsp:menu:start -->\nold\n<!-- skill-lsp:menu:end \
+                "a{before}\n\n<!-- skill-lsp:menu:start -->\n- old\n<!-- skill-lsp:menu:end \
                  -->\n{after}"
             ),
         );

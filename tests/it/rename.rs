@@ -168,6 +168,16 @@ fn refusals_and_diff_change_nothing() {
 }
 
 #[test]
+fn a_name_that_would_cost_an_agent_the_skill_or_a_command_is_refused() {
+    let sandbox = Sandbox::new("@@ .github/copilot-instructions.md @@\nBe brief.\n");
+    sandbox.write(".claude/skills/a/SKILL.md", skill("a", ""));
+    for (new, expected) in [("café", "drops a skill called"), ("compact", "own `/compact`")] {
+        let output = sandbox.run(&["rename", "a", new]);
+        assert!(output.code == 2 && output.stderr.contains(expected), "{}", output.stderr);
+    }
+}
+
+#[test]
 fn one_file_that_cannot_be_written_stops_it_all() {
     let sandbox = Sandbox::new(&format!(
         "@@ skills/a-b/SKILL.md @@\n{}@@ README.md @@\nUse a-b.\n@@ zz.md @@\nUse a-b.\n",

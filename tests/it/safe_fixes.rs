@@ -42,11 +42,6 @@ fn what_has_two_readings_is_left_as_it_is() {
         (SKILL, with("arguments: [file]\n", "Copy it to ${file}_backup.")),
         (".claude/rules/a.md", "Scope a rule so:\n\n---\npaths: blog/**\n---\n".to_owned()),
         ("GEMINI.md", "@docs/gone.md\n".to_owned()),
-        (
-            "AGENTS.md",
-            "<!-- skill-lsp:menu:start -->\nAsk before you deploy.\n<!-- skill-lsp:menu:end -->\n"
-                .to_owned(),
-        ),
     ];
     for (path, content) in skills.map(|content| (SKILL, content)).chain(others) {
         assert_eq!(fixed(path, &content, &[]), content);
@@ -79,6 +74,24 @@ fn one_argument_is_not_given_two_meanings() {
         let after = fixed(SKILL, &content, &["--unsafe-fixes"]);
         assert!(after == content || after == content.replace("$1", "$0"), "{after}");
     }
+}
+
+#[test]
+fn mirrors_stay_in_step() {
+    const MIRROR: &str = ".agents/skills/a/SKILL.md";
+    let mirrored =
+        |content: &str| Sandbox::new(&format!("@@ {SKILL} @@\n{content}@@ {MIRROR} @@\n{content}"));
+    // Only the agent that expands `$25` needs the escape, and both then get the same text.
+    let sandbox = mirrored(&with("", "It costs $25 a month."));
+    assert_eq!(sandbox.run(&["check", "--fix"]).code, 0);
+    assert_eq!(sandbox.read(SKILL), with("", "It costs \\$25 a month."));
+    assert_eq!(sandbox.read(MIRROR), with("", "It costs $25 a month."));
+
+    let content = with("arguments: [file]\n", "Open ${file}.");
+    let sandbox = mirrored(&content);
+    let listed = sandbox.run(&["check", "--fix"]).stderr;
+    assert!(listed.contains("left alone: it would differ from its copy"), "{listed}");
+    assert_eq!(sandbox.read(SKILL), content);
 }
 
 /// A file as one author wrote it. `{}` in `lines` stands for the name and the description.

@@ -36,6 +36,19 @@ export const steps = {
     assert(!code.has("app/AGENTS.md"));
   },
 
+  async "a menu that goes among unsaved edits is not said to be written"(code) {
+    await code.open("app/skills/first/SKILL.md");
+    await code.command(MENU);
+    await code.see(".notification-list-item", "Wrote the skill menu in app/AGENTS.md");
+    await code.open("app/AGENTS.md", 6, 3);
+    await code.keyboard.type("a");
+    await code.see(".view-line", "- afirst");
+    await code.command(MENU);
+    await code.see(".notification-list-item", "unsaved edits of app/AGENTS.md");
+    await code.command("File: Save All Files");
+    await code.open("skills/second/SKILL.md");
+  },
+
   async "a new skill is whole on disk before it is saved"(code) {
     await code.newSkill("third", "in app-web/skills");
     assert.match(code.read("app-web/skills/third/SKILL.md"), /^---\nname: third\ndescription: What it does/);

@@ -34,7 +34,7 @@ pub(super) const PROFILE: Profile = Profile {
         approval: "Without a terminal it offers the tools only if you add `\"trust\": true`.",
     }),
     hook: Some(&super::hooks::GEMINI),
-    quirks: &[Quirk::ImportsEveryMention],
+    quirks: &[Quirk::ImportsEveryMention, Quirk::CommentsInJson],
     ..Profile::named("gemini", "Gemini CLI")
 };
 

@@ -10,7 +10,7 @@ use super::discovery::{Finder, Search, SkillFolder};
 use super::listing::{locale_key, settle_names, xml_entry};
 use super::{
     BodyCut, Environment, Header, Instruction, Later, Limits, Listed, Listing, LoadStatus, Model,
-    Profile, Reading, SkillText, Target, js_yaml, mcp,
+    Profile, Quirk, Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Node, Source, line_at, line_start, lines};
@@ -23,6 +23,7 @@ pub(super) const PROFILE: Profile = Profile {
     traces: &[".opencode", "opencode.json", "opencode.jsonc"],
     skill_folders: &FOLDERS,
     instruction_files: &["AGENTS.md"],
+    quirks: &[Quirk::CommentsInJson, Quirk::TrailingCommasInJson],
     mcp: Some(mcp::Registry {
         files: &["opencode.jsonc", "opencode.json"],
         key: "mcp",

@@ -19,7 +19,7 @@ pub(super) fn set_up(cwd: &Path, path: &Path, agent: Target) -> Result<()> {
     let (path, mut change) =
         (root.join(hook.file), Change::within(Bounds::around(&files, &root, &root)));
     let is_new = register::edit(cwd, &files, &mut change, &path, |text| {
-        register::with_hook(hook, text, &hook::command(agent))
+        register::with_hook(agent, hook, text, &hook::command(agent))
     })?;
     write::apply(cwd, &change)?;
     register::report(is_new, agent, &relative(&path, cwd), hook.approval);

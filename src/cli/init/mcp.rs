@@ -29,7 +29,7 @@ pub(super) fn set_up(cwd: &Path, path: &Path, agent: Target) -> Result<()> {
     };
     let menus: Vec<String> = change.written().map(|path| relative(path, cwd)).collect();
     let is_new = register::edit(cwd, &project.files, &mut change, &path, |text| {
-        register::with_server(registry, text, &arguments)
+        register::with_server(agent, registry, text, &arguments)
     })?;
     write::apply(cwd, &change)?;
     write::report_left(cwd, &left);
@@ -91,7 +91,7 @@ fn has_server(project: &Project, agent: Target) -> bool {
     agent.profile().mcp.as_ref().is_some_and(|registry| {
         let source = project.files.read(&registry.path(&project.files, &project.root));
         source.is_ok_and(|source| {
-            matches!(register::with_server(registry, source.text(), &[]), Ok(None))
+            matches!(register::with_server(agent, registry, source.text(), &[]), Ok(None))
         })
     })
 }

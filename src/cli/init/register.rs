@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use jsonc_parser::ParseOptions;
+use anyhow::{Context, Result, anyhow, bail};
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
+use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
-use crate::agents::Target;
 use crate::agents::hooks::{Hook, Registration};
 use crate::agents::mcp::Registry;
+use crate::agents::{Quirk, Target};
 use crate::change::Change;
 use crate::cli::{output, write};
-use crate::syntax::{Edit, line_ending};
+use crate::syntax::{Edit, Node, json, line_ending};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::relative;
 
@@ -48,6 +48,7 @@ pub(super) fn report(is_new: bool, agent: Target, file: &str, approval: &str) {
 
 /// The file's new text, or `None` if it has the server already.
 pub(super) fn with_server(
+    agent: Target,
     registry: &Registry,
     text: &str,
     arguments: &[String],
@@ -55,12 +56,17 @@ pub(super) fn with_server(
     if registry.is_toml() {
         in_toml(registry, text, arguments)
     } else {
-        in_json(registry, text, arguments)
+        in_json(agent, registry, text, arguments)
     }
 }
 
 /// The file's new text, or `None` if it runs `command` already.
-pub(super) fn with_hook(hook: &Hook, text: &str, command: &str) -> Result<Option<String>> {
+pub(super) fn with_hook(
+    agent: Target,
+    hook: &Hook,
+    text: &str,
+    command: &str,
+) -> Result<Option<String>> {
     let (event, entry, version) = match hook.registration {
         Registration::Setting { event, entry, version } => (event, entry, version),
         Registration::Script(script) if text.trim().is_empty() => {
@@ -69,7 +75,7 @@ pub(super) fn with_hook(hook: &Hook, text: &str, command: &str) -> Result<Option
         Registration::Script(_) if text.contains(NAME) => return Ok(None),
         Registration::Script(_) => bail!("it is another script"),
     };
-    let root = CstRootNode::parse(text, &ParseOptions::default())?;
+    let root = parse(agent, text, &["hooks", event])?;
     let top = root.object_value_or_create().context("it is not an object")?;
     if let Some(version) = version.filter(|_| top.get("version").is_none()) {
         top.append("version", as_input(&version.into()));
@@ -85,8 +91,13 @@ pub(super) fn with_hook(hook: &Hook, text: &str, command: &str) -> Result<Option
     Ok(Some(root.to_string()))
 }
 
-fn in_json(registry: &Registry, text: &str, arguments: &[String]) -> Result<Option<String>> {
-    let root = CstRootNode::parse(text, &ParseOptions::default())?;
+fn in_json(
+    agent: Target,
+    registry: &Registry,
+    text: &str,
+    arguments: &[String],
+) -> Result<Option<String>> {
+    let root = parse(agent, text, &[registry.key])?;
     let servers =
         root.object_value_or_create().and_then(|top| top.object_value_or_create(registry.key));
     let servers =
@@ -96,6 +107,29 @@ fn in_json(registry: &Registry, text: &str, arguments: &[String]) -> Result<Opti
     }
     servers.append(NAME, as_input(&registry.entry(NAME, arguments)));
     Ok(Some(root.to_string()))
+}
+
+/// Refuses a file that `agent` cannot read, or in which a key on the `way` to our entry is repeated:
+/// the entry would have no effect there.
+fn parse(agent: Target, text: &str, way: &[&str]) -> Result<CstRootNode> {
+    let options = ParseOptions {
+        allow_comments: agent.has(Quirk::CommentsInJson),
+        allow_trailing_commas: agent.has(Quirk::TrailingCommasInJson),
+        ..json::PLAIN
+    };
+    // The editing parser takes comments whatever its options say, so this one judges the text.
+    jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
+        .map_err(|error| anyhow!("{agent} cannot read it as JSON: {error}"))?;
+    let tree = json::parse_with_comments(text);
+    let mut node = tree.root.as_ref();
+    for key in way {
+        let entries = node.map(Node::entries).unwrap_or_default();
+        if entries.iter().filter(|entry| entry.key == *key).count() > 1 {
+            bail!("it has `{key}` twice, and only one counts; merge them");
+        }
+        node = node.and_then(|node| node.get(key));
+    }
+    Ok(CstRootNode::parse(text, &options)?)
 }
 
 fn as_input(value: &Value) -> CstInputValue {

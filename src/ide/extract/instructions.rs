@@ -1,62 +1,130 @@
 //! Moves a section of an instruction file to where it is loaded only when it is needed.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Destination, Moved, free_name, move_to, obstacles, section_of, topic_of};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Destination, Moved, free_name, move_to, obstacles, scope, section_of, topic_of};
 use crate::agents::{Kind, SKILL_FILE, Target, Targets};
-use crate::references::Form;
-use crate::syntax::Span;
+use crate::change::Change;
+use crate::menu;
 use crate::syntax::markdown::Heading;
-use crate::vfs::paths::relative;
-use crate::workspace::{Document, Project};
+use crate::syntax::{Encoding, Source};
+use crate::vfs::FileKind;
+use crate::vfs::paths::{folder_of, relative};
+use crate::workspace::{Document, FileRole, Project};
 
-/// A section that names more places than this is about the whole project.
-const MOST_PATTERNS: usize = 4;
+/// Whether the front end can make a symbolic link. An editor cannot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Links {
+    Possible,
+    Impossible,
+}
 
-/// To a new skill, in the folder that most of the file's readers search.
+/// To a new skill, in the folder that most of the file's readers search, or in the one that the
+/// skills there are links to.
 pub(crate) fn to_skill(
     project: &Project,
     document: &Document,
     heading: &Heading,
+    links: Links,
 ) -> Result<Moved, String> {
     let (readers, (_, body)) = (readers(document)?, section_of(project, document, heading)?);
     if let Some(obstacle) = obstacles::import(project, document, body) {
         return Err(obstacle);
     }
-    let searching = |folder: &str| -> Targets {
-        readers.iter().filter(|agent| agent.skill_folders().any(|own| own == folder)).collect()
+    let (files, cwd) = (&project.files, document.role.working_folder(project, &document.path));
+    let searching = |folder: &Path| -> Targets {
+        let is_it = |own: &str| files.real_path(&cwd.join(own)) == files.real_path(folder);
+        readers.iter().filter(|agent| agent.skill_folders().any(is_it)).collect()
     };
-    let cwd = document.role.working_folder(project, &document.path);
-    let folders: Vec<&str> = readers.iter().flat_map(Target::skill_folders).collect();
-    let merit =
-        |folder: &&str| (searching(folder).iter().count(), project.files.exists(&cwd.join(folder)));
-    let folder = folders.into_iter().rev().max_by_key(merit).ok_or("its readers have no skills")?;
-    if let Some(obstacle) = obstacles::new_expansion(document, searching(folder), body) {
+    let folders = readers.iter().flat_map(Target::skill_folders).map(|folder| cwd.join(folder));
+    let merit = |folder: &PathBuf| (searching(folder).iter().count(), files.exists(folder));
+    let searched = folders.collect::<Vec<_>>().into_iter().rev().max_by_key(merit);
+    let searched = searched.ok_or("its readers have no skills")?;
+    let home = linked_home(project, &searched).unwrap_or_else(|| searched.clone());
+    let needs_link =
+        links == Links::Possible && files.real_path(&searched) != files.real_path(&home);
+    let finders =
+        searching(&home).union(if needs_link { searching(&searched) } else { Targets::NONE });
+    if let Some(obstacle) = obstacles::new_expansion(document, finders, body) {
         return Err(obstacle);
     }
     let is_free = |name: &str| {
         !project.index.has_name(name)
             && !Targets::ALL.have_command(name)
-            && project.files.spelling(cwd, &cwd.join(folder).join(name)).is_none()
+            && [&home, &searched].iter().all(|it| files.spelling(cwd, &it.join(name)).is_none())
     };
-    let name = free_name(&heading.title, is_free).ok_or("no name is free for the skill")?;
+    let name = free_name(&in_ascii(&heading.title), is_free);
+    let name = name.ok_or("no name is free for the skill")?;
     let topic = topic_of(heading);
     let description = quoted(&format!(
         "This project's instructions on {topic}. Use when the task involves {topic}."
     ));
     // The model of an agent that lists only names needs a line that says when to read it.
-    let describing = searching(folder).models().filter(|(_, it)| it.limits().lists_descriptions);
+    let describing = finders.models().filter(|(_, it)| it.limits().lists_descriptions);
     let destination = Destination {
-        path: cwd.join(folder).join(&name).join(SKILL_FILE),
+        path: home.join(&name).join(SKILL_FILE),
         header: format!("---\nname: {}\ndescription: {description}\n---\n\n", plain(&name)),
         needs_pointer: describing.map(|(agent, _)| agent).collect::<Targets>() != readers,
     };
-    move_to(project, document, heading, &destination)
+    let change = Change::around(project, &document.path);
+    let mut moved = move_to(project, document, heading, &destination, change)?;
+    if needs_link {
+        let target = relative(&files.real_path(&home).join(&name), &files.real_path(&searched));
+        let linked = moved.change.link(files, &searched.join(&name), target.into());
+        linked.map_err(|rejection| rejection.describe(&project.root))?;
+    }
+    let alias = needs_link || files.real_path(&searched) == files.real_path(&home);
+    let alias = alias.then(|| searched.join(&name).join(SKILL_FILE));
+    update_menus(project, &mut moved, &destination.header, alias)?;
+    Ok(moved)
 }
 
-/// To a rule that is loaded with the files that match `patterns`. With none, those that the
-/// section names are taken.
+/// The folder of the project that `folder` is a link to, or that all the skills in it are links into.
+fn linked_home(project: &Project, folder: &Path) -> Option<PathBuf> {
+    let files = &project.files;
+    let skills = files.entries(folder).into_iter().filter(|entry| entry.kind == FileKind::Folder);
+    let mut homes: Vec<PathBuf> =
+        skills.map(|it| folder_of(&files.real_path(&folder.join(it.name))).to_owned()).collect();
+    homes.dedup();
+    let home = if let [only] = &homes[..] { only.clone() } else { files.real_path(folder) };
+    let home = project.root.join(home.strip_prefix(files.real_path(&project.root)).ok()?);
+    let is_own =
+        Change::around(project, folder).check_bounds(files, &home.join(SKILL_FILE)).is_ok();
+    is_own.then_some(home)
+}
+
+/// Lists the new skill, which has this `header` and may be reached at `alias` too.
+fn update_menus(
+    project: &Project,
+    moved: &mut Moved,
+    header: &str,
+    alias: Option<PathBuf>,
+) -> Result<(), String> {
+    let source = Arc::new(Source::new(header.to_owned(), Encoding::Utf8));
+    let role = FileRole::plain(Kind::Skill, Targets::NONE);
+    let paths = [moved.path.clone()].into_iter().chain(alias);
+    let skill: Vec<_> = paths.map(|it| Document::new(&it, role.clone(), source.clone())).collect();
+    let menus = menu::for_new_skill(project, &skill)
+        .map_err(|error| format!("a menu cannot take the new skill: {error}"))?;
+    for (Document { path, source, .. }, edits) in menus {
+        moved.left.extend(moved.change.edit(&project.files, &path, &source, edits).err());
+    }
+    Ok(())
+}
+
+/// Some agents drop a skill with any other letters in its name.
+fn in_ascii(title: &str) -> String {
+    const SPELT_OUT: [(char, &str); 6] =
+        [('ß', "ss"), ('æ', "ae"), ('œ', "oe"), ('ø', "o"), ('ł', "l"), ('đ', "d")];
+    let spelt = SPELT_OUT.iter().fold(title.to_lowercase(), |it, &(c, to)| it.replace(c, to));
+    spelt.nfkd().filter(char::is_ascii).collect()
+}
+
+/// To a rule that is loaded with the files that match `patterns`. With none, the folders that
+/// the heading names are taken.
 pub(crate) fn to_rule(
     project: &Project,
     document: &Document,
@@ -76,13 +144,10 @@ pub(crate) fn to_rule(
     let cwd = document.role.working_folder(project, &document.path);
     let base = if globs.start_at_repository { &project.root } else { cwd };
     let patterns = if patterns.is_empty() {
-        named_places(project, document, body, base)
+        scope::guess(project, document, heading, body, base)?
     } else {
         patterns.into()
     };
-    if patterns.is_empty() {
-        return Err("it does not say which files it is about; give `--paths`".to_owned());
-    }
     let path = |name: &str| base.join(folder).join(format!("{name}{ending}"));
     let name =
         free_name(&heading.title, |name| project.files.spelling(base, &path(name)).is_none());
@@ -91,7 +156,8 @@ pub(crate) fn to_rule(
         header: format!("---\n{}: {}\n---\n\n", globs.key, quoted(&patterns.join(","))),
         needs_pointer: readers != globs.agent.into(),
     };
-    let moved = move_to(project, document, heading, &destination)?;
+    let change = Change::around(project, &document.path);
+    let moved = move_to(project, document, heading, &destination, change)?;
     Ok(Moved { patterns, ..moved })
 }
 
@@ -99,25 +165,6 @@ fn readers(document: &Document) -> Result<Targets, String> {
     Some(document.role.loaded_by.agents())
         .filter(|readers| !readers.is_empty())
         .ok_or_else(|| "no agent loads this file at start-up".to_owned())
-}
-
-/// A pattern for each folder below `base` that `body` names, or names a file in.
-fn named_places(project: &Project, document: &Document, body: Span, base: &Path) -> Vec<String> {
-    let references = document.file_references(project).iter();
-    let named = references.filter(|to| to.exists && to.form != Form::Import);
-    let folders: BTreeSet<PathBuf> = named
-        .filter(|to| body.contains(to.span.start))
-        .filter_map(|to| to.target.ancestors().find(|at| project.files.is_folder(at)))
-        .filter(|folder| folder.starts_with(base) && *folder != base)
-        .map(Path::to_owned)
-        .collect();
-    let outermost =
-        folders.iter().filter(|it| !it.ancestors().skip(1).any(|up| folders.contains(up)));
-    let ways: Vec<String> = outermost.map(|folder| relative(folder, base)).collect();
-    let is_literal =
-        |way: &String| !way.contains(['*', '?', '[', ']', '{', '}', ',', '!', '#', '\\']);
-    let is_scope = ways.len() <= MOST_PATTERNS && ways.iter().all(is_literal);
-    ways.iter().filter(|_| is_scope).map(|way| format!("{way}/**")).collect()
 }
 
 /// A JSON string is a YAML string too. An agent ends the header at any `---`.

@@ -3,13 +3,14 @@
 mod instructions;
 mod markup;
 mod obstacles;
+mod scope;
 
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-pub(crate) use instructions::{to_rule, to_skill};
+pub(crate) use instructions::{Links, to_rule, to_skill};
 
 use super::each_document;
 use crate::agents::SKILL_FILE;
@@ -58,23 +59,47 @@ struct Destination {
     needs_pointer: bool,
 }
 
-/// From a skill to its `references/`. Fails with the reason if the move would break the skill.
+/// From a skill to its `references/`, and likewise in its mirrors. Fails with the reason if the move
+/// would break the skill.
 pub(crate) fn to_reference(
     project: &Project,
     document: &Document,
     heading: &Heading,
 ) -> Result<Moved, String> {
-    let (_, body) = section_of(project, document, heading)?;
-    if let Some(obstacle) = obstacles::lost_expansion(document, body) {
-        return Err(obstacle);
-    }
-    let (skill, files) = (document.folder(), &project.files);
-    let path = |name: &str| skill.join(FOLDER).join(format!("{name}.md"));
-    let name = free_name(&heading.title, |name| files.spelling(skill, &path(name)).is_none())
-        .filter(|_| !files.is_file(&skill.join(FOLDER)))
+    let files = &project.files;
+    let copies = project.index.skill_at(&document.path).map(|it| project.mirrors_in_step(it));
+    let copies = copies.into_iter().flatten().filter_map(|copy| project.document(&copy.path));
+    let all: Vec<Document> = [document.clone()].into_iter().chain(copies).collect();
+    let path =
+        |skill: &Document, name: &str| skill.folder().join(FOLDER).join(format!("{name}.md"));
+    let is_free = |name: &str| {
+        all.iter().all(|skill| {
+            files.spelling(skill.folder(), &path(skill, name)).is_none()
+                && !files.is_file(&skill.folder().join(FOLDER))
+        })
+    };
+    let name = free_name(&heading.title, is_free)
         .ok_or_else(|| format!("no name is free under {FOLDER}/"))?;
-    let destination = Destination { path: path(&name), header: String::new(), needs_pointer: true };
-    move_to(project, document, heading, &destination)
+    let number = document.markdown().headings.iter().position(|it| it.span == heading.span);
+    let move_in = |skill: &Document, change: Change| {
+        let heading = number.and_then(|number| skill.markdown().headings.get(number));
+        let heading = heading.ok_or("it has no such section")?;
+        let (_, body) = section_of(project, skill, heading)?;
+        if let Some(obstacle) = obstacles::lost_expansion(skill, body) {
+            return Err(obstacle);
+        }
+        let (path, header) = (path(skill, &name), String::new());
+        move_to(project, skill, heading, &Destination { path, header, needs_pointer: true }, change)
+    };
+    let mut moved = move_in(document, Change::around(project, &document.path))?;
+    // A copy that kept the section would have drifted.
+    for copy in &all[1..] {
+        let in_copy = move_in(copy, moved.change)
+            .map_err(|why| format!("in the copy {}, {why}", project.show(&copy.path)))?;
+        moved.change = in_copy.change;
+        moved.left.extend(in_copy.left);
+    }
+    Ok(moved)
 }
 
 /// The section with and without its heading, or why it can go nowhere.
@@ -102,11 +127,13 @@ fn section_of(
     }
 }
 
+/// Adds the move to `change`.
 fn move_to(
     project: &Project,
     document: &Document,
     heading: &Heading,
     Destination { path, header, needs_pointer }: &Destination,
+    mut change: Change,
 ) -> Result<Moved, String> {
     let (text, newline, files) = (document.text(), line_ending(document.text()), &project.files);
     let (section, body) = section_of(project, document, heading)?;
@@ -139,7 +166,6 @@ fn move_to(
     for_old_file.push(stand_in);
 
     let refuse = |rejection: Rejection| rejection.describe(&project.root);
-    let mut change = Change::around(project, &document.path);
     change.edit(files, &document.path, &document.source, for_old_file.clone()).map_err(refuse)?;
     change.create_from(files, &document.path, path, content).map_err(refuse)?;
     let incoming = extraction.incoming_links().into_iter();

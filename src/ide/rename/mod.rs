@@ -13,11 +13,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mirrors::copies_of;
 use super::{Location, each_document};
-use crate::agents::{SKILL_FILE, Targets, spec};
+use crate::agents::{Loss, SKILL_FILE, Targets, spec};
 use crate::change::{Change, Reason, Rejection};
 use crate::menu::Markers;
 use crate::references::mentions::{self, Doubt, Mention};
-use crate::syntax::{Edit, Span};
+use crate::syntax::{Edit, Encoding, Source, Span, Style, Type, yaml};
 use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, normalize, relative};
 use crate::workspace::{Document, FileRole, Kind, Project, Skill};
 
@@ -73,6 +73,7 @@ pub(crate) fn rename(
     let searched = files::search(project);
     let moves = renamer.folder_moves(&searched.links);
     renamer.refuse_taken_name(&moves)?;
+    renamer.refuse_harmful_name(&moves)?;
     ignore_files::follow(&project.files, &mut change, &moves);
     for (from, to) in moves {
         match change.move_to(&project.files, &from, &to) {
@@ -190,6 +191,29 @@ impl Renamer<'_> {
         }
     }
 
+    /// Refuses a valid name for which an agent would drop the skill, or lose a command of its own.
+    fn refuse_harmful_name(&self, moves: &[(PathBuf, PathBuf)]) -> Result<(), String> {
+        let new_name = self.new_name;
+        let text = format!("---\nname: \"{new_name}\"\ndescription: Any.\n---\n");
+        let sample = Source::new(text, Encoding::Utf8);
+        let moved = moves.iter().map(|(from, _)| from.join(SKILL_FILE));
+        let paths = moved.chain([self.skill.path.to_path_buf()]);
+        for role in paths.filter_map(|path| self.project.role(&path)) {
+            let Loss { dropped, reason, .. } = Loss::of_skill(&sample, new_name, role.targets);
+            if let Some(reason) = reason {
+                return Err(format!(
+                    "{} a skill called `{new_name}`: {reason}",
+                    dropped.doing("drop")
+                ));
+            }
+            let finders = role.searched_by().among(role.targets);
+            if let Some(agent) = finders.whose(|it| (it.has_command)(new_name)).iter().next() {
+                return Err(format!("`{new_name}` is taken by {agent}'s own `/{new_name}`"));
+            }
+        }
+        Ok(())
+    }
+
     fn moved(&self, path: &Path) -> PathBuf {
         super::moves::moved(&self.moves, path)
     }
@@ -259,6 +283,10 @@ impl Renamer<'_> {
             .map(|entry| entry.value.content_span(document.text()))
             .filter(|span| !span.is_empty());
         let declared = [self.prefix, self.new_name].concat();
+        // YAML would take a bare `2024` or `true` for something other than a name.
+        let is_bare = own_name.is_some_and(|entry| entry.value.style() == Some(Style::Plain));
+        let needs_quotes = is_bare && Type::of_plain(&declared) != Type::Text;
+        let declared = if needs_quotes { yaml::quote(&declared) } else { declared };
         edits.extend(declaration.map(|span| Edit::replace(span, declared)));
         let is_code = document.fields().is_none() && !document.kind().is_markdown();
         let is_only_listed = self.is_only_listed(&document.path);

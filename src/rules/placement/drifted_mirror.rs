@@ -11,7 +11,7 @@ rule! {
     /// Two copies of a skill no longer say the same.
     ///
     /// Each agent follows the copy in its own folder, so an edit to one reaches only some of them.
-    /// Line endings, `/name` against `$name`, and fields other than the description may differ.
+    /// Line endings, `/name` against `$name`, `\$` against `$`, and fields other than the description may differ.
     /// A link never drifts.
     /// Four or more different versions are taken to be built for each agent on purpose. Where most
     /// skills of a folder differ from their copies, or one is described quite differently, it is info.

@@ -6,6 +6,7 @@ rule! {
     ///
     /// The model is offered skills that are gone, and never hears of new ones. The fix
     /// regenerates the menu, as `skill-lsp menu --write` does. It removes a second copy in one file.
+    /// A person's own lines in the block move to just below it.
     ///
     /// ```diff
     /// @@ skills/notes/SKILL.md @@
@@ -36,8 +37,8 @@ fn check(checker: &mut Checker<'_>) {
         if markers.is_repeat(block) {
             let message =
                 "This is a second copy of the menu above, so it is paid for twice. Remove it.";
-            let fix = Fix::safe("Remove the second menu", block.removal(document.text()));
-            checker.report(block.marker, message).fix(fix.safe_if(!block.has_own_text(document)));
+            let fix = Fix::safe("Remove the second menu", block.removal(project, document));
+            checker.report(block.marker, message).fix(fix);
             continue;
         }
         match block.refresh(project, document, &Options::default()) {
@@ -45,10 +46,9 @@ fn check(checker: &mut Checker<'_>) {
             Ok(Some(edit)) => {
                 let message = "This menu is stale, so the model gets an outdated list of skills. \
                                Regenerate it.";
-                checker.report(block.marker, message).fix(
-                    Fix::safe("Regenerate the skill menu", edit)
-                        .safe_if(!block.has_own_text(document)),
-                );
+                checker
+                    .report(block.marker, message)
+                    .fix(Fix::safe("Regenerate the skill menu", edit));
             }
             Err(error) => {
                 _ = checker.report(

@@ -43,8 +43,23 @@ impl AsRef<Path> for AgentFile {
 impl Layout {
     /// Of everything at or under `paths`.
     pub(super) fn new(project: &Project, paths: &[PathBuf]) -> Layout {
+        let mut layout = Layout::of_some(project, paths, |_| true);
+        layout.add_planned(project);
+        layout.follow_imports(project);
+        layout.files.shrink_to_fit();
+        layout
+    }
+
+    /// Of the files that `is_wanted` and that agents read for their names. Only an instruction file
+    /// among them costs a load plan.
+    pub(super) fn of_some(
+        project: &Project,
+        paths: &[PathBuf],
+        is_wanted: impl Fn(&SharedPath) -> bool + Sync,
+    ) -> Layout {
         let walk = Walk::of(project, paths);
-        let roles: Vec<_> = walk.files.par_iter().map(|path| FileRole::of(project, path)).collect();
+        let role = |path| is_wanted(path).then(|| FileRole::of(project, path)).flatten();
+        let roles: Vec<_> = walk.files.par_iter().map(role).collect();
         let mut layout = Layout {
             walk: Arc::clone(&walk),
             files: Vec::with_capacity(roles.len()),
@@ -58,9 +73,6 @@ impl Layout {
             }
         }
         layout.merge_aliases(project);
-        layout.add_planned(project);
-        layout.follow_imports(project);
-        layout.files.shrink_to_fit();
         layout
     }
 

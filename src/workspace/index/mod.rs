@@ -15,7 +15,7 @@ pub(super) use questions::Answers;
 use super::{Project, Skill, Walk};
 use crate::agents::Kind;
 use crate::vfs::paths::{ancestors, below_by};
-use crate::vfs::{Dependencies, Snapshot};
+use crate::vfs::{Dependencies, SharedPath, Snapshot};
 use layout::Layout;
 use names::Names;
 use questions::{AboutLayout, AboutNames, Asked};
@@ -60,6 +60,15 @@ impl Index {
     /// Of everything at or under `paths`.
     pub(super) fn new(project: &Project, paths: &[PathBuf]) -> Index {
         Index::of(project, Build::new(project, |project| Layout::new(project, paths)))
+    }
+
+    /// Of the skills at or under `paths`, and of the sorted `others`. It is never updated.
+    pub(super) fn of_skills(project: &Project, paths: &[PathBuf], others: &[SharedPath]) -> Index {
+        let is_wanted = |path: &SharedPath| {
+            Kind::of_path(path).is_some_and(|named| named.kind == Kind::Skill)
+                || others.binary_search(path).is_ok()
+        };
+        Index::of(project, Build::new(project, |it| Layout::of_some(it, paths, is_wanted)))
     }
 
     /// For the files of `project`, with only those parts built again that would now differ.

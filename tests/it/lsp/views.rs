@@ -74,7 +74,7 @@ fn the_agents_document_is_for_any_file_and_names_the_files_behind_it() {
 #[test]
 fn an_instruction_file_offers_to_move_a_section_and_has_one_hint_on_its_first_line() {
     let sandbox = with_skills(&[]);
-    let section = format!("## Data\n\nSee `db/a.sql`. {}\n", "Go on. ".repeat(40));
+    let section = format!("## `db`\n\nSee `db/a.sql`. {}\n", "Go on. ".repeat(40));
     sandbox.write("db/a.sql", "");
     sandbox.write("CLAUDE.md", format!("{section}\n## End\n\nBye.\n"));
     let mut client = Client::start(&sandbox);
@@ -84,10 +84,36 @@ fn an_instruction_file_offers_to_move_a_section_and_has_one_hint_on_its_first_li
     let more = json!({"range": range, "context": {"diagnostics": []}});
     let actions = client.at("codeAction", "CLAUDE.md", &start, &more);
     let titles: Vec<&str> = items(&actions).iter().map(|action| text(&action["title"])).collect();
-    for place in [".claude/rules/data.md, for db/**", ".claude/skills/data/SKILL.md"] {
+    for place in [".claude/rules/db.md, for db/**", ".claude/skills/db/SKILL.md"] {
         let offer = format!("Move this section to {place} (saves ");
         assert!(titles.iter().any(|title| title.starts_with(&offer)), "{titles:?}");
     }
     let hints = client.at("inlayHint", "CLAUDE.md", &start, &more);
     assert_eq!(items(&hints).len(), 1, "{hints}");
+}
+
+#[test]
+fn without_a_folder_a_command_acts_on_the_repository_of_its_file() {
+    let sandbox = Sandbox::without_repository();
+    for name in ["one", "two"] {
+        sandbox.write(&format!("{name}/.git/HEAD"), "");
+        sandbox.write(&format!("{name}/src/main.rs"), "");
+        sandbox.write(&format!("{name}/skills/{name}/SKILL.md"), skill(name, ""));
+    }
+    sandbox.write("loose.rs", "");
+    let mut client = Client::start_with(&sandbox, &json!({"workspaceFolders": null}));
+    let update = |client: &mut Client<'_>, path: &str| {
+        let params = json!({"command": "skill-lsp.updateMenu", "arguments": [client.uri(path)]});
+        client.try_request("workspace/executeCommand", &params)
+    };
+    for is_other_open in [false, true] {
+        if is_other_open {
+            client.open("one/skills/one/SKILL.md");
+        }
+        update(&mut client, "two/src/main.rs").unwrap();
+        let edit = client.await_message("workspace/applyEdit").to_string();
+        assert!(edit.contains("two/AGENTS.md") && !edit.contains("one/AGENTS.md"), "{edit}");
+        let refusal = update(&mut client, "loose.rs").unwrap_err();
+        assert!(text(&refusal["message"]).contains("in no repository"), "{refusal}");
+    }
 }
