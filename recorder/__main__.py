@@ -1,6 +1,7 @@
 """Records what the real agents send to a model, and compares it with skill-lsp's account."""
 
 import argparse
+import difflib
 import json
 import sys
 from collections.abc import Iterator
@@ -15,6 +16,9 @@ from recorder.install import Installation
 from recorder.integration import TRIALS, attempt
 from recorder.record import NoRequestError, record
 from recorder.session import OFFLINE_FLAG, converse, enable_loopback, execute, restart_offline
+from recorder.tables import PROBES
+from recorder.tables.rows import render
+from recorder.tables.survey import Survey
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 FIXTURES = REPOSITORY / "fixtures" / "recordings"
@@ -84,6 +88,13 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--trial", choices=TRIALS, action="append", help="only this trial")
     command.add_argument("--binary", type=Path, default=REPOSITORY / "target/debug/skill-lsp")
     command.set_defaults(command=run_integrate)
+
+    probed = argparse.ArgumentParser(add_help=False, parents=[real])
+    probed.add_argument("--agent", choices=PROBES, action="append", help="only this agent")
+
+    command = commands.add_parser("tables", parents=[probed], help=run_tables.__doc__)
+    command.add_argument("--check", action="store_true", help="write nothing; fail on a change")
+    command.set_defaults(command=run_tables)
 
     command = commands.add_parser("unpack", help=run_unpack.__doc__)
     command.add_argument("case", type=Path)
@@ -166,6 +177,24 @@ def run_integrate(options: argparse.Namespace) -> int:
         for agent in options.agent or AGENTS
     ]
     return int(not all(outcomes))
+
+
+def run_tables(options: argparse.Namespace) -> int:
+    """record each agent's table of configuration keys anew, and print what changed"""
+    installation, changed = installed(options), False
+    for name in options.agent or PROBES:
+        probe = PROBES[name](installation)
+        with probe.opened() as subjects:
+            new = render(str(installation.version(probe.agent)), [Survey(one).table() for one in subjects])
+        path = REPOSITORY / "src" / "agents" / probe.module / "keys.txt"
+        old = path.read_text(encoding="utf-8") if path.exists() else ""
+        # The first line has the version, which may change alone.
+        differences = list(difflib.unified_diff(old.splitlines()[1:], new.splitlines()[1:], name, name, lineterm=""))
+        print("\n".join([*differences, f"{name}: {probe.questions} questions"]), flush=True)
+        changed |= bool(differences)
+        if not options.check:
+            path.write_text(new, encoding="utf-8")
+    return int(options.check and changed)
 
 
 def run_unpack(options: argparse.Namespace) -> int:

@@ -12,6 +12,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import IO
 
 from recorder.agents.base import Agent, Call, Session
 from recorder.case import Json, Layout
@@ -51,36 +52,48 @@ def converse(
 
 
 def execute(program: Path, arguments: list[str], layout: Layout, variables: dict[str, str]) -> str:
+    whole, log = environment(layout, variables), layout.root / "tmp" / "output"
+    with (
+        log.open("wb") as output,
+        started([program, *arguments], layout, whole, output, output) as child,
+        contextlib.suppress(subprocess.TimeoutExpired),
+    ):
+        child.wait(TIME_LIMIT_SECONDS)
+    return log.read_text(encoding="utf-8", errors="replace")
+
+
+def environment(layout: Layout, variables: dict[str, str]) -> dict[str, str]:
     tools = [str(Path(found).parent) for tool in ("node", "git") if (found := shutil.which(tool))]
-    log = layout.root / "tmp" / "output"
-    log.parent.mkdir(exist_ok=True)
-    environment = {
+    (layout.root / "tmp").mkdir(exist_ok=True)
+    bare = {
         "HOME": str(layout.home),
         "LANG": "C.UTF-8",
         "PATH": ":".join([*tools, "/usr/bin", "/bin"]),
         "PWD": str(layout.cwd),
-        "TMPDIR": str(log.parent),
+        "TMPDIR": str(layout.root / "tmp"),
     }
-    with (
-        log.open("wb") as output,
-        subprocess.Popen(
-            [program, *arguments],
-            cwd=layout.cwd,
-            env=environment | variables | layout.variables,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        ) as child,
-    ):
+    return bare | variables | layout.variables
+
+
+@contextlib.contextmanager
+def started(
+    command: Sequence[Path | str],
+    layout: Layout,
+    variables: dict[str, str],
+    output: IO[bytes] | int,
+    errors: IO[bytes] | int,
+) -> Iterator[subprocess.Popen[bytes]]:
+    """The running program. It has an input only if its output is read."""
+    source = subprocess.PIPE if output == subprocess.PIPE else subprocess.DEVNULL
+    with subprocess.Popen(
+        command, cwd=layout.cwd, env=variables, stdin=source, stdout=output, stderr=errors, start_new_session=True
+    ) as child:
         try:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(TIME_LIMIT_SECONDS)
+            yield child
         finally:
             # Agents leave helpers of their own running.
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
-    return log.read_text(encoding="utf-8", errors="replace")
 
 
 @contextlib.contextmanager

@@ -57,6 +57,30 @@ terminal send-keys g d
 wait_for shows 'description: Picks fruit.'
 echo "Helix: a manifest is checked, and its paths lead to their files"
 
+mkdir -p .codex
+printf 'sandbox_mode = "read_only"\n\n' >.codex/config.toml
+terminal send-keys ':open .codex/config.toml:1:18' Enter
+wait_for shows 'Codex does not start'
+terminal send-keys Space a
+wait_for shows 'Change to `read-only`'
+terminal send-keys Enter
+wait_for saved '"read-only"' .codex/config.toml
+terminal send-keys g h Space k
+wait_for shows 'What commands may write to.'
+terminal send-keys Escape
+wait_for shows NOR
+terminal send-keys o model_verb C-x
+wait_for shows 'model_verbosity'
+terminal send-keys Tab Enter Escape
+wait_for shows NOR
+wait_for saved 'model_verbosity = ' .codex/config.toml
+echo "Helix: a configuration in TOML is checked, fixed, explained and completed"
+
+printf '{"permissions": {}}\n' >opencode.jsonc
+terminal send-keys ':open opencode.jsonc' Enter
+wait_for shows 'OpenCode does not start'
+echo "Helix: a configuration in JSONC is checked"
+
 source="src/it's\$(date>ran).ts"
 touch "$source"
 echo 'Keep functions short.' >src/CLAUDE.md

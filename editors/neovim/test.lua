@@ -68,6 +68,35 @@ local function run()
     return has('Picks fruit.')
   end)
 
+  write('.codex/config.toml', 'sandbox_mode = "read_only"')
+  edit('.codex/config.toml', 1, 18)
+  wait_for('a configuration in TOML is checked', function()
+    return shows('invalid-value')
+  end)
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title == 'Change to `read-only`'
+    end,
+  })
+  wait_for('its quick fix changes the file', function()
+    return has('"read-only"') and not shows('invalid-value')
+  end)
+  vim.api.nvim_win_set_cursor(0, { 1, 3 })
+  hover('hover explains its keys', 'What commands may write to.')
+
+  write('opencode.jsonc', '{"permissions": {}}')
+  edit('opencode.jsonc', 1, 0)
+  wait_for('a configuration in JSONC is checked', function()
+    return shows('misspelled-field')
+  end)
+
+  edit('skill-lsp.toml', 1, 0)
+  vim.api.nvim_buf_set_lines(0, 0, 0, false, { 'allow-fields = []' })
+  vim.api.nvim_win_set_cursor(0, { 1, 3 })
+  hover('hover explains skill-lsp.toml', 'a list')
+  vim.cmd('edit!')
+
   edit(notes, 1, 0)
   wait_for('our diagnostic appears', function()
     return shows('misspelled-field')

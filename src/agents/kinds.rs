@@ -1,13 +1,16 @@
 //! The kinds of file that agents read. Each is one entry in this table.
 
 use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode};
+use super::claude_code::guards;
 use super::claude_code::plugins::{self, flaws, marketplace};
-use super::claude_code::{guards, settings};
+use super::configuration::Configuration;
 use super::fields::{self, Format};
 use super::gemini::extensions;
 use super::manifests::{Flaw, Packaging};
-use super::{Globs, Loss, SKILL_FILE, claude_code, codex, copilot};
-use crate::syntax::{Node, Source};
+use super::{
+    Effect, Globs, Loss, SKILL_FILE, claude_code, codex, copilot, cursor, gemini, opencode,
+};
+use crate::syntax::{Node, Source, Span, Tree, json, toml, yaml};
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident => $facts:expr,)+) => {
@@ -26,6 +29,13 @@ macro_rules! kinds {
                 }
             }
         }
+    };
+}
+
+/// The format of a file that an agent's table of keys describes.
+macro_rules! configured {
+    ($noun:literal, $configuration:path) => {
+        &const { Format::configured($noun, &$configuration) }
     };
 }
 
@@ -75,19 +85,25 @@ kinds! {
         ..owned(ClaudeCode, &fields::CLAUDE_RULE)
     },
     ClaudeSettings => KindFacts {
-        if_fatal: Some("skips this whole file"),
-        hook_flaws: Some(guards::flaws_in_settings),
-        value_flaws: Some(settings::flaws_in_values),
         homes: &[
             Home::Named(".claude/settings.json"),
             Home::Named(".claude/settings.local.json"),
         ],
-        ..settings(ClaudeCode, Syntax::Json, &fields::CLAUDE_SETTINGS)
+        ..settings(ClaudeCode, Syntax::Json, configured!("settings file", claude_code::keys::SETTINGS))
+    },
+    ClaudeOutputStyle => KindFacts {
+        homes: &[Home::Folder(".claude/output-styles", ".md"), Home::PluginFolder("output-styles")],
+        loss: Some(Loss::of_claude_file),
+        ..owned(ClaudeCode, &fields::CLAUDE_OUTPUT_STYLE)
+    },
+    PluginLanguageServers => KindFacts {
+        homes: &[Home::PluginFile(".lsp.json")],
+        ..settings(ClaudeCode, Syntax::Json, configured!("file", claude_code::keys::LANGUAGE_SERVERS))
     },
     PluginHooks => KindFacts {
         homes: &[Home::PluginFile("hooks/hooks.json")],
         packaging: Some(&flaws::HOOKS),
-        ..settings(ClaudeCode, Syntax::Json, &fields::CLAUDE_SETTINGS)
+        ..settings(ClaudeCode, Syntax::Json, &fields::PLUGIN_HOOKS)
     },
     ClaudePlugin => KindFacts {
         homes: &[Home::Named(plugins::MANIFEST)],
@@ -113,7 +129,8 @@ kinds! {
     },
     ClaudeMcp => KindFacts {
         homes: &[Home::Named(".mcp.json")],
-        ..settings(ClaudeCode, Syntax::Json, &fields::CLAUDE_MCP)
+        // A plugin's servers may stand at the top.
+        ..settings(ClaudeCode, Syntax::Json, &const { Format::configured("file", &claude_code::keys::SERVERS).opened() })
     },
     CodexPolicy => KindFacts {
         homes: &[
@@ -124,21 +141,55 @@ kinds! {
     },
     CodexConfig => KindFacts {
         homes: &[Home::Named(".codex/config.toml")],
-        if_invalid: "does not start",
-        ..settings(Codex, Syntax::Toml, &fields::CODEX_CONFIG)
+        if_invalid: STOPS,
+        ..settings(Codex, Syntax::Toml, configured!("configuration", codex::keys::CONFIG))
+    },
+    CodexHooks => KindFacts {
+        homes: &[Home::Named(".codex/hooks.json")],
+        refuses_byte_order_mark: true,
+        refuses_empty: true,
+        ..settings(Codex, Syntax::Json, configured!("file", codex::keys::HOOKS))
+    },
+    CodexRole => KindFacts {
+        homes: &[Home::Folder(".codex/agents", ".toml")],
+        ..entry("drops the agent", settings(Codex, Syntax::Toml, configured!("agent", codex::keys::ROLE)))
+    },
+    GeminiSettings => KindFacts {
+        homes: &[Home::Named(".gemini/settings.json")],
+        if_invalid: STOPS,
+        refuses_byte_order_mark: true,
+        refuses_empty: true,
+        ..settings(Gemini, Syntax::JsonWithComments, configured!("settings file", gemini::keys::SETTINGS))
+    },
+    GeminiAgent => KindFacts {
+        sending: Sending::Listed,
+        homes: &[Home::Children(".gemini/agents", ".md")],
+        loss: Some(gemini::loss_of_agent),
+        ..entry("drops the agent", owned(Gemini, configured!("agent", gemini::keys::AGENT)))
+    },
+    GeminiCommand => KindFacts {
+        homes: &[Home::Folder(".gemini/commands", ".toml")],
+        ..entry("drops the command", settings(Gemini, Syntax::Toml, configured!("command", gemini::keys::COMMAND)))
+    },
+    OpenCodeConfig => KindFacts {
+        homes: &[Home::Named("opencode.json"), Home::Named("opencode.jsonc")],
+        if_invalid: STOPS,
+        variables: &opencode::keys::VARIABLES,
+        ..settings(OpenCode, Syntax::Jsonc, configured!("configuration", opencode::keys::CONFIG))
     },
     OpenCodeAgent => KindFacts {
         sending: Sending::Listed,
-        homes: &[Home::Folder(".opencode/agents", ".md"), Home::Folder(".opencode/agent", ".md")],
-        if_fatal: Some("refuses to start"),
-        ..owned(OpenCode, &fields::OPENCODE_AGENT)
+        homes: &[Home::Folder(".opencode/agents", ".md"), Home::Folder(".opencode/agent", ".md"), Home::Folder(".config/opencode/agents", ".md"), Home::Folder(".config/opencode/agent", ".md")],
+        ..owned(OpenCode, configured!("agent", opencode::keys::AGENT))
     },
     OpenCodeCommand => KindFacts {
         homes: &[
             Home::Folder(".opencode/commands", ".md"),
             Home::Folder(".opencode/command", ".md"),
+            Home::Folder(".config/opencode/commands", ".md"),
+            Home::Folder(".config/opencode/command", ".md"),
         ],
-        ..owned(OpenCode, &fields::OPENCODE_COMMAND)
+        ..owned(OpenCode, configured!("command", opencode::keys::COMMAND))
     },
     CopilotInstructions => KindFacts {
         sending: Sending::AsPlanned,
@@ -157,8 +208,30 @@ kinds! {
     },
     CopilotAgent => KindFacts {
         sending: Sending::Listed,
-        homes: &[Home::Folder(".github/agents", ".md"), Home::Ending(".agent.md")],
-        ..owned(Copilot, &fields::COPILOT_AGENT)
+        homes: &[Home::Folder(".github/agents", ".md"), Home::Folder(".copilot/agents", ".md"), Home::Ending(".agent.md")],
+        loss: Some(copilot::loss_of_agent),
+        ..entry("drops the agent", owned(Copilot, configured!("agent", copilot::keys::AGENT)))
+    },
+    CopilotHooks => KindFacts {
+        homes: &[Home::Folder(".github/hooks", ".json"), Home::Folder(".copilot/hooks", ".json")],
+        ..settings(Copilot, Syntax::Json, configured!("file", copilot::keys::HOOKS))
+    },
+    /// Also the `.mcp.json` of a project that only Copilot reads.
+    CopilotMcp => KindFacts {
+        homes: &[Home::Named(".github/mcp.json"), Home::Named(".copilot/mcp-config.json")],
+        ..settings(Copilot, Syntax::Json, configured!("file", copilot::keys::SERVERS))
+    },
+    VsCodeMcp => KindFacts {
+        homes: &[Home::Named(".vscode/mcp.json")],
+        ..settings(Copilot, Syntax::Jsonc, configured!("file", copilot::keys::VS_CODE_SERVERS))
+    },
+    CursorMcp => KindFacts {
+        homes: &[Home::Named(".cursor/mcp.json")],
+        ..settings(Cursor, Syntax::Jsonc, configured!("file", cursor::keys::SERVERS))
+    },
+    CursorHooks => KindFacts {
+        homes: &[Home::Named(".cursor/hooks.json")],
+        ..settings(Cursor, Syntax::Jsonc, configured!("file", cursor::keys::HOOKS))
     },
     CursorRule => KindFacts {
         syntax: Syntax::MarkdownWithBareHeader,
@@ -166,11 +239,15 @@ kinds! {
             root.get("alwaysApply").and_then(Node::text) == Some("true")
         }),
         homes: &[Home::Folder(".cursor/rules", ".mdc")],
+        globs: Some(&cursor::GLOBS),
         if_unscoped: "Cursor uses this rule only when it is attached by hand. Add `globs`, a \
                       `description` or `alwaysApply`.",
         ..owned(Cursor, &fields::CURSOR_RULE)
     },
 }
+
+pub(super) const STOPS: &str = "does not start";
+pub(super) const SKIPS: &str = "skips this whole file";
 
 type Schema = fn(&Node) -> Vec<Flaw>;
 
@@ -187,13 +264,14 @@ pub(crate) struct KindFacts {
     pub if_invalid: &'static str,
     /// What its owner does about a wrong value in a fatal field, where that is more than losing it.
     pub if_fatal: Option<&'static str>,
-    /// What in its hooks is fatal.
-    hook_flaws: Option<Schema>,
-    /// And what in its other values.
-    value_flaws: Option<Schema>,
+    /// What in the structure of its hooks is fatal.
+    pub(super) hook_flaws: Option<Schema>,
     /// What becomes of it when no field says when it applies, and what to add.
     pub if_unscoped: &'static str,
     pub refuses_byte_order_mark: bool,
+    pub refuses_empty: bool,
+    /// What opens a variable that may stand for any text, so that only its owner can parse the file.
+    pub variables: &'static [&'static str],
     /// Whether it describes a plugin, a marketplace or an extension.
     pub is_manifest: bool,
     /// What in it loses a plugin or a part of one.
@@ -207,9 +285,19 @@ pub(crate) enum Syntax {
     /// The header looks like YAML, and is read line by line.
     MarkdownWithBareHeader,
     Json,
+    /// With comments, but without trailing commas.
+    JsonWithComments,
+    /// With both.
+    Jsonc,
     Yaml,
     Toml,
     Text,
+}
+
+impl Syntax {
+    pub(crate) fn is_json(self) -> bool {
+        matches!(self, Syntax::Json | Syntax::JsonWithComments | Syntax::Jsonc)
+    }
 }
 
 /// When a file's text reaches the model.
@@ -235,6 +323,8 @@ pub(crate) enum Home {
     Misnamed(&'static str, &'static str),
     /// At any depth in this folder, with the ending that a name needs.
     Folder(&'static str, &'static str),
+    /// Directly in this folder. A name that starts with `_` is passed over.
+    Children(&'static str, &'static str),
     /// An ending that says what a file is wherever it lies, as in a published collection.
     Ending(&'static str),
     /// From the root of a plugin, as is the next.
@@ -249,12 +339,13 @@ const MARKDOWN: KindFacts = KindFacts {
     sending: Sending::OnUse,
     homes: &[],
     loss: None,
-    if_invalid: "ignores the file",
+    if_invalid: SKIPS,
     if_fatal: None,
     hook_flaws: None,
-    value_flaws: None,
     if_unscoped: "",
     refuses_byte_order_mark: false,
+    refuses_empty: false,
+    variables: &[],
     is_manifest: false,
     packaging: None,
     globs: None,
@@ -266,6 +357,11 @@ const fn owned(owner: Target, format: &'static Format) -> KindFacts {
 
 const fn settings(owner: Target, syntax: Syntax, format: &'static Format) -> KindFacts {
     KindFacts { syntax, sending: Sending::Never, ..owned(owner, format) }
+}
+
+/// For a file that defines one agent or command, of which its owner loads many.
+const fn entry(if_lost: &'static str, facts: KindFacts) -> KindFacts {
+    KindFacts { if_invalid: if_lost, if_fatal: Some(if_lost), ..facts }
 }
 
 const fn manifest(
@@ -289,19 +385,44 @@ impl Kind {
         self.facts().format
     }
 
-    /// The hooks for which its owner gives up a whole file of this kind.
-    pub(crate) fn fatal_hooks(self, root: &Node) -> Vec<Flaw> {
-        self.fatal(self.facts().hook_flaws, root)
+    pub(crate) fn configuration(self) -> Option<&'static Configuration> {
+        self.format()?.configuration
     }
 
-    /// Likewise, the other values.
-    pub(crate) fn fatal_values(self, root: &Node) -> Vec<Flaw> {
-        self.fatal(self.facts().value_flaws, root)
+    /// Whether a file of this kind is one agent or command, which is all that a mistake in it costs.
+    pub(crate) fn is_entry(self) -> bool {
+        self.configuration().is_some_and(|file| file.root().entry.is_some())
     }
 
-    fn fatal(self, schema: Option<Schema>, root: &Node) -> Vec<Flaw> {
-        let Some((flaws, effect)) = schema.zip(self.facts().if_fatal) else { return Vec::new() };
-        flaws(root).into_iter().map(|flaw| flaw.fatal(effect)).collect()
+    /// Whether its table was written from documents, and nothing was observed.
+    pub(crate) fn is_documented_only(self) -> bool {
+        self.configuration().is_some_and(|file| file.table.version().is_none())
+    }
+
+    /// What it costs if a configuration file does not parse.
+    pub(crate) fn effect_if_invalid(self) -> Option<Effect> {
+        self.configuration().map(|_| match self.facts().if_invalid {
+            STOPS => Effect::Stops,
+            _ if self.is_entry() => Effect::Entry,
+            _ => Effect::File,
+        })
+    }
+
+    /// The whole of a JSON, TOML or YAML file.
+    pub(crate) fn parse(self, text: &str) -> Tree {
+        let tree = match self.syntax() {
+            Syntax::Yaml => yaml::parse(text, Span::at(0, text.len())),
+            Syntax::Json => json::parse(text),
+            Syntax::JsonWithComments => json::parse_with_comments_only(text),
+            Syntax::Jsonc => json::parse_with_comments(text),
+            Syntax::Toml => toml::parse(text),
+            Syntax::Markdown | Syntax::MarkdownWithBareHeader | Syntax::Text => Tree::default(),
+        };
+        let is_at_variable = tree.error.as_ref().is_some_and(|error| {
+            let near = &text[Span::empty(error.offset).widened(text, "{file:".len())];
+            self.facts().variables.iter().any(|opener| near.contains(opener))
+        });
+        if is_at_variable { Tree::default() } else { tree }
     }
 
     pub(crate) fn syntax(self) -> Syntax {
@@ -309,7 +430,7 @@ impl Kind {
     }
 
     pub(crate) fn is_json(self) -> bool {
-        self.syntax() == Syntax::Json
+        self.syntax().is_json()
     }
 
     pub(crate) fn is_markdown(self) -> bool {

@@ -34,6 +34,12 @@ impl Loss {
         loss
     }
 
+    /// For a file of one agent, which reads all of it or nothing.
+    pub(super) fn of_file(agent: Target, is_dropped: bool) -> Loss {
+        let dropped = if is_dropped { agent.into() } else { Targets::NONE };
+        Loss { judged: agent.into(), dropped, ..Loss::default() }
+    }
+
     /// For a command or a rule.
     pub(crate) fn of_claude_file(source: &Source) -> Loss {
         let judged = Target::ClaudeCode.into();
@@ -43,11 +49,8 @@ impl Loss {
 
     /// For a subagent outside a plugin, which cannot do without its name and description.
     pub(crate) fn of_subagent(source: &Source) -> Loss {
-        Loss::of_large_subagent(source).unwrap_or_else(|| {
-            let judged = Target::ClaudeCode.into();
-            let dropped = if subagents::is_misread(source) { judged } else { Targets::NONE };
-            Loss { judged, dropped, ..Loss::default() }
-        })
+        Loss::of_large_subagent(source)
+            .unwrap_or_else(|| Loss::of_file(Target::ClaudeCode, subagents::is_misread(source)))
     }
 
     pub(crate) fn of_plugin_subagent(source: &Source) -> Loss {

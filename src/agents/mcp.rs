@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Target;
+use super::{Kind, Syntax, Target};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::normalize;
 
@@ -18,6 +18,8 @@ pub(crate) struct Registry {
     pub(super) entry: fn(&str, &[String]) -> Value,
     /// How a server's entry may name a variable of the environment.
     pub(super) variables: &'static [Notation],
+    /// The keys that keep it from starting a server, each with the value that does so.
+    pub(super) switches: &'static [(&'static str, bool)],
     /// What the user has to do before the agent starts a project's server.
     pub approval: &'static str,
 }
@@ -62,8 +64,13 @@ impl Registry {
         )
     }
 
+    /// That of its files, which holds for the agent's other settings in JSON too.
+    pub(crate) fn syntax(&self) -> Option<Syntax> {
+        Some(Kind::of_path(Path::new(self.files[0]))?.kind.syntax())
+    }
+
     pub(crate) fn is_toml(&self) -> bool {
-        self.files[0].ends_with(".toml")
+        self.syntax() == Some(Syntax::Toml)
     }
 
     /// The entry that starts `program` with `arguments`.
@@ -91,7 +98,7 @@ impl Registry {
         };
         let server = |(name, entry): (&String, &Value)| {
             let command = Some(strings(&entry["command"])).filter(|command| {
-                !command.is_empty() && entry["enabled"] != false && entry["disabled"] != true
+                !command.is_empty() && self.switches.iter().all(|&(key, off)| entry[key] != off)
             })?;
             let variables = ["env", "environment"]
                 .into_iter()

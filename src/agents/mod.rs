@@ -4,6 +4,7 @@
 
 pub(crate) mod claude_code;
 mod codex;
+pub(crate) mod configuration;
 mod copilot;
 mod cursor;
 pub(crate) mod discovery;
@@ -22,7 +23,7 @@ mod loss;
 pub(crate) mod manifests;
 pub(crate) mod mcp;
 mod naming;
-mod opencode;
+pub(crate) mod opencode;
 mod plan;
 mod profile;
 mod quirk;
@@ -33,6 +34,7 @@ mod target;
 
 use std::path::Path;
 
+pub(crate) use configuration::Effect;
 pub(crate) use environment::Environment;
 pub(crate) use globs::{Defect, Glob, Globs};
 pub(crate) use instructions::{

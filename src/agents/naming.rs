@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use super::kinds::Home;
 use super::{Kind, SKILL_FILE, Target, Targets};
-use crate::vfs::paths::{child, dot_folders, enclosing, has_extension, is_within, name_of};
+use crate::vfs::paths::{
+    child, dot_folders, enclosing, folder_of, has_extension, is_within, name_of,
+};
 
 static HOMES: LazyLock<Vec<(Kind, Home)>> = LazyLock::new(|| {
     let homes = |&kind: &Kind| kind.facts().homes.iter().map(move |&home| (kind, home));
@@ -33,15 +35,21 @@ impl Kind {
             _ => None,
         });
         if !has_extension(path, &["md", "mdc"]) {
-            return by_name;
+            let is_in = |&&(_, home): &&(Kind, Home)| matches!(home, Home::Folder(folder, ending) if name.ends_with(ending) && enclosing(path, folder).is_some());
+            let in_folder = || dot_folders(path).next().and_then(|_| HOMES.iter().find(is_in));
+            return by_name.or_else(|| in_folder().map(|&(kind, _)| named(kind, name)));
         }
         if instruction_file(name).is_some_and(|(known, _)| known == name) {
             return Some(named(Kind::Instructions, name));
         }
         let is_hidden = dot_folders(path).next().is_some();
         let in_folder = HOMES.iter().find_map(|&(kind, home)| match home {
-            Home::Folder(folder, ending) if is_hidden => {
+            // Beside hooks, Markdown is their documentation.
+            Home::Folder(folder, ending) if is_hidden && !kind.is_json() => {
                 enclosing(path, folder).map(|_| (kind, ending))
+            }
+            Home::Children(folder, ending) if is_hidden && !name.starts_with('_') => {
+                folder_of(path).ends_with(folder).then_some((kind, ending))
             }
             _ => None,
         });

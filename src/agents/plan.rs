@@ -55,7 +55,7 @@ pub(crate) struct Later {
     pub skills: Vec<Listed>,
 }
 
-/// A settings file of the agent that does not parse, and so has no say in the plan.
+/// A settings file of the agent that it skips or refuses, and that so has no say in the plan.
 #[derive(Debug, Clone)]
 pub(crate) struct InvalidSettings {
     pub path: PathBuf,
@@ -85,6 +85,11 @@ impl LoadPlan {
         self.later = self.agent.model().and_then(|model| model.later(environment, file));
         self.mark_personal(environment);
         self
+    }
+
+    /// Whether none of its settings keeps the agent from starting.
+    pub(crate) fn starts(&self) -> bool {
+        self.invalid_settings.iter().all(|settings| settings.effect != super::kinds::STOPS)
     }
 
     fn mark_personal(&mut self, environment: &Environment<'_>) {

@@ -1,5 +1,6 @@
 //! All that is known of one target, as a value.
 
+use super::configuration::Handlers;
 use super::discovery::SkillFolder;
 use super::hooks::Hook;
 use super::{Model, Quirk, mcp};
@@ -28,6 +29,8 @@ pub(crate) struct Profile {
     pub instruction_files: &'static [&'static str],
     pub mcp: Option<mcp::Registry>,
     pub hook: Option<&'static Hook>,
+    /// How it runs the hooks that its users write.
+    pub handlers: Option<Handlers>,
     /// Whether a skill of this name replaces one of its own slash commands.
     pub has_command: fn(&str) -> bool,
     /// Its own subagents that a skill can run in.
@@ -63,6 +66,7 @@ impl Profile {
             instruction_files: &[],
             mcp: None,
             hook: None,
+            handlers: None,
             has_command: |_| false,
             subagents: &[],
             reserved_servers: &[],

@@ -133,7 +133,7 @@ impl LoadPlan {
         ))
     }
 
-    /// A sentence on each settings file that does not parse.
+    /// A sentence on each settings file that the agent skips or refuses.
     pub(crate) fn settings_remarks(&self, show: impl Fn(&Path) -> String) -> Vec<String> {
         let remark = |InvalidSettings { path, problem, effect }: &InvalidSettings| {
             format!("{} is invalid ({problem}), so {} {effect}.", show(path), self.agent)

@@ -4,12 +4,12 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::navigation::{Symbol, symbol_at};
-use super::{globs, hints, show_tokens};
-use crate::agents::fields::{Field, Table};
+use super::{globs, hints, own_config, show_tokens};
+use crate::agents::fields::{Cost, Field, Shape};
 use crate::agents::{Environment, Model, Quirk, Target};
 use crate::cost::Tokens;
 use crate::syntax::text::{escape_markdown, excerpt, fenced, printable, some_of};
-use crate::syntax::{Span, lines};
+use crate::syntax::{Node, Span, Type, lines, toml};
 use crate::workspace::{Document, Kind, Project};
 
 /// Longer than any description that an agent lists whole and a person would read.
@@ -22,11 +22,11 @@ pub(crate) fn hover(
     document: &Document,
     offset: usize,
 ) -> Option<(Span, String)> {
-    let tables = document.tables();
-    if let Some((entry, field)) =
-        tables.iter().flat_map(Table::known).find(|(entry, _)| entry.key_span.touches(offset))
+    let described = document.kind().format().zip(document.fields());
+    if let Some((span, field)) =
+        described.and_then(|(format, root)| key_at(format.shape(), root, offset))
     {
-        return Some((entry.key_span, field_help(document, field)));
+        return Some((span, field_help(document, &field)));
     }
     if let Some(matches) = globs::hover(project, document, offset) {
         return Some(matches);
@@ -80,14 +80,68 @@ pub(crate) fn hover(
     Some((span, text))
 }
 
+/// In the text of a skill-lsp.toml.
+pub(crate) fn in_own_config(text: &str, offset: usize) -> Option<(Span, String)> {
+    let (span, field) = key_at(*own_config::SHAPE, &toml::parse(text).root?, offset)?;
+    Some((span, plain_help(&field)))
+}
+
+/// The key at `offset`, if a table names it or says what any key in its map takes.
+fn key_at(shape: Shape, node: &Node, offset: usize) -> Option<(Span, Field)> {
+    if let Some(item) = shape.item().filter(|_| node.ty() == Type::List) {
+        return node.items().iter().find_map(|node| key_at(item.shape, node, offset));
+    }
+    let keys = shape.keys_in(node)?;
+    node.entries().iter().find_map(|entry| {
+        let field = keys.get(&entry.key).filter(|field| !matches!(field.shape, Shape::Nothing))?;
+        if !entry.key_span.touches(offset) {
+            return key_at(field.shape, &entry.value, offset);
+        }
+        (field.name != "*" || !field.shape.values().is_empty()).then_some((entry.key_span, *field))
+    })
+}
+
+/// The key, what it takes, and our line on it if there is one.
+pub(super) fn plain_help(field: &Field) -> String {
+    let name =
+        if field.name == "*" { "Each key here".to_owned() } else { format!("**{}**", field.name) };
+    let items = field.shape.item().filter(|_| !field.shape.takes(Type::Text));
+    let each = items.filter(|item| !item.shape.values().is_empty() || item.shape.takes(Type::Text));
+    let each = each.map(|item| match item.shape {
+        Shape::Tools => ", each a tool rule".to_owned(),
+        shape => format!(", each {}", shape.expected()),
+    });
+    let help =
+        format!("{name}: {}{}\n\n{}", field.shape.expected(), each.unwrap_or_default(), field.doc);
+    help.trim_end().to_owned()
+}
+
+/// What the file's agent does about a wrong value, if that costs more than the key.
+fn cost_of_mistake(document: &Document, field: &Field) -> Option<String> {
+    let (kind, agent) = (document.kind(), document.kind().owner()?);
+    let wrong = Type::ALL.into_iter().filter(|&ty| ty != Type::Null && !field.shape.takes(ty));
+    let cost = wrong.map(|ty| field.cost(ty)).max().filter(|&cost| cost >= Cost::File)?;
+    kind.configuration()
+        .map(|_| format!("With a wrong value, {agent} {}.", kind.whole_effect(cost)))
+}
+
 pub(super) fn field_help(document: &Document, field: &Field) -> String {
     // What a manifest's field takes is seldom one type, so its text says it.
     if document.kind().facts().is_manifest {
         return format!("**{}**\n\n{}", field.name, field.doc);
     }
-    let mut help = format!("**{}**: {}\n\n{}", field.name, field.shape.expected(), field.doc);
+    let mut help = plain_help(field);
     if field.is_ignored {
         return help + "\n\nIt is ignored in this kind of file.";
+    }
+    if document.kind().configuration().is_some() {
+        let place = field.is_personal.then(|| "It is read only in the home folder.".to_owned());
+        return [help]
+            .into_iter()
+            .chain(place)
+            .chain(cost_of_mistake(document, field))
+            .collect::<Vec<_>>()
+            .join("\n\n");
     }
     let targets = document.role.targets;
     let honouring =

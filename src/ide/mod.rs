@@ -12,6 +12,7 @@ pub(crate) mod mirrors;
 pub(crate) mod moves;
 pub(crate) mod navigation;
 pub(crate) mod overview;
+mod own_config;
 pub(crate) mod rename;
 pub(crate) mod symbols;
 

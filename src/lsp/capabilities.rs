@@ -80,7 +80,7 @@ pub(super) fn offered(abilities: Abilities, commands: &[&str]) -> Value {
         "textDocumentSync": {"openClose": true, "change": 2, "save": {"includeText": false}},
         "inlayHintProvider": true,
         "hoverProvider": true,
-        "completionProvider": {"triggerCharacters": ["/", "$", "@", "#", "(", "`", ":"]},
+        "completionProvider": {"triggerCharacters": ["/", "$", "@", "#", "(", "`", ":", "\""]},
         "codeActionProvider": options_if(abilities.action_literals, json!({"codeActionKinds": kinds})),
         "definitionProvider": true,
         "referencesProvider": true,

@@ -16,8 +16,9 @@ use crate::ide::actions::{ActionKind, CodeAction, actions};
 use crate::ide::symbols::{self, Outline};
 use crate::ide::{self, navigation};
 use crate::rules::ProjectFindings;
+use crate::syntax::Source;
 use crate::syntax::text::{counted, some_of};
-use crate::workspace::{Document, Kind, Project};
+use crate::workspace::{Document, Kind, Project, config};
 
 /// A document that some agent reads. Other Markdown gets no answers.
 struct Subject<'a> {
@@ -72,25 +73,44 @@ pub(super) fn inlay_hints(
 }
 
 pub(super) fn hover(view: &View, params: &lsp::HoverParams) -> Option<lsp::Hover> {
-    let (subject, offset) = Subject::at(view, &params.text_document_position_params)?;
-    let (span, text) = ide::hover::hover(&subject.project, &subject.document, offset)?;
+    let place = &params.text_document_position_params;
+    let ((span, text), path, source) =
+        answer_at(view, place, ide::hover::hover, ide::hover::in_own_config)?;
     Some(lsp::Hover {
         contents: lsp::Contents::MarkupContent(markup(
             text,
             view.session.abilities.markdown_hovers,
         )),
-        range: Some(subject.lines().range(span)),
+        range: Some(view.converter().lines(&path, source.text()).range(span)),
     })
+}
+
+/// The answer for a place in an agent's file or in skill-lsp.toml, with the file and its text.
+fn answer_at<T>(
+    view: &View,
+    place: &lsp::TextDocumentPositionParams,
+    in_document: fn(&Project, &Document, usize) -> Option<T>,
+    in_own_config: fn(&str, usize) -> Option<T>,
+) -> Option<(T, PathBuf, Arc<Source>)> {
+    let path = to_proto::path(&place.text_document.uri)?;
+    if !path.ends_with(config::FILE_NAME) {
+        let (Subject { project, document, .. }, offset) = Subject::at(view, place)?;
+        return Some((in_document(&project, &document, offset)?, document.path, document.source));
+    }
+    let source = view.project_of(&path).project.files.read(&path).ok()?;
+    let offset = view.converter().lines(&path, source.text()).offset(place.position);
+    Some((in_own_config(source.text(), offset)?, path, source))
 }
 
 pub(super) fn completion(
     view: &View,
     params: &lsp::CompletionParams,
 ) -> Option<lsp::CompletionResponse> {
-    let (subject, offset) = Subject::at(view, &params.text_document_position_params)?;
-    let found = ide::completion::complete(&subject.project, &subject.document, offset)?;
-    let lines = subject.lines();
-    let (range, cursor) = (lines.range(found.span), lines.position(offset));
+    let place = &params.text_document_position_params;
+    let (found, path, source) =
+        answer_at(view, place, ide::completion::complete, ide::completion::in_own_config)?;
+    let lines = view.converter().lines(&path, source.text());
+    let (range, cursor) = (lines.range(found.span), lines.position(lines.offset(place.position)));
     let items = found
         .items
         .into_iter()

@@ -217,6 +217,7 @@ impl<'a> Checker<'a> {
             related: None,
             causes: Vec::new(),
             size: None,
+            effect: None,
         })
     }
 
@@ -283,15 +284,19 @@ impl<'a> Checker<'a> {
         self.lengths.get_or_init(|| self.project.description_lengths(self.document))
     }
 
-    /// What is wrong with this manifest, for the rules that share it out.
+    /// What is wrong with this manifest or configuration, for the rules that share it out.
     pub(super) fn flaws(&self) -> &[Flaw] {
         let Checker { project, document, .. } = *self;
         self.flaws.get_or_init(|| {
             let top = project.repository().unwrap_or(&project.root);
             let manifest = document.kind().facts().packaging.zip(document.fields());
-            manifest
-                .map(|(packaging, root)| packaging.flaws(&project.files, top, &document.path, root))
-                .unwrap_or_default()
+            let mut flaws = document.configuration_flaws();
+            if let Some((packaging, root)) = manifest {
+                // What is fatal in its hooks costs the plugin, and is among the packaging's flaws.
+                flaws.retain(|flaw| !flaw.is_fatal);
+                flaws.extend(packaging.flaws(&project.files, top, &document.path, root));
+            }
+            flaws
         })
     }
 
@@ -348,9 +353,17 @@ impl<'a> Checker<'a> {
             "and",
         );
         let unobserved = targets.without(loss.judged).without(Target::Spec);
+        let mut lost = None;
         let (severity, effect) = match loss.agents() {
-            _ if !kind.is_markdown() => {
-                (Severity::Error, format!(", so {targets} {}", kind.facts().if_invalid))
+            _ if kind.is_documented_only() => (
+                Severity::Warning,
+                format!(", so {} may not load the file", targets.as_documented()),
+            ),
+            _ if !kind.is_markdown() || kind.is_entry() && !loss.dropped.is_empty() => {
+                lost = kind.effect_if_invalid();
+                let severity = if kind.is_entry() { Severity::Warning } else { Severity::Error };
+                let stakes = self.document.stakes();
+                (severity, format!(", so {targets} {}{stakes}", kind.facts().if_invalid))
             }
             agents if !agents.among(targets).is_empty() => {
                 (Severity::Error, format!(", so {effects}"))
@@ -371,6 +384,8 @@ impl<'a> Checker<'a> {
             ),
         };
         let agents = if loss.agents().is_empty() { targets } else { loss.agents() };
-        self.report(span, format!("{cause}{effect}. {advice}")).severity(severity).agents(agents)
+        let finding = self.report(span, format!("{cause}{effect}. {advice}"));
+        finding.effect = lost;
+        finding.severity(severity).agents(agents)
     }
 }

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use super::Rule;
-use crate::agents::Targets;
+use crate::agents::{Effect, Targets};
+use crate::syntax::similar::is_plain_typo;
 use crate::syntax::{Edit, Span};
 use crate::vfs::SharedPath;
 use crate::workspace::Severity;
@@ -20,6 +21,8 @@ pub(crate) struct Finding {
     pub causes: Vec<SharedPath>,
     /// How large the thing is that is too large, so that a baseline notices when it grows.
     pub size: Option<usize>,
+    /// What a mistake in a configuration file was seen to cost.
+    pub effect: Option<Effect>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -87,31 +90,6 @@ impl Fix {
     pub(super) fn change_to(span: Span, text: &str) -> Fix {
         Fix::safe(format!("Change to `{text}`"), Edit::replace(span, text))
     }
-}
-
-fn is_plain_typo(written: &str, meant: &str) -> bool {
-    /// No other word is one letter from a word of this length.
-    const LONG: usize = 10;
-    let letters = |word: &str| -> Vec<char> {
-        word.chars().filter(|c| !"-_ ".contains(*c)).flat_map(char::to_lowercase).collect()
-    };
-    let is_marked = written.trim_matches(['-', '_']) != written;
-    let (written, meant) = (letters(written), letters(meant));
-    let start = written.iter().zip(&meant).take_while(|(a, b)| a == b).count();
-    let ends = written[start..].iter().rev().zip(meant[start..].iter().rev());
-    let end = ends.take_while(|(a, b)| a == b).count();
-    let is_long = meant.len() >= LONG && start > 0;
-    !is_marked
-        && match (&written[start..written.len() - end], &meant[start..meant.len() - end]) {
-            ([], []) => true,
-            ([a, b], [c, d]) => a == d && b == c,
-            ([], [left_out]) => left_out.is_alphabetic() && (is_long || start > 0 && end > 0),
-            ([added], []) if added.is_alphabetic() => {
-                is_long || written[..start].last() == Some(added)
-            }
-            ([other], [_]) => other.is_alphabetic() && is_long,
-            _ => false,
-        }
 }
 
 impl From<Edit> for Action {

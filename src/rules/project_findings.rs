@@ -167,6 +167,7 @@ impl ProjectFindings {
                 Anchor::FirstLine => None,
             };
             Finding {
+                effect: None,
                 rule,
                 severity: note.severity.unwrap_or(rule.severity),
                 span: field.map_or_else(|| document.first_line(), Entry::visible_span),

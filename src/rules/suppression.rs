@@ -1,6 +1,7 @@
 //! `<!-- skill-lsp: ignore rule -->` in a body and `# skill-lsp: ignore rule` in YAML.
 
 use super::{Finding, Rule};
+use crate::agents::Syntax;
 use crate::syntax::{Edit, Span, line_at, line_ending, lines, occurrences};
 use crate::workspace::{DIRECTIVE_PREFIX, Document, Kind};
 
@@ -78,6 +79,14 @@ pub(crate) fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> 
             }
             None => Edit::insert(line_at(text, at).end, format!(" <!-- {words} -->")),
         }),
+        (Reach::Line, _) if document.kind().syntax() == Syntax::Toml => {
+            let mut is_in_string = false;
+            document.fields()?.walk(&mut |node| {
+                is_in_string |=
+                    node.style().is_some() && node.span.contains(line_at(text, at).start);
+            });
+            (!is_in_string).then(|| above(at, format!("# {words}")))
+        }
         (Reach::Line, yaml) => {
             let entry =
                 document.fields()?.entries().iter().find(|entry| entry.span().touches(at))?;
@@ -109,7 +118,8 @@ impl Suppression<'_> {
 }
 
 fn yaml_span(document: &Document) -> Option<Span> {
-    let whole = (document.kind() == Kind::CodexPolicy).then(|| Span::at(0, document.text().len()));
+    let whole = matches!(document.kind().syntax(), Syntax::Yaml | Syntax::Toml)
+        .then(|| Span::at(0, document.text().len()));
     document.frontmatter.as_ref().map(|frontmatter| frontmatter.content).or(whole)
 }
 

@@ -21,16 +21,21 @@ pub(crate) const PLAIN: ParseOptions = ParseOptions {
 
 /// Plain JSON.
 pub(crate) fn parse(source: &str) -> Tree {
-    parse_with(source, false)
+    parse_with(source, false, false)
 }
 
 /// JSON that may have comments and trailing commas.
 pub(crate) fn parse_with_comments(source: &str) -> Tree {
-    parse_with(source, true)
+    parse_with(source, true, true)
 }
 
-fn parse_with(source: &str, lenient: bool) -> Tree {
-    let options = ParseOptions { allow_comments: lenient, allow_trailing_commas: lenient, ..PLAIN };
+/// JSON that may have comments, but no trailing comma.
+pub(crate) fn parse_with_comments_only(source: &str) -> Tree {
+    parse_with(source, true, false)
+}
+
+fn parse_with(source: &str, allow_comments: bool, allow_trailing_commas: bool) -> Tree {
+    let options = ParseOptions { allow_comments, allow_trailing_commas, ..PLAIN };
     let root = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &options)
         .map_err(|error| {
             let offset = source.floor_char_boundary(error.range().start);

@@ -9,6 +9,7 @@ pub(crate) mod justfile;
 mod lines;
 pub(crate) mod makefile;
 pub(crate) mod markdown;
+pub(crate) mod moving;
 pub(crate) mod shell;
 pub(crate) mod similar;
 mod source;

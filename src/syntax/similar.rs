@@ -102,6 +102,49 @@ pub(crate) fn near_miss<'a>(
     best.map(|(_, name)| name)
 }
 
+/// As [`near_miss`], where the candidates are all that is allowed. Then a short word may be a typo
+/// too, if it is one letter from a single candidate.
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let mut candidates: Vec<&str> = candidates.collect();
+    near_miss(word, candidates.iter().copied()).or_else(|| {
+        candidates.retain(|it| {
+            it.len().abs_diff(word.len()) <= 1
+                && word.len() > 2
+                && strsim::osa_distance(word, it) == 1
+        });
+        candidates.first().copied().filter(|first| candidates.iter().all(|it| it == first))
+    })
+}
+
+/// Whether `written` can be nothing but a typo of `meant`.
+pub(crate) fn is_plain_typo(written: &str, meant: &str) -> bool {
+    /// No other word is one letter from a word of this length.
+    const LONG: usize = 10;
+    let letters = |word: &str| -> Vec<char> {
+        word.chars().filter(|c| !"-_ ".contains(*c)).flat_map(char::to_lowercase).collect()
+    };
+    let is_marked = written.trim_matches(['-', '_']) != written;
+    let (written, meant) = (letters(written), letters(meant));
+    let start = written.iter().zip(&meant).take_while(|(a, b)| a == b).count();
+    let ends = written[start..].iter().rev().zip(meant[start..].iter().rev());
+    let end = ends.take_while(|(a, b)| a == b).count();
+    let is_long = meant.len() >= LONG && start > 0;
+    !is_marked
+        && match (&written[start..written.len() - end], &meant[start..meant.len() - end]) {
+            ([], []) => true,
+            ([a, b], [c, d]) => a == d && b == c,
+            ([], [left_out]) => left_out.is_alphabetic() && (is_long || start > 0 && end > 0),
+            ([added], []) if added.is_alphabetic() => {
+                is_long || written[..start].last() == Some(added)
+            }
+            ([other], [_]) => other.is_alphabetic() && is_long,
+            _ => false,
+        }
+}
+
 /// As `zoom-automation` and `fomo-automation` do, and `allow-tools` and `allowed-tools` do not.
 fn differ_in_a_short_word(one: &str, other: &str) -> bool {
     let words = |name| str::split(name, |c: char| !c.is_alphanumeric());

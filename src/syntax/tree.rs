@@ -1,4 +1,4 @@
-//! The one tree that YAML and JSON are both read into.
+//! The one tree that YAML, JSON and TOML are all read into.
 
 use super::similar::near_miss;
 use super::{Span, line_at};
@@ -18,7 +18,7 @@ pub(crate) struct SyntaxError {
     pub over_limit: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Node {
     pub span: Span,
     pub value: Value,
@@ -26,7 +26,7 @@ pub(crate) struct Node {
     pub tagged: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Value {
     Scalar(String, Style),
     List(Vec<Node>),
@@ -42,7 +42,7 @@ pub(crate) enum Style {
     Recovered,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Entry {
     pub key: String,
     pub key_span: Span,
@@ -60,6 +60,9 @@ pub(crate) enum Type {
 }
 
 impl Type {
+    pub(crate) const ALL: [Type; 6] =
+        [Type::Null, Type::Bool, Type::Number, Type::Text, Type::List, Type::Map];
+
     /// The type of an unquoted scalar in YAML's core schema.
     pub(crate) fn of_plain(text: &str) -> Type {
         match text {
@@ -85,6 +88,13 @@ impl Type {
 impl Entry {
     pub(crate) fn span(&self) -> Span {
         Span::new(self.key_span.start, self.value.span.end.max(self.key_span.end))
+    }
+
+    /// The key without its quotes.
+    pub(crate) fn bare_key(&self) -> Span {
+        let is_quoted =
+            self.key_span.len() == self.key.len() + 2 && self.key_span != self.value.span;
+        if is_quoted { Span::at(self.key_span.start + 1, self.key.len()) } else { self.key_span }
     }
 
     /// The value, or the key where there is no value to point at.
@@ -139,6 +149,18 @@ impl Node {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
 
+    /// Of two entries with one key, only the last counts.
+    pub(crate) fn effective_entries(&self) -> impl Iterator<Item = &Entry> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let last: Vec<_> = self.entries().iter().rev().filter(|it| seen.insert(&it.key)).collect();
+        last.into_iter().rev()
+    }
+
+    /// The items of a list, or the values of a map.
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Node> {
+        self.items().iter().chain(self.entries().iter().map(|entry| &entry.value))
+    }
+
     /// The last entry with this key, looking through YAML merge keys.
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
         let own = |key: &str| self.entries().iter().rfind(|entry| entry.key == key);
@@ -154,11 +176,15 @@ impl Node {
         self.entry(key).map(|entry| &entry.value)
     }
 
+    /// The value that these keys lead to.
+    pub(crate) fn at(&self, keys: &[&str]) -> Option<&Node> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
     /// Calls `visit` on this node and all below it.
     pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        let values = self.entries().iter().map(|entry| &entry.value);
-        self.items().iter().chain(values).for_each(|node| node.walk(visit));
+        self.children().for_each(|node| node.walk(visit));
     }
 
     /// The entries, at any depth, whose key an earlier entry of the same map has.

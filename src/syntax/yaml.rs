@@ -270,8 +270,7 @@ fn relocate(node: &mut Node, alias: Span) {
 }
 
 fn depth(node: &Node) -> usize {
-    let children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
-    children.map(|child| depth(child) + 1).max().unwrap_or(0)
+    node.children().map(|child| depth(child) + 1).max().unwrap_or(0)
 }
 
 pub(super) fn too_deep(offset: usize) -> SyntaxError {

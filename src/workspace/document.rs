@@ -2,15 +2,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{FileRole, Kind, Project};
-use crate::agents::Syntax;
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::Table;
+use crate::agents::manifests::Flaw;
 use crate::references::{self, FileReference, References, ResolveContext, TaskReference};
 use crate::syntax::{
-    Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at,
-    occurrences, toml, yaml,
+    Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at, occurrences,
 };
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{dot_folders, folder_of, name_of};
 
 /// What menu markers and suppression comments start with.
 pub(crate) const DIRECTIVE_PREFIX: &str = "skill-lsp:";
@@ -22,7 +21,7 @@ pub(crate) struct Document {
     pub role: FileRole,
     pub source: Arc<Source>,
     pub frontmatter: Option<Frontmatter>,
-    /// The whole of a JSON or YAML file.
+    /// The whole of a JSON, TOML or YAML file.
     data: Tree,
     markdown: OnceLock<Markdown>,
     links: OnceLock<Vec<FileReference>>,
@@ -38,12 +37,7 @@ impl Document {
             |block: &Frontmatter| kind.format().is_some() || block.is_well_delimited(text);
         let frontmatter =
             kind.is_markdown().then(|| Frontmatter::parse(text)).flatten().filter(is_meant);
-        let data = match kind.syntax() {
-            Syntax::Yaml => yaml::parse(text, Span::at(0, text.len())),
-            Syntax::Json => json::parse(text),
-            Syntax::Toml => toml::parse(text),
-            Syntax::Markdown | Syntax::MarkdownWithBareHeader | Syntax::Text => Tree::default(),
-        };
+        let data = kind.parse(text);
 
         Document {
             path: path.to_owned(),
@@ -124,7 +118,7 @@ impl Document {
             .get_or_init(|| occurrences(self.text(), DIRECTIVE_PREFIX).next().is_some())
     }
 
-    /// The frontmatter's map, or the root of a JSON or YAML file.
+    /// The frontmatter's map, or the root of a JSON, TOML or YAML file.
     pub(crate) fn fields(&self) -> Option<&Node> {
         self.frontmatter.as_ref().map(|frontmatter| &frontmatter.root).or(self.data.root.as_ref())
     }
@@ -146,6 +140,30 @@ impl Document {
             .zip(self.fields())
             .map(|(format, root)| format.tables(root))
             .unwrap_or_default()
+    }
+
+    /// What its agent finds wrong with its configuration, or with its hooks.
+    pub(crate) fn configuration_flaws(&self) -> Vec<Flaw> {
+        let (kind, Some(root)) = (self.kind(), self.fields()) else { return Vec::new() };
+        // Nearly every skill ends here.
+        if kind.configuration().is_none() && kind.is_markdown() && root.get("hooks").is_none() {
+            return Vec::new();
+        }
+        kind.configuration_flaws(root, self.is_personal())
+    }
+
+    /// What follows if its agent skips it, as far as it can be read.
+    pub(crate) fn stakes(&self) -> String {
+        let forgiving = self.kind().is_json().then(|| json::parse_with_comments(self.text()).root);
+        forgiving.flatten().map(|root| self.kind().stakes(&root)).unwrap_or_default()
+    }
+
+    /// Whether it is an agent's file in the home folder, or a copy of one: only there does Codex
+    /// note which projects are trusted.
+    pub(crate) fn is_personal(&self) -> bool {
+        let owner = dot_folders(&self.path).next().map(folder_of);
+        owner.is_some() && owner == std::env::home_dir().as_deref()
+            || self.kind() == Kind::CodexConfig && self.field("projects").is_some()
     }
 
     /// Whether its fields keep the model from starting it.

@@ -84,6 +84,16 @@ impl Project {
         self.chosen_targets().union(self.agents_in_use()).has(agent)
     }
 
+    /// Whether Copilot is used with it, and nothing shows that Claude Code is.
+    pub(super) fn is_only_for_copilot(&self) -> bool {
+        let (chosen, in_use) = (self.chosen_targets(), self.agents_in_use());
+        let has_claude_md = || self.files.exists(&self.root.join("CLAUDE.md"));
+        let agents = if chosen.is_empty() { in_use } else { chosen };
+        agents.has(Target::Copilot)
+            && !agents.has(Target::ClaudeCode)
+            && !(chosen.is_empty() && has_claude_md())
+    }
+
     pub(super) fn chosen_targets(&self) -> Targets {
         self.config.targets.iter().copied().collect()
     }

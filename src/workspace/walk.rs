@@ -205,7 +205,7 @@ impl Project {
 
 /// Whether a file of this name could be an agent file, a manifest or a configuration.
 fn may_matter(path: &Path) -> bool {
-    is_markdown(path) || has_extension(path, &["json", "yaml", "yml", "toml"])
+    is_markdown(path) || has_extension(path, &["json", "jsonc", "yaml", "yml", "toml"])
 }
 
 /// The links among `path` and the folders between it and the root.

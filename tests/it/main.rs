@@ -4,6 +4,7 @@ mod bad_input;
 mod boundaries;
 mod check;
 mod concise;
+mod configuration;
 mod context;
 mod cost;
 mod cost_base;

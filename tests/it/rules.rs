@@ -78,6 +78,11 @@ fn copilot_cli_drops_a_skill_for_a_long_description() {
 }
 
 #[test]
+fn configuration() {
+    cases("configuration");
+}
+
+#[test]
 fn manifests() {
     cases("manifests");
 }

@@ -10,7 +10,14 @@ local agents = { 'claude-code', 'codex', 'opencode', 'gemini', 'copilot' }
 --- Markdown is left to the server, since only it can tell a skill's reference file from a README.
 local data_files = {
   '/%.claude/settings[%.%l]*%.json$',
-  '/%.mcp%.json$',
+  '/%.?mcp%.json$',
+  '/%.lsp%.json$',
+  '/%.%l+/hooks%.json$',
+  '/%.codex/.+%.toml$',
+  '/%.gemini/settings%.json$',
+  '/%.gemini/commands/.+%.toml$',
+  '/opencode%.jsonc?$',
+  '/%.copilot/mcp%-config%.json$',
   '/hooks/[^/]+%.json$',
   '/%.%l+%-plugin/[^/]+%.json$',
   '/gemini%-extension%.json$',

@@ -1,9 +1,9 @@
 //! The hooks that can refuse a tool call. Claude Code loads no settings file, plugin or subagent
-//! that has a malformed or misplaced one. Seen in 2.1.358.
+//! that has a malformed or misplaced one. Seen in 2.1.358. Its table says what is malformed,
+//! and this module what is misplaced.
 
-use super::{handlers, hooks};
-use crate::agents::fields::{self, GUARD, HANDLER};
-use crate::agents::manifests::schema::{self, effective_entries, quoted, wrong_type, wrong_value};
+use crate::agents::configuration::fatal_hooks;
+use crate::agents::manifests::schema::{quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw};
 use crate::syntax::{Edit, Entry, Node, Span, Type};
 
@@ -19,7 +19,8 @@ pub(in crate::agents) fn flaws_in_settings(root: &Node) -> Vec<Flaw> {
 }
 
 pub(super) fn flaws_in_plugin_file(root: &Node) -> Vec<Flaw> {
-    in_file(root, |events| !matches!(events.ty(), Type::Map | Type::Null))
+    let malformed = root.get("hooks").into_iter().flat_map(fatal_hooks);
+    malformed.chain(in_file(root, is_no_map)).collect()
 }
 
 pub(in crate::agents) fn flaws_in_subagent(root: &Node) -> Vec<Flaw> {
@@ -28,28 +29,34 @@ pub(in crate::agents) fn flaws_in_subagent(root: &Node) -> Vec<Flaw> {
         .filter(|event| event.value.ty() == Type::Null)
         .map(|event| Flaw::new(event.key_span, format!("`{}` is empty", event.key), "Remove it."));
     // Corrections are written in JSON.
-    flaws_in_plugin_file(root).into_iter().chain(empty).map(|flaw| flaw.corrected(None)).collect()
+    in_file(root, is_no_map).into_iter().chain(empty).map(|flaw| flaw.corrected(None)).collect()
 }
 
 /// For a map of events.
 pub(super) fn flaws(events: &Node) -> Vec<Flaw> {
-    let second = events.entry("hooks").filter(|inner| among(&inner.value).any(is_in_use));
-    let wrapped = second.and_then(|inner| Some(Flaw { span: inner.span(), ..wrapped(events)? }));
-    let set = among(events).filter(|event| event.value.ty() != Type::Null);
-    set.flat_map(of_event).chain(wrapped).collect()
+    fatal_hooks(events).into_iter().chain(in_second_map(events)).collect()
+}
+
+fn in_second_map(events: &Node) -> Option<Flaw> {
+    let inner = events.entry("hooks").filter(|inner| among(&inner.value).any(is_in_use))?;
+    Some(Flaw { span: inner.span(), ..wrapped(events)? })
+}
+
+fn is_no_map(events: &Node) -> bool {
+    !matches!(events.ty(), Type::Map | Type::Null)
 }
 
 fn in_file(root: &Node, has_wrong_type: impl Fn(&Node) -> bool) -> Vec<Flaw> {
     const AS_A_MAP: &str = "Write each event as a key, with a list of `matcher` and `hooks`.";
-    let others = effective_entries(root).filter(|entry| entry.key != "hooks");
+    let others = root.effective_entries().filter(|entry| entry.key != "hooks");
     let mut all: Vec<Flaw> = others.filter_map(outside).collect();
     let Some(events) = root.get("hooks") else { return all };
     if has_wrong_type(events) {
         all.push(wrong_type("`hooks`", events, AS_A_MAP));
         return all;
     }
-    all.extend(flaws(events));
-    for entry in effective_entries(events) {
+    all.extend(in_second_map(events));
+    for entry in events.effective_entries() {
         let is_wrapping = entry.key == "hooks" && entry.value.ty() == Type::Map;
         if entry.key == "hooks" && maps_in(&entry.value).next().is_some() {
             all.push(Flaw::new(events.span, "These handlers have no event", AS_A_MAP));
@@ -73,7 +80,7 @@ fn outside(field: &Entry) -> Option<Flaw> {
 }
 
 fn first_within(node: &Node, depth: usize) -> Option<&Entry> {
-    let mut children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
+    let mut children = node.children();
     let below = || children.find_map(|child| first_within(child, depth + 1));
     (depth <= DEEPEST).then(|| among(node).find(|event| is_in_use(event)).or_else(below))?
 }
@@ -107,49 +114,4 @@ fn is_in_use(event: &Entry) -> bool {
 
 fn maps_in(list: &Node) -> impl Iterator<Item = &Node> {
     list.items().iter().filter(|item| item.ty() == Type::Map)
-}
-
-fn of_event(event: &Entry) -> Vec<Flaw> {
-    let label = quoted(&event.key);
-    if event.value.ty() != Type::List {
-        return vec![wrong_type(&label, &event.value, "Write a list.")];
-    }
-    let of_group = |group: &Node| {
-        if let Some(bare) = handlers::bare(&event.key, group) {
-            return vec![bare];
-        }
-        let mut all = schema::of_value(&format!("An item of {label}"), GUARD, group);
-        all.extend(group.get("hooks").into_iter().flat_map(maps_in).flat_map(of_handler));
-        all
-    };
-    event.value.items().iter().flat_map(of_group).collect()
-}
-
-fn of_handler(handler: &Node) -> Vec<Flaw> {
-    let name = handler.get("type").and_then(Node::text).unwrap_or_default();
-    let mut all = Vec::new();
-    for field in hooks::fields_read_in(name).filter_map(|key| fields::find(HANDLER, key)) {
-        let value = handler.get(field.name);
-        all.extend(value.into_iter().flat_map(|value| of_value(field, value)));
-    }
-    let is_misspelt = |key: &&str| handler.get(key).is_none() && handler.entry_like(key).is_some();
-    let misspelt = handlers::required_in(handler).filter(is_misspelt);
-    all.extend(misspelt.map(|key| schema::missing(key, handler)));
-    all.extend(handlers::incomplete(handler));
-    all
-}
-
-fn of_value(field: &fields::Field, value: &Node) -> Vec<Flaw> {
-    let mut all = schema::of_entry(field.name, field.shape, value);
-    let (is_wrong, advice) = match (field.name, value.text()) {
-        ("timeout", _) => (value.number().is_some_and(|it| it <= 0.0), "Write more than 0."),
-        ("url", Some(url)) => {
-            (url::Url::parse(url).is_err(), "Write a whole URL, with its scheme.")
-        }
-        _ => return all,
-    };
-    if is_wrong && all.is_empty() {
-        all.push(wrong_value(&quoted(field.name), value, advice));
-    }
-    all
 }

@@ -6,17 +6,16 @@ mod description;
 pub(crate) mod escapes;
 pub(crate) mod frontmatter;
 pub(super) mod guards;
-pub(crate) mod handlers;
 pub(crate) mod hooks;
 mod imports;
 mod invisible;
+pub(super) mod keys;
 mod later;
 mod listing;
 mod memory;
 pub(super) mod paths;
 pub(super) mod plugins;
-pub(crate) mod servers;
-pub(super) mod settings;
+mod settings;
 pub(crate) mod subagents;
 pub(crate) mod tools;
 mod workflows;
@@ -51,9 +50,11 @@ pub(super) const PROFILE: Profile = Profile {
         key: "mcpServers",
         entry: mcp::command_and_args,
         variables: &[mcp::BRACED],
+        switches: &[],
         approval: "It asks once before it starts a project's server.",
     }),
     hook: Some(&super::hooks::CLAUDE_CODE),
+    handlers: Some(keys::HANDLERS),
     has_command,
     subagents: &["Explore", "Plan", "general-purpose"],
     reserved_servers: &[

@@ -1,13 +1,13 @@
 //! Claude Code's own settings files and environment variables.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::frontmatter::flag;
-use super::{BUDGET_FRACTION, LIMITS, guards};
-use crate::agents::fields::STRICT_SETTINGS;
-use crate::agents::manifests::{Flaw, schema};
+use super::{BUDGET_FRACTION, LIMITS};
+use crate::agents::configuration::Layers;
 use crate::agents::{Environment, InvalidSettings, Kind, Limits, Setting};
 use crate::syntax::{Node, json};
 use crate::vfs::paths::with_slashes;
@@ -21,31 +21,23 @@ const LOCAL: &str = ".claude/settings.local.json";
 pub(super) struct Settings<'a> {
     environment: &'a Environment<'a>,
     pub home: Option<PathBuf>,
-    user: Option<Node>,
+    user: Option<Arc<Node>>,
     /// Local settings, then shared ones.
-    project: Vec<Node>,
+    project: Vec<Arc<Node>>,
     pub invalid: Vec<InvalidSettings>,
 }
 
 impl<'a> Settings<'a> {
     pub(super) fn load(environment: &'a Environment<'a>) -> Settings<'a> {
         let home = environment.user_folder("CLAUDE_CONFIG_DIR", ".claude");
-        let mut invalid = Vec::new();
-        let mut read = |path: PathBuf| {
-            let tree = json::parse(environment.files.read(&path).ok()?.text());
-            let problem =
-                tree.error.map(|error| error.message).or_else(|| refusal(tree.root.as_ref()?));
-            let Some(problem) = problem else { return tree.root };
-            let effect = Kind::ClaudeSettings.facts().if_invalid;
-            invalid.push(InvalidSettings { path, problem, effect });
-            None
-        };
+        let mut layers = Layers::default();
+        let mut read = |path: PathBuf| layers.add(environment, Kind::ClaudeSettings, &path);
         let user = home.as_ref().and_then(|home| read(home.join("settings.json")));
         // From a subfolder, the root's local settings count and its shared ones do not.
         let root = environment.repository.filter(|&root| root != environment.cwd);
         let local = root.into_iter().chain([environment.cwd]).map(|base| base.join(LOCAL));
         let project = local.chain([environment.cwd.join(SHARED)]).filter_map(read).collect();
-        Settings { environment, home, user, project, invalid }
+        Settings { environment, home, user, project, invalid: layers.invalid }
     }
 
     /// Those of a user who has set nothing.
@@ -72,8 +64,8 @@ impl<'a> Settings<'a> {
     /// A project's settings declare a marketplace only once its folder is trusted.
     pub(super) fn declared_marketplace(&self, name: &str) -> Option<&Node> {
         let keys = ["extraKnownMarketplaces", name];
-        let project = self.project.iter().find_map(|layer| descend(layer, &keys));
-        project.filter(|_| self.is_trusted()).or_else(|| descend(self.user.as_ref()?, &keys))
+        let project = self.project.iter().find_map(|layer| layer.at(&keys));
+        project.filter(|_| self.is_trusted()).or_else(|| self.user.as_ref()?.at(&keys))
     }
 
     pub(super) fn is_trusted(&self) -> bool {
@@ -85,7 +77,7 @@ impl<'a> Settings<'a> {
         };
         self.environment.cwd.ancestors().any(|folder| {
             let keys = ["projects", &with_slashes(folder), "hasTrustDialogAccepted"];
-            descend(&state, &keys).and_then(Node::text) == Some("true")
+            state.at(&keys).and_then(Node::text) == Some("true")
         })
     }
 
@@ -94,7 +86,7 @@ impl<'a> Settings<'a> {
     }
 
     pub(super) fn denies_subagent(&self, name: &str) -> bool {
-        let lists = self.layers().filter_map(|layer| descend(layer, &["permissions", "deny"]));
+        let lists = self.layers().filter_map(|layer| layer.at(&["permissions", "deny"]));
         lists.flat_map(Node::items).filter_map(Node::text).any(|rule| {
             let rest = rule.strip_prefix("Agent").or(rule.strip_prefix("Task"));
             rest.is_some_and(|rest| rest.is_empty() || rest == format!("({name})"))
@@ -150,7 +142,7 @@ impl<'a> Settings<'a> {
     /// Which of CLAUDE.md and AGENTS.md are read. A project's settings have no say in this.
     pub(super) fn instruction_files(&self) -> Option<&str> {
         let keys = ["pluginConfigs", "cc-plugin-agents-md@builtin", "options", "instructionFiles"];
-        descend(self.user.as_ref()?, &keys)?.text()
+        self.user.as_ref()?.at(&keys)?.text()
     }
 
     fn absolute_budget(&self) -> Option<usize> {
@@ -188,27 +180,12 @@ impl<'a> Settings<'a> {
     }
 
     fn get(&self, keys: &[&str]) -> Option<&Node> {
-        self.layers().find_map(|layer| descend(layer, keys))
+        self.layers().find_map(|layer| layer.at(keys))
     }
 
     fn layers(&self) -> impl DoubleEndedIterator<Item = &Node> {
-        self.project.iter().chain(&self.user)
+        self.project.iter().chain(&self.user).map(Arc::as_ref)
     }
-}
-
-pub(in crate::agents) fn flaws_in_values(settings: &Node) -> Vec<Flaw> {
-    schema::of_fields(STRICT_SETTINGS, settings)
-}
-
-/// Why a file that is valid JSON is ignored as a whole.
-fn refusal(settings: &Node) -> Option<String> {
-    let mut flaws =
-        flaws_in_values(settings).into_iter().chain(guards::flaws_in_settings(settings));
-    flaws.next().map(|flaw| flaw.clause())
-}
-
-fn descend<'a>(node: &'a Node, keys: &[&str]) -> Option<&'a Node> {
-    keys.iter().try_fold(node, |node, key| node.get(key))
 }
 
 /// Whether a model id such as `claude-sonnet-4-5-20250929` names a version before 4.7.

@@ -2,6 +2,7 @@
 
 mod budget;
 mod config;
+pub(super) mod keys;
 mod listing;
 mod parse;
 pub(super) mod plugin;
@@ -32,9 +33,11 @@ pub(super) const PROFILE: Profile = Profile {
         key: "mcp_servers",
         entry: mcp::command_and_args,
         variables: &[],
+        switches: &[("enabled", false)],
         approval: "It reads this file only in a trusted project.",
     }),
     hook: Some(&super::hooks::CODEX),
+    handlers: Some(super::configuration::Handlers::USUAL),
     policy_file: Some(PolicyFile {
         path: POLICY_FILE,
         setting: "policy.allow_implicit_invocation: false",
@@ -176,7 +179,7 @@ impl Model for Codex {
     }
 
     fn invalid_settings(&self, environment: &Environment<'_>) -> Vec<InvalidSettings> {
-        Config::load(environment).invalid
+        Config::load(environment).layers.invalid
     }
 
     fn withheld_by_bundled_file(&self, files: &Snapshot, folder: &Path) -> Option<&'static str> {

@@ -60,7 +60,7 @@ fn flaws(&Manifest { files, root, definition: manifest, .. }: &Manifest<'_>) -> 
     if manifest.ty() != Type::Map {
         return vec![wrong_type("The manifest", manifest, "Write an object.").fatal(REFUSES)];
     }
-    let mut refusals = schema::of_fields(CODEX_PLUGIN.fields, manifest);
+    let mut refusals = schema::of_fields(CODEX_PLUGIN.fields(), manifest);
     let is_odd = |c: char| !c.is_ascii_alphanumeric() && !".+_-".contains(c);
     if let Some(node) = manifest.get("version").filter(|version| version.ty() == Type::Text)
         && let Some(version) = node.text().filter(|version| version.contains(is_odd))

@@ -2,11 +2,14 @@
 
 mod imports;
 mod instructions;
+pub(super) mod keys;
 mod parse;
 pub(super) mod scope;
 mod skills;
 
 use std::path::{Path, PathBuf};
+
+pub(super) use parse::loss_of_agent;
 
 use super::discovery::{Search, SkillFolder};
 use super::{
@@ -26,6 +29,8 @@ pub(super) const PROFILE: Profile = Profile {
         ".github/instructions",
         ".github/prompts",
         ".github/agents",
+        ".github/hooks",
+        ".github/mcp.json",
     ],
     skill_folders: &FOLDERS,
     instruction_files: &["copilot-instructions.md", "AGENTS.md"],
@@ -35,9 +40,11 @@ pub(super) const PROFILE: Profile = Profile {
         key: "mcpServers",
         entry: mcp::command_and_args,
         variables: &[mcp::BRACED, mcp::BARE],
+        switches: &[("enabled", false), ("disabled", true)],
         approval: "It reads this file only in a trusted folder.",
     }),
     hook: Some(&super::hooks::COPILOT),
+    handlers: Some(keys::HANDLERS),
     ..Profile::named("copilot", "Copilot CLI")
 };
 

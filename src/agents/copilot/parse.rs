@@ -46,6 +46,13 @@ pub(super) fn command(source: &Source, stem: &str, limits: &Limits) -> Result<Re
     }
 }
 
+pub(in crate::agents) fn loss_of_agent(source: &Source) -> crate::agents::Loss {
+    crate::agents::Loss::of_file(
+        crate::agents::Target::Copilot,
+        frontmatter(&source.as_utf8()).is_err(),
+    )
+}
+
 fn text_of(source: &Source) -> Result<Cow<'_, str>, String> {
     check_size(source, MAX_FILE_BYTES)?;
     Ok(source.as_utf8())

@@ -1,24 +1,25 @@
 //! Lays a format's table over a parsed file.
 
 use super::tools;
-use super::{COPILOT_PROMPT, Field, Format, Shape, find, hooks};
+use super::{COPILOT_PROMPT, Field, Format, Keys, Shape, find};
 use crate::syntax::similar::near_miss;
 use crate::syntax::{Entry, Node};
 
 /// A map whose keys come from a table.
 pub(crate) struct Table<'a> {
     pub map: &'a Node,
-    pub fields: &'static [Field],
+    pub keys: Keys,
     /// `None` below the top level.
     pub format: Option<&'static Format>,
-    pub is_in_hooks: bool,
+    /// Whether its table says what a mistake costs, so that it is judged as configuration.
+    pub has_costs: bool,
 }
 
 impl Format {
     /// The root, and every map below it that the table describes.
     pub(crate) fn tables<'a>(&'static self, root: &'a Node) -> Vec<Table<'a>> {
         let mut tables = Vec::new();
-        collect(Shape::Fields(self.fields), root, &mut tables);
+        collect(self.shape(), root, self.configuration.is_some(), &mut tables);
         tables[0].format = Some(self);
         tables
     }
@@ -26,12 +27,13 @@ impl Format {
 
 impl<'a> Table<'a> {
     pub(crate) fn known(&self) -> impl Iterator<Item = (&'a Entry, &'static Field)> + use<'a> {
-        let fields = self.fields;
-        self.map.entries().iter().filter_map(move |entry| Some((entry, find(fields, &entry.key)?)))
+        let keys = self.keys;
+        let named = move |entry: &'a Entry| keys.named().find(|field| field.name == entry.key);
+        self.map.entries().iter().filter_map(move |entry| Some((entry, named(entry)?)))
     }
 
     pub(crate) fn unknown(&self) -> impl Iterator<Item = &'a Entry> + use<'a> {
-        let fields = self.fields;
+        let fields = self.keys.all;
         self.map
             .entries()
             .iter()
@@ -41,8 +43,8 @@ impl<'a> Table<'a> {
     /// The field that an unknown key stands for.
     pub(crate) fn meant_by(&self, key: &str) -> Option<&'static str> {
         // `agent` is not a typo of `agents`, but a field of another kind of file.
-        let is_real = self.format.is_some() && find(COPILOT_PROMPT.fields, key).is_some();
-        near_miss(key, self.fields.iter().map(|field| field.name))
+        let is_real = self.format.is_some() && find(COPILOT_PROMPT.written, key).is_some();
+        near_miss(key, self.keys.named().map(|field| field.name))
             .filter(|_| !is_real)
             .or_else(|| self.mixed_up(key))
     }
@@ -58,13 +60,6 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Shape {
-    /// This shape with its structure spelt out.
-    pub(crate) fn expanded(self) -> Shape {
-        if matches!(self, Shape::Hooks) { hooks::EVENTS } else { self }
-    }
-}
-
 /// Under `tools`, catalogues list the agents that a skill suits, or the programs that it uses.
 fn names_a_tool(value: &Node) -> bool {
     let mut rules = value.one_or_many().iter().filter_map(Node::text).flat_map(tools::rules);
@@ -73,23 +68,16 @@ fn names_a_tool(value: &Node) -> bool {
     })
 }
 
-fn collect<'a>(shape: Shape, node: &'a Node, tables: &mut Vec<Table<'a>>) {
-    match shape {
-        Shape::Hooks => {
-            let first = tables.len();
-            collect(hooks::EVENTS, node, tables);
-            tables[first..].iter_mut().for_each(|table| table.is_in_hooks = true);
+fn collect<'a>(shape: Shape, node: &'a Node, has_costs: bool, tables: &mut Vec<Table<'a>>) {
+    let has_costs = has_costs || matches!(shape, Shape::Hooks);
+    if let Some(item) = shape.item() {
+        node.items().iter().for_each(|node| collect(item.shape, node, has_costs, tables));
+    }
+    let Some(keys) = shape.keys_in(node) else { return };
+    tables.push(Table { map: node, keys, format: None, has_costs });
+    for entry in node.entries() {
+        if let Some(field) = keys.get(&entry.key) {
+            collect(field.shape, &entry.value, has_costs, tables);
         }
-        Shape::Fields(fields) => {
-            let table = Table { map: node, fields, format: None, is_in_hooks: false };
-            let known = table.known();
-            tables.push(table);
-            known.for_each(|(entry, field)| collect(field.shape, &entry.value, tables));
-        }
-        Shape::MapOf(&inner) => {
-            node.entries().iter().for_each(|entry| collect(inner, &entry.value, tables));
-        }
-        Shape::ListOf(&inner) => node.items().iter().for_each(|item| collect(inner, item, tables)),
-        _ => {}
     }
 }

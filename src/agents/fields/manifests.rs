@@ -1,13 +1,14 @@
 //! The manifests of plugins, marketplaces and extensions. A field is fatal where the agent was
 //! seen to refuse a wrong value.
 
-use super::{Field, Format, MCP_SERVER, Shape, field};
+use super::{Field, Format, Shape, each, field, format};
+use crate::agents::claude_code::keys;
 
 const fn manifest(noun: &'static str, fields: &'static [Field]) -> Format {
-    Format { noun, fields, open: true, mix_ups: &[] }
+    Format { open: true, ..format(noun, fields) }
 }
 
-const WORDS: Shape = Shape::ListOf(&Shape::Text);
+const WORDS: Shape = Shape::ListOf(&each(Shape::Text));
 const PERSON: Shape = Shape::Fields(&[
     field("name", Shape::Text, "The person or the team.").required().fatal(),
     field("email", Shape::Text, "An address to write to.").fatal(),
@@ -50,22 +51,15 @@ const HOOKS: Field = field(
 );
 const MCP_SERVERS: Field = field(
     "mcpServers",
-    Shape::MapOf(&Shape::Fields(MCP_SERVER)),
+    Shape::Recorded(keys::servers),
     "A `.json` file from `./`, or the servers by name. `.mcp.json` loads anyway.",
 );
 const LSP_SERVERS: Field = field(
     "lspServers",
-    Shape::MapOf(&LSP_SERVER),
+    Shape::Recorded(keys::language_servers),
     "A `.json` file from `./`, or the language servers by name.",
 );
 
-pub(in crate::agents) const LSP_SERVER: Shape = Shape::Fields(&[
-    field("command", Shape::Text, "The program to start.").required().fatal(),
-    field("extensionToLanguage", Shape::Map, "The language of each file suffix.")
-        .required()
-        .fatal(),
-    field("args", WORDS, "Its arguments."),
-]);
 const OPTION: Shape = Shape::Fields(&[
     field(
         "type",
@@ -108,7 +102,7 @@ pub(crate) const CLAUDE_PLUGIN: Format = Format {
             MCP_SERVERS,
             LSP_SERVERS,
             field("dependencies", Shape::List, "Plugins without which it does not load.").fatal(),
-            field("userConfig", Shape::MapOf(&OPTION), "Options that the user is asked for.")
+            field("userConfig", Shape::Fields(&[each(OPTION)]), "Options that the user is asked for.")
                 .fatal(),
             field("defaultEnabled", Shape::Bool, "With `false` it installs switched off.").fatal(),
             field("settings", Shape::Map, "Settings that apply while it is enabled.").fatal(),
@@ -159,7 +153,7 @@ pub(crate) const CLAUDE_MARKETPLACE: Format = manifest(
     &[
         field("name", Shape::Text, "What follows the `@` in its plugins' ids.").required().fatal(),
         field("owner", PERSON, "Who keeps it.").required().fatal(),
-        field("plugins", Shape::ListOf(&Shape::Fields(MARKETPLACE_ENTRY)), "Its plugins.")
+        field("plugins", Shape::ListOf(&each(Shape::Fields(MARKETPLACE_ENTRY))), "Its plugins.")
             .required(),
         DESCRIPTION.fatal(),
         field("version", Shape::Text, "The marketplace's own version.").fatal(),

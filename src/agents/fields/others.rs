@@ -1,16 +1,12 @@
 //! The files that belong to one agent. From documents of July to November 2026.
 
 use super::skill::{EFFORT, MODELS};
-use super::{Field, Format, Shape, field};
+use super::{Bounds, Field, Format, Shape, each, field, format};
 
-pub(super) const fn format(noun: &'static str, fields: &'static [Field]) -> Format {
-    Format { noun, fields, open: false, mix_ups: &[] }
-}
-
-pub(super) const HOOKS: Field =
+const HOOKS: Field =
     field("hooks", Shape::Hooks, "For each event, a list of `matcher` and `hooks` pairs.");
 
-pub(super) const PERMISSION_MODES: Shape = Shape::OneOf(&[
+const PERMISSION_MODES: Shape = Shape::OneOf(&[
     "default",
     "manual",
     "acceptEdits",
@@ -50,7 +46,7 @@ pub(crate) const CLAUDE_SUBAGENT: Format = Format {
             field("disallowedTools", Shape::Tools, "Tools that it may not use."),
             field("model", MODELS, "An alias, a model id or `inherit`."),
             field("permissionMode", PERMISSION_MODES, "How it asks for permission."),
-            field("maxTurns", Shape::PositiveInteger, "The most turns it may take."),
+            field("maxTurns", Shape::Number(Bounds::POSITIVE), "The most turns it may take."),
             field(
                 "skills",
                 Shape::Skills,
@@ -90,14 +86,14 @@ pub(crate) const CLAUDE_SUBAGENT: Format = Format {
 
 /// In a plugin the file's name stands in for `name`, and what would widen its rights is ignored.
 pub(crate) const PLUGIN_SUBAGENT: Format = Format {
-    fields: &{
-        let mut fields = [CLAUDE_SUBAGENT.fields[0]; CLAUDE_SUBAGENT.fields.len()];
+    written: &{
+        let mut fields = [CLAUDE_SUBAGENT.written[0]; CLAUDE_SUBAGENT.written.len()];
         let mut at = 0;
         while at < fields.len() {
-            let field = CLAUDE_SUBAGENT.fields[at];
+            let field = CLAUDE_SUBAGENT.written[at];
             fields[at] = match field.name.as_bytes() {
                 b"name" => Field {
-                    required: false,
+                    if_missing: None,
                     doc: "Its name after the plugin's prefix, in place of the file's.",
                     ..field
                 },
@@ -125,24 +121,28 @@ pub(crate) const CLAUDE_RULE: Format = Format {
     )
 };
 
-pub(crate) const MCP_TRANSPORTS: &[&str] = &["stdio", "http", "streamable-http", "ws", "sse"];
+pub(crate) const CLAUDE_OUTPUT_STYLE: Format = format(
+    "output style",
+    &[
+        field(
+            "name",
+            Shape::Text,
+            "The name that `outputStyle` picks it by, in place of the file's.",
+        ),
+        field("description", Shape::Text, "Shown where the user picks a style."),
+        field(
+            "keep-coding-instructions",
+            Shape::Flag,
+            "Keeps the part of the system prompt that is about programming.",
+        ),
+        field("force-for-plugin", Shape::Flag, "In a plugin: applies it while the plugin is on."),
+    ],
+);
 
-pub(crate) const MCP_SERVER: &[Field] = &[
-    field("type", Shape::OneOf(MCP_TRANSPORTS), "The transport. Without it the entry is stdio."),
-    field("command", Shape::Text, "The program to start."),
-    field("args", Shape::List, "Its arguments."),
-    field("env", Shape::Map, "Its environment. `${VAR}` and `${VAR:-default}` expand."),
-    field("url", Shape::Text, "A remote server's address. Needs `type`."),
-    field("headers", Shape::Map, "Headers for a remote server."),
-];
-
-pub(crate) const CLAUDE_MCP: Format = Format {
+pub(crate) const PLUGIN_HOOKS: Format = Format {
     open: true,
-    mix_ups: &[("servers", "mcpServers")],
-    ..format(
-        "MCP configuration",
-        &[field("mcpServers", Shape::MapOf(&Shape::Fields(MCP_SERVER)), "The servers by name.")],
-    )
+    mix_ups: &[("hook", "hooks")],
+    ..format("hooks file", &[HOOKS, field("description", Shape::Any, "What the hooks are for.")])
 };
 
 pub(crate) const CODEX_POLICY: Format = Format {
@@ -170,7 +170,7 @@ pub(crate) const CODEX_POLICY: Format = Format {
                     ),
                     field("icon_small", Shape::Text, "An image under `assets/`."),
                     field("icon_large", Shape::Text, "An image under `assets/`."),
-                    field("brand_color", Shape::Colour(&[]), "The skill's colour."),
+                    field("brand_color", Shape::Colour, "The skill's colour."),
                 ]),
                 "How the skill is shown to the user. It does not change the listing.",
             ),
@@ -194,7 +194,7 @@ pub(crate) const CODEX_POLICY: Format = Format {
                 "dependencies",
                 Shape::Fields(&[field(
                     "tools",
-                    Shape::ListOf(&Shape::Fields(&[
+                    Shape::ListOf(&each(Shape::Fields(&[
                         field("type", Shape::Text, "The kind of dependency, such as `mcp`.")
                             .required(),
                         field("value", Shape::Text, "Its name.").required(),
@@ -203,7 +203,7 @@ pub(crate) const CODEX_POLICY: Format = Format {
                         field("command", Shape::Text, "The program to start."),
                         field("url", Shape::Text, "A remote server's address."),
                         field("oauth", Shape::Any, "How to sign in to it."),
-                    ])),
+                    ]))),
                     "The tools that the skill needs.",
                 )]),
                 "What the skill needs.",
@@ -211,67 +211,6 @@ pub(crate) const CODEX_POLICY: Format = Format {
         ],
     )
 };
-
-pub(crate) const OPENCODE_AGENT: Format = Format {
-    // Other keys go to the model provider.
-    open: true,
-    ..format(
-        "agent",
-        &[
-            field("description", Shape::Text, "When to use this agent.").required(),
-            field(
-                "mode",
-                Shape::OneOf(&["primary", "subagent", "all"]),
-                "Whether the user, other agents or both start it.",
-            )
-            .fatal(),
-            field("model", Shape::Text, "The model, as `provider/id`."),
-            field("temperature", Shape::Number, "The sampling temperature.").fatal(),
-            field("top_p", Shape::Number, "The nucleus sampling threshold.").fatal(),
-            field("steps", Shape::PositiveInteger, "The most steps it may take.").fatal(),
-            field("maxSteps", Shape::PositiveInteger, "The older spelling of `steps`.").fatal(),
-            field("prompt", Shape::Text, "The system prompt."),
-            field(
-                "permission",
-                Shape::Any,
-                "`allow`, `ask` or `deny` for each tool or pattern. The last match wins.",
-            ),
-            field(
-                "tools",
-                Shape::MapOf(&Shape::Bool),
-                "Tool names with `true` or `false`. A `permission` map is the current form.",
-            )
-            .fatal(),
-            field("disable", Shape::Bool, "Turns the agent off.").fatal(),
-            field("hidden", Shape::Bool, "Keeps it out of the `@` menu.").fatal(),
-            field(
-                "color",
-                Shape::Colour(&[
-                    "primary",
-                    "secondary",
-                    "accent",
-                    "success",
-                    "warning",
-                    "error",
-                    "info",
-                ]),
-                "Its colour in the interface.",
-            )
-            .fatal(),
-        ],
-    )
-};
-
-pub(crate) const OPENCODE_COMMAND: Format = format(
-    "command",
-    &[
-        field("description", Shape::Text, "Shown in the command menu."),
-        field("agent", Shape::Text, "The agent that runs the command."),
-        field("model", Shape::Text, "The model, as `provider/id`."),
-        field("variant", Shape::Text, "The model's variant, such as a level of reasoning."),
-        field("subtask", Shape::Bool, "Runs the command in a subagent."),
-    ],
-);
 
 const NAME: Field = field("name", Shape::Text, "The name shown in the interface.");
 const ARGUMENT_HINT: Field = field("argument-hint", Shape::Text, "Shown in the chat input.");
@@ -320,53 +259,6 @@ pub(crate) const COPILOT_PROMPT: Format = Format {
     )
 };
 
-pub(crate) const COPILOT_AGENT: Format = format(
-    "agent",
-    &[
-        NAME,
-        field("description", Shape::Text, "When to use this agent.").required(),
-        COPILOT_TOOLS,
-        COPILOT_MODEL,
-        field(
-            "model-policy",
-            Shape::OneOf(&["preferred", "required"]),
-            "Whether another model may stand in.",
-        ),
-        field("reasoning-effort", Shape::Text, "How hard the model thinks."),
-        field("models", Shape::Strings, "Copilot CLI's list of models, in order of preference."),
-        field(
-            "modelPolicy",
-            Shape::OneOf(&["preferred", "required"]),
-            "Copilot CLI's spelling of `model-policy`.",
-        ),
-        field("reasoningEffort", Shape::Text, "Copilot CLI's spelling of `reasoning-effort`."),
-        field("user-invocable", Shape::Bool, "Whether the user can pick it."),
-        field("disable-model-invocation", Shape::Bool, "Keeps other agents from starting it."),
-        field("target", Shape::OneOf(&["vscode", "github-copilot"]), "Where it is available."),
-        field("hooks", Shape::Map, "Hooks that are active with the agent."),
-        field(
-            "infer",
-            Shape::Bool,
-            "The older form of `user-invocable` and `disable-model-invocation`.",
-        ),
-        ARGUMENT_HINT,
-        field("agents", Shape::Strings, "The subagents it may start."),
-        field("handoffs", Shape::List, "The next steps offered after it answers."),
-        field("advancedOptions", Shape::Any, "Options for local runs."),
-        field("skills", Shape::Strings, "The skills it starts with."),
-        field("mcp-servers", Shape::Any, "The MCP servers it may use."),
-        field("github", Shape::Any, "Options for runs on GitHub."),
-        field("deferred-tool-loading", Shape::Bool, "Loads tools only when they are needed."),
-        field("strict-tools-list", Shape::Bool, "Allows nothing beyond `tools`."),
-        field(
-            "include-custom-instructions",
-            Shape::Bool,
-            "Whether it gets the project's instructions.",
-        ),
-        field("metadata", Shape::Map, "A map for keys of your own."),
-    ],
-);
-
 pub(crate) const CURSOR_RULE: Format = Format {
     open: true,
     mix_ups: &[("paths", "globs"), ("glob", "globs"), ("applyTo", "globs")],
@@ -387,6 +279,3 @@ pub(crate) const CURSOR_RULE: Format = Format {
         ],
     )
 };
-
-pub(crate) const CODEX_CONFIG: Format =
-    Format { noun: "configuration", fields: &[], open: true, mix_ups: &[] };

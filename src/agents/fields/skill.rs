@@ -1,20 +1,22 @@
 //! The specification's six fields, and those that agents add. From documents of August 2026.
 
-use super::{Field, Format, Shape, field};
+use super::{Bounds, Field, Format, Shape, field, format};
 use crate::agents::Target::{self, ClaudeCode, ClaudeUpload, Codex, Copilot, Cursor, Spec};
 
 pub(super) const EFFORT: Field = field(
     "effort",
-    Shape::Level(&["low", "medium", "high", "xhigh", "max"]),
+    Shape::Either(&[
+        Shape::OneOf(&["low", "medium", "high", "xhigh", "max"]),
+        Shape::Number(Bounds::WHOLE),
+    ]),
     "How hard the model thinks while this is active.",
 );
-pub(super) const MODELS: Shape = Shape::Suggested(&["inherit", "sonnet", "opus", "haiku", "fable"]);
+pub(in crate::agents) const MODELS: Shape =
+    Shape::Suggested(&["inherit", "sonnet", "opus", "haiku", "fable"]);
 
 pub(crate) const SKILL: Format = Format {
-    noun: "skill",
-    fields: FIELDS,
-    open: false,
     mix_ups: &[("tools", "allowed-tools"), ("desc", "description"), ("path", "paths")],
+    ..format("skill", FIELDS)
 };
 
 pub(crate) const CLAUDE_COMMAND: Format = Format { noun: "command", ..SKILL };
@@ -104,8 +106,9 @@ const FIELDS: &[Field] = &[
     EFFORT.by(&[ClaudeCode]),
     field(
         "context",
-        Shape::OneOf(&["fork"]),
-        "With `fork` the skill runs in a subagent, without the conversation so far.",
+        Shape::OneOf(&["fork", "inline"]),
+        "With `fork` the skill runs in a subagent, without the conversation so far. `inline` is \
+         the default.",
     )
     .by(&[ClaudeCode, Copilot]),
     field("agent", Shape::Subagent, "The subagent that runs the skill. Needs `context: fork`.")

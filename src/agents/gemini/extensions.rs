@@ -108,7 +108,7 @@ fn refusals(manifest: &Node) -> Vec<Flaw> {
             "Write an object with `name` and `version`.",
         )];
     }
-    let mut flaws = schema::of_fields(GEMINI_EXTENSION.fields, manifest);
+    let mut flaws = schema::of_fields(GEMINI_EXTENSION.fields(), manifest);
     let is_odd = |c: char| !c.is_ascii_alphanumeric() && c != '-';
     if let Some(node) = manifest.get("name").filter(|name| name.ty() == Type::Text)
         && let Some(name) = node.text().filter(|name| name.contains(is_odd))

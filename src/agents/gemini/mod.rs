@@ -1,18 +1,20 @@
 //! Gemini CLI.
 
 pub(super) mod extensions;
+pub(super) mod keys;
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::configuration::Layers;
 use super::discovery::{Finder, Found, Search, SkillFolder};
 use super::instructions::Loader;
 use super::listing::{settle_names, xml_entry};
 use super::{
-    BodyCut, Cause, Environment, Header, Import, Installed, Instruction, Later, Limits, Listed,
-    Listing, LoadStatus, Model, Offering, Origin, Profile, Quirk, Reading, SkillText, Target,
-    js_yaml, mcp,
+    BodyCut, Cause, Environment, Header, Import, Installed, Instruction, InvalidSettings, Kind,
+    Later, Limits, Listed, Listing, LoadStatus, Loss, Model, Offering, Origin, Profile, Quirk,
+    Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::text::thousands;
@@ -31,10 +33,12 @@ pub(super) const PROFILE: Profile = Profile {
         key: "mcpServers",
         entry: mcp::command_and_args,
         variables: &[mcp::BRACED, mcp::BARE],
+        switches: &[],
         approval: "Without a terminal it offers the tools only if you add `\"trust\": true`.",
     }),
     hook: Some(&super::hooks::GEMINI),
-    quirks: &[Quirk::ImportsEveryMention, Quirk::CommentsInJson],
+    handlers: Some(keys::HANDLERS),
+    quirks: &[Quirk::ImportsEveryMention],
     ..Profile::named("gemini", "Gemini CLI")
 };
 
@@ -181,6 +185,10 @@ impl Model for Gemini {
         settings(environment, "context", "fileName").next().unwrap_or_default()
     }
 
+    fn invalid_settings(&self, environment: &Environment<'_>) -> Vec<InvalidSettings> {
+        layers(environment).invalid
+    }
+
     fn imports(&self, text: &str, markdown: &Markdown) -> Vec<Import> {
         let import = |word: &str| {
             let path = word.strip_prefix('@')?;
@@ -253,18 +261,31 @@ fn user_folder(environment: &Environment<'_>) -> Option<PathBuf> {
     Some(home(environment)?.join(".gemini"))
 }
 
-/// The project's and then the user's value of a setting that is a string or a list.
+/// The project's settings, and then the user's.
+fn layers(environment: &Environment<'_>) -> Layers {
+    let mut layers = Layers::default();
+    for folder in [environment.cwd.join(".gemini")].into_iter().chain(user_folder(environment)) {
+        layers.add(environment, Kind::GeminiSettings, &folder.join("settings.json"));
+    }
+    layers
+}
+
+/// The value in each layer of a setting that is a string or a list.
 fn settings(
     environment: &Environment<'_>,
-    group: &str,
-    key: &str,
+    group: &'static str,
+    key: &'static str,
 ) -> impl Iterator<Item = Vec<String>> {
-    let value = move |folder: PathBuf| {
-        let settings = environment.json(&folder.join("settings.json"))?;
-        let values = settings.get(group)?.get(key)?.one_or_many().iter();
+    layers(environment).loaded.into_iter().filter_map(move |settings| {
+        let values = settings.at(&[group, key])?.one_or_many().iter();
         Some(values.filter_map(Node::text).map(str::to_owned).collect())
-    };
-    [environment.cwd.join(".gemini")].into_iter().chain(user_folder(environment)).filter_map(value)
+    })
+}
+
+/// It makes no second attempt at an agent's frontmatter.
+pub(super) fn loss_of_agent(source: &Source) -> Loss {
+    let fields = block(source.text()).and_then(|it| js_yaml::parse(it, js_yaml::Dialect::Strict));
+    Loss::of_file(Target::Gemini, fields.is_none())
 }
 
 /// The lines between two that hold only `---`.

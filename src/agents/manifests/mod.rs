@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Kind, Target};
+use super::{Effect, Kind, Target};
 use crate::syntax::{Edit, Node, Span, Type};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::{is_within, joined};
@@ -107,6 +107,16 @@ pub(crate) struct Flaw {
     pub is_fatal: bool,
     pub correction: Option<Correction>,
     pub related: Option<PathBuf>,
+    /// What it was seen to cost in a configuration file.
+    pub loss: Option<Effect>,
+    /// The value that the agent drops for it.
+    pub dropped: Option<Span>,
+    /// The keys that lead to a misplaced one, and the dotted path at which it belongs.
+    pub moved: Option<(Vec<String>, String)>,
+    /// Whether it may be no mistake at all.
+    pub is_guess: bool,
+    /// Whether its effect is known from documents only.
+    pub is_documented: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -119,6 +129,16 @@ pub(crate) enum FlawKind {
     Unloaded,
     /// A plugin and its entry in a marketplace say different things.
     Disagreement,
+    /// In configuration, as are the rest: a value is wrong.
+    Value,
+    Missing,
+    /// A key stands for another, or belongs elsewhere.
+    Misspelt,
+    Unknown,
+    /// A key has a meaning, but not in this file.
+    Ignored,
+    Hook,
+    Server,
 }
 
 #[derive(Debug, Clone)]
@@ -142,6 +162,11 @@ impl Flaw {
             is_fatal: false,
             correction: None,
             related: None,
+            loss: None,
+            dropped: None,
+            moved: None,
+            is_guess: false,
+            is_documented: false,
         }
     }
 

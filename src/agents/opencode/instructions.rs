@@ -58,7 +58,7 @@ fn read(files: &Snapshot, path: &Path) -> Option<Instruction> {
 
 /// The files that `instructions` names. A relative entry is tried in every folder up to the root.
 fn configured(environment: &Environment<'_>) -> Vec<PathBuf> {
-    let (files, configurations) = (environment.files, configurations(environment));
+    let (files, configurations) = (environment.files, configurations(environment).loaded);
     let lists = configurations.iter().filter_map(|configuration| configuration.get("instructions"));
     let expand = |entry: &str| {
         let at_home = entry.strip_prefix("~/").map(|rest| Some(environment.home?.join(rest)));

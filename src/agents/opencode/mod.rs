@@ -1,20 +1,23 @@
 //! OpenCode.
 
 mod instructions;
+pub(super) mod keys;
+pub(crate) mod permissions;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::configuration::Layers;
 use super::discovery::{Finder, Search, SkillFolder};
 use super::listing::{locale_key, settle_names, xml_entry};
 use super::{
-    BodyCut, Environment, Header, Instruction, Later, Limits, Listed, Listing, LoadStatus, Model,
-    Profile, Quirk, Reading, SkillText, Target, js_yaml, mcp,
+    BodyCut, Environment, Header, Instruction, InvalidSettings, Kind, Later, Limits, Listed,
+    Listing, LoadStatus, Model, Profile, Reading, SkillText, Target, js_yaml, mcp,
 };
 use crate::syntax::text::thousands;
 use crate::syntax::{Node, Source, line_at, line_start, lines};
-use crate::vfs::paths::normalize;
+use crate::vfs::paths::{has_extension, normalize};
 
 pub(super) const PROFILE: Profile = Profile {
     model: Some(&OpenCode),
@@ -23,12 +26,12 @@ pub(super) const PROFILE: Profile = Profile {
     traces: &[".opencode", "opencode.json", "opencode.jsonc"],
     skill_folders: &FOLDERS,
     instruction_files: &["AGENTS.md"],
-    quirks: &[Quirk::CommentsInJson, Quirk::TrailingCommasInJson],
     mcp: Some(mcp::Registry {
         files: &["opencode.jsonc", "opencode.json"],
         key: "mcp",
         entry: |program, arguments| json!({"type": "local", "command": ([&[program.to_owned()], arguments].concat())}),
         variables: &[("{env:", "}")],
+        switches: &[("enabled", false), ("disabled", true)],
         approval: "",
     }),
     hook: Some(&super::hooks::OPENCODE),
@@ -110,6 +113,26 @@ impl Model for OpenCode {
         instructions::at_start(environment)
     }
 
+    /// One wrong agent or command stops it too.
+    fn invalid_settings(&self, environment: &Environment<'_>) -> Vec<InvalidSettings> {
+        let (mut layers, mut finder) =
+            (configurations(environment), Finder::new(environment.files));
+        let project = environment.up_to_repository().map(|base| base.join(".opencode"));
+        for base in config_folder(environment).into_iter().chain(project) {
+            for (kind, name) in [(Kind::OpenCodeAgent, "agent"), (Kind::OpenCodeCommand, "command")]
+            {
+                for folder in [base.join(name), base.join(format!("{name}s"))] {
+                    for found in finder
+                        .files_named(&folder, OWN, |name| has_extension(name.as_ref(), &["md"]))
+                    {
+                        layers.add(environment, kind, &found.path);
+                    }
+                }
+            }
+        }
+        layers.invalid
+    }
+
     fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {
         Some(Later {
             instructions: instructions::after_reading(environment, file),
@@ -159,14 +182,16 @@ fn config_folder(environment: &Environment<'_>) -> Option<PathBuf> {
 
 /// From the weakest to the strongest: the user's, the project's from the top down, and then
 /// those in its `.opencode` folders.
-fn configurations(environment: &Environment<'_>) -> Vec<Node> {
+fn configurations(environment: &Environment<'_>) -> Layers {
     let project = || environment.up_to_repository().rev();
     let folders = config_folder(environment).into_iter().chain(project().map(Path::to_owned));
-    folders
-        .chain(project().map(|base| base.join(".opencode")))
-        .flat_map(|base| ["opencode.json", "opencode.jsonc"].map(|name| base.join(name)))
-        .filter_map(|path| environment.json(&path))
-        .collect()
+    let mut layers = Layers::default();
+    for base in folders.chain(project().map(|base| base.join(".opencode"))) {
+        for name in ["opencode.json", "opencode.jsonc"] {
+            layers.add(environment, Kind::OpenCodeConfig, &base.join(name));
+        }
+    }
+    layers
 }
 
 /// The skill folders in the user's configuration folder, and those under `skills.paths`.
@@ -174,7 +199,7 @@ fn other_roots(environment: &Environment<'_>) -> Vec<PathBuf> {
     let user = config_folder(environment);
     let mut roots: Vec<PathBuf> =
         user.iter().flat_map(|user| [user.join("skills"), user.join("skill")]).collect();
-    let configurations = configurations(environment);
+    let configurations = configurations(environment).loaded;
     let paths = configurations.iter().rev().find_map(|config| config.get("skills")?.get("paths"));
     for path in paths.into_iter().flat_map(Node::items).filter_map(Node::text) {
         roots.extend(match path.strip_prefix("~/") {

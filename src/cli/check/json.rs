@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Reported;
-use crate::agents::Target;
+use crate::agents::{Effect, Target};
 use crate::cli::output::Each;
 use crate::workspace::Severity;
 
@@ -25,6 +25,8 @@ struct Finding<'a> {
     end_column: usize,
     message: &'a str,
     agents: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effect: Option<Effect>,
     fix: Option<Fix<'a>>,
 }
 
@@ -51,6 +53,7 @@ impl Finding<'_> {
             end_column: end.column,
             message: &one.message,
             agents: one.agents.iter().map(Target::id).collect(),
+            effect: one.effect,
             fix: one.fix.as_ref().map(|fix| Fix { title: &fix.title, safe: fix.safe }),
         }
     }

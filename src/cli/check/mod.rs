@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use piped::Piped;
 
 use super::{Status, no_agent_files, output, write};
-use crate::agents::{Target, Targets};
+use crate::agents::{Effect, Target, Targets};
 use crate::change::{Bounds, Change, Rejection};
 use crate::rules::baseline::{self, Baseline, Fingerprint};
 use crate::rules::{Checked, Finding, Run, Safety};
@@ -85,6 +85,7 @@ struct Reported {
     fingerprint: Fingerprint,
     severity: Severity,
     agents: Targets,
+    effect: Option<Effect>,
     message: Box<str>,
     fix: Option<OfferedFix>,
     /// The lines around it and its range in them, for the format that draws them.
@@ -275,6 +276,7 @@ fn locate(
             field: (finding.rule.name == "unknown-field").then(|| text[finding.span].into()),
             severity: finding.severity,
             agents: finding.agents,
+            effect: finding.effect,
             message: finding.message.as_str().into(),
             fix: finding
                 .fix

@@ -20,6 +20,7 @@ pub(super) fn plan(plan: &LoadPlan) -> Value {
         "version": 1,
         "agent": plan.agent,
         "agent_version": plan.version,
+        "starts": plan.starts(),
         "skills": entries(&plan.listing.skills),
         "subagents": entries(&plan.subagents),
         "instructions": files(&plan.instructions),

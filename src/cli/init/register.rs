@@ -10,7 +10,7 @@ use toml_edit::{DocumentMut, Item, Table};
 
 use crate::agents::hooks::{Hook, Registration};
 use crate::agents::mcp::Registry;
-use crate::agents::{Quirk, Target};
+use crate::agents::{Syntax, Target};
 use crate::change::Change;
 use crate::cli::{output, write};
 use crate::syntax::{Edit, Node, json, line_ending};
@@ -112,9 +112,10 @@ fn in_json(
 /// Refuses a file that `agent` cannot read, or in which a key on the `way` to our entry is repeated:
 /// the entry would have no effect there.
 fn parse(agent: Target, text: &str, way: &[&str]) -> Result<CstRootNode> {
+    let syntax = agent.profile().mcp.as_ref().and_then(Registry::syntax);
     let options = ParseOptions {
-        allow_comments: agent.has(Quirk::CommentsInJson),
-        allow_trailing_commas: agent.has(Quirk::TrailingCommasInJson),
+        allow_comments: matches!(syntax, Some(Syntax::JsonWithComments | Syntax::Jsonc)),
+        allow_trailing_commas: syntax == Some(Syntax::Jsonc),
         ..json::PLAIN
     };
     // The editing parser takes comments whatever its options say, so this one judges the text.

@@ -1,5 +1,7 @@
-//! Where the cursor stands in YAML or JSON that may not parse.
+//! Where the cursor stands in YAML, JSON or TOML that may not parse.
 
+use super::brackets::{self, Language};
+use crate::agents::Syntax;
 use crate::syntax::frontmatter::{Closer, split_key};
 use crate::syntax::{Span, line_at, lines};
 use crate::workspace::{Document, Kind};
@@ -10,12 +12,19 @@ pub(super) struct Cursor<'a> {
     pub path: Vec<&'a str>,
     /// Whether it is after `key:`, rather than where a key or a list item starts.
     pub is_in_value: bool,
+    /// Whether it is between the brackets of a header in TOML.
+    pub is_in_header: bool,
+    /// The other keys of the map that it is in, each with the first word of its value.
+    pub beside: Vec<(&'a str, &'a str)>,
 }
 
 pub(super) fn in_fields(document: &Document, offset: usize) -> Option<Cursor<'_>> {
     let text = document.text();
     if document.kind().is_json() {
-        return Some(in_json(text, offset));
+        return brackets::cursor(Language::Json, text, offset);
+    }
+    if document.kind().syntax() == Syntax::Toml {
+        return brackets::cursor(Language::Toml, text, offset);
     }
     let start = match &document.frontmatter {
         _ if document.kind() == Kind::CodexPolicy => 0,
@@ -28,7 +37,27 @@ pub(super) fn in_fields(document: &Document, offset: usize) -> Option<Cursor<'_>
         Some(block) if offset < block.content.end => block.content.start,
         _ => return None,
     };
-    in_yaml(&text[start..offset], offset)
+    let cursor = in_yaml(&text[start..offset], offset)?;
+    let end = document.frontmatter.as_ref().map_or(text.len(), |block| block.content.end);
+    Some(Cursor { beside: beside(&text[start..end.max(offset)], offset - start), ..cursor })
+}
+
+/// The keys that are indented as the line at `offset` is, within its map.
+fn beside(block: &str, offset: usize) -> Vec<(&str, &str)> {
+    let line = line_at(block, offset);
+    let (indent, _) = without_indent(&block[line]);
+    let starts_item =
+        |line: &str| line.trim_start().starts_with("- ") && without_indent(line).0 == indent;
+    let is_inside = |line: &&str| line.trim().is_empty() || without_indent(line).0 >= indent;
+    let mut is_past_start = starts_item(&block[line]);
+    let above: Vec<&str> = lines(&block[..line.start]).collect();
+    let above = above.into_iter().rev().take_while(is_inside);
+    let above = above.take_while(|line| !std::mem::replace(&mut is_past_start, starts_item(line)));
+    let below = lines(&block[line.end..]).take_while(|line| is_inside(line) && !starts_item(line));
+    let own = above.chain(below).map(without_indent).filter(|&(depth, _)| depth == indent);
+    own.filter_map(|(_, rest)| split_key(rest))
+        .map(|(key, value)| (key, value.trim().trim_matches(['"', '\''])))
+        .collect()
 }
 
 fn in_yaml(before: &str, offset: usize) -> Option<Cursor<'_>> {
@@ -49,7 +78,7 @@ fn in_yaml(before: &str, offset: usize) -> Option<Cursor<'_>> {
         }
     }
     path.reverse();
-    Some(Cursor { offset, path, is_in_value })
+    Some(Cursor { offset, path, is_in_value, is_in_header: false, beside: Vec::new() })
 }
 
 /// A list's dash counts as indentation.
@@ -57,29 +86,4 @@ fn without_indent(line: &str) -> (usize, &str) {
     let rest = line.trim_start();
     let rest = rest.strip_prefix("- ").map_or(rest, str::trim_start);
     (line.len() - rest.len(), rest)
-}
-
-fn in_json(text: &str, offset: usize) -> Cursor<'_> {
-    // For each open bracket: whether it is an object's, and the key whose value is being written.
-    let mut open: Vec<(bool, Option<&str>)> = Vec::new();
-    let mut last_string = "";
-    let mut characters = text[..offset].char_indices();
-    while let Some((at, c)) = characters.next() {
-        match (c, open.last_mut()) {
-            ('{' | '[', _) => open.push((c == '{', None)),
-            ('}' | ']', _) => _ = open.pop(),
-            (':', Some((_, key))) => *key = Some(last_string),
-            (',', Some((_, key))) => *key = None,
-            ('"', _) => {
-                let mut is_escaped = false;
-                let mut closes =
-                    |c: char| !std::mem::replace(&mut is_escaped, c == '\\') && c == '"';
-                last_string = &text
-                    [at + 1..characters.find(|&(_, c)| closes(c)).map_or(offset, |(end, _)| end)];
-            }
-            _ => {}
-        }
-    }
-    let is_in_value = open.last().is_none_or(|&(is_object, key)| !is_object || key.is_some());
-    Cursor { offset, path: open.into_iter().filter_map(|(_, key)| key).collect(), is_in_value }
 }

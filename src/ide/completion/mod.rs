@@ -1,12 +1,14 @@
 //! Completion. It goes by the text before the cursor, since the file seldom parses at that moment.
 
 mod body;
+mod brackets;
 mod cursor;
 mod fields;
 mod manifests;
 
-use crate::agents::Targets;
+use super::{hover, own_config};
 use crate::agents::spec;
+use crate::agents::{Syntax, Targets};
 use crate::syntax::text::{escape_markdown, excerpt};
 use crate::syntax::{Span, line_ending, yaml};
 use crate::workspace::{Document, Kind, Project};
@@ -66,6 +68,15 @@ pub(crate) fn complete(
         items.truncate(MOST_ITEMS);
     }
     Some(Completions { span, items, is_partial })
+}
+
+/// In the text of a skill-lsp.toml.
+pub(crate) fn in_own_config(text: &str, offset: usize) -> Option<Completions> {
+    let cursor = brackets::cursor(brackets::Language::Toml, text, offset)?;
+    let site = fields::Site::at(Syntax::Toml, text, &cursor);
+    let (span, items) =
+        site.complete(site.shape(*own_config::SHAPE)?, |_| true, hover::plain_help)?;
+    Some(Completions { span, items, is_partial: false })
 }
 
 impl Item {

@@ -1,20 +1,21 @@
 use super::{bare_key, fields_shaped};
-use crate::agents::claude_code::{handlers, hooks, tools};
+use crate::agents::claude_code::{hooks, tools};
 use crate::agents::fields::Shape;
-use crate::agents::manifests::Flaw;
+use crate::agents::manifests::FlawKind;
 use crate::rules::flaws;
 use crate::rules::prelude::*;
-use crate::syntax::{Style, Type};
 
 rule! {
     /// A hook never fires, or fires regardless of its matcher.
     ///
-    /// The shape is event, then a list of `matcher` and `hooks`, then handlers. Claude Code says
-    /// nothing about a handler that is one level too high or lacks its `command`, `url` or `prompt`,
-    /// an `if` on an event without a tool call, or a matcher that names no tool.
+    /// The shape is event, then a list of `matcher` and `hooks`, then handlers. Agents say little or
+    /// nothing about a misspelt event, another agent's name for one, or a handler that is one level
+    /// too high or lacks its command. Nor does Claude Code about an `if` on an event without a tool
+    /// call, or a matcher that names no tool.
     ///
     /// A malformed `PreToolUse` or `PermissionRequest` hook is an error: Claude Code then skips the
-    /// whole settings file, its `permissions` included, or drops the subagent.
+    /// whole settings file, its `permissions` included, or drops the subagent. Any wrong type costs Codex
+    /// the whole of hooks.json.
     ///
     /// ```diff
     /// @@ .claude/settings.json @@
@@ -25,70 +26,39 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let Some(agent) = checker.reader_with(Quirk::HooksAndToolRules) else { return };
-    let (document, text) = (checker.document, checker.text());
-    let top_level = document
-        .fields()
-        .filter(|_| matches!(document.kind(), Kind::ClaudeSettings | Kind::PluginHooks))
-        .map_or(&[][..], Node::entries);
-    for stray in top_level.iter().filter(|entry| hooks::events().any(|event| event == entry.key)) {
-        checker.report(
-            bare_key(text, stray),
-            format!(
-                "`{}` is outside `hooks`, so {agent} never runs it. Move it in there.",
-                stray.key
-            ),
-        );
+    if let Some(agent) = checker.reader_with(Quirk::HooksAndToolRules) {
+        check_events(checker, agent);
     }
-    let mut idle = Vec::new();
+    flaws::report_kind(checker, FlawKind::Hook);
+}
+
+fn check_events(checker: &mut Checker<'_>, agent: Target) {
+    let document = checker.document;
+    let top_level = document.fields().filter(|_| document.kind() == Kind::PluginHooks);
+    for stray in
+        top_level.map_or(&[][..], Node::entries).iter().filter(|it| hooks::is_event(&it.key))
+    {
+        let message = format!(
+            "`{}` is outside `hooks`, so {agent} never runs it. Move it in there.",
+            stray.key
+        );
+        checker.report(stray.bare_key(), message);
+    }
     for event in fields_shaped(checker, |shape| matches!(shape, Shape::Hooks))
         .into_iter()
         .flat_map(|entry| entry.value.entries())
     {
-        if let Some(meant) =
-            near_miss(&event.key, hooks::events()).filter(|&meant| meant != event.key)
-        {
-            let span = bare_key(text, event);
-            let is_free = document.field("hooks").is_some_and(|all| all.value.get(meant).is_none());
-            let message = format!(
-                "{agent} has no event `{}`, so these hooks never run. Did you mean `{meant}`?",
-                event.key
-            );
-            checker
-                .report(span, message)
-                .agents(agent)
-                .fix(is_free.then(|| Fix::change_to(span, meant).safe_if(false)));
-        }
-        for group in event.value.items().iter().filter(|group| group.ty() == Type::Map) {
-            idle.extend(idle_handlers(text, &event.key, group));
+        for group in event.value.items() {
             check_conditions(checker, agent, &event.key, group);
             if let Some(matcher) = group.get("matcher") {
                 check_matcher(checker, agent, &event.key, matcher);
             }
         }
     }
-    flaws::report(checker, agent.into(), idle);
-    // What the agent makes of hooks that do not parse is for `invalid-syntax` to say.
-    let is_parsed =
-        |root: &&Node| root.get("hooks").and_then(Node::style) != Some(Style::Recovered);
-    if let Some(root) = document.fields().filter(is_parsed) {
-        flaws::report(checker, agent.into(), document.kind().fatal_hooks(root));
-    }
-}
-
-/// The handlers of a group that the agent does not load.
-fn idle_handlers(text: &str, event: &str, group: &Node) -> Vec<Flaw> {
-    if let Some(bare) = handlers::bare(event, group) {
-        let correction = handlers::wrapping(group).filter(|_| text[group.span].starts_with('{'));
-        return vec![Flaw { correction, ..bare }];
-    }
-    // A missing `type` is for `missing-field` to report.
-    let typed = hooks::handlers_in(group).filter(|handler| handler.get("type").is_some());
-    typed.filter_map(handlers::incomplete).collect()
 }
 
 fn check_conditions(checker: &mut Checker<'_>, agent: Target, event: &str, group: &Node) {
-    if hooks::matches_tools(event) || hooks::events().all(|known| known != event) {
+    if hooks::matches_tools(event) || !hooks::is_event(event) {
         return;
     }
     for condition in hooks::handlers_in(group).filter_map(|handler| handler.entry("if")) {

@@ -1,12 +1,16 @@
 use super::bare_key;
 use crate::agents::fields::Field;
+use crate::agents::manifests::FlawKind;
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 
 rule! {
     /// A real field has no effect here.
     ///
     /// No target of this file reads it, or it needs another field. Codex, for one, ignores
-    /// `disable-model-invocation` and takes that choice from `agents/openai.yaml`.
+    /// `disable-model-invocation` and takes that choice from `agents/openai.yaml`. It reads `notify`
+    /// and `model_providers` only in the home folder. Claude Code ignores `mcpServers` in its settings,
+    /// and `"disabled": true` on a server.
     ///
     /// ```diff
     /// @@ .claude/skills/survey/SKILL.md @@
@@ -21,6 +25,7 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
+    flaws::report_kind(checker, FlawKind::Ignored);
     let Some(table) = document.tables().into_iter().next() else { return };
     for (entry, field) in
         table.known().filter(|(_, field)| field.is_ignored || document.kind().is_invocable())

@@ -2,7 +2,7 @@ use rustc_hash::FxHashSet;
 
 use super::fields_shaped;
 use crate::agents::claude_code::{frontmatter, tools};
-use crate::agents::fields::Shape;
+use crate::agents::fields::{Field, Shape};
 use crate::rules::prelude::*;
 use crate::syntax::Style;
 
@@ -27,7 +27,9 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let Some(agent) = checker.reader_with(Quirk::HooksAndToolRules) else { return };
     let text = checker.text();
-    for entry in fields_shaped(checker, |shape| matches!(shape, Shape::Tools)) {
+    for entry in fields_shaped(checker, |shape| {
+        matches!(shape, Shape::Tools | Shape::ListOf(Field { shape: Shape::Tools, .. }))
+    }) {
         if entry.value.style() == Some(Style::Recovered) && text[entry.value.span].starts_with('[')
         {
             report_broken_list(checker, agent, entry);

@@ -2,7 +2,9 @@ use rustc_hash::FxHashSet;
 
 use super::{is_literal, judged_tables};
 use crate::agents::claude_code::frontmatter::flag;
+use crate::agents::fields::validate::mismatch;
 use crate::agents::fields::{Field, Shape};
+use crate::agents::manifests::FlawKind;
 use crate::agents::spec::COMPATIBILITY_LIMIT;
 use crate::rules::flaws;
 use crate::rules::frontmatter::is_prose;
@@ -12,9 +14,9 @@ use crate::syntax::{Style, Type};
 rule! {
     /// A field has a value of the wrong type, or one that is not allowed.
     ///
-    /// The agent ignores the field or drops the file. A wrong `color` or `tools` in an OpenCode
-    /// agent stops OpenCode from starting, and one wrong setting makes Claude Code skip the whole
-    /// settings file, its `permissions` included.
+    /// The message says what that costs. One wrong value stops Codex and OpenCode from starting, and
+    /// makes Claude Code skip the whole settings file, its `permissions` included: these are errors.
+    /// Elsewhere the agent drops one server, hook or agent, or ignores the field.
     ///
     /// ```diff
     /// @@ .claude/skills/notes/SKILL.md @@
@@ -33,7 +35,7 @@ fn check(checker: &mut Checker<'_>) {
         for (entry, field) in table
             .known()
             .filter(|(entry, _)| entry.value.style() != Some(Style::Recovered))
-            .filter(|(_, field)| !field.is_ignored)
+            .filter(|(_, field)| !field.is_ignored && !matches!(field.shape, Shape::Hooks))
         {
             if table.format.is_some() && needs_fields && makes_agents_drop(checker, entry) {
                 continue;
@@ -43,9 +45,7 @@ fn check(checker: &mut Checker<'_>) {
             }
         }
     }
-    if let Some(root) = checker.document.fields() {
-        flaws::report(checker, checker.targets(), checker.document.kind().fatal_values(root));
-    }
+    flaws::report_kind(checker, FlawKind::Value);
     let compatibility = checker
         .document
         .field("compatibility")
@@ -119,55 +119,6 @@ fn is_refused(checker: &mut Checker<'_>, entry: &Entry, wanted: &str) -> bool {
     true
 }
 
-/// The first value that does not have its shape.
-pub(super) fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
-    let (ty, text) = (node.ty(), node.text().unwrap_or_default().trim());
-    let is_listed = shape.values().contains(&text);
-    let fits = match shape.expanded() {
-        Shape::Flag => flag(node).is_some(),
-        _ if ty == Type::Null => true,
-        Shape::Any => true,
-        Shape::Text | Shape::Subagent => node.text().is_some(),
-        // Any id may be a model, but not one that is a typo away from an alias.
-        Shape::Suggested(values) => {
-            node.text().is_some()
-                && near_miss(text, values.iter().copied())
-                    .is_none_or(|meant| meant.eq_ignore_ascii_case(text))
-        }
-        Shape::Bool => ty == Type::Bool,
-        Shape::Switch => matches!(ty, Type::Bool | Type::List),
-        Shape::Number | Shape::Share => ty == Type::Number,
-        Shape::OneOf(_) => is_listed,
-        Shape::PositiveInteger | Shape::Level(_) => {
-            let number = node.number().or_else(|| text.parse::<u32>().ok().map(f64::from));
-            is_listed || number.is_some_and(|number| shape.admits(number))
-        }
-        Shape::Colour(_) => {
-            is_listed
-                || text.strip_prefix('#').is_some_and(|hex| {
-                    hex.len() == 6 && hex.bytes().all(|byte| byte.is_ascii_hexdigit())
-                })
-        }
-        Shape::List => ty == Type::List,
-        Shape::Strings | Shape::Tools | Shape::Globs | Shape::Skills => {
-            return node
-                .one_or_many()
-                .iter()
-                .find(|item| matches!(item.ty(), Type::List | Type::Map))
-                .map(|item| (item, shape));
-        }
-        Shape::MapOf(&inner) if ty == Type::Map => {
-            return node.entries().iter().find_map(|entry| mismatch(inner, &entry.value));
-        }
-        Shape::ListOf(&inner) if ty == Type::List => {
-            return node.items().iter().find_map(|item| mismatch(inner, item));
-        }
-        Shape::ListOf(_) => false,
-        Shape::Map | Shape::Hooks | Shape::Fields(_) | Shape::MapOf(_) => ty == Type::Map,
-    };
-    (!fits).then_some((node, shape))
-}
-
 fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, shape: Shape) {
     let (text, kind) = (checker.text(), checker.document.kind());
     let readers = field.readers(checker.targets());
@@ -179,10 +130,9 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
     {
         return;
     }
-    let (severity, effect) = match kind.owner().zip(kind.facts().if_fatal) {
-        Some((owner, effect)) if field.fatal => (Severity::Error, format!("{owner} {effect}")),
-        _ if field.name == "color" => (Severity::Info, format!("{agents} may show another colour")),
-        _ if field.name == "arguments" && only_describes(text, &entry.value) => {
+    let (severity, effect) = match field.name {
+        "color" => (Severity::Info, format!("{agents} may show another colour")),
+        "arguments" if only_describes(text, &entry.value) => {
             (Severity::Info, format!("{} it", agents.doing("ignore")))
         }
         _ if agents.is_empty() => {
@@ -200,14 +150,11 @@ fn report(checker: &mut Checker<'_>, entry: &Entry, field: &Field, node: &Node, 
         Some(value) => format!("`{}`", excerpt(value, 40)),
         None => node.ty().noun().to_owned(),
     };
-    let meant = node.text().and_then(|value| near_miss(value, shape.values().iter().copied()));
-    let advice = match (meant, shape) {
-        (Some(meant), _) => format!("Did you mean `{meant}`?"),
-        (_, Shape::MapOf(Shape::Bool)) => {
-            "Write a `permission` map, such as `edit: deny`.".to_owned()
-        }
-        _ => format!("Expected {}.", shape.expected()),
-    };
+    let meant = node.text().and_then(|value| near_miss(value, shape.values()));
+    let advice = meant.map_or_else(
+        || format!("Expected {}.", shape.expected()),
+        |meant| format!("Did you mean `{meant}`?"),
+    );
     let fix = match (meant, shape) {
         (Some(meant), _) => respelt(text, node, shape, meant),
         (_, Shape::Text) if !kind.is_json() => quoted(text, field.name, node),
@@ -234,7 +181,7 @@ fn only_describes(text: &str, arguments: &Node) -> bool {
 
 fn respelt(text: &str, node: &Node, shape: Shape, meant: &str) -> Option<Fix> {
     let content = node.content_span(text);
-    let span = if matches!(shape, Shape::Bool | Shape::Switch) { node.span } else { content };
+    let span = if matches!(shape, Shape::Bool) { node.span } else { content };
     let written =
         node.text().filter(|&written| written == &text[content] && !written.contains('\n'))?;
     Some(Fix::change_to(span, meant).safe_if_typo(written, meant))

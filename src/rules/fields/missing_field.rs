@@ -1,7 +1,9 @@
 use super::{judged_tables, set_value};
 use crate::agents::fields::Table;
+use crate::agents::manifests::FlawKind;
 use crate::agents::spec;
 use crate::rules::fixtures::{is_for_other_tool, is_in_another_skill};
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 use crate::syntax::text::listed;
@@ -25,15 +27,16 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
+    flaws::report_kind(checker, FlawKind::Missing);
     for table in judged_tables(document).iter().filter(|table| table.map.ty() == Type::Map) {
         if checker.is_skill() && table.format.is_some() {
             check_skill(checker, table);
             continue;
         }
         let missing: Vec<&str> = table
-            .fields
-            .iter()
-            .filter(|field| field.required && lacks(table, field.name))
+            .keys
+            .named()
+            .filter(|field| field.if_missing.is_some() && lacks(table, field.name))
             .map(|field| field.name)
             .collect();
         let is_described = document.kind() == Kind::PluginSubagent

@@ -1,14 +1,17 @@
 use super::bare_key;
-use super::invalid_value::mismatch;
 use crate::agents::fields;
+use crate::agents::fields::validate::mismatch;
+use crate::agents::manifests::FlawKind;
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 
 rule! {
-    /// A key is nearly a known field, or is another agent's word for it.
+    /// A key is nearly a known field, is another agent's word for it, or belongs elsewhere.
     ///
     /// Agents compare keys exactly and ignore the rest. A misspelt `disable-model-invocation`
     /// leaves a skill free to fire, and `allowed-tools` in a subagent leaves it every tool.
-    /// Beside the real field nothing is lost, and it is info.
+    /// Beside the real field nothing is lost, and it is info. In a configuration file the message says what
+    /// is lost, and the fix also moves a key that is obsolete or on the wrong level.
     ///
     /// ```diff
     /// @@ .claude/skills/deploy/SKILL.md @@
@@ -23,7 +26,8 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, text) = (checker.project, checker.text());
-    for table in checker.document.tables() {
+    flaws::report_kind(checker, FlawKind::Misspelt);
+    for table in checker.document.tables().iter().filter(|table| !table.has_costs) {
         let mut taken: Vec<&str> = table.known().map(|(_, field)| field.name).collect();
         for entry in
             table.unknown().filter(|entry| !project.config.allow_fields.contains(&entry.key))
@@ -35,7 +39,7 @@ fn check(checker: &mut Checker<'_>) {
             if is_mix_up && (!is_free || is_also_another_kind(checker)) {
                 continue;
             }
-            let field = fields::find(table.fields, meant);
+            let field = fields::find(table.keys.all, meant);
             let fits = field.is_some_and(|field| mismatch(field.shape, &entry.value).is_none());
             let (span, key) = (bare_key(text, entry), excerpt(&entry.key, 60));
             let advice = if is_free {

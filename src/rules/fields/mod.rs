@@ -1,6 +1,7 @@
 mod broken_hook;
 mod description_too_long;
 mod hook_script_not_found;
+mod hook_timeout_unit;
 mod ignored_field;
 mod ineffective_negation;
 mod invalid_name;
@@ -11,15 +12,19 @@ mod missing_field;
 mod misspelled_field;
 mod name_mismatch;
 mod never_loaded;
+mod overruled_denial;
 mod skill_dropped;
 mod skipped_mcp_server;
+mod unfilled_placeholder;
 mod unknown_field;
 mod unmatchable_glob;
 mod unmatched_glob;
+mod unset_hook_variable;
 mod upload_rejected;
 
 use super::prelude::*;
-use crate::agents::fields::{Shape, Table};
+use crate::agents::configuration::Handlers;
+use crate::agents::fields::{Shape, Table, find};
 
 pub(super) static RULES: &[&Rule] = &[
     &misspelled_field::RULE,
@@ -33,12 +38,16 @@ pub(super) static RULES: &[&Rule] = &[
     &ignored_field::RULE,
     &never_loaded::RULE,
     &invalid_tool_rule::RULE,
+    &overruled_denial::RULE,
     &unmatchable_glob::RULE,
     &ineffective_negation::RULE,
     &unmatched_glob::RULE,
     &broken_hook::RULE,
     &hook_script_not_found::RULE,
+    &hook_timeout_unit::RULE,
+    &unset_hook_variable::RULE,
     &skipped_mcp_server::RULE,
+    &unfilled_placeholder::RULE,
     &upload_rejected::RULE,
     &skill_dropped::RULE,
 ];
@@ -49,10 +58,25 @@ fn fields_shaped<'a>(checker: &Checker<'a>, is_wanted: fn(Shape) -> bool) -> Vec
     known.filter(|(_, field)| is_wanted(field.shape)).map(|(entry, _)| entry).collect()
 }
 
-/// The maps whose values the field rules judge. A manifest's own are for the manifest rules.
+/// The agent that runs this file's hooks, how it does so, and their handlers.
+fn handlers<'a>(checker: &Checker<'a>) -> Option<(Target, &'static Handlers, Vec<&'a Node>)> {
+    let document = checker.document;
+    let (agent, events) = match checker.reader_with(Quirk::HooksAndToolRules) {
+        _ if document.kind().is_markdown() && document.field("hooks").is_none() => return None,
+        Some(agent) => (agent, fields_shaped(checker, |shape| matches!(shape, Shape::Hooks))),
+        None => {
+            let hooks = find(document.kind().configuration()?.root().shape.fields(), "hooks");
+            (document.kind().owner()?, Vec::from_iter(document.field(hooks?.name)))
+        }
+    };
+    let all = events.into_iter().flat_map(|events| Handlers::all_in(&events.value)).collect();
+    Some((agent, agent.profile().handlers.as_ref()?, all))
+}
+
+/// The maps whose values are judged leniently. The others have flaws, each with its cost.
 fn judged_tables(document: &Document) -> Vec<Table<'_>> {
     let mut tables = document.tables();
-    tables.retain(|table| table.is_in_hooks || !document.kind().facts().is_manifest);
+    tables.retain(|table| !table.has_costs && !document.kind().facts().is_manifest);
     tables
 }
 

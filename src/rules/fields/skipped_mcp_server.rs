@@ -1,17 +1,14 @@
-use super::bare_key;
-use super::invalid_value::mismatch;
-use crate::agents::claude_code::servers;
-use crate::agents::fields::MCP_SERVER;
+use crate::agents::manifests::{Correction, Flaw, FlawKind};
 use crate::rules::body::and_more;
+use crate::rules::flaws;
 use crate::rules::prelude::*;
-use crate::syntax::Type;
 
 rule! {
-    /// Claude Code skips this entry of `.mcp.json`.
+    /// The agent skips this MCP server, and starts the others.
     ///
-    /// An entry without `type` is a stdio server and needs a `command`, so a bare `url` does not
-    /// work. One value of the wrong type is enough: a number in `args`, `env` or `headers`, a
-    /// `timeout` in quotes, or a `null`. A few names are reserved.
+    /// One value of the wrong type is enough: a number in `args`, `env` or `headers`, a `timeout` in
+    /// quotes, or a `null`. In Claude Code an entry without `type` needs a `command`, so a bare `url`
+    /// does not work, and a few names are reserved.
     ///
     /// ```diff
     /// @@ .mcp.json @@
@@ -22,69 +19,35 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let (document, text) = (checker.document, checker.text());
-    let owner = document.kind().owner().filter(|_| document.kind() == Kind::ClaudeMcp);
-    let Some((agent, entries)) = owner.zip(document.field("mcpServers")) else { return };
-    for server in entries.value.entries().iter().filter(|server| server.value.ty() == Type::Map) {
-        let has = |key| server.value.entry_like(key).is_some();
+    let document = checker.document;
+    let Some(agent) = document.kind().owner() else { return };
+    let servers = document.field("mcpServers").filter(|_| document.kind() == Kind::ClaudeMcp);
+    for server in servers.into_iter().flat_map(|all| all.value.entries()) {
         if agent.profile().reserved_servers.contains(&server.key.as_str()) {
-            checker.report(
-                bare_key(text, server),
-                format!(
-                    "{agent} reserves the name `{}` and skips this server. Rename it.",
-                    server.key
-                ),
+            let message = format!(
+                "{agent} reserves the name `{}` and skips this server. Rename it.",
+                server.key
             );
-        } else if let Some(url) =
-            server.value.entry("url").filter(|_| !has("type") && !has("command"))
-        {
-            let transport = if url.value.text().is_some_and(|url| url.ends_with("/sse")) {
-                "sse"
-            } else {
-                "http"
-            };
-            checker
-                .report(
-                    bare_key(text, url),
-                    format!(
-                        "Without `type`, {agent} takes this for a stdio server and skips it. Add \
-                     `\"type\": \"http\"`."
-                    ),
-                )
-                .fix(Fix::guess(
-                    format!("Add the type `{transport}`"),
-                    Edit::insert(url.key_span.start, format!("\"type\": \"{transport}\", ")),
-                ));
-        } else if let Some(needed) = servers::required_field(&server.value).filter(|it| !has(it)) {
-            checker.report(
-                bare_key(text, server),
-                format!("This server has no `{needed}`, so {agent} skips it. Add it."),
-            );
+            checker.report(server.bare_key(), message);
         }
-        check_values(checker, agent, server);
     }
+    let all: Vec<&Flaw> = checker.flaws().iter().filter(|it| it.kind == FlawKind::Server).collect();
+    let merged = all.chunk_by(|a, b| a.dropped == b.dropped).map(as_one).collect();
+    flaws::report(checker, agent.into(), merged);
 }
 
-fn check_values(checker: &mut Checker<'_>, agent: Target, server: &Entry) {
-    let fields = MCP_SERVER.iter();
-    let invalid = fields.filter_map(|field| mismatch(field.shape, server.value.get(field.name)?));
-    let invalid: Vec<Span> = invalid.map(|(value, _)| value.span).collect();
-    let mut flaws = servers::flaws(&server.value);
-    // Those are for `invalid-value` to report.
-    flaws.retain(|flaw| !invalid.contains(&flaw.span));
-    let Some(first) = flaws.first() else { return };
-    let message = format!(
-        "{}{}, so {agent} skips the server `{}`. {}",
-        first.cause,
-        and_more(flaws.len()),
-        excerpt(&server.key, 40),
-        first.advice
-    );
-    let corrections: Option<Vec<_>> = flaws.iter().map(|flaw| flaw.correction.as_ref()).collect();
-    let fix = corrections.map(|all| {
-        let title = if let [one] = all[..] { &one.title } else { "Correct the values' types" };
-        let edits: Vec<Edit> = all.iter().flat_map(|one| one.edits.clone()).collect();
-        Fix::safe(title, edits).safe_if(all.iter().all(|one| one.is_certain))
+/// The flaws of one server.
+fn as_one(all: &[&Flaw]) -> Flaw {
+    let [first, _, ..] = all else { return all[0].clone() };
+    let corrections: Option<Vec<_>> = all.iter().map(|flaw| flaw.correction.as_ref()).collect();
+    let correction = corrections.map(|all| Correction {
+        title: "Correct the values' types".to_owned(),
+        edits: all.iter().flat_map(|one| one.edits.clone()).collect(),
+        is_certain: all.iter().all(|one| one.is_certain),
     });
-    checker.report(first.span, message).fix(fix);
+    Flaw {
+        cause: format!("{}{}", first.cause, and_more(all.len())),
+        correction,
+        ..(*first).clone()
+    }
 }

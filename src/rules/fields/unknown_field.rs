@@ -1,5 +1,7 @@
 use super::bare_key;
 use crate::agents::fields::{self, Table};
+use crate::agents::manifests::FlawKind;
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 use crate::syntax::frontmatter::split_key;
@@ -9,6 +11,10 @@ rule! {
     ///
     /// Agents ignore it, and the specification's validator and the claude.ai upload reject it.
     /// Keys of your own belong under `metadata`, or in `allow-fields` if another tool reads them.
+    ///
+    /// In a configuration file the message names the version that lacks the key, since agents add keys
+    /// every week. It is more than info only where the agent refuses what it does not know, as Gemini
+    /// CLI does in an agent and Codex at the top of hooks.json.
     ///
     /// ```diff
     /// @@ skills/notes/SKILL.md @@
@@ -25,7 +31,10 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document) = (checker.project, checker.document);
-    let Some(table) = document.tables().into_iter().next() else { return };
+    flaws::report_kind(checker, FlawKind::Unknown);
+    let Some(table) = document.tables().into_iter().next().filter(|it| !it.has_costs) else {
+        return;
+    };
     let Some(format) = table
         .format
         .filter(|format| !format.open && !checker.targets().any_with(Quirk::ValidatesUploads))
@@ -40,7 +49,7 @@ fn check(checker: &mut Checker<'_>) {
             && table.meant_by(&entry.key).is_none()
             && prose.is_none_or(|prose| entry.key_span.start < prose.start)
     }) {
-        let has_metadata = fields::find(format.fields, "metadata").is_some();
+        let has_metadata = fields::find(format.fields(), "metadata").is_some();
         let advice = if has_metadata { "Move it under `metadata`" } else { "Remove it" };
         let agents = checker.targets().agents();
         let message = format!(

@@ -35,7 +35,7 @@ fn check(checker: &mut Checker<'_>) {
     let Some(table) = document.tables().into_iter().next() else { return };
     let mut rejections: Vec<(Span, String, Option<Fix>)> = Vec::new();
     for entry in table.map.entries() {
-        let field = fields::find(table.fields, &entry.key);
+        let field = fields::find(table.keys.all, &entry.key);
         let is_taken = field.map_or_else(
             || table.meant_by(&entry.key).is_some(),
             |field| !field.readers(upload.into()).is_empty(),

@@ -39,20 +39,26 @@ fn check(checker: &mut Checker<'_>) {
         && document.frontmatter.is_none();
     let is_manual_page = name.eq_ignore_ascii_case("skills.md")
         && relative(document.folder(), &project.root).split('/').any(|folder| folder == "docs");
+    // Other text needs more than a new name, and may be there for a command to include.
+    let is_other_syntax = Kind::of_path(proper)
+        .is_some_and(|named| named.kind.is_entry() && !named.kind.is_markdown());
     let severity = match (is_certain, may_be_data) {
+        _ if is_other_syntax && document.text().starts_with("---") && is_free => Severity::Warning,
+        _ if is_other_syntax => Severity::Info,
         _ if is_manual_page => Severity::Info,
         (true, _) => RULE.severity,
         (false, false) => Severity::Warning,
         (false, true) => Severity::Info,
     };
+    let advice = if is_other_syntax { "Write it in TOML, as" } else { "Name it" };
     checker
         .report(
             document.first_line(),
-            format!("{who} will not find `{name}`{effect}. Name it `{wanted}`."),
+            format!("{who} will not find `{name}`{effect}. {advice} `{wanted}`."),
         )
         .severity(severity)
         .fix(
-            is_free.then(|| {
+            (is_free && !is_other_syntax).then(|| {
                 Fix::guess(format!("Rename to `{wanted}`"), Action::MoveTo(proper.clone()))
             }),
         );

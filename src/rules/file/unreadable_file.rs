@@ -34,6 +34,7 @@ pub(in crate::rules) fn finding(
     };
     let severity = if role.kind == Kind::Bundled { Severity::Info } else { RULE.severity };
     Some(Finding {
+        effect: None,
         rule: &RULE,
         severity,
         span: Span::default(),

@@ -22,6 +22,7 @@ pub(in crate::rules) fn findings(
 ) -> Vec<Finding> {
     let text = document.text();
     let finding = |span, message, fix| Finding {
+        effect: None,
         rule: &RULE,
         severity: RULE.severity,
         span,

@@ -47,7 +47,7 @@ pub(super) fn mark_before_key(document: &Document, offset: usize) -> Option<Diag
 /// In the parser's own words.
 pub(super) fn unexplained(document: &Document, error: &SyntaxError) -> Diagnosis {
     let language = match document.kind().syntax() {
-        Syntax::Json => "JSON",
+        _ if document.kind().is_json() => "JSON",
         Syntax::Toml => "TOML",
         _ => "YAML",
     };

@@ -1,4 +1,4 @@
-use crate::agents::fields;
+use crate::agents::fields::{self, Format};
 use crate::rules::prelude::*;
 
 rule! {
@@ -23,7 +23,7 @@ fn check(checker: &mut Checker<'_>) {
         return;
     };
     let is_broken = document.frontmatter.as_ref().is_some_and(|block| !block.broken.is_empty());
-    let known = document.kind().format().map_or(&[][..], |format| format.fields);
+    let known = document.kind().format().map_or(&[][..], Format::fields);
     for (earlier, later) in root.duplicates() {
         // Lines of pasted prose, such as `user: …`, only look like keys.
         if is_broken && fields::find(known, &later.key).is_none() {

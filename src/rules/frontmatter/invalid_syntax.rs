@@ -30,6 +30,9 @@ fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
     let is_parsed = document.kind().format().is_some()
         && document.kind().syntax() != Syntax::MarkdownWithBareHeader;
+    if document.kind().facts().refuses_empty && text.trim().is_empty() {
+        checker.report_loss(Span::default(), "The file is empty", "Write `{}`, or remove it.");
+    }
     let Some(error) = document.syntax_error().filter(|_| is_parsed) else { return };
     let broken = document.frontmatter.as_ref().map_or(&[][..], |block| &block.broken);
     let mut fields = broken.to_vec();

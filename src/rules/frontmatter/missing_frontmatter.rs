@@ -7,7 +7,7 @@ use crate::syntax::frontmatter::split_key;
 use crate::vfs::paths::name_of;
 
 rule! {
-    /// A skill or subagent has no frontmatter.
+    /// A skill or an agent has no frontmatter.
     ///
     /// Codex, OpenCode and Gemini CLI drop the skill. Claude Code lists it with its first line,
     /// which seldom says when to use it. An `index.md` among a project's own subagents is info.
@@ -25,7 +25,10 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
-    if document.frontmatter.is_some() || !checker.is_skill() && !document.kind().is_subagent() {
+    let kind = document.kind();
+    let needs_one =
+        checker.is_skill() || kind.is_subagent() || kind.is_markdown() && kind.is_entry();
+    if document.frontmatter.is_some() || !needs_one {
         return;
     }
     let (text, first) = (document.text(), document.first_line());

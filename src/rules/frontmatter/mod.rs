@@ -7,6 +7,7 @@ mod lost_first_word;
 mod misplaced_frontmatter;
 mod missing_frontmatter;
 mod quoting;
+mod second_frontmatter;
 mod unclosed_frontmatter;
 
 use crate::agents::fields;
@@ -18,6 +19,7 @@ pub(super) static RULES: &[&super::Rule] = &[
     &missing_frontmatter::RULE,
     &misplaced_frontmatter::RULE,
     &unclosed_frontmatter::RULE,
+    &second_frontmatter::RULE,
     &invalid_syntax::RULE,
     &cut_at_dashes::RULE,
     &cut_at_hash::RULE,
@@ -31,7 +33,7 @@ pub(super) fn is_prose(key: &str) -> bool {
 }
 
 fn is_field(kind: Kind, key: &str) -> bool {
-    kind.format().is_some_and(|format| fields::find(format.fields, key).is_some())
+    kind.format().is_some_and(|format| fields::find(format.fields(), key).is_some())
 }
 
 /// Whether nothing in a block whose end is guessed could be the body, which the model would lose.

@@ -1,4 +1,5 @@
 use crate::agents::manifests::FlawKind;
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 
 rule! {
@@ -22,5 +23,5 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    super::report_flaws(checker, FlawKind::Unresolved);
+    flaws::report_kind(checker, FlawKind::Unresolved);
 }

@@ -1,4 +1,5 @@
 use crate::agents::manifests::FlawKind;
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 
 rule! {
@@ -26,5 +27,5 @@ fn check(checker: &mut Checker<'_>) {
             "Write an object with a `name`.",
         );
     }
-    super::report_flaws(checker, FlawKind::Invalid);
+    flaws::report_kind(checker, FlawKind::Invalid);
 }

@@ -1,4 +1,5 @@
 use crate::agents::manifests::FlawKind;
+use crate::rules::flaws;
 use crate::rules::prelude::*;
 
 rule! {
@@ -21,5 +22,5 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    super::report_flaws(checker, FlawKind::Disagreement);
+    flaws::report_kind(checker, FlawKind::Disagreement);
 }

@@ -34,7 +34,7 @@ fn check(checker: &mut Checker<'_>) {
             && project.plugin_of(folder_of(own)).as_deref() == Some(folder_of(own))
     });
     if !is_stray {
-        super::report_flaws(checker, FlawKind::Unloaded);
+        flaws::report_kind(checker, FlawKind::Unloaded);
     }
     let Some(plugin) = document.role.plugin.as_ref().filter(|_| checker.is_skill()) else {
         return;

@@ -4,7 +4,7 @@ use super::client::{Client, with_cursor};
 use crate::support::{skill, text};
 
 /// The labels on offer, and the file after taking `pick`.
-fn complete(file: &str, pick: &str) -> (Vec<String>, String) {
+pub(super) fn complete(file: &str, pick: &str) -> (Vec<String>, String) {
     let others = format!(
         "@@ .claude/skills/two-words/SKILL.md @@\n{}@@ .claude/skills/a/references/b c.md @@\n# \
          Über uns\n@@ .claude/agents/critic.md @@\n---\nname: critic\n---\n@@ docs/a b.md @@\n",
@@ -21,7 +21,7 @@ fn complete(file: &str, pick: &str) -> (Vec<String>, String) {
     (offered.iter().map(|item| text(&item["label"]).to_owned()).collect(), client.text(&path))
 }
 
-fn assert_completes(path: &str, cases: &[(&str, &str, &str)]) {
+pub(super) fn assert_completes(path: &str, cases: &[(&str, &str, &str)]) {
     for newline in ["\n", "\r\n"] {
         for (before, pick, after) in cases {
             let (labels, result) =
@@ -76,7 +76,7 @@ fn fields_and_values_in_half_typed_frontmatter() {
         &[(
             "{\"a\": [1], \"hooks\": {\n\"Pre▮\"",
             "PreToolUse",
-            "{\"a\": [1], \"hooks\": {\n\"PreToolUse\"",
+            "{\"a\": [1], \"hooks\": {\n\"PreToolUse\": [$0]",
         )],
     );
 }

@@ -4,6 +4,7 @@ mod actions;
 mod capabilities;
 pub(crate) mod client;
 mod completion;
+mod configuration;
 mod diagnostics;
 mod following;
 mod hints;

@@ -8,7 +8,6 @@ use crate::agents::SKILL_FILE;
 use crate::agents::claude_code::{commands, workflows};
 use crate::agents::discovery::{Finder, Found, Search};
 use crate::agents::listing::locale_key;
-use crate::agents::manifests::schema::effective_entries;
 use crate::syntax::Node;
 use crate::vfs::paths::joined;
 use crate::vfs::{FileKind, Snapshot};
@@ -71,7 +70,7 @@ pub(super) fn named(
                 content,
             })
         };
-        return effective_entries(map).filter_map(|one| command(&one.key, &one.value)).collect();
+        return map.effective_entries().filter_map(|one| command(&one.key, &one.value)).collect();
     }
     let paths = part.paths(definition).into_iter().filter_map(Node::text);
     paths.filter_map(|path| at(files, part, root, path).ok()).flatten().collect()

@@ -125,7 +125,7 @@ impl Marketplace<'_> {
             let advice = "Write an object with `name`, `owner` and `plugins`.";
             return vec![wrong_type("The marketplace", definition, advice)];
         }
-        let mut flaws = schema::of_fields(CLAUDE_MARKETPLACE.fields, definition);
+        let mut flaws = schema::of_fields(CLAUDE_MARKETPLACE.fields(), definition);
         flaws.extend(definition.get("name").and_then(of_id_part));
         flaws.extend(match definition.get("plugins") {
             None => Some(schema::missing("plugins", definition)),

@@ -127,10 +127,12 @@ impl Plugin {
 }
 
 pub(super) fn layout(files: &Snapshot, root: &Path) -> PluginLayout {
-    const KINDS: [(Part, Kind); 3] = [
+    const KINDS: [(Part, Kind); 5] = [
         (Part::Subagents, Kind::PluginSubagent),
         (Part::Commands, Kind::ClaudeCommand),
         (Part::Hooks, Kind::PluginHooks),
+        (Part::OutputStyles, Kind::ClaudeOutputStyle),
+        (Part::LspServers, Kind::PluginLanguageServers),
     ];
     let offers = marketplace::offers(files, root);
     let folders =
@@ -153,7 +155,7 @@ fn refusals(manifest: &Node) -> Vec<Flaw> {
     if manifest.ty() != Type::Map {
         return vec![wrong_type("The manifest", manifest, "Write an object with a `name`.")];
     }
-    let mut flaws = schema::of_fields(CLAUDE_PLUGIN.fields, manifest);
+    let mut flaws = schema::of_fields(CLAUDE_PLUGIN.fields(), manifest);
     if let Some(node) = manifest.get("name")
         && let Some(name) = node.text().filter(|name| name.contains(char::is_whitespace))
     {

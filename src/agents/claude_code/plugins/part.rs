@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::agents::claude_code::{guards, servers};
-use crate::agents::fields::{LSP_SERVER, Shape};
+use crate::agents::claude_code::{guards, keys};
+use crate::agents::fields::each;
+use crate::agents::fields::validate::{ProblemKind, Step, Validator};
 use crate::agents::manifests::paths::without_dot_slash;
-use crate::agents::manifests::schema::{self, effective_entries, opening, quoted, wrong_type};
+use crate::agents::manifests::schema::{self, opening, quoted, wrong_type};
 use crate::agents::manifests::{Flaw, NamedPath};
 use crate::syntax::{Entry, Node, Type};
 
@@ -100,13 +101,13 @@ impl Part {
         let of_item = |item: &Node| match (self, item.ty()) {
             (_, Type::Text) => Vec::from_iter(self.of_path(item)),
             (Commands, Type::Map) if value.ty() == Type::Map => {
-                effective_entries(item).filter_map(of_named_command).collect()
+                item.effective_entries().filter_map(of_named_command).collect()
             }
             (Hooks, Type::Map) => guards::flaws(item),
-            (McpServers, Type::Map) => effective_entries(item).flat_map(of_server).collect(),
-            (LspServers, Type::Map) => effective_entries(item)
-                .flat_map(|one| schema::of_value(&quoted(&one.key), LSP_SERVER, &one.value))
-                .collect(),
+            (McpServers, Type::Map) => item.effective_entries().flat_map(of_server).collect(),
+            (LspServers, Type::Map) => {
+                schema::of_value("`lspServers`", keys::language_servers(), item)
+            }
             _ => {
                 let whose = if value.ty() == Type::List { "An item of " } else { "" };
                 let advice = "Write a path that starts with `./`.";
@@ -147,12 +148,15 @@ fn of_named_command(Entry { key, value, .. }: &Entry) -> Option<Flaw> {
 }
 
 fn of_server(Entry { key, key_span, value }: &Entry) -> Vec<Flaw> {
-    if value.ty() != Type::Map {
-        return schema::of_value(&quoted(key), Shape::Map, value);
+    if keys::is_internal(value) {
+        return Vec::new();
     }
-    let Some(needed) = servers::required_field(value).filter(|it| value.get(it).is_none()) else {
-        return servers::flaws(value);
+    let field = each(keys::server());
+    let problems = Validator::PLAIN.problems(Step { entry: None, node: value, field: &field });
+    let Some(ProblemKind::Missing(needed)) = problems.first().map(|problem| problem.kind) else {
+        return schema::of_value(&quoted(key), field.shape, value);
     };
+    let needed = needed.name;
     let (cause, advice) = if key == McpServers.key() {
         ("The servers are inside a second `mcpServers`".to_owned(), "Move them up one level.")
     } else if needed == "command" && value.get("url").is_some() {

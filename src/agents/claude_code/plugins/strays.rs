@@ -95,8 +95,8 @@ pub(super) fn of_part(
 fn hooks_at_the_root(files: &Snapshot, root: &Path) -> Option<PathBuf> {
     let path = root.join("hooks.json");
     let content = json::parse(files.read(&path).ok()?.text()).root?;
-    let has_events = hooks::events()
-        .any(|event| content.get("hooks").is_some_and(|all| all.get(event).is_some()));
+    let has_events =
+        content.get("hooks")?.entries().iter().any(|event| hooks::is_event(&event.key));
     let mut manifests = Targets::ALL.iter().flat_map(|target| target.profile().manifests);
     let is_shared = manifests.any(|&name| name != PLUGIN_FOLDER && files.exists(&root.join(name)));
     (has_events && !is_shared).then_some(path)
