@@ -17,11 +17,13 @@ from recorder.integration import TRIALS, attempt
 from recorder.record import NoRequestError, record
 from recorder.session import OFFLINE_FLAG, converse, enable_loopback, execute, restart_offline
 from recorder.tables import PROBES
+from recorder.tables.changes import disagreements
 from recorder.tables.rows import render
 from recorder.tables.survey import Survey
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 FIXTURES = REPOSITORY / "fixtures" / "recordings"
+LEAST_AGREEMENT = 0.98
 
 
 def main() -> int:
@@ -95,6 +97,12 @@ def parser() -> argparse.ArgumentParser:
     command = commands.add_parser("tables", parents=[probed], help=run_tables.__doc__)
     command.add_argument("--check", action="store_true", help="write nothing; fail on a change")
     command.set_defaults(command=run_tables)
+
+    command = commands.add_parser("changes", parents=[probed], help=run_changes.__doc__)
+    command.add_argument("--seed", type=int, default=0)
+    command.add_argument("--count", type=int, default=300, help="for each agent")
+    command.add_argument("--binary", type=Path, default=REPOSITORY / "target/debug/skill-lsp")
+    command.set_defaults(command=run_changes)
 
     command = commands.add_parser("unpack", help=run_unpack.__doc__)
     command.add_argument("case", type=Path)
@@ -195,6 +203,16 @@ def run_tables(options: argparse.Namespace) -> int:
         if not options.check:
             path.write_text(new, encoding="utf-8")
     return int(options.check and changed)
+
+
+def run_changes(options: argparse.Namespace) -> int:
+    """change sound configuration files at random, and compare `skill-lsp check` with the agents"""
+    is_short = False
+    for name in options.agent or PROBES:
+        lines = disagreements(PROBES[name](installed(options)), options.binary.resolve(), options.seed, options.count)
+        print("\n".join([*lines, f"{name}: {options.count - len(lines)} of {options.count} agree"]), flush=True)
+        is_short |= len(lines) > options.count * (1 - LEAST_AGREEMENT)
+    return int(is_short)
 
 
 def run_unpack(options: argparse.Namespace) -> int:

@@ -1,4 +1,5 @@
-# Each week, asks the newest agents what they send for every fixture and for new random projects.
+# Each week, asks the newest agents what they send for every fixture and for new random projects,
+# and which configuration keys they take.
 name: Agents
 
 on:
@@ -12,7 +13,7 @@ permissions:
 jobs:
   record:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
@@ -25,6 +26,8 @@ jobs:
           python-version: "3.12"
       - name: Allow the network namespace that the agents run in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Record the tables of configuration keys with the newest agents
+        run: python3 -m recorder tables --newest
       - run: cargo build --locked
       - name: Record the fixtures with the newest agents
         run: python3 -m recorder record --newest
@@ -34,8 +37,12 @@ jobs:
           python3 -m recorder record --newest target/generated
       - name: Compare both with skill-lsp
         run: python3 -m recorder compare fixtures/recordings target/generated
+      - name: Compare what random mistakes in configuration files cost
+        run: python3 -m recorder changes --newest --seed "$GITHUB_RUN_NUMBER"
       - name: Try the hook, the plugin and the MCP servers
         run: python3 -m recorder integrate --newest
+      - name: Fail if a table has changed in more than its version
+        run: git diff --exit-code --ignore-matching-lines='^# Recorded' -- 'src/agents/*/keys.txt'
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
@@ -43,4 +50,5 @@ jobs:
           path: |
             fixtures/recordings
             recorder/package.json
+            src/agents/*/keys.txt
             target/generated

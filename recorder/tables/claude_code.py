@@ -5,7 +5,7 @@ from typing import Any
 
 from recorder.agents.base import strings
 from recorder.agents.claude_code import ClaudeCode
-from recorder.case import Json
+from recorder.case import Json, unpack
 from recorder.session import execute, mock_model
 from recorder.tables.documents import missing_from
 from recorder.tables.probe import SKIPPED, Channel, Outcome, Probe, Subject
@@ -27,6 +27,7 @@ from recorder.tables.schemas import (
 SETTINGS, SERVERS = ".claude/settings.json", ".mcp.json"
 PLUGIN = "kit"
 LANGUAGE_SERVERS = f"{PLUGIN}/.lsp.json"
+MANIFEST = {f"{PLUGIN}/.claude-plugin/plugin.json": json.dumps({"name": PLUGIN})}
 HOOKS = {"hooks.*": "event", "hooks.*.[]": "hook", "hooks.*.[].hooks.[]": "hook"}
 # It is there in every document, so that a file that sets nothing else is seen to load.
 MARK: Json = {"companyAnnouncements": []}
@@ -74,13 +75,11 @@ class ClaudeCodeProbe(Probe):
         return [
             Subject("settings", SETTINGS, self.settings, self.schema, HOOKS | rules),
             Subject("mcp", SERVERS, self.servers, lambda: servers, {"mcpServers.*": "server"}),
-            Subject("lsp", LANGUAGE_SERVERS, self.language_servers, lambda: map_of(LANGUAGE_SERVER)),
+            Subject("lsp", LANGUAGE_SERVERS, self.language_servers, lambda: map_of(LANGUAGE_SERVER), beside=MANIFEST),
         ]
 
     def connect(self) -> None:
-        manifest = self.layout.project / PLUGIN / ".claude-plugin" / "plugin.json"
-        manifest.parent.mkdir(parents=True)
-        manifest.write_text(json.dumps({"name": PLUGIN}), encoding="utf-8")
+        unpack(MANIFEST, self.layout.project)
         streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
         self.channel = Channel(self.start("-p", *streams, "--plugin-dir", PLUGIN))
         self.ask("initialize")

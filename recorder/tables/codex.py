@@ -4,6 +4,7 @@ import functools
 import json
 import mmap
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +44,6 @@ BASES: dict[Keys, Json] = {SERVER: {"command": "true"}, ("model_providers", NAME
 DEEPEST = 4
 # Keys that only the terminal interface reads, of which there are hundreds.
 NOT_ENTERED = {"keymap", "desktop"}
-# The program's lists of keys run into one another, which hides the first and the last of each.
-MORE_WORDS = """args auth base_url bearer_token_env_var client_id config config_file description enabled env exclude
-    interrupt_message job_max_runtime_seconds max_concurrent_threads_per_session max_depth max_threads mode name
-    nickname_candidates path source type url version wire_api writable_roots"""
 # Values that must name something that exists.
 EXAMPLES = {"model_provider": "openai", "oss_provider": "ollama", "default_permissions": ":workspace", "model_instructions_file": __file__}
 
@@ -176,7 +173,7 @@ class CodexProbe(Probe):
     def schema(self) -> Json:
         listed = execute(self.installation.program(self.agent), ["features", "list"], self.layout, {})
         features = re.findall(r"^(\w+) .*(?:true|false)$", listed, re.MULTILINE)
-        self.words = self.words_in_program() | set(MORE_WORDS.split())
+        self.words = self.words_in_program()
         special = {
             ("hooks",): record(self.events()["properties"] | {"state": MAP}) | {"stranger": []},
             ("mcp_servers",): map_of(self.server()),
@@ -190,8 +187,7 @@ class CodexProbe(Probe):
 
     def with_rest(self, keys: Keys, rest: Json) -> Json:
         """A map in which any other key is a name. Its own keys are those that take no map."""
-        shown = [word for word in sorted(self.words) if word.startswith(("max_", "default_", "job_", "interrupt_"))]
-        own = [word for word in [*shown, "enabled"] if self.error(keys, {word: {}})]
+        own = among(sorted(self.words), lambda words: bool(self.error(keys, {word: {} for word in words})))
         return record({word: self.discovered((*keys, word), {}) for word in own}) | map_of(rest)
 
     def feature(self, name: str) -> Json:
@@ -211,8 +207,12 @@ class CodexProbe(Probe):
         program = next(self.installation.folder.glob("node_modules/@openai/codex-*/vendor/*/bin/codex"))
         with program.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
             middle = content.find(b"startup_timeout_ms startup_timeout_sec")
-            near = content[max(middle - 12_000, 0) : middle + 12_000] if middle > 0 else b""
-        return set(re.findall(r"(?<= )[a-z][a-z0-9_]{2,50}(?=\s)", near.decode("latin-1")))
+            near = content[max(middle - 8_000, 0) : middle + 13_000] if middle > 0 else b""
+        words = re.findall(r"(?<= )[a-z]\w{1,80}", near.decode("latin-1"), re.ASCII)
+        # The lists are sorted, and each runs into the next. So where the order breaks, a word may be two.
+        joints = [words[at] for at in range(1, len(words) - 1) if sorted(words[at - 1 : at + 2]) != words[at - 1 : at + 2]]
+        halves = (half for word in joints for at in range(2, len(word) - 1) for half in (word[:at], word[at:]))
+        return {word for word in [*words, *halves] if not word.startswith("_") and not word.endswith("_")}
 
     def read(self, keys: Keys, value: Any) -> Json:
         for depth, key in reversed(list(enumerate(keys))):
@@ -274,10 +274,12 @@ class CodexProbe(Probe):
         for key in keys:
             shown = dict(children(shown)).get(key)
         known, as_empty = [str(key) for key, _ in children(shown)], self.error(keys, {})
+        others = sorted(self.words - set(known))
+        return known + among(others, lambda words: self.error(keys, dict.fromkeys(words, ABSURD)) != as_empty)
 
-        def among(words: list[str]) -> list[str]:
-            if not words or self.error(keys, dict.fromkeys(words, ABSURD)) == as_empty:
-                return []
-            return words if len(words) == 1 else among(words[::2]) + among(words[1::2])
 
-        return known + among(sorted(self.words - set(known)))
+def among(words: list[str], has_one: Callable[[list[str]], bool]) -> list[str]:
+    """Those that `has_one` finds, by halving."""
+    if not words or not has_one(words):
+        return []
+    return words if len(words) == 1 else among(words[: len(words) // 2], has_one) + among(words[len(words) // 2 :], has_one)

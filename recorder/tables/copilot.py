@@ -4,7 +4,7 @@ import json
 
 from recorder.agents.copilot import Copilot
 from recorder.case import Json, load
-from recorder.tables.documents import Keys, children
+from recorder.tables.documents import Keys, children, text_of
 from recorder.tables.probe import SKIPPED, Channel, Outcome, Probe, Subject
 from recorder.tables.schemas import (
     ANY,
@@ -72,7 +72,6 @@ AGENT_KEYS = {
     "handoffs": list_of(ANY),
     "advancedOptions": ANY,
     "skills": either(STRINGS, STRING),
-    "mcp-servers": MAP,
     "github": MAP,
     "deferred-tool-loading": BOOLEAN,
     "strict-tools-list": BOOLEAN,
@@ -87,7 +86,7 @@ class CopilotProbe(Probe):
 
     def subjects(self) -> list[Subject]:
         hooks = {"hooks.*": "event", "hooks.*.[]": "hook"}
-        agent = record(AGENT_KEYS, "description")
+        agent = record(AGENT_KEYS | {"mcp-servers": map_of(self.server())}, "description")
         return [
             Subject("hooks", HOOKS, self.hooks, self.hooks_schema, hooks),
             Subject("mcp", SERVERS, self.servers, self.servers_schema, {"mcpServers.*": "server"}),
@@ -103,7 +102,7 @@ class CopilotProbe(Probe):
         self.answers: dict[str, Json] = {}
 
     def discovered_hooks(self, document: Json) -> Json:
-        if (question := json.dumps(document)) not in self.answers:
+        if (question := self.rewrite(text_of(HOOKS, document))) not in self.answers:
             with self.written(HOOKS, document) as folder:
                 self.answers[question] = self.channel.call("hooks.discover", {"projectPaths": [str(folder)]})
         return self.answers[question]
@@ -158,6 +157,11 @@ class CopilotProbe(Probe):
         return record({"version": version, "disableAllHooks": BOOLEAN, "hooks": events}, "hooks")
 
     def servers_schema(self) -> Json:
+        servers = map_of(self.server())
+        wrapped = record({"mcpServers": servers}, "mcpServers")
+        return variants({}, {"mcpServers": wrapped, "*": record({}) | servers | {"entry": "server"}})
+
+    def server(self) -> Json:
         local, remote = (self.definition(f"McpServerConfig{name}")["properties"] for name in ("Stdio", "Http"))
         shared = {key: value for key, value in local.items() if key in remote and not key.startswith("source")}
         shared["type"] = one_of("local", "stdio", "http", "sse", "streamable-http")
@@ -168,6 +172,4 @@ class CopilotProbe(Probe):
             for names, keys, needed in [("local stdio", local, "command"), ("http sse streamable-http", remote, "url")]
             for name in names.split()
         }
-        server = variants(shared, typed | {"url": record(remote, "url"), "command": record(local, "command")})
-        wrapped = record({"mcpServers": map_of(server)}, "mcpServers")
-        return variants({}, {"mcpServers": wrapped, "*": record({}) | map_of(server) | {"entry": "server"}})
+        return variants(shared, typed | {"url": record(remote, "url"), "command": record(local, "command")})

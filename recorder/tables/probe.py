@@ -57,9 +57,11 @@ class Subject:
     observe_at_home: Callable[[Json], Outcome] | None = None
     # Whether a question takes so long that types which fare alike are not all tried.
     is_slow: bool = False
-    # What to record where the agent does not object.
+    # What to record for a key at the top where the agent does not object.
     if_accepted: str = "nothing"
     notes: dict[str, str] = field(default_factory=dict)
+    # The other files without which it is not read.
+    beside: dict[str, str] = field(default_factory=dict)
 
     def noun(self, keys: Keys) -> str | None:
         return next((noun for pattern, noun in self.entries.items() if matches(pattern, keys)), None)
@@ -111,6 +113,7 @@ class Probe(ABC):
         self.installation = installation
         self.running = contextlib.ExitStack()
         self.questions = 0
+        self.rewrite: Callable[[str], str] = str
 
     @abstractmethod
     def subjects(self) -> list[Subject]: ...
@@ -124,6 +127,15 @@ class Probe(ABC):
         with self.running:
             self.restart()
             yield self.subjects()
+
+    @contextlib.contextmanager
+    def rewriting(self, rewrite: Callable[[str], str]) -> Iterator[None]:
+        """Each file's text goes through this before the agent sees it."""
+        self.rewrite = rewrite
+        try:
+            yield
+        finally:
+            self.rewrite = str
 
     def restart(self) -> None:
         self.running.close()
@@ -148,7 +160,7 @@ class Probe(ABC):
         path = folder / file
         earlier = path.read_bytes() if path.exists() else None
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text_of(file, document), encoding="utf-8")
+        path.write_text(self.rewrite(text_of(file, document)), encoding="utf-8")
         try:
             yield folder
         finally:

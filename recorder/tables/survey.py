@@ -128,7 +128,7 @@ class Survey:
                 case "map":
                     row.takes.append("map")
                     self.describe_map(row, place, option)
-        if_accepted = self.subject.if_accepted
+        if_accepted = self.subject.if_accepted if sum(isinstance(key, str) for key in place.keys) == 1 else "nothing"
         row.costs = {
             name: if_accepted if cost == "nothing" and name != "null" else cost for name, cost in row.costs.items()
         }
@@ -227,4 +227,5 @@ class Survey:
         value = schema.get("stranger", sample(like))
         cost = self.cost(other, value)
         # An agent may keep a key that it never reads.
-        return [self.named(Row("*", ["none"], {type_of(value): "drops0" if cost == "nothing" else cost}), other)]
+        row = Row("*", ["none"], {type_of(value): "drops0" if cost == "nothing" else cost})
+        return [self.named(row, other)]

@@ -129,6 +129,7 @@ kinds! {
     },
     ClaudeMcp => KindFacts {
         homes: &[Home::Named(".mcp.json")],
+        also_read_as: Some(Kind::CopilotMcp),
         // A plugin's servers may stand at the top.
         ..settings(ClaudeCode, Syntax::Json, &const { Format::configured("file", &claude_code::keys::SERVERS).opened() })
     },
@@ -216,7 +217,6 @@ kinds! {
         homes: &[Home::Folder(".github/hooks", ".json"), Home::Folder(".copilot/hooks", ".json")],
         ..settings(Copilot, Syntax::Json, configured!("file", copilot::keys::HOOKS))
     },
-    /// Also the `.mcp.json` of a project that only Copilot reads.
     CopilotMcp => KindFacts {
         homes: &[Home::Named(".github/mcp.json"), Home::Named(".copilot/mcp-config.json")],
         ..settings(Copilot, Syntax::Json, configured!("file", copilot::keys::SERVERS))
@@ -258,6 +258,8 @@ pub(crate) struct KindFacts {
     pub format: Option<&'static Format>,
     pub sending: Sending,
     pub homes: &'static [Home],
+    /// What another agent takes the same file for.
+    pub also_read_as: Option<Kind>,
     /// What its owner's parser loses of it.
     pub loss: Option<fn(&Source) -> Loss>,
     /// What its owner does about a settings file that does not parse.
@@ -338,6 +340,7 @@ const MARKDOWN: KindFacts = KindFacts {
     format: None,
     sending: Sending::OnUse,
     homes: &[],
+    also_read_as: None,
     loss: None,
     if_invalid: SKIPS,
     if_fatal: None,
@@ -360,8 +363,9 @@ const fn settings(owner: Target, syntax: Syntax, format: &'static Format) -> Kin
 }
 
 /// For a file that defines one agent or command, of which its owner loads many.
-const fn entry(if_lost: &'static str, facts: KindFacts) -> KindFacts {
-    KindFacts { if_invalid: if_lost, if_fatal: Some(if_lost), ..facts }
+const fn entry(if_lost: &'static str, mut facts: KindFacts) -> KindFacts {
+    (facts.if_invalid, facts.if_fatal) = (if_lost, Some(if_lost));
+    facts
 }
 
 const fn manifest(

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use rustc_hash::FxHashSet;
+
 use super::fixtures::is_unnamed_fixture;
 use super::{Check, CheckMode, Finding, Fix, ProjectFindings, Rule, Stage, file, suppression};
 use crate::agents::manifests::Flaw;
@@ -294,7 +296,11 @@ impl<'a> Checker<'a> {
             if let Some((packaging, root)) = manifest {
                 // What is fatal in its hooks costs the plugin, and is among the packaging's flaws.
                 flaws.retain(|flaw| !flaw.is_fatal);
-                flaws.extend(packaging.flaws(&project.files, top, &document.path, root));
+                let own = packaging.flaws(&project.files, top, &document.path, root);
+                let starts: FxHashSet<usize> = own.iter().map(|flaw| flaw.span.start + 1).collect();
+                // Nor is a key of which those speak unknown as well.
+                flaws.retain(|flaw| !starts.contains(&flaw.span.start));
+                flaws.extend(own);
             }
             flaws
         })

@@ -84,14 +84,22 @@ impl Project {
         self.chosen_targets().union(self.agents_in_use()).has(agent)
     }
 
-    /// Whether Copilot is used with it, and nothing shows that Claude Code is.
-    pub(super) fn is_only_for_copilot(&self) -> bool {
-        let (chosen, in_use) = (self.chosen_targets(), self.agents_in_use());
-        let has_claude_md = || self.files.exists(&self.root.join("CLAUDE.md"));
-        let agents = if chosen.is_empty() { in_use } else { chosen };
-        agents.has(Target::Copilot)
-            && !agents.has(Target::ClaudeCode)
-            && !(chosen.is_empty() && has_claude_md())
+    /// The kind that a file of this kind is here: another agent's, if only that one reads it.
+    pub(super) fn read_as(&self, kind: Kind) -> Kind {
+        let Some(other) = kind.facts().also_read_as else { return kind };
+        let is_used = |agent: Target| match self.chosen_targets() {
+            Targets::NONE => {
+                let own_file = agent.profile().instruction_files.first();
+                self.agents_in_use().has(agent)
+                    || own_file.is_some_and(|it| self.files.exists(&self.root.join(it)))
+            }
+            chosen => chosen.has(agent),
+        };
+        if other.owner().is_some_and(is_used) && !kind.owner().is_some_and(is_used) {
+            other
+        } else {
+            kind
+        }
     }
 
     pub(super) fn chosen_targets(&self) -> Targets {

@@ -202,12 +202,8 @@ impl FileRole {
             Some(named) if in_skill && named.kind.is_markdown() && !named.kind.is_invocable() => {
                 return is(Kind::Bundled);
             }
-            Some(named)
-                if named.kind == Kind::ClaudeMcp
-                    && self.plugin.is_none()
-                    && project.is_only_for_copilot() =>
-            {
-                return is(Kind::CopilotMcp);
+            Some(named) if self.plugin.is_none() => {
+                return Some(Named { kind: project.read_as(named.kind), ..named });
             }
             Some(named) => return Some(named),
             None => {}

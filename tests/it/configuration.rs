@@ -31,15 +31,20 @@ fn a_key_that_is_only_ignored_leaves_the_rest_in_force() {
 #[test]
 fn a_skipped_file_names_the_rules_that_are_lost() {
     let settings = r#"{"permissions": {"deny": ["WebFetch", "Read(.env)"], "disableBypassPermissionsMode": true}}"#;
-    let report = Sandbox::new(&format!("@@ .claude/settings.json @@\n{settings}\n")).json(&["check"]);
+    let report =
+        Sandbox::new(&format!("@@ .claude/settings.json @@\n{settings}\n")).json(&["check"]);
     let message = text(&report["findings"][0]["message"]);
-    assert!(message.contains("skips this whole file, and its 2 deny rules do not apply"), "{message}");
+    assert!(
+        message.contains("skips this whole file, and its 2 deny rules do not apply"),
+        "{message}"
+    );
 }
 
 #[test]
 fn files_in_the_home_folder_are_checked_when_they_are_named() {
-    let sandbox = Sandbox::new("");
-    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh tools/a.sh"}]}]}}"#;
+    let sandbox = Sandbox::new("@@ AGENTS.md @@\nBe brief.\n");
+    let hooks =
+        r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh tools/a.sh"}]}]}}"#;
     for (file, content, expected) in [
         (".codex/config.toml", "notify = [\"say\"]", &[][..]),
         (".codex/hooks.json", hooks, &[]),
@@ -50,7 +55,8 @@ fn files_in_the_home_folder_are_checked_when_they_are_named() {
         let path = format!("../home/{file}");
         sandbox.write(&path, content);
         let report = sandbox.json(&["check", &path]);
-        let rules: Vec<&str> = items(&report["findings"]).iter().map(|it| text(&it["rule"])).collect();
+        let rules: Vec<&str> =
+            items(&report["findings"]).iter().map(|it| text(&it["rule"])).collect();
         assert_eq!((report["files"].as_u64(), &rules[..]), (Some(1), expected), "{file}");
     }
     assert!(items(&sandbox.json(&["check"])["findings"]).is_empty());

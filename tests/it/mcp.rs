@@ -242,7 +242,12 @@ fn init_registers_the_server_once_and_keeps_the_rest() {
             .replace('\r', "␍")
             .replace('\u{feff}', "BOM"),
     );
-    assert_eq!(sandbox.findings(), "");
+    // Both were in the file before.
+    let found = sandbox.findings();
+    assert!(
+        found.lines().all(|line| line.contains("byte-order-mark") || line.contains("`other`")),
+        "{found}"
+    );
 }
 
 #[test]

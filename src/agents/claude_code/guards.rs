@@ -5,7 +5,7 @@
 use crate::agents::configuration::fatal_hooks;
 use crate::agents::manifests::schema::{quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw};
-use crate::syntax::{Edit, Entry, Node, Span, Type};
+use crate::syntax::{Edit, Entry, Node, Span, Style, Type};
 
 const EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 /// How many maps and lists below a file's top a misplaced one is noticed.
@@ -23,7 +23,15 @@ pub(super) fn flaws_in_plugin_file(root: &Node) -> Vec<Flaw> {
     malformed.chain(in_file(root, is_no_map)).collect()
 }
 
+pub(super) fn refusal_of_subagent(root: &Node) -> Option<Flaw> {
+    root.get("hooks").into_iter().flat_map(fatal_hooks).chain(flaws_in_subagent(root)).next()
+}
+
 pub(in crate::agents) fn flaws_in_subagent(root: &Node) -> Vec<Flaw> {
+    // What the agent makes of hooks that do not parse is for `invalid-syntax` to say.
+    if root.get("hooks").and_then(Node::style) == Some(Style::Recovered) {
+        return Vec::new();
+    }
     let events = root.get("hooks").into_iter().flat_map(among);
     let empty = events
         .filter(|event| event.value.ty() == Type::Null)

@@ -26,13 +26,13 @@ pub(in crate::agents) static SETTINGS: Configuration = Configuration {
         ("ignorePatterns", "Deny `Read` for these paths in `permissions.deny`."),
         ("customInstructions", "Put the text in CLAUDE.md."),
     ],
-    stakes: &[("permissions.deny.*", "deny rule"), HOOKS_AT_STAKE, ("*", "setting")],
+    stakes: &[("permissions.deny.[]", "deny rule"), HOOKS_AT_STAKE, ("*", "setting")],
     ..Configuration::new(&TABLE, "settings")
 };
 
 pub(in crate::agents) static SERVERS: Configuration = Configuration {
     adjust: |problems| {
-        problems.retain(|it| !it.steps.get(2).is_some_and(|it| is_internal(it.node)))
+        problems.retain(|it| !it.steps.get(2).is_some_and(|it| is_internal(it.node)));
     },
     unread: &[("mcpServers.*.disabled", SWITCH_OFF), ("mcpServers.*.enabled", SWITCH_OFF)],
     stakes: &[("mcpServers.*", "server")],

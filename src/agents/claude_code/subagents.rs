@@ -102,7 +102,7 @@ fn own(path: &Path, parsed: &Parsed) -> Result<Listed, String> {
     if let Some(problem) = name_problem(name) {
         return Err(format!("its name {problem}"));
     }
-    if let Some(flaw) = parsed.root.iter().flat_map(guards::flaws_in_subagent).next() {
+    if let Some(flaw) = parsed.root.as_ref().and_then(guards::refusal_of_subagent) {
         return Err(format!("a hook is malformed: {}", flaw.clause()));
     }
     Ok(listed(path, name, description.replace("\\n", "\n"), parsed))

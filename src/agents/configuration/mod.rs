@@ -1,10 +1,13 @@
 //! How an agent loads a configuration file: what a mistake in it costs, and what survives. The rules
 //! and the load plans both ask here, so they cannot disagree.
 
+mod effect;
 mod handlers;
 mod meant;
+mod missing;
 mod survivors;
 pub(super) mod synonyms;
+mod unknown;
 mod verdict;
 
 use serde::Serialize;
@@ -51,7 +54,7 @@ pub(crate) enum Effect {
     Stops,
 }
 
-pub(super) const HOOKS_AT_STAKE: (&str, &str) = ("hooks.*.*.hooks.*", "hook");
+pub(super) const HOOKS_AT_STAKE: (&str, &str) = ("hooks.*.[].hooks.[]", "hook");
 
 impl Configuration {
     pub(super) const fn new(table: &'static KeyTable, name: &'static str) -> Configuration {
@@ -76,7 +79,7 @@ impl Configuration {
         let mut problems = validator.problems(Step { entry: None, node: root, field: self.root() });
         // A file that is one entry among others does not keep the agent from starting.
         if self.root().entry.is_some() {
-            problems.iter_mut().for_each(|problem| problem.cost = problem.cost.min(Cost::File));
+            for problem in &mut problems { problem.cost = problem.cost.min(Cost::File); }
         }
         (self.adjust)(&mut problems);
         problems

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::agents::fields::Cost;
+use crate::agents::fields::validate::{Problem, ProblemKind};
+use crate::agents::manifests::Flaw;
 use crate::agents::{Environment, InvalidSettings, Kind};
 use crate::syntax::{Encoding, Entry, Frontmatter, Node, Source, Span, Value};
 use crate::vfs::{PathQuery, SharedPath, Snapshot};
@@ -19,7 +21,7 @@ pub(crate) struct Refusal {
 }
 
 impl Kind {
-    /// The file's fields, less every key and entry that its agent drops or ignores.
+    /// The file's fields, less every value and entry that its agent drops.
     pub(crate) fn survivors(self, source: &Source, is_personal: bool) -> Result<Node, Refusal> {
         let (facts, text) = (self.facts(), source.text());
         let unparsed = |problem: String| Refusal { problem, effect: facts.if_invalid };
@@ -44,10 +46,16 @@ impl Kind {
         if let Some(cost) = worst {
             let flaws = self.configuration_flaws(&root, is_personal);
             let flaw = flaws.iter().rev().max_by_key(|flaw| flaw.loss);
-            let problem = flaw.map(|flaw| flaw.clause()).unwrap_or_default();
+            let problem = flaw.map(Flaw::clause).unwrap_or_default();
             return Err(Refusal { problem, effect: self.whole_effect(cost) });
         }
-        let dropped = problems.iter().filter_map(|problem| problem.dropped());
+        // A key that the table lacks may be one that a newer version reads.
+        let is_new_key = |it: &&Problem<'_>| {
+            matches!(it.kind, ProblemKind::Unknown(_))
+                && it.cost == Cost::Drops(0)
+                && it.last().field.entry.is_none()
+        };
+        let dropped = problems.iter().filter(|it| !is_new_key(it)).filter_map(Problem::dropped);
         Ok(without(&root, &dropped.map(|step| std::ptr::from_ref(step.node)).collect()))
     }
 }

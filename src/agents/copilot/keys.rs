@@ -7,7 +7,7 @@ static TABLE: KeyTable = KeyTable::new(include_str!("keys.txt"), HELP, &[]);
 static VS_CODE: KeyTable = KeyTable::new(include_str!("vscode.txt"), VS_CODE_HELP, &[]);
 
 pub(in crate::agents) static HOOKS: Configuration =
-    Configuration { stakes: &[("hooks.*.*", "hook")], ..Configuration::new(&TABLE, "hooks") };
+    Configuration { stakes: &[("hooks.*.[]", "hook")], ..Configuration::new(&TABLE, "hooks") };
 pub(in crate::agents) static SERVERS: Configuration =
     Configuration { stakes: &[("mcpServers.*", "server")], ..Configuration::new(&TABLE, "mcp") };
 pub(in crate::agents) static AGENT: Configuration = Configuration::new(&TABLE, "agent");

@@ -101,7 +101,7 @@ impl<Lines: Iterator<Item = &'static str>> Parser<'_, Lines> {
             None => shape(takes, variants, below),
         };
 
-        let cost = |ty| note(type_name(ty)).or(note("wrong")).map_or(Cost::Nothing, cost);
+        let cost = |ty| note(type_name(ty)).or(note("wrong")).map_or(Cost::Documented, cost);
         let is_chosen = |chosen: &str, at: usize| chosen.split(',').any(|it| it == conditions[at]);
         let bits = |chosen| {
             (0..conditions.len()).filter(|&at| is_chosen(chosen, at)).map(|at| 1 << at).sum()

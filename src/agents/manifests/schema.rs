@@ -5,7 +5,7 @@ use serde_json::{Number, json};
 use super::{Correction, Flaw};
 use crate::agents::configuration::synonyms;
 use crate::agents::fields::validate::{Problem, ProblemKind, Step, Validator};
-use crate::agents::fields::{Cost, Field, Shape, each};
+use crate::agents::fields::{Cost, Field, Keys, Shape, each};
 use crate::syntax::similar::{is_plain_typo, nearest};
 use crate::syntax::text::{excerpt, listed};
 use crate::syntax::{Edit, Node, Span, Style, Type, yaml};
@@ -46,8 +46,12 @@ pub(in crate::agents) fn wrong(problem: &Problem<'_>, top: &str) -> Flaw {
     let meant = meant_value(field.shape, node);
     let advice = match (meant, field.name, node.ty()) {
         (Some(meant), ..) => format!("Did you mean `{meant}`?"),
-        _ if node.text() == Some("") && matches!(field.shape, Shape::Filled) => "Fill it in.".into(),
-        (_, "command", Type::List) => "Write the program as a string, and the rest in `args`.".into(),
+        _ if node.text() == Some("") && matches!(field.shape, Shape::Filled) => {
+            "Fill it in.".into()
+        }
+        (_, "command", Type::List) => {
+            "Write the program as a string, and the rest in `args`.".into()
+        }
         _ => expect(field.shape),
     };
     let flaw = if field.shape.takes(node.ty()) || node.ty() == Type::Bool {
@@ -57,7 +61,8 @@ pub(in crate::agents) fn wrong(problem: &Problem<'_>, top: &str) -> Flaw {
     };
     // A string may stand for one word of a command or for several.
     let is_command = matches!(key, Some("args" | "command")) && field.shape.takes(Type::List);
-    let retyped = retyped(field.shape, node).filter(|_| !is_command);
+    let retyped =
+        retyped(field.shape, node, matches!(field.name, "*" | "[]")).filter(|_| !is_command);
     let correction = retyped.or_else(|| meant.map(|meant| respelt(node, meant)));
     let span = entry.map_or(node.span, crate::syntax::Entry::visible_span);
     Flaw { span, ..flaw }.corrected(correction)
@@ -96,7 +101,7 @@ pub(in crate::agents) fn missing(name: &str, map: &Node) -> Flaw {
 }
 
 fn expect(shape: Shape) -> String {
-    let required = shape.keys(|_| None).into_iter().flat_map(|keys| keys.named());
+    let required = shape.keys(|_| None).into_iter().flat_map(Keys::named);
     let required: Vec<String> =
         required.filter(|it| it.if_missing.is_some()).map(|it| quoted(it.name)).collect();
     if let [Field { name: "*", shape: each @ Shape::Bool, .. }] = shape.fields() {
@@ -126,11 +131,12 @@ fn respelt(node: &Node, meant: &str) -> Correction {
         .certain_if(is_plain_typo(node.text().unwrap_or_default(), meant))
 }
 
-/// The same value in the type that is wanted.
-fn retyped(shape: Shape, node: &Node) -> Option<Correction> {
+/// The same value in the type that is wanted. Only as an argument or a variable is `true` a word.
+fn retyped(shape: Shape, node: &Node, is_member: bool) -> Option<Correction> {
     let text = node.text()?;
     let correction = |shape| match (shape, node.ty()) {
         (Shape::Text | Shape::Filled, Type::Number) => Some(Correction::to(node.span, text)),
+        (Shape::Text, Type::Bool) if is_member => Some(Correction::to(node.span, text)),
         (Shape::Number(bounds), Type::Text) => {
             let is_admitted = |it: &Number| it.as_f64().is_some_and(|it| bounds.admit(it));
             Some(Correction::to(node.span, text.parse().ok().filter(is_admitted)?))

@@ -17,6 +17,7 @@ struct Frame<'a> {
     /// The key that is being written, or whose value is. In TOML it may have several parts.
     keys: Vec<&'a str>,
     is_in_value: bool,
+    has_value: bool,
 }
 
 #[derive(Default)]
@@ -46,6 +47,9 @@ pub(super) fn cursor(language: Language, text: &str, offset: usize) -> Option<Cu
         {
             if is_comment && offset > at {
                 return None;
+            }
+            if is_word && offset > at {
+                scanner.pass_missing_comma(language);
             }
             found = Some(scanner.here(offset));
             // The word at the cursor is not yet one of the map's keys.
@@ -87,8 +91,20 @@ impl<'a> Scanner<'a> {
         (cursor, if self.is_in_header { usize::MAX } else { frame.start }, above.to_vec())
     }
 
+    /// In JSON, a word after a whole value starts the next key.
+    fn pass_missing_comma(&mut self, language: Language) {
+        if let Some(frame) =
+            self.open.last_mut().filter(|it| it.has_value && language == Language::Json)
+        {
+            frame.end_entry();
+        }
+    }
+
     fn take(&mut self, language: Language, token: &'a str, at: usize, is_word: bool) {
         let is_at_top = language == Language::Toml && self.open.len() == 1;
+        if is_word {
+            self.pass_missing_comma(language);
+        }
         let word = token.trim_matches(['"', '\'']);
         let Some(frame) = self.open.last_mut() else {
             self.open.extend(matches!(token, "{" | "[").then(|| Frame::at(at, token)));
@@ -101,29 +117,27 @@ impl<'a> Scanner<'a> {
             }
             "]" if is_at_top => self.is_in_header = false,
             "\n" if is_at_top => {
-                (frame.keys, frame.is_in_value, self.is_in_header) = (Vec::new(), false, false)
+                frame.end_entry();
+                self.is_in_header = false;
             }
-            "{" | "[" => self.open.push(Frame::at(at + 1, token)),
+            "{" | "[" => {
+                frame.has_value = frame.is_in_value;
+                self.open.push(Frame::at(at + 1, token));
+            }
             "}" | "]" if !is_at_top => _ = self.open.pop(),
-            "," => (frame.keys, frame.is_in_value) = (Vec::new(), false),
+            "," => frame.end_entry(),
             ":" | "=" => {
                 frame.is_in_value = true;
                 self.written.push((frame.start, frame.keys.clone(), ""));
             }
             _ if !is_word || frame.is_list => {}
             _ if self.is_in_header => self.header.push(word),
-            // In JSON, a key after a value is one whose comma is still missing.
-            _ if frame.is_in_value => match self
-                .written
-                .last_mut()
-                .filter(|(start, _, value)| *start == frame.start && value.is_empty())
-            {
-                Some((.., value)) => *value = word,
-                None if language == Language::Json => {
-                    (frame.keys, frame.is_in_value) = (vec![word], false)
+            _ if frame.is_in_value => {
+                if let Some((.., value)) = self.written.last_mut().filter(|_| !frame.has_value) {
+                    *value = word;
                 }
-                None => {}
-            },
+                frame.has_value = true;
+            }
             _ if language == Language::Json => frame.keys = vec![word],
             _ => frame.keys.push(word),
         }
@@ -131,6 +145,10 @@ impl<'a> Scanner<'a> {
 }
 
 impl Frame<'_> {
+    fn end_entry(&mut self) {
+        (self.keys, self.is_in_value, self.has_value) = (Vec::new(), false, false);
+    }
+
     fn at(start: usize, bracket: &str) -> Self {
         Frame { start, is_list: bracket == "[", ..Frame::default() }
     }

@@ -117,7 +117,7 @@ fn literal(line: &str, word: Span) -> String {
             _ if Some(c) == quote => quote = None,
             // Before a letter it more likely separates folders on Windows.
             ('\\', None) => {
-                literal.push(characters.next_if(|it| !it.is_alphanumeric()).unwrap_or(c))
+                literal.push(characters.next_if(|it| !it.is_alphanumeric()).unwrap_or(c));
             }
             ('{' | '}', _) => {}
             _ => literal.push(c),

@@ -37,7 +37,7 @@ fn check(checker: &mut Checker<'_>) {
     // No placeholder holds a character that TOML escapes.
     let (start, written) = (prompt.value.span.start, &text[prompt.value.span]);
     let found = UNFILLED.iter().flat_map(|it| occurrences(written, it));
-    let is_whole = |span: &Span| !written[span.end..].starts_with(|c: char| c == '[' || c == '_');
+    let is_whole = |span: &Span| !written[span.end..].starts_with(['[', '_']);
     let mut spans: Vec<Span> = found.filter(is_whole).map(|span| span.shifted(start)).collect();
     spans.sort_unstable();
     let Some(&first) = spans.first() else { return };

@@ -28,14 +28,30 @@ fn a_key_in_json_gets_its_quotes_its_colon_and_the_start_of_its_value() {
             ("{\n\"perm▮\"\n}", "permissions", "{\n\"permissions\": {$0}\n}"),
             ("{\"permissions\": {de▮}}", "deny", "{\"permissions\": {\"deny\": [$0]}}"),
             ("{\"lang▮\": \"cy\"}", "language", "{\"language\": \"cy\"}"),
-            ("{\"model\": \"opus\"\n\"fast▮", "fastMode", "{\"model\": \"opus\"\n\"fastMode\": ${1|true,false|}"),
-            ("{\"permissions\": {\"defaultMode\": ▮}}", "plan", "{\"permissions\": {\"defaultMode\": \"plan\"}}"),
-            ("{\"permissions\": {\"deny\": [\"We▮\"]}}", "WebFetch", "{\"permissions\": {\"deny\": [\"WebFetch\"]}}"),
+            (
+                "{\"model\": \"opus\"\n\"fast▮",
+                "fastMode",
+                "{\"model\": \"opus\"\n\"fastMode\": ${1|true,false|}",
+            ),
+            (
+                "{\"permissions\": {\"defaultMode\": ▮}}",
+                "plan",
+                "{\"permissions\": {\"defaultMode\": \"plan\"}}",
+            ),
+            (
+                "{\"permissions\": {\"deny\": [\"We▮\"]}}",
+                "WebFetch",
+                "{\"permissions\": {\"deny\": [\"WebFetch\"]}}",
+            ),
         ],
     );
     assert_completes(
         "opencode.jsonc",
-        &[("{// {\"\n\"permission\": {\"bash\": {\"rm *\": \"▮\"}}}", "deny", "{// {\"\n\"permission\": {\"bash\": {\"rm *\": \"deny\"}}}")],
+        &[(
+            "{// {\"\n\"permission\": {\"bash\": {\"rm *\": \"▮\"}}}",
+            "deny",
+            "{// {\"\n\"permission\": {\"bash\": {\"rm *\": \"deny\"}}}",
+        )],
     );
 }
 
@@ -45,10 +61,22 @@ fn keys_values_and_headers_in_toml() {
         CODEX,
         &[
             ("sandbox_mode = ▮\n", "read-only", "sandbox_mode = \"read-only\"\n"),
-            ("# [a]\n[mcp_servers.\"a b\"]\nar▮\n", "args", "# [a]\n[mcp_servers.\"a b\"]\nargs = [$0]\n"),
-            ("model = \"\"\"\n[a]\"\"\"\n[sandbox_w▮]\n", "sandbox_workspace_write", "model = \"\"\"\n[a]\"\"\"\n[sandbox_workspace_write]\n"),
+            (
+                "# [a]\n[mcp_servers.\"a b\"]\nar▮\n",
+                "args",
+                "# [a]\n[mcp_servers.\"a b\"]\nargs = [$0]\n",
+            ),
+            (
+                "model = \"\"\"\n[a]\"\"\"\n[sandbox_w▮]\n",
+                "sandbox_workspace_write",
+                "model = \"\"\"\n[a]\"\"\"\n[sandbox_workspace_write]\n",
+            ),
             ("history.pers▮ = \"none\"\n", "persistence", "history.persistence = \"none\"\n"),
-            ("history = { persistence = \"▮\" }\n", "none", "history = { persistence = \"none\" }\n"),
+            (
+                "history = { persistence = \"▮\" }\n",
+                "none",
+                "history = { persistence = \"none\" }\n",
+            ),
         ],
     );
     assert_completes(
@@ -65,14 +93,22 @@ fn keys_values_and_headers_in_toml() {
 fn only_keys_that_are_absent_and_that_apply_are_offered() {
     let has = |path, content, key: &str| labels(path, content).iter().any(|label| label == key);
     let rules = r#"{"permissions": {"allow": [], "▮", "deny": []}}"#;
-    assert!(has(SETTINGS, rules, "ask") && !has(SETTINGS, rules, "allow") && !has(SETTINGS, rules, "deny"));
+    assert!(
+        has(SETTINGS, rules, "ask")
+            && !has(SETTINGS, rules, "allow")
+            && !has(SETTINGS, rules, "deny")
+    );
     let remote = r#"{"mcpServers": {"a": {"command": "a"}, "b": {"▮", "type": "http"}}}"#;
     assert!(has(".mcp.json", remote, "url") && !has(".mcp.json", remote, "args"));
     let server = "[mcp_servers.a]\nargs = []\n[mcp_servers.b]\n▮\ncommand = \"b\"\n";
-    assert!(has(CODEX, server, "args") && !has(CODEX, server, "command") && !has(CODEX, server, "url"));
+    assert!(
+        has(CODEX, server, "args") && !has(CODEX, server, "command") && !has(CODEX, server, "url")
+    );
     assert!(has(CODEX, "▮\n", "model") && !has(CODEX, "▮\n", "notify"));
     let agent = "---\npermission:\n  edit: deny\n  ▮\n---\n";
-    assert!(has(".opencode/agents/a.md", agent, "bash") && !has(".opencode/agents/a.md", agent, "edit"));
+    assert!(
+        has(".opencode/agents/a.md", agent, "bash") && !has(".opencode/agents/a.md", agent, "edit")
+    );
 }
 
 #[test]
@@ -87,5 +123,7 @@ fn hover_gives_the_values_our_line_and_the_cost_of_a_mistake() {
         hover(CODEX, "[history]\npersis▮tence = \"none\""),
         "**persistence**: `save-all` or `none`\n\nWith a wrong value, Codex does not start."
     );
-    assert!(hover("skill-lsp.toml", "[rules]\nbroken-▮hook = \"off\"").contains("A hook never fires"));
+    assert!(
+        hover("skill-lsp.toml", "[rules]\nbroken-▮hook = \"off\"").contains("A hook never fires")
+    );
 }

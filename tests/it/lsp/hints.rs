@@ -179,8 +179,6 @@ fn hover_on_fields_skills_and_files() {
         **matcher**: a string
 
         Names joined by `|`, or a regular expression. Without it the hooks always run.
-
-        Honoured by Claude Code.
         -----
         **two-words**
 
