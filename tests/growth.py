@@ -103,6 +103,11 @@ def broken_hooks(count: int) -> Files:
     return {".claude/settings.json": json.dumps({"hooks": {"PreToolUse": handlers}}, indent=1)}
 
 
+def broken_servers(count: int) -> Files:
+    servers = (f'[mcp_servers.s{n}]\ncomand = "a"\nk{n} = 1\n[mcp_servers.t{n}]\nurl = 1\n' for n in range(count * 3))
+    return {".codex/config.toml": "".join(servers)}
+
+
 CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", missing_siblings),
     ("check", unknown_skills),
@@ -116,6 +121,7 @@ CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", ignored_outputs),
     ("check", broken_hooks),
     ("check", endings),
+    ("check", broken_servers),
     ("cost", unknown_skills),
     ("search maps", rules_and_folders),
     ("menu --check", rules_and_folders),

@@ -65,7 +65,8 @@ def changed(generator: random.Random, subject: Subject, sound: Json, keys: Keys)
         case "misspelt value" if type_of(value) == "string" and len(value) > 2:
             parent[key] = misspelt(generator, value)
         case "misspelt key" if has_fixed_keys and isinstance(key, str) and len(key) > 2:
-            parent[misspelt(generator, key)] = parent.pop(key)
+            if (other := misspelt(generator, key)) != key:
+                parent[other] = parent.pop(key)
         case "no key" if isinstance(key, str):
             del parent[key]
         case "unknown key" if has_fixed_keys:

@@ -86,7 +86,7 @@ class CopilotProbe(Probe):
 
     def subjects(self) -> list[Subject]:
         hooks = {"hooks.*": "event", "hooks.*.[]": "hook"}
-        agent = record(AGENT_KEYS | {"mcp-servers": map_of(self.server())}, "description")
+        agent = record(AGENT_KEYS | {"mcp-servers": map_of(self.server("tools", "args"))}, "description")
         return [
             Subject("hooks", HOOKS, self.hooks, self.hooks_schema, hooks),
             Subject("mcp", SERVERS, self.servers, self.servers_schema, {"mcpServers.*": "server"}),
@@ -152,7 +152,8 @@ class CopilotProbe(Probe):
     def hooks_schema(self) -> Json:
         own = sorted(self.definition("HookType")["enum"], key=lambda name: name != "sessionStart")
         names = [*own, *(name[0].upper() + name[1:] for name in own), *MORE_EVENTS.split()]
-        events = record({name: ITEMS for name in names if self.knows(name)})
+        # A title keeps the events that read `matcher` apart from the others.
+        events = record({name: ITEMS | {"title": str("Tool" in name)} for name in names if self.knows(name)})
         version = {"type": "integer", "minimum": 1, "maximum": 1}
         return record({"version": version, "disableAllHooks": BOOLEAN, "hooks": events}, "hooks")
 
@@ -161,15 +162,22 @@ class CopilotProbe(Probe):
         wrapped = record({"mcpServers": servers}, "mcpServers")
         return variants({}, {"mcpServers": wrapped, "*": record({}) | servers | {"entry": "server"}})
 
-    def server(self) -> Json:
+    def server(self, *needed: str) -> Json:
+        """`needed` are keys that a sound one has beyond its program or its address."""
         local, remote = (self.definition(f"McpServerConfig{name}")["properties"] for name in ("Stdio", "Http"))
         shared = {key: value for key, value in local.items() if key in remote and not key.startswith("source")}
         shared["type"] = one_of("local", "stdio", "http", "sse", "streamable-http")
         local = {key: value for key, value in local.items() if key not in remote} | {"command": PROGRAM}
         remote = {key: value for key, value in remote.items() if key not in shared and not key.startswith("source")}
+
+        def variant(keys: Json, *own: str) -> Json:
+            every = keys | {key: shared[key] for key in needed if key in shared}
+            return record(every, *own, *(key for key in needed if key in every))
+
+        kinds = [("local stdio", local, "command"), ("http sse streamable-http", remote, "url")]
         typed = {
-            f"type={name}": record(keys | {"type": one_of(name)}, "type", needed)
-            for names, keys, needed in [("local stdio", local, "command"), ("http sse streamable-http", remote, "url")]
+            f"type={name}": variant(keys | {"type": one_of(name)}, "type", key)
+            for names, keys, key in kinds
             for name in names.split()
         }
-        return variants(shared, typed | {"url": record(remote, "url"), "command": record(local, "command")})
+        return variants(shared, typed | {"url": variant(remote, "url"), "command": variant(local, "command")})

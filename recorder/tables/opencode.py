@@ -65,7 +65,7 @@ class OpenCodeProbe(Probe):
         lost = {keys for keys in missing_from(kept, document) if not is_translated(keys)}
         for name, server in children(document.get("mcp")):
             # It keeps the switch alone of a server that it cannot read.
-            if children(server) and list(server) != ["enabled"] and "type" not in kept["mcp"].get(name, {"type": ""}):
+            if children(server) and list(server) != ["enabled"] and "type" not in kept.get("mcp", {}).get(name, {"type": ""}):
                 lost.add(("mcp", name))
         return Outcome(lost=frozenset(lost))
 

@@ -10,7 +10,7 @@ from recorder.case import Json
 from recorder.tables.documents import Keys, type_of
 from recorder.tables.probe import Outcome, Subject
 from recorder.tables.rows import Row
-from recorder.tables.schemas import REFUSED, alternatives, sample, type_in, usual_variant, values_in
+from recorder.tables.schemas import REFUSED, STRING, alternatives, sample, type_in, usual_variant, values_in
 
 STRANGER = "zork"
 TRIALS: Json = {
@@ -98,6 +98,8 @@ class Survey:
         return {name: value for name, value in TRIALS.items() if name not in absent}
 
     def described(self, place: Place, options: list[Json], *, is_tag: bool) -> Row:
+        if len(options) > 1 and not self.subject.is_slow:
+            options = [one for one in options if one != STRING or self.cost(place, sample(one)) == "nothing"]
         row, trials = Row("", []), self.trials(options)
         if self.subject.is_slow and trials:
             # Code that expects a list may get by with a string.

@@ -170,6 +170,7 @@ kinds! {
     },
     GeminiCommand => KindFacts {
         homes: &[Home::Folder(".gemini/commands", ".toml")],
+        refuses_byte_order_mark: true,
         ..entry("drops the command", settings(Gemini, Syntax::Toml, configured!("command", gemini::keys::COMMAND)))
     },
     OpenCodeConfig => KindFacts {
@@ -215,10 +216,12 @@ kinds! {
     },
     CopilotHooks => KindFacts {
         homes: &[Home::Folder(".github/hooks", ".json"), Home::Folder(".copilot/hooks", ".json")],
+        refuses_byte_order_mark: true,
         ..settings(Copilot, Syntax::Json, configured!("file", copilot::keys::HOOKS))
     },
     CopilotMcp => KindFacts {
         homes: &[Home::Named(".github/mcp.json"), Home::Named(".copilot/mcp-config.json")],
+        refuses_byte_order_mark: true,
         ..settings(Copilot, Syntax::Json, configured!("file", copilot::keys::SERVERS))
     },
     VsCodeMcp => KindFacts {

@@ -31,7 +31,6 @@ pub(crate) enum Quirk {
     HidesFromUsers,
     /// It takes hooks and tool rules as `claude_code::hooks` and `claude_code::tools` describe them.
     HooksAndToolRules,
-    TrailingCommasInJson,
 
     /// It replaces arguments, variables and inline commands, as `claude_code::body` describes them.
     ExpandsBodies,

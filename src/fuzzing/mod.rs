@@ -88,7 +88,7 @@ pub fn manifests(input: &[u8]) {
 
 /// Every rule, and so the scanners for references, menu markers and suppression comments.
 pub fn rules(input: &[u8]) {
-    const FILES: [&str; 10] = [
+    const FILES: [&str; 15] = [
         "skills/release-notes/SKILL.md",
         "skills/release-notes/references/style.md",
         "skills/release-notes/agents/openai.yaml",
@@ -99,6 +99,11 @@ pub fn rules(input: &[u8]) {
         ".mcp.json",
         "AGENTS.md",
         "CLAUDE.md",
+        ".codex/config.toml",
+        ".gemini/settings.json",
+        ".github/hooks/hooks.json",
+        ".opencode/agents/reviewer.md",
+        "opencode.jsonc",
     ];
     static BENCH: LazyLock<Bench> = LazyLock::new(|| Bench::new(&FILES));
     BENCH.check(input);

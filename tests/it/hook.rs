@@ -39,6 +39,17 @@ fn write(sandbox: &Sandbox, path: &str, content: &str) -> String {
     told(sandbox, "Write", &json!({"file_path": sandbox.path(path)}), &response)
 }
 
+#[test]
+fn an_agent_hears_that_it_has_switched_off_its_own_rules() {
+    let sandbox = Sandbox::new("");
+    let settings = |more| format!(r#"{{"permissions": {{"deny": ["Read(.env)"]{more}}}}}"#);
+    assert_eq!(write(&sandbox, ".claude/settings.json", &settings("")), "");
+    let said = write(&sandbox, ".claude/settings.json", &settings(r#", "defaultMode": "yolo""#));
+    assert!(said.contains("its deny rule does not apply"), "{said}");
+    let said = write(&sandbox, ".codex/config.toml", "sandbox_mode = true\n");
+    assert!(said.contains("Codex does not start"), "{said}");
+}
+
 #[cfg(unix)]
 fn sh(sandbox: &Sandbox, command: &str) {
     let mut shell = Command::new("sh");

@@ -2,6 +2,8 @@
 
 use crate::agents::configuration::{Configuration, HOOKS_AT_STAKE};
 use crate::agents::fields::KeyTable;
+use crate::agents::fields::validate::Problem;
+use crate::syntax::Value;
 
 static TABLE: KeyTable = KeyTable::new(include_str!("keys.txt"), HELP, &[]);
 
@@ -20,10 +22,22 @@ pub(in crate::agents) static CONFIG: Configuration = Configuration {
     ..Configuration::new(&TABLE, "config")
 };
 
-pub(in crate::agents) static HOOKS: Configuration =
-    Configuration { stakes: &[HOOKS_AT_STAKE], ..Configuration::new(&TABLE, "hooks") };
+pub(in crate::agents) static HOOKS: Configuration = Configuration {
+    adjust: spare_empty_list,
+    stakes: &[HOOKS_AT_STAKE],
+    ..Configuration::new(&TABLE, "hooks")
+};
 
 pub(in crate::agents) static ROLE: Configuration = Configuration::new(&TABLE, "role");
+
+/// It takes `"hooks": []` for no hooks.
+fn spare_empty_list(problems: &mut Vec<Problem<'_>>) {
+    problems.retain(|it| {
+        it.steps.len() != 2
+            || it.keys() != ["hooks"]
+            || it.last().node.value != Value::List(Vec::new())
+    });
+}
 
 #[rustfmt::skip]
 const HELP: &[(&str, &str)] = &[

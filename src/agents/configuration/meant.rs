@@ -14,6 +14,8 @@ pub(super) enum Meant {
     Moved(Vec<String>, String),
     /// It has no counterpart in this file, and this is what to do.
     Unread(&'static str),
+    /// It asks for what the agent does anyway.
+    Idle,
 }
 
 impl Meant {
@@ -21,7 +23,7 @@ impl Meant {
     pub(super) fn field(&self) -> Option<&'static Field> {
         match *self {
             Meant::Typo(field) | Meant::Synonym(field) => Some(field),
-            Meant::Moved(..) | Meant::Unread(_) => None,
+            Meant::Moved(..) | Meant::Unread(_) | Meant::Idle => None,
         }
     }
 }
@@ -33,12 +35,11 @@ pub(super) fn by_key(file: &Configuration, problem: &Problem<'_>, keys: Keys) ->
         list.iter().find(|(pattern, _)| matches(pattern, &path)).map(|&(_, answer)| answer)
     };
     if let Some(advice) = listed(file.unread) {
-        // It asks for what the agent does anyway.
         let is_idle = matches!(
             (&*entry.key, entry.value.text()),
             ("disabled", Some("false")) | ("enabled", Some("true"))
         );
-        return (!is_idle).then_some(Meant::Unread(advice));
+        return Some(if is_idle { Meant::Idle } else { Meant::Unread(advice) });
     }
     if let Some(to) = listed(file.moved) {
         return Some(Meant::Moved(path.iter().map(|&key| key.to_owned()).collect(), to.to_owned()));

@@ -79,7 +79,9 @@ impl Configuration {
         let mut problems = validator.problems(Step { entry: None, node: root, field: self.root() });
         // A file that is one entry among others does not keep the agent from starting.
         if self.root().entry.is_some() {
-            for problem in &mut problems { problem.cost = problem.cost.min(Cost::File); }
+            for problem in &mut problems {
+                problem.cost = problem.cost.min(Cost::File);
+            }
         }
         (self.adjust)(&mut problems);
         problems

@@ -23,6 +23,7 @@ impl Judge<'_> {
             _ if is_stray_event => {
                 Some(Meant::Moved(vec![entry.key.clone()], format!("hooks.{}", entry.key)))
             }
+            Some(Meant::Idle) => return None,
             _ if meant::is_remark(step) && !is_costly => return None,
             // Where any key may stand, one that is far from all known ones is the author's own.
             Some(Meant::Moved(..)) if problem.cost == Cost::Nothing => None,
@@ -37,7 +38,7 @@ impl Judge<'_> {
                 )
             }
             Some(Meant::Unread(advice)) => {
-                (flaw(format!("This file takes no {key}"), advice.to_owned()), FlawKind::Ignored)
+                (flaw(format!("{key} has no meaning here"), advice.to_owned()), FlawKind::Ignored)
             }
             Some(Meant::Moved(from, path)) => {
                 let advice = match path.rsplit_once('.') {

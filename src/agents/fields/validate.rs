@@ -107,8 +107,10 @@ impl<'a> Walk<'a> {
         } else if !fits(field.shape, node) {
             let text = node.text().filter(|_| node.ty() == Type::Text);
             // Most agents read `null` as a key that is not there.
-            let is_absent =
-                node.ty() == Type::Null && cost == Cost::Drops(0) && step.entry.is_some();
+            let is_absent = node.ty() == Type::Null
+                && cost == Cost::Drops(0)
+                && step.entry.is_some()
+                && field.entry.is_none();
             if !is_absent && !text.is_some_and(|it| (self.validator.stands_in)(it, field.shape)) {
                 self.note(ProblemKind::Wrong, cost);
             }
