@@ -74,7 +74,8 @@ impl Patterns<'_> {
     pub(crate) fn match_any(&self, project: &Project, patterns: &[&str]) -> Option<bool> {
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
         let question = (self.kind, self.base?.to_owned(), patterns);
-        Some(project.cached(question, |project, question| {
+        // In an editor each keystroke in a pattern is a new question, and none is asked again.
+        Some(project.cached_if(!project.files.is_tracked(), question, |project, question| {
             let (kind, base, patterns) = question;
             let is_match = LazyCell::new(|| compile(*kind, patterns));
             let (walk, mut folders) = (Walk::below(project, &project.root), Vec::new());
