@@ -20,7 +20,7 @@ def main() -> None:
     for repository in repositories.chosen(options):
         folder = repository.folder(options.checkouts)
         old, new = (
-            {finding for finding in repositories.check(binary, folder) if options.info or finding.severity != "info"}
+            {finding for finding in repositories.check(binary, folder) if options.info or finding.is_fault}
             for binary in (options.old, options.new)
         )
         for finding in sorted(old | new):

@@ -2,7 +2,8 @@
 """Breaks references in copies of the pinned repositories, and counts how many a build reports.
 
 The references are found by plain patterns that share nothing with skill-lsp. A fault is found if the file that
-holds the reference gets a new error or warning that names it. No file has more than one fault planted at a time.
+holds the reference gets a finding that names it: any from a plain `check`, and an error or a warning from
+`check --base HEAD`. No file has more than one fault planted at a time.
 """
 
 import argparse
@@ -97,19 +98,21 @@ def planted(fault: Fault, aside: Path) -> Iterator[None]:
     aside.replace(gone)
 
 
-def trial(binary: Path, root: Path, faults: list[Fault]) -> list[tuple[Fault, bool]]:
+def trial(binary: Path, root: Path, faults: list[Fault]) -> list[tuple[Fault, bool, bool]]:
+    """Each fault, with whether a plain check shows it and whether one with a base warns of it."""
     documents = [str(fault.document.relative_to(root)) for fault in faults]
     with ExitStack() as stack:
         for number, fault in enumerate(faults):
             stack.enter_context(planted(fault, root.parent / f"aside-{number}"))
-        findings = [found for found in repositories.check(binary, root, *documents) if found.severity != "info"]
+        plain = repositories.check(binary, root, *documents)
+        based = [found for found in repositories.check(binary, root, *documents, base="HEAD") if found.is_fault]
 
-    def is_found(fault: Fault) -> bool:
+    def is_found(fault: Fault, findings: list[repositories.Finding]) -> bool:
         name = fault.written if fault.is_task else fault.target.name
         name = fault.target.parent.name if name == "SKILL.md" else name
         return any(root / found.path == fault.document and name in found.message for found in findings)
 
-    return [(fault, is_found(fault)) for fault in faults]
+    return [(fault, is_found(fault, plain), is_found(fault, based)) for fault in faults]
 
 
 def in_rounds(faults: list[Fault], most_rounds: int) -> list[list[Fault]]:
@@ -143,28 +146,29 @@ def main() -> None:
     repositories.add_options(parser)
     options = parser.parse_args()
 
-    tally: Counter[tuple[str, bool]] = Counter()
+    tally: Counter[tuple[str, str]] = Counter()
     for repository in repositories.chosen(options):
         source = repository.folder(options.checkouts)
         tracked = repositories.git(source, "ls-files", "-z").split("\0")
         files = [file for file in tracked if not FIXTURES.search(file) and not (source / file).is_symlink()]
         with tempfile.TemporaryDirectory(dir=options.checkouts) as scratch:
             root = shutil.copytree(source, Path(scratch).resolve() / "copy", symlinks=True, copy_function=os.link)
+            repositories.git(root, "update-index", "-q", "--refresh")
             for kind in options.kind or kinds:
                 faults = sorted(kinds[kind](root, files))
                 random.Random(options.seed).shuffle(faults)
                 for batch in in_rounds(faults[: options.most], options.rounds):
-                    for fault, is_found in trial(options.binary, root, batch):
-                        tally[kind, is_found] += 1
-                        if not is_found:
-                            print(
-                                f"missed {kind}: {repository.name}/{fault.document.relative_to(root)}: {fault.written}"
-                            )
+                    for fault, is_shown, is_warned in trial(options.binary, root, batch):
+                        tally.update({(kind, "planted"): 1, (kind, "plain"): is_shown, (kind, "base"): is_warned})
+                        for mode in ["plain"] * (not is_shown) + ["base"] * (not is_warned):
+                            where = f"{repository.name}/{fault.document.relative_to(root)}"
+                            print(f"{mode} missed {kind}: {where}: {fault.written}", flush=True)
 
-    print("\n| Fault | Planted | Found | |\n| --- | ---: | ---: | ---: |")
+    print("\n| Fault | Planted | `--base` warns | `check` shows |\n| --- | ---: | ---: | ---: |")
     for kind in kinds:
-        if total := tally[kind, True] + tally[kind, False]:
-            print(f"| {kind} | {total} | {tally[kind, True]} | {tally[kind, True] / total:.0%} |")
+        if total := tally[kind, "planted"]:
+            shares = (f"{tally[kind, mode]} ({tally[kind, mode] / total:.0%})" for mode in ("base", "plain"))
+            print(f"| {kind} | {total} | {' | '.join(shares)} |")
 
 
 if __name__ == "__main__":

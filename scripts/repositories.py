@@ -33,6 +33,10 @@ class Finding:
     severity: str
     message: str = field(compare=False)
 
+    @property
+    def is_fault(self) -> bool:
+        return self.severity != "info"
+
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}: {self.severity}[{self.rule}] {self.message}"
 
@@ -48,8 +52,8 @@ def chosen(options: argparse.Namespace) -> list[Repository]:
     return [Repository(**row) for row in rows if row["half"] == options.half and options.only in row["name"]]
 
 
-def check(binary: Path, folder: Path, *paths: str) -> list[Finding]:
-    command = [str(binary.resolve()), "check", "--format", "json", "--", *paths]
+def check(binary: Path, folder: Path, *paths: str, base: str | None = None) -> list[Finding]:
+    command = [str(binary.resolve()), "check", "--format", "json", *(["--base", base] if base else []), "--", *paths]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if run.returncode not in (0, 1):
         raise SystemExit(f"{binary} failed in {folder}: {run.stderr}")
@@ -67,13 +71,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
     parser.add_argument("--source", default="https://github.com/{owner}/{repository}", help="where to fetch from")
+    parser.add_argument("--depth", type=int, default=1, help="how many commits of each history to fetch")
     options = parser.parse_args()
     for repository in chosen(options):
         folder = repository.folder(options.checkouts)
         folder.mkdir(parents=True, exist_ok=True)
         owner, name = repository.name.split("/")
         git(folder, "init", "-q")
-        git(folder, "fetch", "-q", "--depth=1", options.source.format(owner=owner, repository=name), repository.commit)
+        source = options.source.format(owner=owner, repository=name)
+        git(folder, "fetch", "-q", f"--depth={options.depth}", source, repository.commit)
         git(folder, "checkout", "-q", "--force", "--detach", repository.commit)
         print(repository.name, flush=True)
 

@@ -9,6 +9,7 @@ mod cost;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod git;
 mod hook;
 mod ide;
 mod lsp;

@@ -457,6 +457,14 @@ impl Kind {
         })
     }
 
+    /// For a manifest, its path from the folder that it describes.
+    pub(crate) fn manifest_path(self) -> Option<&'static str> {
+        match self.facts().homes {
+            [Home::Named(path), ..] if self.facts().is_manifest => Some(path),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_subagent(self) -> bool {
         matches!(self, Kind::ClaudeSubagent | Kind::PluginSubagent)
     }

@@ -18,7 +18,8 @@ pub(crate) struct Loss {
 
 impl Loss {
     pub(crate) fn of_skill(source: &Source, folder: &str, agents: Targets) -> Loss {
-        let mut loss = Loss { judged: agents.among(Targets::MODELLED), ..Loss::default() };
+        let mut loss =
+            Loss { judged: agents.whose(|profile| profile.model.is_some()), ..Loss::default() };
         for (agent, model) in agents.models() {
             match model.read(source, folder, &model.limits()) {
                 Ok(reading) if reading.header == Header::Lost => {

@@ -13,6 +13,7 @@ pub(crate) mod fields;
 mod gemini;
 mod globs;
 pub(crate) mod hooks;
+pub(crate) mod installer;
 mod instructions;
 mod js_yaml;
 mod kinds;

@@ -14,6 +14,8 @@ pub(crate) struct Profile {
     pub documented_as: &'static str,
     /// For an agent whose behaviour was recorded. The others are known from their documents.
     pub model: Option<&'static dyn Model>,
+    /// False for a tool that only copies skills, and sends nothing to a model.
+    pub is_agent: bool,
     /// Whether files that it shares with others are judged for it where nothing shows it is used.
     pub is_assumed: bool,
     /// Its own folder in a project, such as `.claude`.
@@ -57,6 +59,7 @@ impl Profile {
             name,
             documented_as: name,
             model: None,
+            is_agent: true,
             is_assumed: false,
             folder: None,
             traces: &[],

@@ -39,6 +39,7 @@ registry! {
     Copilot => super::copilot::PROFILE,
     Cursor => super::cursor::PROFILE,
     ClaudeUpload => super::spec::UPLOAD,
+    Installer => super::installer::PROFILE,
 }
 
 impl Target {
@@ -121,7 +122,9 @@ impl Targets {
     const fn modelled(targets: &[Target]) -> Targets {
         match targets {
             [] => Targets::NONE,
-            [first, rest @ ..] if first.profile().model.is_none() => Targets::modelled(rest),
+            [first, rest @ ..] if first.profile().model.is_none() || !first.profile().is_agent => {
+                Targets::modelled(rest)
+            }
             [first, rest @ ..] => Targets(1 << *first as u32 | Targets::modelled(rest).0),
         }
     }

@@ -5,7 +5,6 @@ mod concise;
 mod context;
 mod cost;
 mod explain;
-mod git;
 mod hook;
 mod init;
 mod mcp;
@@ -21,11 +20,13 @@ mod write;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::agents::{Target, Targets};
+use crate::git::Revision;
 use crate::rules;
 use crate::syntax::{MAX_FILE_BYTES, Source};
 use crate::workspace::{Project, Scope};
@@ -159,6 +160,14 @@ fn open_project(cwd: &Path, path: &Path) -> Result<(Scope, Project)> {
 fn modelled(name: &str) -> Result<Target, String> {
     let expected = || format!("expected {}", Targets::MODELLED.as_choice());
     name.parse().ok().filter(|&agent| Targets::MODELLED.has(agent)).ok_or_else(expected)
+}
+
+fn read_revision(project: &Project, name: &str) -> Result<Arc<Revision>> {
+    let revision = Revision::of(project, name)?;
+    for omission in &revision.omissions {
+        output::warning(omission);
+    }
+    Ok(revision)
 }
 
 fn hooked(name: &str) -> Result<Target, &'static str> {

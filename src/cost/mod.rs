@@ -24,7 +24,7 @@ pub(crate) use viewpoint::{Machine, Viewpoint};
 
 use crate::agents::{Quirk, Sending, Target, Targets, is_agent_folder};
 use crate::menu::{self, Options};
-use crate::references::{self, Form};
+use crate::references::Form;
 use crate::syntax::text::{one_line, thousands};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{folder_of, name_of, relative};
@@ -262,8 +262,8 @@ fn resources(project: &Project, document: &Document) -> usize {
     if document.kind() != Kind::Skill || project.files.nodes(document.folder()).len() == 1 {
         return 0;
     }
-    let found = references::found(project, document);
-    let references = found.iter().filter(|to| to.form != Form::Import);
+    let references = document.file_references(project).iter();
+    let references = references.filter(|to| to.exists && to.form != Form::Import);
     let mut bundled: Vec<&Path> = references.map(|to| to.target.as_path()).collect();
     bundled.retain(|path| {
         path.starts_with(document.folder()) && *path != document.path && project.files.is_file(path)

@@ -5,6 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use crate::agents::installer;
 use crate::agents::{
     Environment, Instruction, InvalidSettings, Later, Listed, LoadPlan, LoadStatus, Model, Quirk,
     Target,
@@ -66,6 +67,11 @@ impl LoadPlan {
         for file in inside.filter(|file| !seen.contains(&real(&file.path))) {
             let Some(skill) = project.index.skill_at(&file.path) else { continue };
             let reason = match file.role.miss(project, self.agent, &file.path) {
+                _ if self.agent == installer::TARGET => {
+                    installer::miss(&project.files, folder, &self.listing, &file.path)
+                        .cause
+                        .to_owned()
+                }
                 Some(miss) => miss,
                 None if file.role.searched_by().has(self.agent) => {
                     "its folder is not searched from here".to_owned()

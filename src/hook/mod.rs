@@ -2,7 +2,6 @@
 //! did not have before it.
 
 mod commands;
-mod history;
 mod patch;
 mod reach;
 mod relevance;
@@ -12,16 +11,18 @@ mod rewind;
 use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::agents::hooks::{Earlier, Event, ToolAction};
 use crate::agents::{LoadPlan, Target};
 use crate::rules::baseline::{self, Baseline, Fingerprint};
-use crate::rules::{self, CheckMode, Checked, ProjectFindings};
+use crate::rules::{self, CheckMode, Checked, Comparison, ProjectFindings};
 use crate::vfs::paths::{folder_of, normalize};
-use crate::workspace::{Config, DIRECTIVE_PREFIX, Project, Severity, config, find_root};
+use crate::workspace::{Base, Config, DIRECTIVE_PREFIX, Project, Severity, config, find_root};
 use report::HookReport;
 use rewind::{Past, Rewinder};
 
@@ -122,13 +123,30 @@ fn look_at(root: &Path, touched: &[Touched], baseline: &Path, hook_report: &mut 
     // The process is about to end, and freeing all that is known piece by piece takes a while.
     let now = ManuallyDrop::new(now);
     let project_findings = ProjectFindings::default().without_advice(&now);
+    let affected = reach::affected(&now, &project_findings, &past);
+    past.add_missed(&now, affected.iter().map(PathBuf::as_path));
+    let renames = past.renames();
+    // A removal is judged with the past at hand, which takes a snapshot of its own.
+    let early_base = reach::may_have_removed(&now, &past).then(|| {
+        let (rewinder, files) = Rewinder::new();
+        let files = rewinder.rewind(&files.reaching(root), &past);
+        let before = Project::new(root, Arc::clone(&now.config), files).indexed(&past.roots(&now));
+        let renames = renames.clone();
+        Arc::new(Base::new(&now, before, || renames))
+    });
+    let mut compared = Project::clone(&now);
+    compared.base.clone_from(&early_base);
+    let found = with_advice_if_needed(&now, &project_findings, &affected);
     let mut faulty =
-        faults(&now, &project_findings, &reach::affected(&now, &project_findings, &past));
-    past.add_missed(&now, faulty.iter().map(|(path, _)| path.as_path()));
+        faults(&compared, found.as_ref().unwrap_or(&project_findings), &affected, &past);
     let is_priced = past.is_certain() && reach::may_change_startup(&now, &past);
     let start_now = is_priced.then(|| startup(&now, hook_report)).flatten();
 
-    let before = now.with_files(rewinder.rewind(&now.files, &past));
+    // Otherwise the present is rewound, which keeps all that the call did not change.
+    let before = match &early_base {
+        Some(base) => base.project.clone(),
+        None => now.with_files(rewinder.rewind(&now.files, &past)),
+    };
     if let Some(new) = start_now
         && let Some(old) = startup(&before, hook_report)
     {
@@ -137,66 +155,62 @@ fn look_at(root: &Path, touched: &[Touched], baseline: &Path, hook_report: &mut 
     if faulty.is_empty() {
         return;
     }
-    let paths = faulty.iter().map(|(path, _)| past.earlier_path(path));
-    let mut known = known_faults(&before, &project_findings, paths.collect());
+    let base = early_base.unwrap_or_else(|| {
+        Arc::new(Base::new(&now, before.updated(before.files.clone()), || renames))
+    });
+    let base = ManuallyDrop::new(base);
+    let project_findings = match found {
+        Some(found) => found.updated(&base.project, CheckMode::Report),
+        None => project_findings.without_advice(&base.project),
+    };
+    let comparison = Comparison { base: &base, project_findings };
     let accepted = now.files.read(&root.join(baseline)).ok();
     let mut accepted =
         accepted.and_then(|source| Baseline::parse(source.text()).ok()).unwrap_or_default();
     faulty.sort_by_key(|(path, _)| !past.was_written(path));
-    for (path, Checked { source, findings }) in faulty {
-        let [name, old_name] = [&path, &past.earlier_path(&path)].map(|path| now.show(path));
-        for finding in findings {
-            let fingerprint = Fingerprint::of(source.text(), &finding);
-            let was_told =
-                [known.take(&old_name, &fingerprint), accepted.take(&name, &fingerprint)];
-            if was_told == [false; 2] {
-                hook_report.add_finding(&path, &source, finding);
-            }
+    for (path, mut checked) in faulty {
+        let (name, source) = (now.show(&path), Arc::clone(&checked.source));
+        let all = checked.findings.iter();
+        let listed = all.filter(|it| accepted.take(&name, &Fingerprint::of(source.text(), it)));
+        let listed: FxHashSet<_> = listed.map(|it| (it.rule.name, it.span)).collect();
+        comparison.retain_new(&path, &mut checked);
+        for finding in
+            checked.findings.into_iter().filter(|it| !listed.contains(&(it.rule.name, it.span)))
+        {
+            hook_report.add_finding(&path, &source, finding);
         }
     }
 }
 
-/// What was wrong with these files already. `before` still has the index of now.
-fn known_faults(
-    before: &Project,
-    project_findings: &ProjectFindings,
-    mut paths: Vec<PathBuf>,
-) -> Baseline {
-    let mut known = Baseline::default();
-    paths.retain(|path| before.files.exists(path));
-    if paths.is_empty() {
-        return known;
-    }
-    let before = before.updated(before.files.clone());
-    for (path, old) in faults(&before, &project_findings.without_advice(&before), &paths) {
-        for finding in &old.findings {
-            known.add(&before.show(&path), &Fingerprint::of(old.source.text(), finding));
-        }
-    }
-    known
-}
-
-/// The files with an error or a warning, with those alone.
-fn faults(
+/// Whether a suppression is needed can depend on advice.
+fn with_advice_if_needed(
     project: &Project,
     project_findings: &ProjectFindings,
     paths: &[PathBuf],
-) -> Vec<(PathBuf, Checked)> {
-    // Whether a suppression is needed can depend on advice.
+) -> Option<ProjectFindings> {
     let may_suppress = |path: &PathBuf| {
         reach::holds(project, path, |text| {
             let mut directives = text.split(DIRECTIVE_PREFIX).skip(1);
             directives.any(|rest| rest.trim_start().starts_with("ignore"))
         })
     };
-    let whole = paths
-        .iter()
-        .any(may_suppress)
-        .then(|| project_findings.updated(project, CheckMode::Report));
-    let project_findings = whole.as_ref().unwrap_or(project_findings);
+    paths.iter().any(may_suppress).then(|| project_findings.updated(project, CheckMode::Report))
+}
+
+/// The errors and warnings of each file that has any. In a file that it has just written, the
+/// model also hears of a likely path, since it can judge its own sentence.
+fn faults(
+    project: &Project,
+    project_findings: &ProjectFindings,
+    paths: &[PathBuf],
+    past: &Past,
+) -> Vec<(PathBuf, Checked)> {
     let faults = |path: &PathBuf| {
         let mut checked = rules::check(project, project_findings, path, CheckMode::Report)?;
-        checked.findings.retain(|finding| finding.severity >= Severity::Warning);
+        checked.findings.retain(|finding| {
+            finding.severity >= Severity::Warning
+                || finding.is_missing_path() && past.was_written(path)
+        });
         (!checked.findings.is_empty()).then(|| (path.clone(), checked))
     };
     paths.par_iter().filter_map(faults).collect()

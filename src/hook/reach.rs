@@ -29,6 +29,14 @@ pub(super) fn may_change_startup(project: &Project, past: &Past) -> bool {
         })
 }
 
+/// Whether a file, a task or a name that some text refers to may be gone.
+pub(super) fn may_have_removed(project: &Project, past: &Past) -> bool {
+    !past.removed.is_empty()
+        || past.written.iter().any(|(path, old)| {
+            defines_tasks(path) || !lost_names(project, path, old.as_ref()).is_empty()
+        })
+}
+
 pub(super) fn holds(project: &Project, path: &Path, is_in: impl FnOnce(&str) -> bool) -> bool {
     project.files.read(path).is_ok_and(|source| is_in(source.text()))
 }

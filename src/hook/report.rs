@@ -107,7 +107,7 @@ impl HookReport {
             format!("- {place} {}[{}] {message}", finding.severity.name(), finding.rule.name);
         if let Some(fix) = &finding.fix {
             let label = if fix.safe { "Fix" } else { "Likely fix" };
-            _ = match mended_line(text, finding.span, fix) {
+            _ = match fixed_line(text, finding.span, fix) {
                 Some(fixed) => write!(line, " {label}: make the line {}", quoted(&fixed)),
                 None => write!(line, " {label}: {}", quoted(&excerpt(&fix.title, LONGEST_LINE))),
             };
@@ -117,7 +117,7 @@ impl HookReport {
 }
 
 /// The finding's line after a fix that stays within it, if that is short.
-fn mended_line(text: &str, at: Span, fix: &Fix) -> Option<String> {
+fn fixed_line(text: &str, at: Span, fix: &Fix) -> Option<String> {
     let (Action::Edit(edits), line) = (&fix.action, line_at(text, at.start)) else { return None };
     let within = |edit: &crate::syntax::Edit| {
         (line.start <= edit.span.start && edit.span.end <= line.end)

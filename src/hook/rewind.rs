@@ -8,13 +8,14 @@ use std::sync::{Arc, OnceLock};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::{Touched, history, relevance};
+use super::{Touched, relevance};
 use crate::agents::SKILL_FILE;
 use crate::agents::hooks::Earlier;
+use crate::git::Repository;
 use crate::syntax::{Source, line_ending};
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{folder_of, name_of, rebased};
 use crate::vfs::{Disk, LocalDisk, Node, Snapshot, Touch};
-use crate::workspace::Project;
+use crate::workspace::{Project, Rename};
 
 /// Of the files that one call removed or moved, those after this many count as having been empty.
 const MOST_READ: usize = 100;
@@ -58,8 +59,8 @@ impl Past {
             // This is how a shell writes a file in one step.
             Touched::Moved { from, to }
                 if now.files.is_file(to)
-                    && history::files(&now.root, from).is_empty()
-                    && !history::files(&now.root, to).is_empty() =>
+                    && committed_files(now, from).is_empty()
+                    && !committed_files(now, to).is_empty() =>
             {
                 self.add_written(now, to, &Earlier::Unknown, cwd);
             }
@@ -87,9 +88,13 @@ impl Past {
         self.written.contains_key(path)
     }
 
-    pub(super) fn earlier_path(&self, path: &Path) -> PathBuf {
-        let moved = self.moves.iter().find(|(_, to)| path.starts_with(to));
-        moved.map_or_else(|| path.to_owned(), |(from, to)| rebased(path, to, from))
+    pub(super) fn renames(&self) -> Vec<Rename> {
+        let rename = |(from, to): &(PathBuf, PathBuf)| Rename {
+            from: from.clone(),
+            to: to.clone(),
+            is_certain: true,
+        };
+        self.moves.iter().map(rename).collect()
     }
 
     /// What to index. Agents read a file that git ignores.
@@ -140,7 +145,7 @@ impl Past {
             Earlier::Unknown => None,
         };
         self.has_guess |= known.is_none();
-        let old = known.unwrap_or_else(|| history::text(&now.root, path)).map(Arc::new);
+        let old = known.unwrap_or_else(|| committed_text(now, path)).map(Arc::new);
         if relevance::matters(now, path, old.as_ref(), cwd) {
             self.written.insert(path.to_owned(), old);
         }
@@ -152,7 +157,7 @@ impl Past {
             .then(|| GlobBuilder::new(&path.to_string_lossy()).literal_separator(true).build());
         let pattern = pattern.and_then(Result::ok).map(|glob| glob.compile_matcher());
         let plain = path.ancestors().find(|above| !is_pattern(above)).unwrap_or(path);
-        let mut files = history::files(&now.root, plain);
+        let mut files = committed_files(now, plain);
         files.retain(|file| covers(path, pattern.as_ref(), file) && !now.files.exists(file));
         if files.is_empty() && (now.is_ignored(path) || now.is_ignored(&path.join("a"))) {
             return;
@@ -168,7 +173,7 @@ impl Past {
         files.sort_by_key(|file| !file.ends_with(SKILL_FILE));
         for (count, file) in files.into_iter().take(MOST_FILES).enumerate() {
             let is_read = count < MOST_READ && relevance::may_matter(now, &file);
-            let text = is_read.then(|| history::text(&now.root, &file)).flatten();
+            let text = is_read.then(|| committed_text(now, &file)).flatten();
             self.gone.insert(file, text.map_or_else(stand_in, Arc::new));
         }
         self.removed.push((path.to_owned(), pattern));
@@ -241,8 +246,13 @@ fn covers(removed: &Path, pattern: Option<&GlobMatcher>, path: &Path) -> bool {
     path.ancestors().any(|above| above == removed || pattern.is_some_and(|it| it.is_match(above)))
 }
 
-fn rebased(path: &Path, from: &Path, to: &Path) -> PathBuf {
-    to.iter().chain(path.strip_prefix(from).unwrap_or(path)).collect()
+/// The last commit stands in where an event does not tell what a file held.
+fn committed_text(now: &Project, path: &Path) -> Option<Source> {
+    Some(Source::decode(&Repository::at(now.repository()?).committed_bytes(path)?))
+}
+
+fn committed_files(now: &Project, path: &Path) -> Vec<PathBuf> {
+    now.repository().map(|top| Repository::at(top).committed_files(path)).unwrap_or_default()
 }
 
 fn files_under(files: &Snapshot, top: &Path) -> Vec<PathBuf> {

@@ -28,11 +28,11 @@ pub(crate) fn follow(project: &Project, moves: &[(PathBuf, PathBuf)]) -> Change 
         )
     };
     let mut change = Change::around(project, &project.root);
-    let settings = project
-        .index
-        .files()
-        .iter()
-        .filter(|file| file.role.kind.is_json() && file.alias_of.is_none());
+    let settings = project.index.files().iter().filter(|file| {
+        !file.role.kind.is_markdown()
+            && file.role.kind != Kind::ImportedText
+            && file.alias_of.is_none()
+    });
     let settings = settings
         .filter_map(|file| project.document_if(&file.path, |text| is_affected(&file.path, text)));
     let in_settings: Vec<_> = settings.flat_map(|document| edited(&document)).collect();
@@ -63,6 +63,6 @@ fn repaired(document: &Document, to: &FileReference, moves: &[(PathBuf, PathBuf)
     };
     let target = moved(moves, &to.target);
     (relative(&target, &base) != relative(&to.target, &to.base))
-        .then(|| to.redirected(document, &base, &target))
+        .then(|| to.redirected(document, &base, &target))?
         .filter(|edit| edit.text != document.text()[edit.span])
 }

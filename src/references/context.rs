@@ -1,18 +1,23 @@
 //! Where a document stands: which folders its paths may start from, and whose code it speaks of.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
+use super::extract::Start;
+use super::extract::commands::{self, Step};
+use super::resolve::folders_present;
+use super::shapes::{has_file_extension, is_conventional, is_state_folder, is_well_known};
+use super::{FileReference, Form};
 use crate::agents::SKILL_FILE;
+use crate::syntax::Span;
+use crate::syntax::words::words;
+use crate::vfs::Bases;
 use crate::vfs::paths::{
     ancestors, dot_folders, folder_of, is_within, joined, name_of, with_slashes,
 };
-use crate::workspace::is_for_copying;
-use crate::workspace::{Document, Kind, Project};
-
-use super::origin::{is_vendored, package_name};
-use super::shapes::{has_file_extension, is_conventional, is_state_folder, is_well_known};
-use super::wording::{Sentence, Stance};
-use super::{FileReference, Form, folders_present};
+use crate::workspace::{Document, Kind, MOST_NAMESAKES, Project, is_for_copying};
 
 const PROJECT_FILES: [&str; 4] = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod"];
 
@@ -25,6 +30,9 @@ pub(crate) struct ResolveContext<'a> {
     /// False for a published skill or prompt, which speaks of the project that will install it.
     pub is_about_project: bool,
     is_template: bool,
+    bases: OnceCell<Bases<'a>>,
+    steps: OnceCell<Vec<Step>>,
+    words: OnceCell<FxHashSet<&'a str>>,
 }
 
 impl<'a> ResolveContext<'a> {
@@ -43,12 +51,18 @@ impl<'a> ResolveContext<'a> {
             && PROJECT_FILES.iter().any(|name| project.files.has_entry(start, name));
         let above = ancestors(start).take_while(in_project);
         let working: Vec<&Path> = above.take(if is_starter { 1 } else { usize::MAX }).collect();
-        let is_installed = match role.kind {
-            Kind::Instructions | Kind::Imported => true,
-            Kind::Skill | Kind::Bundled => {
-                let skill = role.skill_folder.as_deref();
-                role.installed_in.is_some()
-                    && !skill.is_some_and(|skill| is_vendored(project, start, skill))
+        let is_installed = match (role.kind, role.skill_folder.as_deref()) {
+            (Kind::Instructions | Kind::Imported, _) => true,
+            (Kind::Skill | Kind::Bundled, Some(skill)) => {
+                role.installed_in.is_some() && !project.has_installed(start, name_of(skill))
+            }
+            (kind, _) if kind.facts().is_manifest => false,
+            (kind, _)
+                if !kind.is_markdown()
+                    && role.plugin.is_none()
+                    && document.folder() == project.root =>
+            {
+                true
             }
             _ => dot_folders(&document.path)
                 .any(|folder| in_project(&folder) && folder != project.root),
@@ -60,66 +74,90 @@ impl<'a> ResolveContext<'a> {
             is_about_project: is_installed && !working.is_empty() && (!is_template || is_starter),
             is_template,
             working,
+            bases: OnceCell::new(),
+            steps: OnceCell::new(),
+            words: OnceCell::new(),
         }
+    }
+
+    pub(super) fn steps(&self) -> &[Step] {
+        self.steps.get_or_init(|| commands::steps(self))
     }
 
     /// Whether it stands in a model for some other text.
-    pub(super) fn is_sample(&self, to: &FileReference) -> bool {
-        self.is_template || self.document.markdown().is_spilt(to.span.start) && !self.has_folder(to)
+    pub(super) fn is_sample(&self, span: Span) -> bool {
+        self.is_template || self.document.markdown().is_in_sample(span.start)
     }
 
     /// The folders that a path in the text is tried from, likeliest first.
-    pub(crate) fn bases(&self) -> Vec<&'a Path> {
-        let own = self.skill.into_iter().flat_map(|skill| [skill, self.document.folder()]);
-        let above = ancestors(self.document.folder());
-        let above = above.take_while(|folder| is_within(folder, &self.project.root));
-        let mut bases = Vec::new();
-        for base in
-            own.chain(self.working.iter().copied()).chain(above).chain([self.document.folder()])
-        {
-            if bases.iter().all(|known: &&Path| known.as_os_str() != base.as_os_str()) {
-                bases.push(base);
-            }
-        }
-        bases
+    pub(crate) fn bases(&self) -> impl Iterator<Item = &'a Path> {
+        self.listed_bases().all()
     }
 
-    /// Whether the skill teaches how to write skills and their like, whose files it then makes up.
-    pub(super) fn is_about_authoring(&self) -> bool {
-        let name = self.skill.map_or("", name_of);
-        let has = |stems: &[&str]| {
-            name.split('-').any(|word| stems.iter().any(|stem| word.starts_with(stem)))
-        };
-        has(&["skill", "plugin", "hook", "command"])
-            && has(&[
-                "author",
-                "build",
-                "convention",
-                "creat",
-                "develop",
-                "init",
-                "structur",
-                "writ",
-            ])
+    fn listed_bases(&self) -> &Bases<'a> {
+        self.bases.get_or_init(|| {
+            let folder = self.document.folder();
+            let own = self.skill.into_iter().flat_map(|skill| [skill, folder]);
+            let above =
+                ancestors(folder).take_while(|folder| is_within(folder, &self.project.root));
+            let mut seen = FxHashSet::default();
+            let all = own.chain(self.working.iter().copied()).chain(above).chain([folder]);
+            let all = all.chain(self.document.linked_folder(self.project));
+            Bases::new(&self.project.files, all.filter(|base| seen.insert(base.as_os_str())))
+        })
     }
 
-    /// What the sentence says of the thing that it is around.
-    pub(super) fn stance(&self, sentence: &Sentence<'_>) -> Stance {
-        if self.is_of_other_project(sentence) { Stance::Elsewhere } else { sentence.stance() }
+    /// The folders that a path with this start is tried from.
+    pub(super) fn all_bases_for<'b>(
+        &'b self,
+        start: &'b Start<'_>,
+    ) -> impl Iterator<Item = &'b Path> {
+        start
+            .folder()
+            .into_iter()
+            .chain(self.bases().filter(|_| !start.is_fixed()).map(|base| base as &Path))
     }
 
-    /// A project's own text may call it by the name of its package, as it would another.
-    pub(super) fn is_of_other_project(&self, sentence: &Sentence<'_>) -> bool {
-        let is_own = |name: &str| package_name(self.project).is_some_and(|own| *own == *name);
-        sentence.other_project().is_some_and(|name| !(self.is_about_project && is_own(name)))
+    /// Likewise, without those bases that lack even the first part of `path`.
+    pub(super) fn bases_for<'b>(
+        &'b self,
+        start: &'b Start<'_>,
+        path: &str,
+    ) -> impl Iterator<Item = &'b Path> + use<'a, 'b> {
+        let others = (!start.is_fixed()).then(|| self.listed_bases().that_may_have(path));
+        start.folder().into_iter().chain(others.into_iter().flatten().map(|base| base as &Path))
     }
 
-    /// As a skill's main script often is.
-    pub(super) fn is_named_as_skill(&self, name: &str) -> bool {
-        name.rsplit_once('.').zip(self.skill).is_some_and(|((stem, extension), skill)| {
-            matches!(extension, "py" | "sh" | "js" | "mjs" | "ts")
-                && stem.contains(['-', '_'])
-                && stem.replace('_', "-") == name_of(skill)
+    pub(super) fn has(&self, start: &Start<'_>, path: &str) -> bool {
+        self.bases_for(start, path).any(|base| self.project.files.exists(&joined(base, path)))
+    }
+
+    pub(super) fn has_file(&self, start: &Start<'_>, path: &str) -> bool {
+        self.bases_for(start, path).any(|base| self.project.files.is_file(&joined(base, path)))
+    }
+
+    /// The length of `path` up to the first name that has a wildcard and is no real one, as `[id]` may be.
+    pub(super) fn end_of_real_part(
+        &self,
+        start: &Start<'_>,
+        path: &str,
+        wildcards: &[char],
+    ) -> Option<usize> {
+        let mut names = path.split('/').map(|name| Span::of(path, name));
+        let pattern = names
+            .find(|&name| path[name].contains(wildcards) && !self.has(start, &path[..name.end]));
+        Some(pattern.map_or(path.len(), |name| name.start)).filter(|&end| end > 0)
+    }
+
+    /// The folder or file that `written` leads to from the first of `bases` that has it.
+    pub(super) fn folder<'b>(
+        &self,
+        written: &str,
+        bases: impl IntoIterator<Item = &'b Path>,
+    ) -> Option<PathBuf> {
+        let mut folders = bases.into_iter().map(|base| joined(base, written));
+        folders.find(|folder| {
+            is_within(folder, &self.project.root) && self.project.files.exists(folder)
         })
     }
 
@@ -128,17 +166,55 @@ impl<'a> ResolveContext<'a> {
         self.skill.is_some_and(|skill| is_within(base, skill))
     }
 
-    /// Whether `folder` is another skill, or another package than the one whose instructions these are.
-    pub(super) fn is_peer(&self, folder: &Path) -> bool {
-        let files = &self.project.files;
-        let own = self.skill.unwrap_or(self.document.folder());
-        let is_package = |at: &Path| PROJECT_FILES.iter().any(|name| files.has_entry(at, name));
-        !is_within(folder, own)
-            && !is_within(own, folder)
-            && match self.skill {
-                Some(_) => files.has_entry(folder, SKILL_FILE),
-                None => is_package(own) && is_package(folder),
-            }
+    /// Whether the text speaks of the files in `base`, and not of those of whoever installs it.
+    pub(crate) fn is_own(&self, base: &Path) -> bool {
+        self.is_about_project || self.is_in_skill(base)
+    }
+
+    /// Whether the path goes through the folder of some skill, which a published text may mean too.
+    pub(super) fn leads_into_skill(&self, to: &FileReference) -> bool {
+        let mut folders =
+            ancestors(&to.target).take_while(|at| is_within(at, &to.base) && *at != to.base);
+        let path = &self.document.text()[to.span];
+        // A first folder may have a skill's name by chance.
+        (to.exists || path.starts_with("../") || path.contains("skills/"))
+            && folders.any(|folder| self.project.files.has_entry(folder, SKILL_FILE))
+    }
+
+    pub(super) fn is_in_other_skill(&self, path: &Path) -> bool {
+        self.skill.is_some() && self.other_skill_of(path).is_some()
+    }
+
+    /// Whether another skill has a file at `path`, and the text names that skill.
+    pub(super) fn is_in_named_skill(&self, path: &str) -> bool {
+        let ResolveContext { project, document, .. } = *self;
+        let Some(own) = self.skill.map(name_of).filter(|_| path.contains('/')) else {
+            return false;
+        };
+        let is_named = |name: &str| {
+            let text = document.text();
+            let all = || words(text, Span::at(0, text.len())).map(|word| &text[word]).collect();
+            name != own && self.words.get_or_init(all).contains(name)
+        };
+        let all = project.files_ending_in(&project.root, Path::new(path.trim_start_matches("./")));
+        all.iter()
+            .take(MOST_NAMESAKES)
+            .filter_map(|found| self.other_skill_of(found))
+            .map(name_of)
+            .any(is_named)
+    }
+
+    fn other_skill_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        let mut folders =
+            ancestors(folder_of(path)).take_while(|at| !is_within(&self.document.path, at));
+        folders.find(|folder| self.project.files.has_entry(folder, SKILL_FILE))
+    }
+
+    /// Whether these are the instructions of one package among others.
+    pub(super) fn is_in_package(&self) -> bool {
+        let folder = self.document.folder();
+        folder != self.project.root
+            && PROJECT_FILES.iter().any(|name| self.project.files.has_entry(folder, name))
     }
 
     /// Whether the skill or the plugin should bring the file, rather than the project.
@@ -150,7 +226,8 @@ impl<'a> ResolveContext<'a> {
             _ => {
                 self.is_in_skill(&to.base)
                     && (is_conventional(path)
-                        || to.form == Form::Link
+                        || to.matched != super::Match::Missing
+                        || to.holder == super::Holder::Tree
                         || to.spelling.is_some()
                         || folders_present(self.project, &to.base, path) > 0)
             }
@@ -161,44 +238,28 @@ impl<'a> ResolveContext<'a> {
     pub(super) fn is_ignored(&self, to: &FileReference) -> bool {
         let ResolveContext { project, document, is_about_project, .. } = *self;
         let path = &document.text()[to.span];
-        let others = self.working.iter().filter(|_| is_about_project && to.form == Form::Path);
-        let mut targets = others.map(|base| joined(base, path)).chain([to.target.clone()]);
+        let is_guessed =
+            is_about_project && to.form == Form::Path && to.matched == super::Match::Missing;
+        let others = self.working.iter().filter(|_| is_guessed).map(|base| joined(base, path));
         let is_ignored = |target: PathBuf| {
             project.is_ignored(&target)
                 || project.is_in_submodule(&target)
                 || !has_file_extension(path) && project.is_ignored(&target.join("any"))
         };
+        // A skill that is in the project although git ignores it came with all its files.
+        let is_kept = || self.is_in_skill(&to.base) && project.is_ignored(&document.path);
         path.split('/').any(|part| matches!(part, "node_modules" | ".git"))
-            || targets.any(is_ignored) && !self.is_kept_though_ignored(to)
-    }
-
-    /// A skill that is in the project although git ignores it came with all its files.
-    fn is_kept_though_ignored(&self, to: &FileReference) -> bool {
-        self.is_in_skill(&to.base)
-            && self.has_folder(to)
-            && self.project.is_ignored(&self.document.path)
-    }
-
-    pub(super) fn has_folder(&self, to: &FileReference) -> bool {
-        let folder = folder_of(&to.target);
-        folder != to.base && self.project.files.exists(folder)
+            || others.chain([to.target.clone()]).any(is_ignored) && !is_kept()
     }
 
     /// The folder to name `target` from in place of `to`: a working folder rather than `../`.
     pub(crate) fn base_for<'b>(&'b self, to: &'b FileReference, target: &Path) -> &'b Path {
         let is_guessed = to.form == Form::Path
+            && to.holder != super::Holder::Tree
             && (self.is_about_project || !self.is_in_skill(&to.base))
             && !self.document.text()[to.span].starts_with("..");
         let mut bases = [to.base.as_path()].into_iter().chain(self.working.iter().copied());
         bases.find(|base| is_guessed && is_within(target, base)).unwrap_or(&to.base)
-    }
-
-    /// The folder that `written` leads to from the first of `bases` that has it.
-    pub(super) fn folder(&self, written: &str, bases: &[&Path]) -> Option<PathBuf> {
-        let mut folders = bases.iter().map(|base| joined(base, written));
-        folders.find(|folder| {
-            is_within(folder, &self.project.root) && self.project.files.exists(folder)
-        })
     }
 }
 
@@ -210,9 +271,7 @@ pub(crate) fn is_template(project: &Project, document: &Document) -> bool {
                 let below = with_slashes(below).to_lowercase();
                 ["template", "example", "sample", "assets/"].iter().any(|word| below.contains(word))
             };
-            is_for_copying(name_of(skill))
-                || document.kind() != Kind::Skill
-                    && document.path.strip_prefix(skill).is_ok_and(is_marked)
+            document.kind() != Kind::Skill && document.path.strip_prefix(skill).is_ok_and(is_marked)
         }
         None => {
             is_among_templates(project, &document.path)

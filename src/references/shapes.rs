@@ -2,19 +2,13 @@
 
 use std::path::Path;
 
-use crate::agents::is_agent_folder;
-use crate::vfs::paths::{has_extension, name_of};
+use crate::agents::{Kind, is_agent_folder};
+use crate::vfs::paths::has_extension;
 
 #[rustfmt::skip]
 const SETTINGS_FOLDERS: &[&str] = &[
     ".github", ".gitlab", ".circleci", ".buildkite", ".devcontainer", ".husky", ".githooks",
     ".vscode", ".cargo", ".config", ".storybook", ".agents",
-];
-/// Folders that a skill may mean as its own even when it has none of that name.
-#[rustfmt::skip]
-pub(super) const BUNDLE_FOLDERS: &[&str] = &[
-    "scripts", "assets", "resources", "agents", "templates", "examples", "prompts", "rules",
-    "workflows",
 ];
 /// Nearly any project may have a file with one of these stems.
 #[rustfmt::skip]
@@ -72,10 +66,27 @@ fn is_known_extension(extension: &[u8]) -> bool {
     )
 }
 
+/// Whether it starts in one of the specification's folders for a skill's files.
+pub(super) fn is_standard(path: &str) -> bool {
+    matches!(first_folder(path), "references" | "scripts" | "assets")
+}
+
 /// Whether it starts in a folder that means "bundled" even when the skill has none of that name.
 pub(super) fn is_conventional(path: &str) -> bool {
-    let first = path.trim_start_matches("./").split('/').next();
-    matches!(first, Some("references" | "reference" | "resources" | "scripts" | "assets"))
+    is_standard(path) || matches!(first_folder(path), "reference" | "resources")
+}
+
+/// Such as `.claude/rules/`, which skills speak of whether or not their project has it.
+pub(super) fn is_agents_convention(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(top, rest)| {
+        is_agent_folder(top)
+            && !rest.trim_end_matches('/').contains('/')
+            && (rest.ends_with('/') || Kind::of_path(&Path::new("/").join(path)).is_some())
+    })
+}
+
+fn first_folder(path: &str) -> &str {
+    path.trim_start_matches("./").split('/').next().unwrap_or_default()
 }
 
 pub(super) fn is_well_known(name: &str) -> bool {
@@ -92,58 +103,11 @@ pub(super) fn is_state_folder(name: &str) -> bool {
         && !SETTINGS_FOLDERS.contains(&name)
 }
 
-pub(super) fn is_output_folder(name: &str) -> bool {
-    matches!(
-        name,
-        "dist"
-            | "out"
-            | "target"
-            | "generated"
-            | "tmp"
-            | "temp"
-            | "log"
-            | "logs"
-            | "state"
-            | "archive"
-            | "backups"
-            | ".cache"
-            | ".tmp"
-    )
-}
-
-/// Whether `namesake` is likely the file that was once at `written`: its name is unusual, or it is
-/// one folder higher or lower.
-pub(crate) fn may_be_moved(written: &str, namesake: &Path) -> bool {
-    let parts: Vec<&str> =
-        written.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
-    let Some((name, folders)) = parts.split_last() else { return false };
-    let stem = name.rsplit_once('.').map_or(*name, |(stem, _)| stem);
-    let is_compound = stem.contains(['-', '_', '.']) || stem.contains(char::is_uppercase);
-    let reach = folders.len() + 1;
-    let theirs: Vec<&str> = namesake.ancestors().skip(1).take(reach).map(name_of).collect();
-    let lost = folders.iter().filter(|folder| !theirs.contains(folder)).count();
-    is_compound
-        || lost == 0
-        || lost == 1 && folders.len() > 1 && theirs.first() == folders.iter().rev().nth(1)
-}
-
-/// What a step of a workflow leaves for a later one.
-pub(super) fn is_note(path: &Path) -> bool {
-    has_extension(path, &["md", "txt", "json", "jsonl", "yaml", "yml", "csv"])
-}
-
-/// Such as `tools/call`, which is a protocol's method or a route.
-pub(super) fn is_method(path: &str) -> bool {
-    matches!(
-        path.split_once('/'),
-        Some((_, "call" | "list" | "get" | "read" | "set" | "create" | "update" | "delete"))
-    )
-}
-
-/// Code that people write, as opposed to notes and data that a step may leave behind.
-pub(super) fn is_source(path: &Path) -> bool {
-    const SOURCE: [&str; 14] = [
-        "ts", "tsx", "js", "jsx", "mjs", "py", "rs", "go", "rb", "java", "kt", "swift", "cs", "tf",
-    ];
-    has_extension(path, &SOURCE)
+/// Whether it is a file that is run, and so is written by people and not by a step.
+pub(super) fn is_script(path: &str) -> bool {
+    has_file_extension(path)
+        && has_extension(
+            Path::new(path),
+            &["sh", "bash", "py", "js", "mjs", "cjs", "ts", "rb", "ps1"],
+        )
 }

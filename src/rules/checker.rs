@@ -7,14 +7,15 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashSet;
 
-use super::fixtures::is_unnamed_fixture;
+use super::severity::configured;
 use super::{Check, CheckMode, Finding, Fix, ProjectFindings, Rule, Stage, file, suppression};
 use crate::agents::manifests::Flaw;
-use crate::agents::{Length, Loss, Quirk, Target, Targets};
+use crate::agents::{Length, Loss, Quirk, Target, Targets, installer};
+use crate::references::Tier;
 use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
 use crate::vfs::paths::{folder_of, name_of};
-use crate::workspace::config::Level;
+
 use crate::workspace::{Document, Kind, Project, Severity};
 
 static STAGES: LazyLock<BTreeMap<Stage, Vec<&Rule>>> = LazyLock::new(|| {
@@ -69,7 +70,7 @@ pub(crate) fn check(
             let finding = file::unreadable_file::finding(project, path, &role, &error)?;
             Some(Checked {
                 source: Arc::default(),
-                findings: configured(project, path, vec![finding], mode),
+                findings: configured(project, path, &role, vec![finding], mode),
             })
         }
     }
@@ -94,32 +95,7 @@ pub(crate) fn check_document(
         findings.extend(file::unused_suppression::findings(project, document, comment));
     }
     super::fixing::withhold_from_undecoded(document, &mut findings);
-    configured(project, &document.path, findings, mode)
-}
-
-/// Applies the configured severities, and sorts.
-fn configured(
-    project: &Project,
-    path: &Path,
-    mut findings: Vec<Finding>,
-    mode: CheckMode,
-) -> Vec<Finding> {
-    let is_test_data =
-        mode == CheckMode::Report && !findings.is_empty() && is_unnamed_fixture(project, path);
-    let path = path.strip_prefix(&project.root).unwrap_or(path);
-    findings.retain_mut(|finding| {
-        let level = project.config.level(finding.rule.name, path);
-        let Some(severity) = level.map_or(Some(finding.severity), Level::severity) else {
-            return false;
-        };
-        finding.severity = severity;
-        if is_test_data {
-            (finding.severity, finding.fix) = (severity.min(Severity::Info), None);
-        }
-        severity > Severity::Hint || mode == CheckMode::Editor
-    });
-    findings.sort_by_key(|finding| (finding.span, finding.rule.name));
-    findings
+    configured(project, &document.path, &document.role, findings, mode)
 }
 
 impl<'a> Checker<'a> {
@@ -275,11 +251,31 @@ impl<'a> Checker<'a> {
         refused.find(|&(field, _)| field == key).map(|(_, wanted)| wanted)
     }
 
-    /// Reports a broken reference, which matters less in a document that may never be read.
-    pub(super) fn report_reference(&mut self, span: Span, message: String) -> &mut Finding {
-        let severity =
-            if self.document.kind() == Kind::Bundled { Severity::Info } else { self.rule.severity };
+    /// Reports a broken reference. Syntax alone matters less in a document that may never be read.
+    pub(super) fn report_reference(
+        &mut self,
+        span: Span,
+        tier: Tier,
+        message: String,
+    ) -> &mut Finding {
+        let is_sure =
+            tier == Tier::Change || tier == Tier::Syntax && self.document.kind() != Kind::Bundled;
+        let severity = if is_sure { self.rule.severity } else { Severity::Info };
         self.report(span, message).severity(severity)
+    }
+
+    /// Tells whether a finding so far has reported the target that a span names.
+    pub(super) fn is_reported(&self) -> impl Fn(Span) -> bool + use<> {
+        let is_about_a_target =
+            |finding: &&Finding| super::references::NAME_TARGETS.contains(&finding.rule.name);
+        let mut spans: Vec<Span> =
+            self.findings.iter().filter(is_about_a_target).map(|it| it.span).collect();
+        spans.sort_unstable();
+        move |span| {
+            spans
+                .get(spans.partition_point(|it| it.end <= span.start))
+                .is_some_and(|it| it.start < span.end)
+        }
     }
 
     pub(super) fn description_lengths(&self) -> &[(Target, Length)] {
@@ -360,6 +356,7 @@ impl<'a> Checker<'a> {
         );
         let unobserved = targets.without(loss.judged).without(Target::Spec);
         let mut lost = None;
+        let mut is_skipped = self.is_skipped_by_installer();
         let (severity, effect) = match loss.agents() {
             _ if kind.is_documented_only() => (
                 Severity::Warning,
@@ -378,6 +375,10 @@ impl<'a> Checker<'a> {
                 Severity::Warning,
                 format!(", so {} may not load the {noun}", self.by_documents(unobserved)),
             ),
+            _ if targets.has(Target::Spec) && is_skipped => {
+                is_skipped = false;
+                (Severity::Warning, format!(", so {} skips this skill", installer::TARGET))
+            }
             _ if targets.has(Target::Spec) => {
                 (Severity::Warning, ", which the specification does not allow".to_owned())
             }
@@ -390,8 +391,22 @@ impl<'a> Checker<'a> {
             ),
         };
         let agents = if loss.agents().is_empty() { targets } else { loss.agents() };
-        let finding = self.report(span, format!("{cause}{effect}. {advice}"));
+        let also = if is_skipped {
+            format!(" {} skips it too.", installer::TARGET)
+        } else {
+            String::new()
+        };
+        let finding = self.report(span, format!("{cause}{effect}.{also} {advice}"));
         finding.effect = lost;
         finding.severity(severity).agents(agents)
+    }
+
+    /// A library is often installed with it, so a message says so even where it is no target.
+    fn is_skipped_by_installer(&self) -> bool {
+        let Document { role, source, .. } = self.document;
+        self.is_skill()
+            && role.installed_in.is_none()
+            && self.project.config.targets.is_empty()
+            && !Loss::of_skill(source, "", installer::TARGET.into()).dropped.is_empty()
     }
 }

@@ -44,6 +44,11 @@ pub(crate) enum Action {
 }
 
 impl Finding {
+    /// Whether it is about a path outside a link.
+    pub(crate) fn is_missing_path(&self) -> bool {
+        super::references::FOR_PATHS.iter().any(|rule| rule.name == self.rule.name)
+    }
+
     pub(super) fn severity(&mut self, severity: Severity) -> &mut Finding {
         self.severity = severity;
         self

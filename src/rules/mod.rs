@@ -20,24 +20,27 @@ pub(crate) mod baseline;
 mod body;
 mod budgets;
 mod checker;
+mod comparison;
 mod fields;
 mod file;
 mod finding;
 mod fixing;
-mod fixtures;
 mod flaws;
 mod frontmatter;
 mod manifests;
 mod mode;
+mod not_skills;
 mod placement;
 mod project_findings;
 mod references;
 mod run;
+mod severity;
 pub(crate) mod suppression;
 
 use std::sync::LazyLock;
 
 pub(crate) use checker::{Checked, check, check_document};
+pub(crate) use comparison::Comparison;
 pub(crate) use finding::{Action, Finding, Fix};
 pub(crate) use fixing::{Safety, fix_all};
 pub(crate) use mode::CheckMode;

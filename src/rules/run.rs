@@ -125,6 +125,11 @@ impl Run {
         project.index.files().par_iter().filter_map(one).filter(|kept| !kept.is_empty()).collect()
     }
 
+    /// The paths that are indexed, for a base to index too.
+    pub(crate) fn roots(&self) -> Vec<PathBuf> {
+        self.scope.with_root()
+    }
+
     fn project_findings(&self) -> &ProjectFindings {
         let is_asked =
             |path: &SharedPath| self.scope.covers(path) || self.files.binary_search(path).is_ok();

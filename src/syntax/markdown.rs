@@ -30,8 +30,8 @@ pub(crate) struct Passage {
     pub span: Span,
     /// What introduces it: the passage before its list or code block, or the head of its column.
     pub lead: Option<Span>,
-    /// Where its list or table starts, or else where it starts itself.
-    pub group: usize,
+    /// Whether it is a table cell, or the first text of a list item.
+    pub is_entry: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -74,9 +74,19 @@ pub(crate) struct Html {
     pub top_level: bool,
 }
 
+impl CodeSpan {
+    pub(crate) fn content(self, text: &str) -> Span {
+        Span::of(text, text[self.span].trim_matches('`').trim())
+    }
+}
+
 impl CodeBlock {
     pub(crate) fn is_prose(&self) -> bool {
-        matches!(self.language.as_str(), "" | "md" | "markdown" | "mdx" | "text" | "txt")
+        self.is_markdown() || matches!(self.language.as_str(), "" | "text" | "txt" | "plaintext")
+    }
+
+    pub(crate) fn is_markdown(&self) -> bool {
+        matches!(self.language.as_str(), "md" | "markdown" | "mdx")
     }
 
     /// Whether it may hold commands. One without a language may hold anything.
@@ -149,9 +159,10 @@ impl Markdown {
         find(&self.labels, offset, |label| *label).copied()
     }
 
-    /// Whether its author meant it to be in a code block, though it is not.
-    pub(crate) fn is_spilt(&self, offset: usize) -> bool {
-        find(&self.spills, offset, |spill| *spill).is_some()
+    /// Whether it is in a block of Markdown, or in the rest of one that an inner fence has closed.
+    pub(crate) fn is_in_sample(&self, offset: usize) -> bool {
+        self.code_block_at(offset).is_some_and(CodeBlock::is_markdown)
+            || find(&self.spills, offset, |spill| *spill).is_some()
     }
 
     pub(crate) fn is_code(&self, offset: usize) -> bool {
@@ -312,8 +323,10 @@ impl Reader<'_> {
 struct Passages {
     found: Vec<Passage>,
     is_open: bool,
-    /// Where each open list or table starts, and the passage before it.
-    groups: Vec<(usize, Option<Span>)>,
+    /// Whether a list item or a table cell has begun, and has no text yet.
+    opens_entry: bool,
+    /// The passage before each open list or table.
+    leads: Vec<Option<Span>>,
     column_heads: Vec<Span>,
     /// How many cells of a table's body row have begun.
     cells: Option<usize>,
@@ -322,6 +335,13 @@ struct Passages {
 impl Passages {
     fn take(&mut self, event: &Event<'_>, span: Span) {
         let last = self.found.last().map(|passage| passage.span);
+        match event {
+            Event::Start(Tag::Item | Tag::TableCell) => self.opens_entry = true,
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::Item | TagEnd::TableCell) => {
+                self.opens_entry = false;
+            }
+            _ => {}
+        }
         match event {
             Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. })
             | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image)
@@ -332,13 +352,13 @@ impl Passages {
             | Event::SoftBreak
             | Event::HardBreak => return self.extend(span),
             Event::Start(Tag::CodeBlock(_)) => {
-                self.found.push(Passage { span, lead: last, group: span.start });
+                self.found.push(Passage { span, lead: last, is_entry: false });
                 self.is_open = true;
                 return;
             }
-            Event::Start(Tag::List(_) | Tag::Table(_)) => self.groups.push((span.start, last)),
+            Event::Start(Tag::List(_) | Tag::Table(_)) => self.leads.push(last),
             Event::End(TagEnd::List(_) | TagEnd::Table) => {
-                self.groups.pop();
+                self.leads.pop();
                 self.cells = None;
             }
             Event::Start(Tag::TableHead) => self.column_heads.clear(),
@@ -356,10 +376,11 @@ impl Passages {
         match self.found.last_mut() {
             Some(open) if self.is_open => open.span.end = open.span.end.max(span.end),
             _ => {
-                let (group, lead) = self.groups.last().copied().unwrap_or((span.start, None));
+                let lead = self.leads.last().copied().flatten();
+                let is_entry = std::mem::take(&mut self.opens_entry);
                 let head =
                     self.cells.and_then(|cells| self.column_heads.get(cells.checked_sub(1)?));
-                self.found.push(Passage { span, lead: head.copied().or(lead), group });
+                self.found.push(Passage { span, lead: head.copied().or(lead), is_entry });
                 self.is_open = true;
             }
         }
@@ -388,7 +409,7 @@ fn close_sections(headings: &mut [Heading], end: usize) {
 /// Pairs the fences as a reader would: one with a language opens a block, and a bare one closes it.
 fn spills(text: &str, blocks: &[CodeBlock]) -> Vec<Span> {
     let mut spills: Vec<Span> = Vec::new();
-    for block in blocks.iter().filter(|block| matches!(&*block.language, "md" | "markdown")) {
+    for block in blocks.iter().filter(|block| block.is_markdown()) {
         let has_three_ticks =
             text[block.span].strip_prefix("```").is_some_and(|it| !it.starts_with('`'));
         if !has_three_ticks || spills.last().is_some_and(|last| last.contains(block.span.start)) {

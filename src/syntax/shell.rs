@@ -1,5 +1,7 @@
 //! Splits shell text, as people write it in documents, into commands and words. Nothing is expanded.
 
+use std::borrow::Cow;
+
 use super::{Span, line_at};
 
 #[derive(Debug, Clone, Default)]
@@ -11,6 +13,14 @@ pub(crate) struct Command {
     pub outputs: Vec<Span>,
     /// Whether another command comes before it on its line.
     pub is_chained: bool,
+}
+
+/// The quotes around a part of a word.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Quotes {
+    /// The one that is open where the part starts, and where it ends.
+    pub at_start: Option<char>,
+    pub at_end: Option<char>,
 }
 
 /// How long a stand-in such as `<the file>` may be.
@@ -68,18 +78,76 @@ pub(crate) fn commands(text: &str, within: Span) -> Vec<Command> {
     commands
 }
 
+/// What a program gets for one of a command's words, but for the variables in it.
+pub(crate) fn value(text: &str, word: Span) -> Cow<'_, str> {
+    if text[word].contains(['"', '\'', '\\']) {
+        characters(text, word).map(|(c, ..)| c).collect()
+    } else {
+        text[word].into()
+    }
+}
+
+/// Where `part` of the word's value is written, and in which quotes.
+pub(crate) fn source(text: &str, word: Span, part: Span) -> (Span, Quotes) {
+    let mut offset = 0;
+    let mut inside = characters(text, word).filter(|(c, ..)| {
+        offset += c.len_utf8();
+        part.contains(offset - 1)
+    });
+    let Some(first @ (_, start, at_start)) = inside.next() else {
+        return (word, Quotes::default());
+    };
+    let (_, end, at_end) = inside.last().unwrap_or(first);
+    (Span::new(start.start, end.end), Quotes { at_start, at_end })
+}
+
+/// Each character of a word's value, with its source and the quote that it stands in. A backslash
+/// before a letter is kept, since that is a path of Windows.
+fn characters(text: &str, word: Span) -> impl Iterator<Item = (char, Span, Option<char>)> {
+    let is_around =
+        |&quote: &char| matches!(quote, '"' | '\'') && text[word.end..].starts_with(quote);
+    let mut quote = text[..word.start].chars().next_back().filter(is_around);
+    let mut rest = text[word].char_indices().peekable();
+    std::iter::from_fn(move || {
+        loop {
+            let (at, c) = rest.next()?;
+            let escapes = |&(_, next): &(usize, char)| match quote {
+                None => is_special(next),
+                Some(open) => open == '"' && is_special_in_quotes(next),
+            };
+            let (last, c) = match c {
+                '"' | '\'' if quote.is_none_or(|open| open == c) => {
+                    quote = quote.xor(Some(c));
+                    continue;
+                }
+                '\\' => rest.next_if(escapes).unwrap_or((at, c)),
+                _ => (at, c),
+            };
+            return Some((c, Span::new(at, last + c.len_utf8()).shifted(word.start), quote));
+        }
+    })
+}
+
 /// Whether a shell would split `word` or read some of it as syntax.
 pub(crate) fn needs_quotes(word: &str) -> bool {
     word.contains(is_special)
 }
 
-pub(crate) fn escaped(word: &str) -> String {
-    with_backslashes(word, is_special)
+/// `part` as it must be written to take the place of one that has these quotes.
+pub(crate) fn escaped(part: &str, Quotes { at_start, at_end }: Quotes) -> String {
+    let mut written = match at_start {
+        None => with_backslashes(part, is_special),
+        Some('"') => with_backslashes(part, is_special_in_quotes),
+        Some(_) => part.replace('\'', "'\\''"),
+    };
+    if at_start != at_end {
+        written.extend(at_start.into_iter().chain(at_end));
+    }
+    written
 }
 
-/// `word` as it must be written between double quotes.
-pub(crate) fn escaped_in_quotes(word: &str) -> String {
-    with_backslashes(word, |c| "\"\\$`".contains(c))
+fn is_special_in_quotes(c: char) -> bool {
+    matches!(c, '"' | '\\' | '$' | '`')
 }
 
 fn is_special(c: char) -> bool {

@@ -144,6 +144,11 @@ pub(crate) fn joined(base: &Path, written: &str) -> PathBuf {
     if is_normal { path } else { normalize(&path) }
 }
 
+/// Where `path` is once `from`, which is it or a folder above it, has become `to`.
+pub(crate) fn rebased(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    to.iter().chain(path.strip_prefix(from).unwrap_or(path)).collect()
+}
+
 /// `path` without `.` and `..`.
 pub(crate) fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::with_capacity(path.as_os_str().len());

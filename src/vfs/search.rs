@@ -38,8 +38,8 @@ impl<'a> Bases<'a> {
         Bases { files, folders: paths.into_iter().map(open).collect() }
     }
 
-    pub(crate) fn first(&self) -> Option<&'a Path> {
-        self.folders.first().map(|&(path, ..)| path)
+    pub(crate) fn all(&self) -> impl Iterator<Item = &'a Path> {
+        self.folders.iter().map(|&(path, ..)| path)
     }
 
     /// All but those in which `written` has not even its first part, in any letter case.

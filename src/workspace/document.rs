@@ -1,11 +1,11 @@
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{FileRole, Kind, Project};
+use super::{FileRole, Kind};
 use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::Table;
 use crate::agents::manifests::Flaw;
-use crate::references::{self, FileReference, References, ResolveContext, TaskReference};
 use crate::syntax::{
     Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at, occurrences,
 };
@@ -24,9 +24,8 @@ pub(crate) struct Document {
     /// The whole of a JSON, TOML or YAML file.
     data: Tree,
     markdown: OnceLock<Markdown>,
-    links: OnceLock<Vec<FileReference>>,
-    has_suspects: OnceLock<bool>,
-    references: OnceLock<References>,
+    /// What the layer above has worked out from it.
+    derived: OnceLock<Arc<dyn Any + Send + Sync>>,
     may_have_directives: OnceLock<bool>,
 }
 
@@ -46,9 +45,7 @@ impl Document {
             frontmatter,
             data,
             markdown: OnceLock::new(),
-            links: OnceLock::new(),
-            has_suspects: OnceLock::new(),
-            references: OnceLock::new(),
+            derived: OnceLock::new(),
             may_have_directives: OnceLock::new(),
         }
     }
@@ -85,30 +82,10 @@ impl Document {
         self.markdown.get_or_init(|| Markdown::parse(self.text(), self.body_start()))
     }
 
-    /// The links and imports alone, in order.
-    pub(crate) fn links(&self, project: &Project) -> &[FileReference] {
-        self.links.get_or_init(|| references::marked(project, self))
-    }
-
-    /// The other paths that lead nowhere, unless something accounts for that, in order.
-    pub(crate) fn missing_paths(&self, project: &Project) -> Vec<&FileReference> {
-        if !*self.has_suspects.get_or_init(|| references::has_suspects(project, self)) {
-            return Vec::new();
-        }
-        self.file_references(project).iter().filter(|to| to.is_missing_path()).collect()
-    }
-
-    /// The links, paths and imports in the text, in order.
-    pub(crate) fn file_references(&self, project: &Project) -> &[FileReference] {
-        &self.references.get_or_init(|| References::of(project, self)).files
-    }
-
-    /// The package scripts, make targets and just recipes that the text runs, in order.
-    pub(crate) fn task_references(&self, project: &Project) -> &[TaskReference] {
-        if !ResolveContext::of(project, self).is_about_project {
-            return &[];
-        }
-        &self.references.get_or_init(|| References::of(project, self)).tasks
+    /// A value that lasts as long as the document, for the one module that keeps its results there.
+    pub(crate) fn derived<T: Any + Default + Send + Sync>(&self) -> &T {
+        let derived = self.derived.get_or_init(|| Arc::new(T::default()));
+        derived.downcast_ref().expect("a document holds one type of derived value")
     }
 
     /// False for nearly every file, which spares each rule a search of its own.

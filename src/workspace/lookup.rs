@@ -44,10 +44,6 @@ impl Project {
         self.namesakes(top, ending).last().unwrap_or_default()
     }
 
-    pub(crate) fn has_file_ending_in(&self, ending: &Path) -> bool {
-        !self.files_ending_in(&self.root, ending).is_empty()
-    }
-
     /// What has the name of `path`, then what also has its folder's, and so on while any is left.
     pub(crate) fn namesakes(&self, top: &Path, path: &Path) -> impl Iterator<Item = Paths> {
         let mut folders = path.iter().rev().skip(1);

@@ -3,6 +3,7 @@
 
 mod affixes;
 mod ancestors;
+mod base;
 mod bundle;
 pub(crate) mod config;
 mod document;
@@ -12,6 +13,7 @@ mod index;
 mod loads;
 mod lookup;
 mod project;
+mod reach;
 mod reads;
 mod role;
 mod scope;
@@ -20,6 +22,7 @@ mod skill;
 mod tests;
 mod walk;
 
+pub(crate) use base::{Base, Rename};
 pub(crate) use config::{Config, Severity};
 pub(crate) use document::{DIRECTIVE_PREFIX, Document};
 pub(crate) use index::{AgentFile, Index};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::ancestors::Ancestors;
 use super::reads::Origin;
-use super::{Config, Document, FileRole, Index, Skill};
+use super::{Base, Config, Document, FileRole, Index, Skill};
 use crate::agents::{Environment, Kind, Length, Limits, Model, Profile, Target, Targets, spec};
 use crate::syntax::{Frontmatter, json};
 use crate::vfs::paths::{is_within, name_of, relative};
@@ -19,6 +19,8 @@ pub(crate) struct Project {
     /// Empty until the project has been walked. It may be that of an earlier snapshot.
     pub index: Index,
     pub is_indexed: bool,
+    /// The earlier state that it is compared with.
+    pub base: Option<Arc<Base>>,
     pub(super) origin: Arc<Origin>,
 }
 
@@ -37,7 +39,7 @@ impl Project {
 
     pub(super) fn at(origin: Arc<Origin>, files: Snapshot, index: Index) -> Project {
         let (root, config) = (origin.root.clone(), Arc::clone(&origin.config));
-        Project { root, config, files, index, is_indexed: false, origin }
+        Project { root, config, files, index, is_indexed: false, base: None, origin }
     }
 
     /// This project with everything at or under `paths` indexed.

@@ -42,6 +42,8 @@ pub(crate) struct FileRole {
     pub importers: Vec<(Target, usize)>,
     /// The agent's skill folder that it is under, such as `.claude/skills`.
     pub installed_in: Option<SharedPath>,
+    /// Whether a link in an agent's skill folder leads to it.
+    pub is_linked_in: bool,
     /// The root of the plugin that it belongs to.
     pub plugin: Option<SharedPath>,
     /// The folder of the skill that it is, or is part of.
@@ -112,6 +114,7 @@ impl FileRole {
             loaded_by: Targets::NONE,
             importers: Vec::new(),
             installed_in: None,
+            is_linked_in: false,
             plugin: None,
             skill_folder: None,
             proper_path: None,
@@ -216,8 +219,8 @@ impl FileRole {
             return is(kind);
         }
         let stem = path.file_stem()?.to_str()?;
-        // `/changelog` and `/security` are commands like any other.
-        let is_command = component.is_some() && !in_skill && FOR_PEOPLE[1..].contains(&stem);
+        // `/readme` and `/security` are commands like any other.
+        let is_command = component.is_some() && !in_skill && FOR_PEOPLE.contains(&stem);
         let is_for_people = FOR_PEOPLE.iter().any(|known| stem.eq_ignore_ascii_case(known));
         if !is_markdown(path) || is_for_people && !is_command {
             return None;

@@ -1,5 +1,6 @@
 //! `skill-lsp check`.
 
+mod base;
 mod github;
 mod json;
 mod piped;
@@ -39,12 +40,18 @@ pub(super) struct Args {
     stdin_filename: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Judge for these: spec, claude-code, codex, opencode, gemini, copilot, cursor, claude-upload
+    /// Judge for these: spec, claude-code, codex, opencode, gemini, copilot, cursor, claude-upload, installer
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     target: Vec<Target>,
     /// The lowest severity that gives exit status 1
     #[arg(long, value_enum, default_value_t = FailOn::Warning, value_name = "SEVERITY")]
     fail_on: FailOn,
+    /// Also warn of each path, script and skill that was there in this git revision and is gone
+    #[arg(long, value_name = "REV", overrides_with = "base")]
+    base: Option<String>,
+    /// With --base, leave out the findings that the revision had too
+    #[arg(long, requires = "base", conflicts_with_all = ["write_baseline", "fix", "diff"])]
+    only_new: bool,
     /// Apply the safe fixes
     #[arg(long)]
     fix: bool,
@@ -128,6 +135,16 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     {
         return Err(no_agent_files(folder));
     }
+    let mut base = args.base.as_deref();
+    let mut with_base = |runs: &mut [Run]| {
+        if let Some(name) = base
+            && !progress.suspend(|| base::attach(runs, name))?
+        {
+            base = None;
+        }
+        anyhow::Ok(())
+    };
+    with_base(&mut runs)?;
     if let Some(piped) = piped.as_ref().filter(|_| args.fix || args.diff) {
         drop(progress);
         return piped.fix(cwd, &runs[0].project, safety, args);
@@ -154,16 +171,24 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             progress.suspend(|| write::report_left(cwd, &left));
         }
         runs = Run::of(scopes.clone(), &args.target)?;
+        with_base(&mut runs)?;
     }
 
     output::count_files(&progress, "Checking", files(&runs));
-    let keep = |path: &Path, checked| {
-        progress.inc(1);
-        locate(&runs[0].project.files, path, checked, cwd, &scopes[0].root, args.format)
-    };
-    let mut by_file: Vec<Vec<Reported>> = runs.iter().flat_map(|run| run.check(keep)).collect();
-    if args.write_baseline.is_none() {
-        by_file.extend(runs.iter().flat_map(|run| run.check_effects(keep)));
+    let mut by_file: Vec<Vec<Reported>> = Vec::new();
+    for run in &runs {
+        let comparison = args.only_new.then(|| base::comparison(run)).flatten();
+        let keep = |path: &Path, mut checked| {
+            progress.inc(1);
+            if let Some(comparison) = &comparison {
+                comparison.retain_new(path, &mut checked);
+            }
+            locate(&runs[0].project.files, path, checked, cwd, &scopes[0].root, args.format)
+        };
+        by_file.extend(run.check(keep));
+        if args.write_baseline.is_none() {
+            by_file.extend(run.check_effects(keep));
+        }
     }
     by_file.sort_by(|a, b| a[0].path.cmp(&b[0].path));
     let mut reported: Vec<&Reported> = by_file.iter().flatten().collect();

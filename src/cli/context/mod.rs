@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Status, TextOrJson, modelled, open_project, output};
+use super::{Status, TextOrJson, open_project, output};
 use crate::agents::{LoadPlan, Target, Targets};
 use crate::cost::{Machine, Viewpoint};
 use crate::tokens::Tokenizer;
@@ -19,8 +19,8 @@ pub(super) struct Args {
     /// The folder in which the agent is started
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// claude-code, codex, opencode, gemini or copilot [default: a table of all five]
-    #[arg(long, value_name = "NAME", value_parser = modelled)]
+    /// claude-code, codex, opencode, gemini, copilot, or installer for `npx skills add` [default: a table of the agents]
+    #[arg(long, value_name = "NAME", value_parser = recorded)]
     agent: Option<Target>,
     /// Also show what is added when the model reads this file
     #[arg(long, value_name = "PATH")]
@@ -71,6 +71,10 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             let agents: Vec<_> = all.iter().map(json::plan).collect();
             output::json(&serde_json::json!({"version": 1, "agents": agents}))?;
         }
+        (TextOrJson::Text, [plan]) if !plan.agent.profile().is_agent => {
+            output::styled(&text::offered(&project, &folder, plan))?;
+            return Ok(Status::Fine);
+        }
         (TextOrJson::Text, [startup]) => {
             let tokenizer = tokenizer(startup);
             output::styled(&text::one_agent(&viewpoint, startup, &tokenizer))?;
@@ -97,6 +101,14 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         );
     }
     Ok(Status::Fine)
+}
+
+fn recorded(name: &str) -> Result<Target, String> {
+    let all = Targets::ALL.whose(|profile| profile.model.is_some());
+    name.parse()
+        .ok()
+        .filter(|&target| all.has(target))
+        .ok_or_else(|| format!("expected {}", all.as_choice()))
 }
 
 fn startups(viewpoint: &Viewpoint<'_>, file: Option<&Path>, args: &Args) -> Vec<LoadPlan> {

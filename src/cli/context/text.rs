@@ -66,6 +66,25 @@ pub(super) fn one_agent(
     text
 }
 
+/// What an installer offers, which has no tokens to count.
+pub(super) fn offered(project: &Project, folder: &Path, plan: &LoadPlan) -> String {
+    let skills = &plan.listing.skills;
+    let count = counted(skills.iter().filter(|skill| skill.status.is_listed()).count(), "skill");
+    let heading = paint(BOLD, format_args!("{} {} offers {count}", plan.agent, plan.version));
+    let mut table = Table::new(["Skill", "Status", "Path", ""]);
+    for skill in skills {
+        let path =
+            skill.path.as_deref().map(|path| shown(project, folder, path)).unwrap_or_default();
+        table.row([
+            skill.name.clone(),
+            skill.status.label().to_owned(),
+            path,
+            skill.reason.clone().unwrap_or_default(),
+        ]);
+    }
+    if skills.is_empty() { heading + "\n" } else { format!("{heading}\n\n{}", table.text()) }
+}
+
 /// What is added when the model reads `file`.
 pub(super) fn later(
     project: &Project,

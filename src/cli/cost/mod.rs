@@ -5,20 +5,17 @@ mod report;
 mod servers;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::git::Revision;
 use super::table::Table;
-use super::{Status, no_agent_files, output};
+use super::{Status, no_agent_files, output, read_revision};
 use crate::agents::Targets;
 use crate::cost::{self, Comparison, Report, Startups, Viewpoint};
 use crate::rules;
 use crate::tokens::Tokenizer;
-use crate::vfs::Snapshot;
 use crate::vfs::paths::relative;
 use crate::workspace::{Project, Scope};
 
@@ -157,12 +154,8 @@ fn render(parts: Vec<Part>, table: fn(&Table) -> String) -> String {
     parts.into_iter().map(text).collect::<Vec<_>>().join("\n")
 }
 
-/// Both sides are counted with today's configuration.
 fn compare(project: &Project, scope: &Scope, report: &Report, base: &str) -> Result<Comparison> {
-    let files = Snapshot::of(Arc::new(Revision::of(project, base)?));
-    let mut paths = scope.paths.clone();
-    paths.retain(|path| files.exists(path));
-    let old = Project::new(&project.root, Arc::clone(&project.config), files).indexed(&paths);
+    let old = read_revision(project, base)?.base_of(project, &scope.paths).project;
     let agents: Targets = report.startups.iter().map(|startups| startups.agent).collect();
     let before = Report::new(&old, scope.folder(), agents).with_library(&old);
     Ok(Comparison::new(&project.root, &before, report))

@@ -105,10 +105,7 @@ fn tasks(
 /// What `path` has reached from each folder that it may start from.
 fn paths(project: &Project, document: &Document, path: &str) -> (Span, Vec<Item>) {
     let context = ResolveContext::of(project, document);
-    let bases = context
-        .bases()
-        .into_iter()
-        .filter(|base| context.is_about_project || context.is_in_skill(base));
+    let bases = context.bases().filter(|base| context.is_own(base));
     let mut items: Vec<Item> =
         bases.flat_map(|base| entries(project, document, base, path, " ").1).collect();
     let mut labels = FxHashSet::default();

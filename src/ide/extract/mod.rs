@@ -16,6 +16,7 @@ use super::each_document;
 use crate::agents::SKILL_FILE;
 use crate::change::{Change, Rejection};
 use crate::references::{FileReference, Form};
+use crate::syntax::html;
 use crate::syntax::markdown::{Heading, anchors_of, slug};
 use crate::syntax::text::{excerpt, listed};
 use crate::syntax::{Edit, Span, apply_edits, line_at, line_ending};
@@ -213,7 +214,9 @@ impl<'a> Extraction<'a> {
             let new = anchors_of(there.clone().map(|(_, heading)| heading.title.as_str()));
             anchors.extend(there.zip(new).map(|((old, _), new)| (old.clone(), (file, new))));
         }
-        for span in markup::explicit_anchors(document, &markup::tags(document)) {
+        for span in
+            markup::explicit_anchors(document, &html::tags(document.text(), document.markdown()))
+        {
             let file = if section.contains(span.start) { path } else { &document.path };
             let name = &document.text()[span];
             anchors.insert(name.to_lowercase(), (file, name.to_owned()));
@@ -224,7 +227,7 @@ impl<'a> Extraction<'a> {
     /// The edits that each reference of `document` needs if it is to stand in the file `home`.
     fn repairs(&self, document: &Document, home: &Path) -> Vec<Edit> {
         let (text, markdown) = (document.text(), document.markdown());
-        let addresses = markup::addresses(text, &markup::tags(document));
+        let addresses = html::addresses(text, &html::tags(text, markdown));
         let is_address = |to: &&FileReference| {
             let next = addresses.partition_point(|address| address.end < to.span.start);
             markdown.html_at(to.span.start).is_some()

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::markup::{Tag, tags};
 use crate::agents::claude_code::body::{declared_arguments, inline_commands, positional_arguments};
 use crate::agents::{Quirk, Targets};
 use crate::menu::Markers;
 use crate::references::Form;
+use crate::syntax::html::{Tag, tags};
 use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Span, occurrences};
 use crate::workspace::{Document, Kind, Project};
@@ -19,7 +19,7 @@ pub(super) fn tie(document: &Document, body: Span) -> Option<String> {
     if Markers::find(document).blocks.iter().any(|menu| menu.span.meets(body)) {
         return Some("it holds a skill menu".to_owned());
     }
-    let name = cut_element(&tags(document), body)?;
+    let name = cut_element(&tags(document.text(), document.markdown()), body)?;
     Some(format!("that would part `<{name}>` from `</{name}>`"))
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::packages::Package;
 use super::{Runner, Task};
-use crate::syntax::{Node, Span, json, justfile, makefile};
+use crate::syntax::{Node, Span, json, justfile, makefile, toml};
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{folder_of, is_within, joined, name_of};
 use crate::workspace::Project;
@@ -18,7 +18,7 @@ const MOST_INCLUDED: usize = 64;
 #[derive(PartialEq)]
 pub(super) struct TaskFile {
     pub path: PathBuf,
-    runner: Runner,
+    pub runner: Runner,
     pub tasks: Vec<Task>,
     by_name: FxHashMap<String, usize>,
     /// The targets that stand for many.
@@ -37,14 +37,18 @@ impl TaskFile {
         })
     }
 
-    /// The file that the runner uses when it is started in `start`. Only make looks no higher.
+    /// The file that the runner uses when it is started in `start`. Only make and pip look no higher.
     pub(super) fn nearest(
         project: &Project,
         runner: Runner,
         start: &Path,
     ) -> Option<Arc<TaskFile>> {
         let folders = start.ancestors().take_while(|folder| is_within(folder, &project.root));
-        let folders = folders.take(if runner == Runner::Make { 1 } else { usize::MAX });
+        let folders = folders.take(if matches!(runner, Runner::Make | Runner::Python) {
+            1
+        } else {
+            usize::MAX
+        });
         let mut paths =
             folders.flat_map(|folder| runner.file_names().iter().map(|name| folder.join(name)));
         paths.find_map(|path| TaskFile::at(project, runner, &path))
@@ -104,6 +108,19 @@ impl TaskFile {
                 self.is_open |= justfile.falls_back;
                 (justfile.recipes, justfile.imports, path)
             }
+            Runner::Python => {
+                let root = toml::parse(text).root;
+                let at =
+                    |keys: &[&str]| keys.iter().try_fold(root.as_ref()?, |node, key| node.get(key));
+                let dynamic = at(&["project", "dynamic"]).into_iter().flat_map(Node::items);
+                self.is_open |=
+                    dynamic.filter_map(Node::text).any(|key| key == "optional-dependencies")
+                        || at(&["project"]).or(at(&["tool", "poetry"])).is_none();
+                let tables =
+                    [at(&["project", "optional-dependencies"]), at(&["tool", "poetry", "extras"])];
+                let extras = tables.into_iter().flatten().flat_map(Node::entries);
+                (extras.map(|entry| (entry.key.clone(), entry.span())).collect(), Vec::new(), path)
+            }
             _ => {
                 let tree = json::parse_with_comments(text);
                 self.is_open |= tree.error.is_some();
@@ -148,6 +165,11 @@ impl TaskFile {
                         || name.contains('.')
                 }
                 Runner::Just => false,
+                // Installers compare extras in lower case, and take `-`, `_` and `.` for one another.
+                Runner::Python => {
+                    let folded = |name: &str| name.to_lowercase().replace(['_', '.'], "-");
+                    self.tasks.iter().any(|task| folded(&task.name) == folded(name))
+                }
                 _ => name == "env" || name == "start" && has("server.js"),
             }
     }

@@ -1,4 +1,4 @@
-//! Reads the command lines of npm, pnpm, Yarn, Bun, make and just.
+//! Reads the command lines of npm, pnpm, Yarn, Bun, make, just and Python's installers.
 
 use crate::syntax::Span;
 
@@ -23,6 +23,8 @@ pub(crate) enum Runner {
     Bun,
     Make,
     Just,
+    /// pip, uv or Poetry, for the extras that they install.
+    Python,
 }
 
 pub(super) struct Invocation {
@@ -53,12 +55,13 @@ impl Runner {
         match self {
             Runner::Make => "target",
             Runner::Just => "recipe",
+            Runner::Python => "extra",
             _ => "script",
         }
     }
 
     pub(super) fn has_packages(self) -> bool {
-        !matches!(self, Runner::Make | Runner::Just)
+        !matches!(self, Runner::Make | Runner::Just | Runner::Python)
     }
 
     /// The one runner that stands for all that read the same files.
@@ -70,6 +73,7 @@ impl Runner {
         match self {
             Runner::Make => &["GNUmakefile", "makefile", "Makefile"],
             Runner::Just => &["justfile", "Justfile", ".justfile", "JUSTFILE"],
+            Runner::Python => &["pyproject.toml"],
             _ => &["package.json"],
         }
     }
@@ -80,7 +84,7 @@ impl Runner {
             Runner::Pnpm => PNPM_COMMANDS,
             Runner::Yarn => YARN_COMMANDS,
             Runner::Bun => BUN_COMMANDS,
-            Runner::Make | Runner::Just => "",
+            Runner::Make | Runner::Just | Runner::Python => "",
         };
         commands.split_ascii_whitespace().any(|command| command == word)
     }
@@ -97,6 +101,7 @@ impl Invocation {
             "bun" => Bun,
             "make" | "gmake" => Make,
             "just" => Just,
+            "pip" | "pip3" | "python" | "python3" | "uv" | "poetry" => Runner::Python,
             _ => return None,
         };
         let may_be_program = matches!(runner, Pnpm | Yarn | Bun);
@@ -108,6 +113,9 @@ impl Invocation {
             has_run: false,
             is_optional: false,
         };
+        if runner == Runner::Python {
+            return found.with_extras(text, words);
+        }
         let mut words = words[1..].iter().copied();
         while let Some(span) = words.next() {
             match &text[span] {
@@ -137,6 +145,35 @@ impl Invocation {
             }
         }
         Some(found)
+    }
+
+    /// `pip install -e ".[a,b]"`, `uv sync --extra a` and `poetry install -E a`.
+    fn with_extras(mut self, text: &str, words: &[Span]) -> Option<Invocation> {
+        let has = |wanted: &str| words.iter().any(|&word| &text[word] == wanted);
+        let takes_options = has("sync") || &text[words[0]] == "poetry" && has("install");
+        for pair in words.windows(2) {
+            let (before, word) = (&text[pair[0]], &text[pair[1]]);
+            let list = match word
+                .trim_end_matches(['"', '\''])
+                .strip_suffix(']')
+                .and_then(|it| it.split_once('['))
+            {
+                Some((folder, list)) if has("install") && folder.starts_with('.') => {
+                    if folder.contains(char::is_alphanumeric) {
+                        self.scope = Scope::Folder(Span::of(text, folder));
+                    }
+                    list
+                }
+                _ if matches!(word, "--package" | "--project" | "--directory" | "-C") => {
+                    return None;
+                }
+                _ if takes_options && matches!(before, "--extra" | "--extras" | "-E") => word,
+                _ => word.strip_prefix("--extra=").filter(|_| takes_options).unwrap_or(&word[..0]),
+            };
+            let names = list.split([',', ' ']).filter(|name| !name.is_empty());
+            self.names.extend(names.map(|name| Span::of(text, name)));
+        }
+        (!self.names.is_empty()).then_some(self)
     }
 
     fn take_option(

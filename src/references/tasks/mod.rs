@@ -1,4 +1,4 @@
-//! The package scripts, make targets and just recipes that a document tells the model to run.
+//! The package scripts, make targets, just recipes and Python extras that a document tells the model to run.
 
 mod catalogue;
 mod files;
@@ -9,22 +9,18 @@ mod resolver;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 pub(crate) use invocation::Runner;
 
-use super::commands::{Folder, Step};
-use super::shapes::is_output_folder;
-use super::wording::{Sentence, Stance};
-use super::{Evidence, FileReference, ResolveContext, is_placeholder};
+use super::change::Earlier;
+use super::extract::commands::Folder;
+use super::{ResolveContext, Tier, is_placeholder};
 use crate::syntax::similar::SortedNames;
 use crate::syntax::{Span, shell};
 use crate::vfs::SharedPath;
-use crate::vfs::paths::{has_extension, name_of};
-use crate::workspace::{Kind, Project};
+use crate::vfs::paths::{folder_of, has_extension, name_of};
+use crate::workspace::{Document, Project};
 use files::TaskFile;
 use invocation::Invocation;
-use resolver::Resolver;
 
 /// Names that are scripts wherever they are run, and no package's program.
 #[rustfmt::skip]
@@ -44,7 +40,8 @@ pub(crate) struct TaskReference {
     pub definition: Option<Span>,
     /// For one that is missing, the first few other files that have it, the highest first.
     pub elsewhere: Vec<PathBuf>,
-    pub evidence: Evidence,
+    /// Set when it is missing and nothing vetoes a finding.
+    pub tier: Option<Tier>,
 }
 
 impl TaskReference {
@@ -68,78 +65,71 @@ pub(crate) struct Task {
 
 /// Whether a file of this name may define tasks.
 pub(crate) fn defines_tasks(path: &Path) -> bool {
-    let runners = [Runner::Npm, Runner::Make, Runner::Just];
+    let runners = [Runner::Npm, Runner::Make, Runner::Just, Runner::Python];
     runners.iter().any(|runner| runner.file_names().contains(&name_of(path)))
         || has_extension(path, &["mk", "just"])
 }
 
-pub(super) fn find(
-    context: &ResolveContext<'_>,
-    steps: &[Step],
-    files: &[FileReference],
-) -> Vec<TaskReference> {
+pub(super) fn find(project: &Project, document: &Document) -> Vec<TaskReference> {
+    let (context, text) = (ResolveContext::of(project, document), document.text());
     if !context.is_about_project {
         return Vec::new();
     }
-    let (text, markdown) = (context.document.text(), context.document.markdown());
-    let mut resolver = Resolver::new(context);
-    resolver.note_local_lists(steps);
     let mut found = Vec::new();
-    for step in steps {
+    for step in context.steps() {
         let Some(invocation) = Invocation::of(text, &step.words) else { continue };
         let names = invocation.names.iter().filter(|&&name| is_name(&text[name]));
-        let references: Vec<_> =
-            names.filter_map(|&name| resolver.reference(step, &invocation, name)).collect();
+        let mut references: Vec<_> = names
+            .filter_map(|&name| resolver::reference(&context, step, &invocation, name))
+            .collect();
         // "make sure that" is no command.
         let is_prose = step.may_be_text
             && step.words.len() > 2
-            && !invocation.runner.has_packages()
+            && matches!(invocation.runner, Runner::Make | Runner::Just)
             && references.iter().all(|to| to.definition.is_none());
-        let may_be_program = invocation.may_be_program && !invocation.has_run;
-        found.extend(references.into_iter().filter(|_| !is_prose).map(|to| (to, may_be_program)));
+        for to in &mut references {
+            let is_vetoed =
+                is_placeholder(&text[to.span]) || document.markdown().is_in_sample(to.span.start);
+            to.tier = to.tier.filter(|_| !is_prose && !is_vetoed);
+        }
+        found.extend(references);
     }
+    prove_by_change(project, document, &mut found);
+    found
+}
 
-    let group =
-        |to: &TaskReference| markdown.passage_at(to.span.start).map(|passage| passage.group);
-    let mut resolved: FxHashMap<Option<usize>, usize> = FxHashMap::default();
-    for (to, _) in found.iter().filter(|(to, _)| to.definition.is_some()) {
-        *resolved.entry(group(to)).or_default() += 1;
-    }
-    // A skill or a rule that was copied in speaks of projects in general.
-    let missing = found.iter().filter(|(to, _)| to.definition.is_none());
-    let missing = missing.map(|(to, _)| &text[to.span]).collect::<FxHashSet<_>>().len();
-    let is_of_project =
-        |to: &&FileReference| !context.is_in_skill(&to.base) && text[to.span].contains('/');
-    let paths = |exists| {
-        files
-            .iter()
-            .filter(is_of_project)
-            .filter(|to| to.exists == exists && to.evidence > Evidence::Against)
-            .count()
-    };
-    let is_instructions = matches!(context.document.kind(), Kind::Instructions | Kind::Imported);
-    let (hits, misses) = (resolved.values().sum::<usize>() + paths(true), missing + paths(false));
-    let works_elsewhere = steps.iter().any(|step| enters_other_checkout(context, step));
-    let is_grounded = |name: &str| {
-        let is_usual = name.split(':').next().is_some_and(|stem| USUAL.contains(&stem));
-        is_instructions || !works_elsewhere && hits + usize::from(!is_usual || hits > 0) >= misses
-    };
-    for (to, may_be_program) in found.iter_mut().filter(|(to, _)| to.definition.is_none()) {
-        let name = &text[to.span];
-        let is_script = !*may_be_program
-            || name.contains(':')
-            || USUAL.contains(&name)
-            || !to.elsewhere.is_empty()
-            || resolved.contains_key(&group(to))
-            || name.contains('-') && hits > misses
-            || is_instructions && is_to_be_run(context, to.span);
-        if is_placeholder(name) || is_accounted_for(context, to.span) {
-            to.evidence = Evidence::Against;
-        } else if is_script && is_grounded(name) {
-            to.evidence = Evidence::Corroborated;
+/// Marks those that the file which defined them in the base has lost, or that are gone with it.
+fn prove_by_change(project: &Project, document: &Document, found: &mut Vec<TaskReference>) {
+    let Some(earlier) = Earlier::of(project, document) else { return };
+    let (all_then, mut lost) = (earlier.document.task_references(earlier.project), Vec::new());
+    for then in all_then.iter().filter(|to| to.definition.is_some()) {
+        let Some(span) = earlier.span_now(then.span) else { continue };
+        let removed =
+            TaskReference { span, definition: None, tier: Some(Tier::Change), ..then.clone() };
+        // A task that another file had all along has not moved there.
+        let is_another = |now: &TaskReference| {
+            let file = TaskFile::at(earlier.project, now.runner, &now.file)
+                .filter(|_| now.file != then.file);
+            file.is_some_and(|file| {
+                file.task(&document.text()[span]).is_some_and(|it| *it.file == *now.file)
+            }) && TaskFile::at(project, then.runner, &then.file)
+                .is_none_or(|file| file.task(&document.text()[span]).is_none())
+        };
+        match found.binary_search_by_key(&span, |to| to.span) {
+            Ok(at) if found[at].definition.is_none() || is_another(&found[at]) => {
+                found[at] = removed
+            }
+            Err(_)
+                if !project.files.exists(&then.file)
+                    && project.files.exists(folder_of(&then.file)) =>
+            {
+                lost.push(removed)
+            }
+            _ => {}
         }
     }
-    found.into_iter().map(|(to, _)| to).collect()
+    found.extend(lost);
+    found.sort_by_key(|to| to.span);
 }
 
 /// The tasks that may be named at the end of `typed`, the start of a command in the document.
@@ -150,7 +140,9 @@ pub(crate) fn offered(context: &ResolveContext<'_>, typed: Span) -> Option<Vec<T
     let text = context.document.text();
     let commands = shell::commands(text, typed);
     let entered = commands.iter().rev().find_map(|command| match command.words[..] {
-        [cd, to] if &text[cd] == "cd" => context.folder(&text[to], &context.working),
+        [cd, to] if &text[cd] == "cd" => {
+            context.folder(&shell::value(text, to), context.working.iter().copied())
+        }
         _ => None,
     });
     let mut words = commands.last()?.words.clone();
@@ -159,53 +151,14 @@ pub(crate) fn offered(context: &ResolveContext<'_>, typed: Span) -> Option<Vec<T
     }
     let invocation = Invocation::of(text, &words)
         .filter(|invocation| invocation.names.last() == words.last())?;
-    let resolver = Resolver::new(context);
-    let files = resolver.files(&entered.map_or(Folder::Unchanged, Folder::Entered), &invocation)?;
+    let files =
+        resolver::files(context, &entered.map_or(Folder::Unchanged, Folder::Entered), &invocation)?;
     let tasks = files.first()?.tasks.iter().filter(|task| is_name(&task.name));
     Some(tasks.cloned().collect())
-}
-
-/// Whether it goes into a folder next to the project, or one that something is cloned into.
-fn enters_other_checkout(context: &ResolveContext<'_>, step: &Step) -> bool {
-    let text = context.document.text();
-    let [cd, to, ..] = step.words[..] else { return false };
-    &text[cd] == "cd"
-        && (text[to].starts_with("../") || text[to].split('/').any(is_output_folder))
-        && text[to].contains(char::is_alphabetic)
-        && context.folder(&text[to], &context.working).is_none()
 }
 
 fn is_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && word.ends_with(char::is_alphanumeric)
         && word.chars().all(|c| c.is_alphanumeric() || ":_-.".contains(c))
-}
-
-/// Whether it is in a shell block, or in a sentence that tells the model to run it.
-fn is_to_be_run(context: &ResolveContext<'_>, name: Span) -> bool {
-    let (text, markdown) = (context.document.text(), context.document.markdown());
-    text[name].starts_with(char::is_alphabetic)
-        && match markdown.code_block_at(name.start) {
-            Some(block) => !block.language.is_empty(),
-            None => Sentence::around(text, markdown, name).has(&["run"]),
-        }
-}
-
-/// Whether the text says that the command is an example, is not to be run, or is another project's.
-fn is_accounted_for(context: &ResolveContext<'_>, name: Span) -> bool {
-    let (text, markdown) = (context.document.text(), context.document.markdown());
-    let stance = match markdown.code_block_at(name.start) {
-        Some(_) => {
-            let lead = markdown.passage_at(name.start).and_then(|passage| passage.lead);
-            lead.map(|lead| context.stance(&Sentence::of_lead(text, markdown, lead)))
-                .filter(|&stance| stance != Stance::Illustrates)
-        }
-        None => Some(context.stance(&Sentence::around(text, markdown, name))),
-    };
-    let heading = markdown.heading_above(name.start).filter(|heading| heading.level > 1);
-    stance.is_some_and(|stance| stance.accounts_for_absence() && stance != Stance::Writes)
-        || markdown.is_spilt(name.start)
-        || heading.is_some_and(|it| {
-            context.is_of_other_project(&Sentence::of_lead(text, markdown, it.span))
-        })
 }

@@ -7,7 +7,8 @@ rule! {
     ///
     /// It does so in prices, scripts and SQL too, whenever enough words follow the skill's name.
     /// It also counts from zero, so `$1` is the second argument. `$1.50` and `$1,000` are safe.
-    /// One finding covers a file; from `$10` up, which needs many words, it is info.
+    /// One finding covers a file; it is info from `$10` up, which needs many words, and in the prose of a
+    /// skill that takes no arguments.
     ///
     /// ```diff
     /// @@ .claude/skills/pricing/SKILL.md @@
@@ -70,6 +71,12 @@ fn check(checker: &mut Checker<'_>) {
     let is_mixed =
         accidents.iter().any(|&(_, index, used)| used == Use::Code && Some(index) <= last_argument);
 
+    let takes_none =
+        declared == 0 && document.kind() == Kind::Skill && !text.contains("$ARGUMENTS");
+    let severity_of = |uses: &[(Span, usize, Use)]| {
+        let is_in_prose = |&(span, ..): &(Span, usize, Use)| is_in_prose(document, span);
+        if takes_none && uses.iter().all(is_in_prose) { Severity::Info } else { RULE.severity }
+    };
     let has_first = arguments.iter().any(|&(_, index, _)| index == 0)
         || text.contains("$ARGUMENTS[0]")
         || names.first().is_some_and(|name| text.contains(&format!("${name}")));
@@ -81,10 +88,10 @@ fn check(checker: &mut Checker<'_>) {
             .map(|&(span, index, _)| Edit::replace(span, format!("${}", index - 1)));
         let message = format!(
             "{agent} counts arguments from zero, so it replaces `${index}` with argument {}. \
-             Write `$0` or `$ARGUMENTS`, or `\\${index}` if no argument is meant.",
+             Write `$ARGUMENTS` for all of them, `$0` for the first, or `\\${index}` if no argument is meant.",
             index + 1
         );
-        checker.report(span, message).agents(agent).fix(
+        checker.report(span, message).agents(agent).severity(severity_of(&arguments)).fix(
             (index == 1 && !is_mixed)
                 .then(|| Fix::guess("Count from `$0`", lowered.collect::<Vec<_>>())),
         );
@@ -101,7 +108,9 @@ fn check(checker: &mut Checker<'_>) {
         !is_mixed && accidents.iter().all(|(span, ..)| !text[..span.start].ends_with('\\'));
     let escapes: Vec<Edit> =
         accidents.iter().map(|&(span, ..)| Edit::insert(span.start, "\\")).collect();
-    let advice = if used != Use::Price && document.markdown().is_code(span.start) {
+    let advice = if index == 1 && matches!(used, Use::Argument | Use::Unclear) {
+        "Write `$ARGUMENTS` if you mean what the user typed, or else `\\$1`.".to_owned()
+    } else if used != Use::Price && document.markdown().is_code(span.start) {
         format!("Write `\\${index}`, or move the code to a bundled file.")
     } else {
         format!("Write `\\${index}`.")
@@ -114,10 +123,19 @@ fn check(checker: &mut Checker<'_>) {
     checker
         .report(span, message)
         .agents(agent)
-        .severity(if index > 9 { Severity::Info } else { RULE.severity })
+        .severity(if index > 9 { Severity::Info } else { severity_of(&accidents) })
         .fix(can_escape.then(|| {
             Fix::safe("Escape the dollar signs", escapes).safe_if(is_harmless && is_certain)
         }));
+}
+
+/// A code span that holds nothing else is a word of its sentence.
+fn is_in_prose(document: &Document, span: Span) -> bool {
+    let markdown = document.markdown();
+    markdown.code_block_at(span.start).is_none()
+        && markdown
+            .code_span_at(span.start)
+            .is_none_or(|code| code.content(document.text()) == span)
 }
 
 /// One number has one meaning in a file, and where `$1` is an argument, so is `$2`.
@@ -202,7 +220,7 @@ fn use_of(document: &Document, span: Span, index: usize, declared: usize) -> Use
     } else if index <= declared.max(1)
         && (takes_arguments
             || markdown.code_block_at(span.start).is_none()
-                && (index == 0 || !markdown.is_code(span.start)))
+                && (index == 0 || is_in_prose(document, span)))
         || declared == 0 && takes_arguments
         || text[document.body_start()..span.start].len() < 4000
             && text[document.body_start()..span.start].contains("$0")

@@ -51,8 +51,9 @@ fn check(checker: &mut Checker<'_>) {
                 );
                 checker.report(span, message);
             }
-            name if readers.is_empty() => {
-                let (agents, others) = (checker.targets().agents(), field.readers(Targets::ALL));
+            name if readers.is_empty() && !checker.targets().whose(|it| it.is_agent).is_empty() => {
+                let agents = checker.targets().whose(|it| it.is_agent).agents();
+                let others = field.readers(Targets::ALL);
                 let message = format!(
                     "{} `{name}`; it is a field of {others}. Remove it, or add that target.",
                     agents.doing("ignore")

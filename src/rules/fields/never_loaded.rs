@@ -4,9 +4,9 @@ use crate::rules::prelude::*;
 rule! {
     /// The fields leave no way for this file to be loaded by itself.
     ///
-    /// A skill that neither the model nor the user may start is dead. Instructions for Copilot in
-    /// VS Code and Cursor rules with no pattern and no description apply only when attached by
-    /// hand, which is info. Copilot CLI sends such a file on every turn.
+    /// Neither the model nor the user may start such a skill, which is also how authors switch one
+    /// off. Instructions for Copilot in VS Code and Cursor rules with no pattern and no description
+    /// apply only when attached by hand. Copilot CLI sends such a file on every turn.
     ///
     /// ```diff
     /// @@ .claude/skills/deploy/SKILL.md @@
@@ -16,7 +16,7 @@ rule! {
     /// -user-invocable: false
     ///  ---
     /// ```
-    "never-loaded", Warning, Check::File(Stage::Completeness, check)
+    "never-loaded", Info, Check::File(Stage::Completeness, check)
 }
 
 fn check(checker: &mut Checker<'_>) {
@@ -39,7 +39,7 @@ fn check(checker: &mut Checker<'_>) {
     };
     if let Some(lacking) = lacking {
         let message = format!("With no {lacking}, {}", document.kind().facts().if_unscoped);
-        checker.report(document.first_line(), message).severity(Severity::Info);
+        checker.report(document.first_line(), message);
     }
     let agents = checker.targets().with(Quirk::HidesFromUsers);
     if let Some(entry) =

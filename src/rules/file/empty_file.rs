@@ -1,5 +1,6 @@
 use rustc_hash::FxHashSet;
 
+use crate::references::{Cue, Tier, cue_for};
 use crate::rules::prelude::*;
 
 rule! {
@@ -10,14 +11,10 @@ rule! {
     "empty-file", Warning, Check::File(Stage::Search, check)
 }
 
-const WRITING: [&str; 9] =
-    ["write", "append", "add", "save", "record", "log", "update", "fill", "store"];
-const NEARBY: usize = 120;
-
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
     let Some(skill) = document.role.skill_folder.as_deref() else { return };
-    if !project.bundle(skill).has_blank_document {
+    if !project.has_blank_document(skill) {
         return;
     }
     let mut seen = FxHashSet::default();
@@ -25,20 +22,15 @@ fn check(checker: &mut Checker<'_>) {
         if !to.target.starts_with(skill) || !seen.insert(&to.target) {
             continue;
         }
-        if project.is_blank_document(&to.target) && !is_written_to(text, to.whole) {
+        if project.is_blank_document(&to.target)
+            && cue_for(document, to.whole) != Some(Cue::Writing)
+        {
             let message = format!(
                 "`{}` is empty, so the model learns nothing from it. Give it its text, or remove \
                  the reference.",
                 excerpt(&text[to.span], 80)
             );
-            checker.report_reference(to.span, message);
+            checker.report_reference(to.span, Tier::Syntax, message);
         }
     }
-}
-
-fn is_written_to(text: &str, reference: Span) -> bool {
-    let (before, _) = reference.neighbours(text, NEARBY);
-    let mut words = before.split(|c: char| !c.is_alphabetic()).rev().map(str::to_lowercase);
-    let verb = words.find(|word| WRITING.contains(&&**word) || matches!(&**word, "read" | "see"));
-    verb.is_some_and(|verb| WRITING.contains(&&*verb))
 }

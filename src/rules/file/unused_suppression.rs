@@ -5,7 +5,8 @@ use crate::rules::{CheckMode, Finding, NAMES, named};
 rule! {
     /// A suppression comment silences nothing.
     ///
-    /// It would hide the next real fault there, and in a skill's body the model pays for it.
+    /// It would hide the next real fault there, and in a skill's body the model pays for it. It is
+    /// info for the rules on paths, scripts and skill names, since `check --base` may need it.
     ///
     /// ```diff
     /// @@ AGENTS.md @@
@@ -78,7 +79,14 @@ pub(in crate::rules) fn findings(
             ),
         }
     };
-    needless.into_iter().map(about).collect()
+    let graded = |name: &str| {
+        let depends_on_base = crate::rules::references::BY_TIER.contains(&name);
+        Finding {
+            severity: if depends_on_base { Severity::Info } else { RULE.severity },
+            ..about(name)
+        }
+    };
+    needless.into_iter().map(graded).collect()
 }
 
 /// The comment with its line, or with the space before it.

@@ -1,6 +1,6 @@
 use super::holds_only_fields;
 use crate::agents::spec;
-use crate::rules::fixtures::is_in_another_skill;
+use crate::rules::not_skills::is_in_another_skill;
 use crate::rules::prelude::*;
 use crate::syntax::Frontmatter;
 use crate::syntax::frontmatter::split_key;

@@ -1,7 +1,9 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::as_one;
 use crate::agents::SKILL_FILE;
 use crate::rules::prelude::*;
 use crate::vfs::paths::{folder_of, name_of};
@@ -11,7 +13,8 @@ rule! {
     /// The skill is in an agent's folder, but not where the agent looks.
     ///
     /// Claude Code and Gemini CLI look exactly one folder deep, so a category folder hides its
-    /// skills. Codex follows a linked folder but skips a SKILL.md that is itself a link.
+    /// skills. Codex follows a linked folder but skips a SKILL.md that is itself a link. The skills
+    /// that are missed for one cause share one finding.
     ///
     /// ```diff
     /// @@ .claude/skills/writing/notes/SKILL.md @@
@@ -42,21 +45,25 @@ fn check(project: &Project) -> Vec<Note> {
     missed.retain(|(file, agent, _)| {
         !found.contains(&(real(file), *agent)) && !is_part_of_something(project, file)
     });
-    let misses = missed.chunk_by(|a, b| a.0.path == b.0.path).map(|misses| {
+    let mut groups: BTreeMap<_, (Targets, Vec<&AgentFile>)> = BTreeMap::new();
+    for misses in missed.chunk_by(|a, b| a.0.path == b.0.path) {
         let (file, _, reason) = &misses[0];
-        let agents: Targets = misses.iter().map(|&(_, agent, _)| agent).collect();
-        let root = project.show(file.role.installed_in.as_deref().unwrap_or(&project.root));
-        let advice = if project.files.is_link(&file.path) {
-            "Link its folder instead".to_owned()
+        let agents: Vec<Target> = misses.iter().map(|&(_, agent, _)| agent).collect();
+        let key = (file.role.installed_in.as_deref(), reason, agents.clone());
+        groups.entry(key).or_insert((agents.into_iter().collect(), Vec::new())).1.push(file);
+    }
+    let misses = groups.into_iter().flat_map(|((root, reason, _), (agents, files))| {
+        let advice = if project.files.is_link(&files[0].path) {
+            "Link the skill's folder instead".to_owned()
         } else {
-            format!("Give it a folder directly under `{root}`")
+            format!(
+                "Give each skill a folder directly under `{}`",
+                project.show(root.unwrap_or(&project.root))
+            )
         };
-        Note::new(
-            &file.path,
-            Anchor::FirstLine,
-            agents,
-            format!("{agents} will not find this skill: {reason}. {advice}."),
-        )
+        as_one(&files, agents, |skills| {
+            format!("{agents} will not find {skills}: {reason}. {advice}.")
+        })
     });
     let linked: FxHashSet<_> = skills().filter_map(|file| file.alias_of.as_ref()).collect();
     let unlinked = skills().filter(|file| !linked.contains(&file.path));

@@ -4,17 +4,20 @@ mod duplicate_name;
 mod hidden_agents_md;
 mod misplaced_skill;
 mod shadowed_builtin;
+mod skipped_by_installer;
 mod unloaded_agents_md;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::prelude::*;
-use crate::vfs::paths::{Key, key};
+use crate::syntax::text::some_of;
+use crate::vfs::paths::{Key, folder_of, key, name_of};
 use crate::workspace::{AgentFile, Skill};
 
 pub(super) static RULES: &[&Rule] = &[
     &misplaced_skill::RULE,
+    &skipped_by_installer::RULE,
     &duplicate_name::RULE,
     &drifted_mirror::RULE,
     &competing_description::RULE,
@@ -44,4 +47,25 @@ fn confused_by(a: &AgentFile, b: &AgentFile) -> Targets {
     // Two skills in one place cannot share a folder's name.
     both.among(if a.role.installed_in.is_some() { searching } else { Targets::ALL })
         .lacking(Quirk::ListsByFolder)
+}
+
+/// One finding on the first of `skills` that names the others, which get hints. `message` is given
+/// the words for those that it is about.
+fn as_one(skills: &[&AgentFile], agents: Targets, message: impl Fn(&str) -> String) -> Vec<Note> {
+    const NAMED: usize = 5;
+    let note = |file: &AgentFile, subject: &str| {
+        Note::new(&file.path, Anchor::FirstLine, agents, message(subject))
+    };
+    let Some((first, others)) = skills.split_first() else { return Vec::new() };
+    let names: Vec<String> =
+        others.iter().map(|file| format!("`{}`", name_of(folder_of(&file.path)))).collect();
+    let subject = match others.len() {
+        0 => "this skill".to_owned(),
+        more => format!("this skill or {} ({})", counted(more, "other"), some_of(&names, NAMED)),
+    };
+    let causes = others.iter().map(|file| file.path.clone()).collect();
+    let hints = others
+        .iter()
+        .map(|file| Note { severity: Some(Severity::Hint), ..note(file, "this skill") });
+    [Note { causes, ..note(first, &subject) }].into_iter().chain(hints).collect()
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MOST_SUGGESTIONS;
-use crate::references::is_template;
+use crate::references::{Tier, is_template};
 use crate::rules::prelude::*;
 use crate::syntax::occurrences;
 use crate::vfs::paths::{Key, is_markdown, key, name_of};
@@ -82,10 +82,8 @@ fn check(checker: &mut Checker<'_>) {
         let written = excerpt(&anchor.name, 80);
         let message = format!("There is no heading `#{written}` in {file}, so {effect}. {advice}");
         let fix = meant.map(|meant| Fix::change_to(anchor.span, meant).safe_if(false));
-        let finding = checker.report_reference(anchor.span, message).fix(fix);
-        if is_harmless {
-            finding.severity(Severity::Info);
-        }
+        let tier = if is_harmless { Tier::Likely } else { Tier::Syntax };
+        checker.report_reference(anchor.span, tier, message).fix(fix);
     }
 }
 

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use crate::agents::{Import, ImportFailure, Model, resolve_import};
-use crate::references::{is_example, is_placeholder};
+use crate::references::is_placeholder;
 use crate::rules::prelude::*;
 use crate::vfs::paths::{is_markdown, joined, relative};
 
@@ -27,6 +27,13 @@ struct Problem {
     cause: String,
     /// The import that would work.
     better: Option<String>,
+    is_certain: bool,
+}
+
+impl Problem {
+    fn new(span: Span, cause: String) -> Problem {
+        Problem { span, cause, better: None, is_certain: false }
+    }
 }
 
 fn check(checker: &mut Checker<'_>) {
@@ -39,7 +46,7 @@ fn check(checker: &mut Checker<'_>) {
             .iter()
             .filter(|import| import.span.start >= document.body_start())
         {
-            let Some(Problem { span, cause, better }) =
+            let Some(Problem { span, cause, better, is_certain }) =
                 problem(checker, (agent, model), depth, import)
                     .filter(|found| reported.insert(found.span.start))
             else {
@@ -50,7 +57,7 @@ fn check(checker: &mut Checker<'_>) {
             checker
                 .report(span, format!("{agent} imports nothing here: {cause}.{advice}"))
                 .agents(agent)
-                .fix(better.map(|better| Fix::change_to(span, &better).safe_if(false)));
+                .fix(better.map(|better| Fix::change_to(span, &better).safe_if(is_certain)));
         }
     }
 }
@@ -71,7 +78,7 @@ fn problem(
 ) -> Option<Problem> {
     let Checker { project, document, .. } = *checker;
     let (span, path) = (import.span, excerpt(&import.path, 80));
-    let because = |cause: String| Some(Problem { span, cause, better: None });
+    let because = |cause: String| Some(Problem::new(span, cause));
     let environment = project.environment(agent, &project.root);
     match resolve_import(model, &environment, &document.path, &import.path, Some(&project.root)) {
         Ok(target) => {
@@ -131,9 +138,8 @@ fn missing(
         let way = relative(target, folder);
         let can_be_written = !way.contains(' ') || agent.has(Quirk::EscapesSpacesInImports);
         Some(Problem {
-            span,
-            cause: cause.to_owned(),
             better: can_be_written.then(|| format!("@{}", way.replace(' ', "\\ "))),
+            ..Problem::new(span, cause.to_owned())
         })
     };
     let line = text[span.start + 1..text.floor_char_boundary(span.start + LONGEST_PATH)]
@@ -163,9 +169,18 @@ fn missing(
             "it takes `{}` for part of the path. Put a space after the path",
             excerpt(&path[bare.len()..], 20)
         );
-        return Some(Problem { span, cause, better: None });
+        return Some(Problem::new(span, cause));
     }
     let target = joined(folder, path);
+    let removed = document.removed_files(project);
+    if removed.binary_search_by_key(&(span.start + 1), |to| to.span.start).is_ok() {
+        let cause = format!("`{}` was removed by this change", excerpt(path, 80));
+        return match project.base.as_ref().and_then(|base| base.rename_of(project, &target)) {
+            Some(rename) => instead(span, &cause, &rename.to)
+                .map(|it| Problem { is_certain: rename.is_certain, ..it }),
+            None => Some(Problem::new(span, cause)),
+        };
+    }
     if let Some(spelling) = project
         .files
         .spelling(folder, &target)
@@ -191,10 +206,10 @@ fn missing(
         && !path.contains(".local.");
     let cause = match path.contains('*') {
         true => "it does not expand globs. Name each file".to_owned(),
-        false if !is_alone && (is_placeholder(path) || is_example(document, span)) => return None,
+        false if !is_alone && is_placeholder(path) => return None,
         false => {
-            format!("`{}` does not exist. Add the file, or correct the path", excerpt(path, 80))
+            format!("`{}` was not found. Add the file, or correct the path", excerpt(path, 80))
         }
     };
-    means_file.then_some(Problem { span, cause, better: None })
+    means_file.then_some(Problem::new(span, cause))
 }

@@ -1,14 +1,12 @@
-use super::report_missing;
-use crate::menu::Markers;
-use crate::references::Form;
+use super::missing;
 use crate::rules::prelude::*;
 
 rule! {
-    /// A link leads to a file that does not exist.
+    /// A link, or an address in HTML, leads to a file that does not exist.
     ///
     /// The model spends a tool call on it and goes on without the text. A name in the wrong letter
-    /// case works on macOS and Windows only. Placeholders and links in templates are not reported.
-    /// It is info where a library keeps the file once, above its skills, for a build to copy in.
+    /// case works on macOS and Windows only. It is info where the link leaves the repository, or
+    /// where a library keeps the file once, above its skills, for a build to copy in.
     ///
     /// ```diff
     /// @@ AGENTS.md @@
@@ -21,12 +19,6 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let Checker { project, document, .. } = *checker;
-    let menus = Markers::find(document).blocks;
-    let broken = document.links(project).iter().filter(|link| {
-        link.form == Form::Link
-            && link.is_broken()
-            && !menus.iter().any(|menu| menu.span.contains(link.span.start))
-    });
-    report_missing(checker, broken.collect());
+    let links = missing::links(checker);
+    missing::report(checker, links);
 }

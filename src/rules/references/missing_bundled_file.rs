@@ -1,20 +1,20 @@
-use super::{broken_paths, report_missing};
+use super::missing;
 use crate::rules::prelude::*;
 
 rule! {
-    /// A path in a code span, a command or a sentence names a bundled file that is not there.
+    /// A path names a file of the skill or the plugin that is not there.
     ///
-    /// Most references to bundled files are written this way rather than as links. A path that
-    /// the text creates, gives as an example or finds in the user's project is not reported, and
-    /// each missing file is reported once.
+    /// It is a warning where syntax or a change proves that the file is meant: after a folder
+    /// variable, in a field, or under `references/`, `scripts/` or `assets/` at the start of a list
+    /// item or a table cell. Elsewhere it is info. Each missing file is reported once.
     ///
     /// ```diff
     /// @@ .claude/skills/notes/SKILL.md @@
     ///  ---
     ///  description: Drafts release notes.
     ///  ---
-    /// -Read `references/wording.md` first.
-    /// +Read `references/style.md` first.
+    /// -- `references/wording.md` has the tone.
+    /// +- `references/style.md` has the tone.
     /// @@ .claude/skills/notes/references/style.md @@
     ///  Use the past tense.
     /// ```
@@ -22,6 +22,6 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let broken = broken_paths(checker, true);
-    report_missing(checker, broken);
+    let paths = missing::paths(checker, true);
+    missing::report(checker, paths);
 }

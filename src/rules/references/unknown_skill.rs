@@ -1,18 +1,16 @@
-use rustc_hash::FxHashSet;
-
-use super::grouped;
+use super::{absence, grouped};
+use crate::agents::SKILL_FILE;
 use crate::menu::Markers;
-use crate::references::explicit::{self, Syntax};
-use crate::references::{Evidence, is_template};
+use crate::references::{ResolveContext, Tier, skills};
 use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 
 rule! {
-    /// The text refers to a skill of this project that does not exist.
+    /// The text refers to a skill, a command or a subagent of this project that does not exist.
     ///
-    /// It was renamed or removed, and the model is sent to look for it. A name is a warning if it
-    /// has this plugin's prefix or path, is a typo of a skill that is here, or is called a skill
-    /// among others that are here and resembles one. Any other may be someone else's skill.
+    /// It was renamed or removed, and the model is sent to look for it. It is a warning after this
+    /// plugin's prefix, for a plugin's subagent that lacks the prefix, and for what `check --base`
+    /// sees removed. A bare name close to a real one is info, and any other may be someone else's.
     ///
     /// ```diff
     /// @@ .claude/skills/release-notes/SKILL.md @@
@@ -28,37 +26,30 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let (project, document, text) = (checker.project, checker.document, checker.text());
-    if !project.index.has_skills() || is_template(project, document) {
+    unprefixed_subagents(checker);
+    let mut unknown = skills::unknown(project, document);
+    if unknown.is_empty() {
         return;
     }
     let menus = Markers::find(document).blocks;
-    let (known, mut unknown): (Vec<_>, Vec<_>) = explicit::find(project, document)
-        .into_iter()
-        .partition(|&(span, _)| project.index.has_name(&text[span]));
-    unknown.retain(|&(span, _)| {
-        !Targets::ALL.have_command(&text[span])
-            && !menus.iter().any(|menu| menu.span.contains(span.start))
-    });
-    let prefix_is_shared = is_prefix_of_other_things(text, &known, &unknown);
-    let known: Vec<Span> = known.into_iter().map(|(span, _)| span).collect();
-    let weighed: Vec<(Span, Evidence)> = unknown
-        .into_iter()
-        .map(|(span, syntax)| {
-            let evidence = explicit::evidence(project, document, span, syntax, &known);
-            let is_doubtful =
-                prefix_is_shared && syntax == Syntax::Prefixed && text[span].contains('-');
-            (span, if is_doubtful { evidence.min(Evidence::Shape) } else { evidence })
-        })
-        .filter(|&(_, evidence)| evidence > Evidence::Against)
-        .collect();
-    for mentions in grouped(&weighed, |&(span, _)| &text[span]) {
-        let (first, name) = (mentions[0].0, &text[mentions[0].0]);
-        if is_workflow(project, document, name) {
+    unknown.retain(|&(span, _)| !menus.iter().any(|menu| menu.span.contains(span.start)));
+    for mentions in grouped(&unknown, |&(span, _)| &text[span]) {
+        let &(first, tier) =
+            mentions.iter().rev().copied().max_by_key(|&&(_, tier)| tier).unwrap_or(mentions[0]);
+        let name = &text[first];
+        if is_workflow(project, document, name) || is_unloaded(project, document, name) {
             continue;
         }
-        let meant =
-            project.index.similar_skill(name, true).filter(|meant| !are_siblings(name, meant));
+        let renamed = (tier == Tier::Change).then(|| new_name(project, document, name)).flatten();
+        let similar = || {
+            project
+                .index
+                .similar_name(name, true)
+                .filter(|meant| tier != Tier::Change && !skills::are_siblings(name, meant))
+        };
+        let meant = renamed.as_deref().or_else(similar);
         let advice = match meant {
+            Some(meant) if renamed.is_some() => format!("It is now `{meant}`."),
             Some(meant) => format!("Did you mean `{meant}`?"),
             None => "Correct the name, or remove the reference.".to_owned(),
         };
@@ -67,37 +58,85 @@ fn check(checker: &mut Checker<'_>) {
                 mentions.iter().map(|&&(span, _)| Edit::replace(span, meant)).collect();
             Fix::guess(format!("Change to `{meant}`"), edits)
         });
+        let earlier = project
+            .base
+            .as_ref()
+            .filter(|_| tier == Tier::Change)
+            .map(|base| (&base.project, name));
+        let noun = match earlier.or(meant.map(|meant| (project, meant))) {
+            _ if skills::is_subagent_type(text, first) => "subagent",
+            Some((project, name)) => noun(project, name),
+            None => "skill",
+        };
+        let effect =
+            if tier == Tier::Likely { " in this project" } else { ", so the model cannot use it" };
         let message = format!(
-            "There is no skill `{name}`{} in this project, so the model cannot load it. {advice}",
-            and_more(mentions.len())
+            "The {noun} `{name}`{} {}{effect}. {advice}",
+            and_more(mentions.len()),
+            absence(tier)
         );
-        let finding = checker.report_reference(first, message).fix(fix);
-        if mentions.iter().all(|&&(_, evidence)| evidence == Evidence::Shape) {
-            finding.severity(Severity::Info);
-        }
+        checker.report_reference(first, tier, message).fix(fix);
     }
 }
 
-/// Whether the plugin's prefix stands before several names and never before a skill's, as a plugin
-/// called `astro` writes the events `astro:page-load` and `astro:after-swap`.
-fn is_prefix_of_other_things(
-    text: &str,
-    known: &[(Span, Syntax)],
-    unknown: &[(Span, Syntax)],
-) -> bool {
-    const SEVERAL: usize = 3;
-    let is_prefixed = |(_, syntax): &&(Span, Syntax)| *syntax == Syntax::Prefixed;
-    let names = || unknown.iter().filter(is_prefixed).map(|&(span, _)| &text[span]);
-    !known.iter().any(|it| is_prefixed(&it)) && names().collect::<FxHashSet<_>>().len() >= SEVERAL
+/// A plugin's subagents are registered under its prefix alone.
+fn unprefixed_subagents(checker: &mut Checker<'_>) {
+    let (project, document, text) = (checker.project, checker.document, checker.text());
+    let Some(plugin) = document.role.plugin.as_deref() else { return };
+    let names =
+        skills::subagent_types(document).filter(|it| !document.markdown().is_in_sample(it.start));
+    let names: Vec<Span> = names.collect();
+    for mentions in grouped(&names, |&span| &text[span]) {
+        let name = &text[*mentions[0]];
+        let named = project.index.subagents().iter().filter(|(own, _)| own == name);
+        let roles: Vec<_> =
+            named.filter_map(|(_, path)| Some(&project.index.file(path)?.role)).collect();
+        let is_own = roles.iter().any(|role| role.plugin.as_deref() == Some(plugin));
+        if !is_own
+            || roles.iter().any(|role| role.kind != Kind::PluginSubagent)
+            || ResolveContext::of(project, document).is_about_project
+        {
+            continue;
+        }
+        let full = format!("{}:{name}", project.plugin_name(plugin));
+        let message = format!(
+            "The subagent `{name}`{} was not found under that name, so the call fails. A plugin's subagent has its prefix: write `{full}`.",
+            and_more(mentions.len())
+        );
+        let edits: Vec<Edit> = mentions.iter().map(|&&span| Edit::replace(span, &full)).collect();
+        checker
+            .report_reference(*mentions[0], Tier::Syntax, message)
+            .fix(Fix::guess(format!("Change to `{full}`"), edits));
+    }
 }
 
-/// Such as `search-index` and `search-query`, which are alike only in their family's name.
-fn are_siblings(a: &str, b: &str) -> bool {
-    let own_words = |own: &str, other: &str| {
-        own.split('-').filter(|word| other.split('-').all(|it| it != *word)).collect::<String>()
+fn noun(project: &Project, name: &str) -> &'static str {
+    if !project.index.skills_named(name).is_empty() {
+        "skill"
+    } else if project.index.subagents().iter().any(|(own, _)| own == name) {
+        "subagent"
+    } else {
+        "command"
+    }
+}
+
+/// What the skill that had this name in the base is called now.
+fn new_name(project: &Project, document: &Document, name: &str) -> Option<String> {
+    let base = project.base.as_ref()?;
+    let old = &base.project.index.skill_near(name, &document.path)?.path;
+    let moved =
+        base.rename_of(project, old).map(|rename| rename.to).filter(|to| to.ends_with(SKILL_FILE));
+    Some(project.index.skill_at(moved.as_deref().unwrap_or(old))?.name.clone())
+}
+
+/// A file that is there and that the manifest leaves out is reported in the manifest.
+fn is_unloaded(project: &Project, document: &Document, name: &str) -> bool {
+    let has = |plugin: &std::path::Path, folder| {
+        project.files.is_file(&plugin.join(format!("{folder}/{name}.md")))
     };
-    let (a, b) = (own_words(a, b), own_words(b, a));
-    !a.is_empty() && !b.is_empty() && strsim::normalized_damerau_levenshtein(&a, &b) < 0.5
+    project
+        .plugin_of(document.folder())
+        .is_some_and(|plugin| has(&plugin, "commands") || has(&plugin, "agents"))
 }
 
 /// A workflow is started like a skill, under the name that its script declares.

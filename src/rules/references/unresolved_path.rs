@@ -1,6 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use super::grouped;
+use crate::references::Tier;
 use crate::rules::prelude::*;
 
 rule! {
@@ -21,10 +22,12 @@ rule! {
 
 fn check(checker: &mut Checker<'_>) {
     let Checker { project, document, .. } = *checker;
-    let missing = document.missing_paths(project);
-    let all = missing.iter().copied().chain(document.links(project));
-    let reported: FxHashSet<_> = all.filter(|to| to.is_broken()).map(|to| &to.target).collect();
-    let doubtful = missing.into_iter().filter(|to| !reported.contains(&to.target));
+    let all = document.file_references(project);
+    let surer =
+        all.iter().filter(|to| to.tier > Some(Tier::Shape)).chain(document.removed_files(project));
+    let reported: FxHashSet<_> = surer.map(|to| &to.target).collect();
+    let doubtful =
+        all.iter().filter(|to| to.tier == Some(Tier::Shape) && !reported.contains(&to.target));
     for mentions in grouped(doubtful, |to| &to.target) {
         let written = excerpt(&document.text()[mentions[0].span], 80);
         checker.report(

@@ -113,6 +113,7 @@ impl Layout {
                 self.files[alias].alias_of = Some(self.files[primary].path.clone());
                 let role = Arc::make_mut(&mut self.files[primary].role);
                 role.targets = role.targets.union(linked.targets);
+                role.is_linked_in |= linked.installed_in.is_some();
                 role.bystanders = role.bystanders.without(linked.targets);
                 role.loaded_by = role.loaded_by.union(linked.loaded_by);
                 for (agent, depth) in linked.importers.iter().copied() {

@@ -132,10 +132,6 @@ impl Index {
         self.names(|| AboutNames::At(path.into())).skill_at(&self.layout.value, path)
     }
 
-    pub(crate) fn has_skills(&self) -> bool {
-        !self.names(|| AboutNames::AnySkill).by_name.is_empty()
-    }
-
     pub(crate) fn skills_named(&self, name: &str) -> &[Arc<Skill>] {
         self.names(|| AboutNames::Name(name.to_owned())).skills_named(name)
     }
@@ -161,10 +157,21 @@ impl Index {
         names.by_name.contains_key(name) || names.others.contains(name)
     }
 
+    /// What skills, commands and subagents are called.
+    pub(crate) fn all_names(&self) -> impl Iterator<Item = &str> {
+        let names = self.names(|| AboutNames::Everything);
+        names.by_name.keys().chain(&names.others).map(String::as_str)
+    }
+
     /// The skill that `name` is a typo of or, with `or_renamed`, an earlier name of.
     pub(crate) fn similar_skill(&self, name: &str, or_renamed: bool) -> Option<&str> {
+        self.names(|| AboutNames::Similar(name.to_owned(), or_renamed)).similar(name, or_renamed)[0]
+    }
+
+    /// Likewise, or else such a command or subagent.
+    pub(crate) fn similar_name(&self, name: &str, or_renamed: bool) -> Option<&str> {
         let names = self.names(|| AboutNames::Similar(name.to_owned(), or_renamed));
-        names.sorted.closest(name, or_renamed)
+        names.similar(name, or_renamed).into_iter().flatten().next()
     }
 
     /// The subagents by name.

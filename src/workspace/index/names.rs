@@ -21,7 +21,8 @@ pub(super) struct Names {
     pub subagents: Vec<(String, PathBuf)>,
     /// What commands and subagents are called, which a reference to a skill looks just like.
     pub others: FxHashSet<String>,
-    pub sorted: SortedNames,
+    /// The names of the skills, and the others.
+    sorted: [SortedNames; 2],
 }
 
 impl Names {
@@ -47,11 +48,16 @@ impl Names {
             }
         }
         names.by_name = by_name;
-        let others = layout.files.iter().filter(|file| file.role.kind.owner().is_some());
+        let others = layout.files.iter().filter(|file| {
+            let kind = file.role.kind;
+            kind.owner().is_some() && kind.is_markdown() && !kind.is_planned()
+        });
         let stems = others.filter_map(|file| name_of(&file.path).split('.').next());
         let subagents = names.subagents.iter().map(|(name, _)| name.as_str());
         names.others = stems.chain(subagents).map(str::to_owned).collect();
-        names.sorted = SortedNames::new(names.skills(layout).map(|(_, skill)| skill.name.as_str()));
+        let skills = names.skills(layout).map(|(_, skill)| skill.name.as_str());
+        names.sorted =
+            [SortedNames::new(skills), SortedNames::new(names.others.iter().map(String::as_str))];
         names
     }
 
@@ -67,6 +73,11 @@ impl Names {
 
     pub(super) fn skill_at(&self, layout: &Layout, path: &Path) -> Option<&Arc<Skill>> {
         self.skills[layout.number_of(path)?].as_ref()
+    }
+
+    /// The closest skill, and the closest command or subagent.
+    pub(super) fn similar(&self, name: &str, or_renamed: bool) -> [Option<&str>; 2] {
+        self.sorted.each_ref().map(|names| names.closest(name, or_renamed))
     }
 
     pub(super) fn skills_named(&self, name: &str) -> &[Arc<Skill>] {

@@ -20,7 +20,6 @@ pub(super) enum AboutLayout {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum AboutNames {
     Everything,
-    AnySkill,
     Subagents,
     At(OsString),
     Name(String),
@@ -129,7 +128,6 @@ impl Question for AboutNames {
         let (names, hasher) = (&index.names.value, FxBuildHasher);
         match self {
             AboutNames::Everything => index.names.number,
-            AboutNames::AnySkill => names.by_name.is_empty().into(),
             AboutNames::Subagents => hasher.hash_one(&names.subagents),
             AboutNames::At(path) => {
                 hasher.hash_one(names.skill_at(&index.layout.value, Path::new(path)))
@@ -138,7 +136,7 @@ impl Question for AboutNames {
                 hasher.hash_one((names.skills_named(name), names.others.contains(name)))
             }
             AboutNames::Similar(name, or_renamed) => {
-                hasher.hash_one(names.sorted.closest(name, *or_renamed))
+                hasher.hash_one(names.similar(name, *or_renamed))
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Asks git's plumbing, in such a way that no hook, filter or monitor runs.
 
+use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -7,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
+use crate::vfs::paths::relative;
 use crate::vfs::{Node, within_limit};
 
 /// Git sets these for a hook, and they would lead a command in another folder astray.
@@ -16,12 +18,16 @@ const NO_MODE: &str = "000000";
 const LINK_MODE: &str = "120000";
 const SUBMODULE_MODE: &str = "160000";
 
-pub(super) struct Repository {
-    pub top: PathBuf,
+pub(crate) struct Repository {
+    pub(super) top: PathBuf,
     /// Without a `.git`, only the environment says where the objects are.
     has_marker: bool,
     objects: Mutex<Option<Objects>>,
 }
+
+/// Why a checkout lacks a revision that may well have been meant.
+#[derive(Debug)]
+pub(crate) struct Absent(&'static str);
 
 /// What a changed path was. The text is the id of a blob.
 pub(super) enum Then {
@@ -39,11 +45,16 @@ struct Objects {
 }
 
 impl Repository {
+    /// The checkout at `top`. Nothing is run until it is asked.
+    pub(crate) fn at(top: &Path) -> Repository {
+        Repository { top: top.to_owned(), has_marker: true, objects: Mutex::default() }
+    }
+
     /// The checkout at `top`, or else the one that git finds from `folder`.
     pub(super) fn open(top: Option<PathBuf>, folder: &Path) -> Result<Repository> {
-        let (has_marker, top) = (top.is_some(), top.unwrap_or_else(|| folder.to_owned()));
-        let mut repository = Repository { top, has_marker, objects: Mutex::default() };
-        if !has_marker {
+        let mut repository = Repository::at(top.as_deref().unwrap_or(folder));
+        if top.is_none() {
+            repository.has_marker = false;
             let top = repository.ask(&["rev-parse", "--show-toplevel"])?;
             repository.top = dunce::canonicalize(path_from(top.trim_ascii_end()))?;
         }
@@ -55,7 +66,55 @@ impl Repository {
             let id = self.ask(&["rev-parse", "--verify", "--end-of-options", name])?;
             anyhow::Ok(String::from_utf8_lossy(id.trim_ascii()).into_owned())
         };
-        resolve(&format!("{}^{{tree}}", resolve(revision)?))
+        let tree = resolve(revision).and_then(|id| resolve(&format!("{id}^{{tree}}")));
+        tree.map_err(|error| self.why_absent(revision).map_or(error, |why| Absent(why).into()))
+    }
+
+    /// `None` for what is most likely a typo.
+    fn why_absent(&self, revision: &str) -> Option<&'static str> {
+        let is_shallow =
+            self.ask(&["rev-parse", "--is-shallow-repository"]).ok()?.starts_with(b"true");
+        if self.ask(&["rev-parse", "--verify", "HEAD"]).is_err() {
+            Some("there is no commit yet")
+        } else if is_shallow {
+            Some("this shallow clone does not have it")
+        } else if revision.starts_with("HEAD~") || revision.starts_with("HEAD^") {
+            Some("the history is not that long")
+        } else {
+            let is_id =
+                revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
+            is_id.then_some("this clone does not have that commit")
+        }
+    }
+
+    /// A file in the last commit.
+    pub(crate) fn committed_bytes(&self, path: &Path) -> Option<Vec<u8>> {
+        self.ask(&["cat-file", "blob", &format!("HEAD:{}", relative(path, &self.top))]).ok()
+    }
+
+    /// The files at or under `path` in the last commit.
+    pub(crate) fn committed_files(&self, path: &Path) -> Vec<PathBuf> {
+        let listing = self.ask(&[
+            "ls-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "HEAD",
+            "--",
+            &relative(path, &self.top),
+        ]);
+        records(&listing.unwrap_or_default()).filter_map(|name| self.inside(name)).collect()
+    }
+
+    /// Each tracked file's path in `tree` and now, and whether its text is the same.
+    pub(super) fn renames(&self, tree: &str) -> Result<Vec<(PathBuf, PathBuf, bool)>> {
+        let listing =
+            self.compare(&["--find-renames", "--diff-filter=R", "--name-status"], tree)?;
+        let rename = |record: &[&[u8]]| match *record {
+            [status, from, to] => Some((self.inside(from)?, self.inside(to)?, status == b"R100")),
+            _ => None,
+        };
+        Ok(records(&listing).collect::<Vec<_>>().chunks(3).filter_map(rename).collect())
     }
 
     /// The files and folders that are neither tracked nor ignored.
@@ -66,9 +125,7 @@ impl Repository {
 
     /// The tracked paths that may differ from `tree`.
     pub(super) fn changes(&self, tree: &str) -> Result<Vec<(PathBuf, Then)>> {
-        let mut command = self.git(&["diff-index", "-z", "--ignore-submodules=dirty", tree, "--"]);
-        self.switch_filters_off(&mut command);
-        let listing = output_of(command)?;
+        let listing = self.compare(&[], tree)?;
         let change = |pair: &[&[u8]]| {
             let facts: Vec<&str> = str::from_utf8(pair.first()?).ok()?.split([':', ' ']).collect();
             let [_, mode, _, id, _, status] = facts[..] else { return None };
@@ -115,6 +172,13 @@ impl Repository {
         bytes
     }
 
+    fn compare(&self, options: &[&str], tree: &str) -> Result<Vec<u8>> {
+        let mut command = self.git(&["diff-index", "-z", "--ignore-submodules=dirty"]);
+        command.args(options).args([tree, "--"]);
+        self.switch_filters_off(&mut command);
+        output_of(command)
+    }
+
     /// Git passes a file through its filter when the time stamp cannot tell whether it changed.
     fn switch_filters_off(&self, command: &mut Command) {
         let listing = self.ask(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."]);
@@ -140,12 +204,22 @@ impl Repository {
     fn git(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
         command.arg("-C").arg(&self.top).args(["-c", "core.fsmonitor="]).args(arguments);
+        // A partial clone would fetch what it lacks.
+        command.env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
         for name in HOOK_VARIABLES.iter().filter(|_| self.has_marker) {
             command.env_remove(name);
         }
         command
     }
 }
+
+impl fmt::Display for Absent {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Absent {}
 
 impl Objects {
     fn start(mut command: Command) -> io::Result<Objects> {
