@@ -2,7 +2,7 @@
 - id: skill-lsp
   name: skill-lsp check
   description: Reports what coding agents would drop, cut or misread.
-  entry: skill-lsp check
+  entry: skill-lsp check --base HEAD
   language: rust
   pass_filenames: false
   always_run: true

@@ -11,6 +11,9 @@ inputs:
   fail-on:
     description: The lowest severity that fails the step (error, warning, info or never).
     default: warning
+  base:
+    description: A fetched git revision. What it had and is gone now is a warning where a text still names it.
+    default: ${{ github.event.pull_request.base.sha }}
   args:
     description: More arguments for `skill-lsp check`, split at spaces.
     default: ""
@@ -56,7 +59,8 @@ runs:
       env:
         CHECKED: ${{ inputs.path }}
         FAIL_ON: ${{ inputs.fail-on }}
+        BASE: ${{ inputs.base }}
         ARGS: ${{ inputs.args }}
       run: |
         read -ra args <<< "$ARGS"
-        "$RUNNER_TEMP/skill-lsp/bin/skill-lsp" check --format github --fail-on "$FAIL_ON" "${args[@]}" -- "$CHECKED"
+        "$RUNNER_TEMP/skill-lsp/bin/skill-lsp" check --format github --fail-on "$FAIL_ON" ${BASE:+"--base=$BASE"} "${args[@]}" -- "$CHECKED"

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from recorder.agents import AGENTS
+from recorder.agents import AGENTS, PROGRAMS
 from recorder.agents.base import Call
 from recorder.case import Json, laid_out, load, rooted, save, unpack
 from recorder.compare import compare, modelled
@@ -48,7 +48,7 @@ def parser() -> argparse.ArgumentParser:
     real.add_argument("--install-in", type=Path, default=REPOSITORY / "target" / "agents", metavar="FOLDER")
     cases = argparse.ArgumentParser(add_help=False)
     cases.add_argument("cases", nargs="*", type=Path, help="files or folders (default: fixtures)")
-    cases.add_argument("--agent", choices=AGENTS, action="append", help="only this agent's runs")
+    cases.add_argument("--agent", choices=PROGRAMS, action="append", help="only this agent's runs")
 
     command = commands.add_parser("record", parents=[real, cases], help=run_record.__doc__)
     command.add_argument("--check", action="store_true", help="write nothing; fail on a change")
@@ -129,7 +129,7 @@ def run_record(options: argparse.Namespace) -> int:
         if not options.check:
             save(path, case)
     if options.newest and not (options.check or options.cases or failed):
-        installation.pin([AGENTS[name] for name in options.agent or AGENTS])
+        installation.pin([PROGRAMS[name] for name in options.agent or PROGRAMS])
     print(f"{runs} runs: {changed} changed, {failed} sent nothing")
     return int(failed > 0 or runs == 0 or (options.check and changed > 0))
 
@@ -230,7 +230,7 @@ def chosen_runs(options: argparse.Namespace) -> Iterator[tuple[Path, Json, int, 
         for path in sorted(given.glob("*.json")) if given.is_dir() else [given]:
             case = load(path)
             for index, run in enumerate(case["runs"]):
-                if run["agent"] in (options.agent or AGENTS):
+                if run["agent"] in (options.agent or PROGRAMS):
                     yield path, case, index, run
 
 

@@ -4,8 +4,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from recorder.agents import AGENTS
-from recorder.agents.base import Agent
+from recorder.agents import PROGRAMS
+from recorder.agents.base import Program
 from recorder.case import load, save
 
 PINS = Path(__file__).with_name("package.json")
@@ -15,10 +15,10 @@ PINS = Path(__file__).with_name("package.json")
 class Installation:
     folder: Path
 
-    def program(self, agent: Agent) -> Path:
+    def program(self, agent: Program) -> Path:
         return self.folder / "node_modules" / ".bin" / agent.program
 
-    def version(self, agent: Agent) -> str | None:
+    def version(self, agent: Program) -> str | None:
         manifest = self.folder / "node_modules" / agent.package / "package.json"
         return str(load(manifest)["version"]) if manifest.exists() else None
 
@@ -27,7 +27,7 @@ class Installation:
         pins = load(PINS)["dependencies"]
         wanted = [
             f"{agent.package}@{'latest' if newest else pins[agent.package]}"
-            for agent in AGENTS.values()
+            for agent in PROGRAMS.values()
             if newest or self.version(agent) != pins[agent.package]
         ]
         if wanted:
@@ -35,7 +35,7 @@ class Installation:
             options = ["--prefix", str(self.folder), "--save-exact", "--no-audit", "--no-fund"]
             subprocess.run(["npm", "install", *options, *wanted], check=True)
 
-    def pin(self, agents: list[Agent]) -> None:
+    def pin(self, agents: list[Program]) -> None:
         pins = load(PINS)
         pins["dependencies"] |= {agent.package: self.version(agent) for agent in agents}
         save(PINS, pins, indent=2)

@@ -1,9 +1,9 @@
 """Fills in a run of a case from the real agent."""
 
-from recorder.agents import AGENTS
-from recorder.case import Json, laid_out
+from recorder.agents import AGENTS, INSTALLER, PROGRAMS
+from recorder.case import Json, Layout, laid_out
 from recorder.install import Installation
-from recorder.session import converse
+from recorder.session import converse, execute
 
 SET_UP = ("agent", "env", "files", "touch", "unstable")
 
@@ -13,13 +13,9 @@ class NoRequestError(Exception):
 
 
 def record(installation: Installation, case: Json, run: Json) -> Json:
-    agent = AGENTS[run["agent"]]
     with laid_out(case, run) as layout:
-        calls = [agent.reading(layout.project / run["touch"])] if "touch" in run else []
-        session = converse(installation, agent, layout, calls)
-        if len(session.requests) <= len(calls):
-            raise NoRequestError(session.output.strip()[-500:])
-        sent = layout.portable(agent.sent(layout, session))
+        is_agent = run["agent"] in AGENTS
+        sent = layout.portable(sent_by(installation, layout, run) if is_agent else offered(installation, layout))
     is_wanted = {
         "subagents": "subagents" in run or sent.get("subagents"),
         "later": "touch" in run,
@@ -28,4 +24,21 @@ def record(installation: Installation, case: Json, run: Json) -> Json:
     recorded = {key: value for key, value in sent.items() if is_wanted.get(key, True)}
     # Keys stay in their places, so that a renewed file differs only where the agent did.
     kept = {key: value for key, value in run.items() if key in (*SET_UP, *recorded, "version")}
-    return kept | recorded | {"version": installation.version(agent)}
+    return kept | recorded | {"version": installation.version(PROGRAMS[run["agent"]])}
+
+
+def sent_by(installation: Installation, layout: Layout, run: Json) -> Json:
+    agent = AGENTS[run["agent"]]
+    calls = [agent.reading(layout.project / run["touch"])] if "touch" in run else []
+    session = converse(installation, agent, layout, calls)
+    if len(session.requests) <= len(calls):
+        raise NoRequestError(session.output.strip()[-500:])
+    return agent.sent(layout, session)
+
+
+def offered(installation: Installation, layout: Layout) -> Json:
+    launch = INSTALLER.launch(layout)
+    output = execute(installation.program(INSTALLER), launch.arguments, layout, launch.variables)
+    if (skills := INSTALLER.offered(output)) is None:
+        raise NoRequestError(output.strip()[-500:])
+    return skills

@@ -44,11 +44,15 @@ class Session:
     output: str
 
 
-class Agent(ABC):
+class Program:
+    """What the recorder installs from npm."""
+
     name: ClassVar[str]
     package: ClassVar[str]
     program: ClassVar[str]
 
+
+class Agent(Program, ABC):
     @abstractmethod
     def launch(self, layout: Layout, url: str, cache: Path) -> Launch:
         """Points the agent at the mock model for one prompt, in a project that it trusts."""

@@ -32,6 +32,11 @@ fn copilot() {
     replay("copilot");
 }
 
+#[test]
+fn installer() {
+    replay("installer");
+}
+
 fn replay(agent: &str) {
     let mut replayed = 0;
     for (name, case) in recordings() {
