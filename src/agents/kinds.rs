@@ -1,5 +1,7 @@
 //! The kinds of file that agents read. Each is one entry in this table.
 
+use std::path::Path;
+
 use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode};
 use super::claude_code::guards;
 use super::claude_code::plugins::{self, flaws, marketplace};
@@ -11,6 +13,7 @@ use super::{
     Effect, Globs, Loss, SKILL_FILE, claude_code, codex, copilot, cursor, gemini, opencode,
 };
 use crate::syntax::{Node, Source, Span, Tree, json, toml, yaml};
+use crate::vfs::Snapshot;
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident => $facts:expr,)+) => {
@@ -153,6 +156,7 @@ kinds! {
     },
     CodexRole => KindFacts {
         homes: &[Home::Folder(".codex/agents", ".toml")],
+        is_declared: Some(codex::keys::is_declared_role),
         ..entry("drops the agent", settings(Codex, Syntax::Toml, configured!("agent", codex::keys::ROLE)))
     },
     GeminiSettings => KindFacts {
@@ -275,6 +279,8 @@ pub(crate) struct KindFacts {
     pub if_unscoped: &'static str,
     pub refuses_byte_order_mark: bool,
     pub refuses_empty: bool,
+    /// Whether another file declares this one, and so gives the keys that it would need on its own.
+    pub is_declared: Option<fn(&Snapshot, &Path) -> bool>,
     /// What opens a variable that may stand for any text, so that only its owner can parse the file.
     pub variables: &'static [&'static str],
     /// Whether it describes a plugin, a marketplace or an extension.
@@ -351,6 +357,7 @@ const MARKDOWN: KindFacts = KindFacts {
     if_unscoped: "",
     refuses_byte_order_mark: false,
     refuses_empty: false,
+    is_declared: None,
     variables: &[],
     is_manifest: false,
     packaging: None,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::severity::configured;
 use super::{Check, CheckMode, Finding, Fix, ProjectFindings, Rule, Stage, file, suppression};
-use crate::agents::manifests::Flaw;
+use crate::agents::manifests::{Flaw, FlawKind};
 use crate::agents::{Length, Loss, Quirk, Target, Targets, installer};
 use crate::references::Tier;
 use crate::syntax::text::listed;
@@ -289,6 +289,10 @@ impl<'a> Checker<'a> {
             let top = project.repository().unwrap_or(&project.root);
             let manifest = document.kind().facts().packaging.zip(document.fields());
             let mut flaws = document.configuration_flaws();
+            let is_declared = document.kind().facts().is_declared;
+            if is_declared.is_some_and(|it| it(&project.files, &document.path)) {
+                flaws.retain(|flaw| flaw.kind != FlawKind::Missing || !flaw.span.is_empty());
+            }
             if let Some((packaging, root)) = manifest {
                 // What is fatal in its hooks costs the plugin, and is among the packaging's flaws.
                 flaws.retain(|flaw| !flaw.is_fatal);

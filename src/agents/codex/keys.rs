@@ -1,9 +1,13 @@
 //! Codex's configuration files. `keys.txt` has their keys.
 
+use std::path::Path;
+
 use crate::agents::configuration::{Configuration, HOOKS_AT_STAKE};
 use crate::agents::fields::KeyTable;
 use crate::agents::fields::validate::Problem;
-use crate::syntax::Value;
+use crate::syntax::{Node, Value, toml};
+use crate::vfs::Snapshot;
+use crate::vfs::paths::{enclosing, folder_of, joined};
 
 static TABLE: KeyTable = KeyTable::new(include_str!("keys.txt"), HELP, &[]);
 
@@ -29,6 +33,16 @@ pub(in crate::agents) static HOOKS: Configuration = Configuration {
 };
 
 pub(in crate::agents) static ROLE: Configuration = Configuration::new(&TABLE, "role");
+
+/// A role that `config.toml` names under `agents` has its name and its description there.
+pub(in crate::agents) fn is_declared_role(files: &Snapshot, path: &Path) -> bool {
+    let Some(folder) = enclosing(path, ".codex/agents").map(folder_of) else { return false };
+    let config = toml::parse(files.read(&folder.join("config.toml")).unwrap_or_default().text());
+    let roles = config.root.iter().filter_map(|root| root.get("agents")).flat_map(Node::children);
+    roles
+        .filter_map(|role| role.get("config_file")?.text())
+        .any(|file| joined(folder, file) == path)
+}
 
 /// It takes `"hooks": []` for no hooks.
 fn spare_empty_list(problems: &mut Vec<Problem<'_>>) {
