@@ -73,6 +73,29 @@ impl<'a> Table<'a> {
         (!self.is_vetoed(to)).then_some(tier)
     }
 
+    /// False for most words, which can be no more than a shape whatever they lead to.
+    pub(super) fn may_be_likely(&self, written: &Written<'_>) -> bool {
+        let Written { span, ref path, ref start, holder, usage, .. } = *written;
+        let is_near = || {
+            let is_any_base = path.starts_with("../") || path.contains("skills/");
+            let mut bases = self.context.bases_for(start, path);
+            bases.any(|base| is_any_base || self.context.is_own(base))
+        };
+        match start {
+            _ if matches!(usage, Usage::MayBeAbsent | Usage::Data) => false,
+            _ if span.start < self.context.document.body_start() => true,
+            Start::Variable(_) => true,
+            _ if holder == Holder::Other => false,
+            Start::Bases => {
+                is_conventional(path)
+                    || usage == Usage::Enters
+                    || is_listed_script(self.context.document, written)
+                    || is_near()
+            }
+            _ => true,
+        }
+    }
+
     /// The tier of a missing path by its form and its place.
     pub(super) fn by_syntax(&self, written: &Written<'_>, to: &FileReference) -> Option<Tier> {
         let ResolveContext { project, document, is_about_project, .. } = *self.context;
@@ -116,7 +139,8 @@ impl<'a> Table<'a> {
                 _ if is_bundled
                     && is_standard(path)
                     && (has_suffix || is_code)
-                    && self.opens_entry(to.span) =>
+                    && self.opens_entry(to.span)
+                    && !self.may_be_projects(path, to) =>
                 {
                     Tier::Syntax
                 }
@@ -124,9 +148,7 @@ impl<'a> Table<'a> {
                     Tier::Likely
                 }
                 _ if (has_suffix || path.ends_with('/')) && starts_here() => Tier::Likely,
-                _ if document.kind().is_planned() && is_listed_script(document, written) => {
-                    Tier::Likely
-                }
+                _ if is_listed_script(document, written) => Tier::Likely,
                 _ => Tier::Shape,
             };
         // A bundled page may never be read, and mostly teaches by example.
@@ -205,6 +227,12 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// Whether the project has the folder that the path starts with, and the skill does not.
+    fn may_be_projects(&self, path: &str, to: &FileReference) -> bool {
+        let has_folder = |base: &Path| folders_present(self.context.project, base, path) > 0;
+        !has_folder(&to.base) && self.context.working.iter().any(|base| has_folder(base))
+    }
+
     /// A text that also has the right spelling close by means two files.
     fn has_both_spellings(&self, to: &FileReference) -> bool {
         const REACH: usize = 160;
@@ -237,7 +265,8 @@ fn is_listed_script(document: &Document, written: &Written<'_>) -> bool {
         before.ends_with('`')
             && !before.split('`').step_by(2).any(|it| it.contains(char::is_alphanumeric))
     };
-    !written.path.contains('/')
+    document.kind().is_planned()
+        && !written.path.contains('/')
         && written.path.starts_with(char::is_alphanumeric)
         && is_script(&written.path)
         && !is_well_known(&written.path)

@@ -57,6 +57,8 @@ impl<'a> ResolveContext<'a> {
                 role.installed_in.is_some() && !project.has_installed(start, name_of(skill))
             }
             (kind, _) if kind.facts().is_manifest => false,
+            // The user's own settings serve every project.
+            (kind, _) if !kind.is_markdown() && document.is_personal() => false,
             (kind, _)
                 if !kind.is_markdown()
                     && role.plugin.is_none()

@@ -67,6 +67,11 @@ pub(super) fn paths(project: &Project, document: &Document, wanted: Wanted) -> V
     let table = Table::new(&context, &all);
     let is_wanted = |tier: Option<Tier>| wanted == Wanted::All || tier >= Some(Tier::Likely);
     let resolve = |written: &Written<'_>| {
+        let may_be_missed =
+            || table.may_be_likely(written) && !context.has(&written.start, &written.path);
+        if wanted == Wanted::Missing && !may_be_missed() {
+            return None;
+        }
         let next = links.partition_point(|link| link.whole.end <= written.span.start);
         if let Some(link) = links.get(next).filter(|link| link.whole.start < written.span.end) {
             return label(&context, written, link).filter(|to| is_wanted(to.tier));
@@ -82,6 +87,7 @@ pub(super) fn paths(project: &Project, document: &Document, wanted: Wanted) -> V
                 to.tier = tier.and_then(|tier| table.adjusted(tier, written, &to));
             }
         }
+        debug_assert!(to.tier < Some(Tier::Likely) || may_be_missed(), "{}", written.path);
         is_wanted(to.tier).then_some(to)
     };
     all.iter().filter_map(resolve).collect()

@@ -81,10 +81,13 @@ fn tier(context: &ResolveContext<'_>, name: Span, syntax: Syntax) -> Option<Tier
             .similar_name(written, syntax == Syntax::Named)
             .filter(|it| !are_siblings(written, it))?;
     }
-    let (markdown, steps) = (document.markdown(), context.steps());
+    let markdown = document.markdown();
     let is_in_block =
         markdown.code_block_at(name.start).is_some() && !is_subagent_type(document.text(), name);
-    let step = steps.get(steps.partition_point(|step| step.span.end <= name.start));
+    let step = || {
+        let steps = context.steps();
+        steps.get(steps.partition_point(|step| step.span.end <= name.start))
+    };
     let noun = document.text()[name.end..].trim_start_matches(['`', '*']);
     let is_called_one =
         [" skill", " command", " agent", " subagent"].iter().any(|it| noun.starts_with(it));
@@ -94,7 +97,7 @@ fn tier(context: &ResolveContext<'_>, name: Span, syntax: Syntax) -> Option<Tier
         _ if is_in_block => None,
         // An argument of a program, as in `npm run kit:build`.
         Syntax::Prefixed
-            if step.is_some_and(|step| {
+            if step().is_some_and(|step| {
                 step.span.contains(name.start)
                     && !step.words.first().is_some_and(|it| it.contains(name.start))
             }) =>
@@ -188,9 +191,11 @@ fn with_plugin_prefix<'a>(
             || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
         let is_declared = declaration.is_some_and(|own| own.contains(name.start));
         let before = &text[..prefix.start];
-        let is_invoked = before.ends_with('/')
-            || before.trim_end_matches(['"', '\'']).ends_with("Skill(")
-            || is_subagent_type(text, name);
+        // After a longer path it is an image and its tag.
+        let is_invoked =
+            before.strip_suffix('/').is_some_and(|it| !it.ends_with(is_name_character))
+                || before.trim_end_matches(['"', '\'']).ends_with("Skill(")
+                || is_subagent_type(text, name);
         let syntax = if is_invoked { Syntax::Invoked } else { Syntax::Prefixed };
         (!runs_on && !is_declared).then_some((name, syntax))
     })

@@ -40,10 +40,8 @@ pub(crate) fn commands(text: &str, within: Span) -> Vec<Command> {
             '\n' | '\r' | ';' | '&' | '|' | '(' | ')' | '`' => {
                 let ends_line = matches!(c, '\n' | '\r');
                 let is_chained = !ends_line && (command.is_chained || !command.words.is_empty());
-                commands.push(std::mem::replace(
-                    &mut command,
-                    Command { is_chained, ..Command::default() },
-                ));
+                let next = Command { is_chained, ..Command::default() };
+                commands.push(std::mem::replace(&mut command, next));
                 is_output = false;
                 at += 1;
                 if let Some(terminator) = terminator.take_if(|_| ends_line) {
@@ -80,7 +78,7 @@ pub(crate) fn commands(text: &str, within: Span) -> Vec<Command> {
 
 /// What a program gets for one of a command's words, but for the variables in it.
 pub(crate) fn value(text: &str, word: Span) -> Cow<'_, str> {
-    if text[word].contains(['"', '\'', '\\']) {
+    if has_quoting(&text[word]) {
         characters(text, word).map(|(c, ..)| c).collect()
     } else {
         text[word].into()
@@ -89,6 +87,10 @@ pub(crate) fn value(text: &str, word: Span) -> Cow<'_, str> {
 
 /// Where `part` of the word's value is written, and in which quotes.
 pub(crate) fn source(text: &str, word: Span, part: Span) -> (Span, Quotes) {
+    let is_plain = !text[..word.start].ends_with(['"', '\'']) && !has_quoting(&text[word]);
+    if is_plain && !part.is_empty() {
+        return (part.shifted(word.start), Quotes::default());
+    }
     let mut offset = 0;
     let mut inside = characters(text, word).filter(|(c, ..)| {
         offset += c.len_utf8();
@@ -146,6 +148,10 @@ pub(crate) fn escaped(part: &str, Quotes { at_start, at_end }: Quotes) -> String
     written
 }
 
+fn has_quoting(word: &str) -> bool {
+    word.bytes().any(|byte| matches!(byte, b'"' | b'\'' | b'\\'))
+}
+
 fn is_special_in_quotes(c: char) -> bool {
     matches!(c, '"' | '\\' | '$' | '`')
 }
@@ -169,7 +175,9 @@ fn is_preamble(word: &str) -> bool {
 /// A quote ends with its line at the latest, so that a stray apostrophe hides nothing below it.
 fn word_at(text: &str, start: usize) -> Span {
     let (mut closer, mut is_escaped) = (None, false);
-    for (at, c) in text[start..].char_indices().map(|(at, c)| (start + at, c)) {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_./".contains(byte);
+    let from = start + text[start..].bytes().take_while(is_plain).count();
+    for (at, c) in text[from..].char_indices().map(|(at, c)| (from + at, c)) {
         let opens_stand_in = || {
             let rest = &text[at + 1..text.floor_char_boundary(at + 1 + LONGEST_STAND_IN)];
             !rest.starts_with(' ') && rest.contains('>')

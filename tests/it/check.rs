@@ -298,14 +298,14 @@ fn no_format_prints_a_control_character_raw() {
 fn test_data_is_info_and_is_not_fixed_unless_it_is_named() {
     let broken = "---\ndescription: Sorts.\n---\n";
     let sandbox = Sandbox::new("");
-    for folder in ["tests/fixtures/a", "tests/cases/a", "skills/fixtures"] {
+    for folder in ["tests/fixtures/a", "skills/fixtures"] {
         sandbox.write(&format!("{folder}/SKILL.md"), broken);
     }
     let severities = |arguments: &[&str]| -> Vec<String> {
         let report = sandbox.json(arguments);
         items(&report["findings"]).iter().map(|found| text(&found["severity"]).to_owned()).collect()
     };
-    assert_eq!(severities(&["check"]), ["error", "info", "info"]);
+    assert_eq!(severities(&["check"]), ["error", "info"]);
     assert_eq!(severities(&["check", "tests/fixtures/a"]), ["error"]);
     sandbox.run(&["check", "--fix"]);
     assert_eq!(sandbox.read("tests/fixtures/a/SKILL.md"), broken);

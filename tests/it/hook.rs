@@ -71,6 +71,14 @@ fn findings(told: &str) -> Vec<&str> {
 }
 
 #[test]
+fn a_likely_path_is_told_only_to_the_agent_that_has_just_written_it() {
+    let sandbox = Sandbox::new("@@ src/main.rs @@\n@@ AGENTS.md @@\nRead `src/old.rs`.\n");
+    let said = write(&sandbox, "AGENTS.md", "Read `src/old.rs`.\n\nThen `src/new.rs`.\n");
+    assert_eq!(findings(&said), ["\"AGENTS.md:3\" info[stale-path]"]);
+    assert_eq!(write(&sandbox, "src/lib.rs", ""), "");
+}
+
+#[test]
 fn a_new_fault_is_told_once_with_its_fix() {
     let sandbox = Sandbox::new("");
     expect![[r#"
@@ -149,8 +157,8 @@ fn project() -> Sandbox {
 }
 
 /// The rules and files of the errors and warnings that a whole `check` gives.
-fn checked(sandbox: &Sandbox) -> Vec<String> {
-    let report = sandbox.json(&["check"]);
+fn checked(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
+    let report = sandbox.json(&[&["check"], flags].concat());
     let serious = items(&report["findings"]).iter().filter(|it| it["severity"] != "info");
     let describe = |it: &Value| {
         format!(
@@ -174,9 +182,9 @@ fn what_an_edit_breaks_elsewhere_is_what_a_whole_check_would_add() {
         (stock, "name: stock-count\n", "name: stock-count\ndisable-model-invocation: true\n"),
     ] {
         let sandbox = project();
-        let before = checked(&sandbox);
+        let before = checked(&sandbox, &[]);
         let told = write(&sandbox, path, &sandbox.read(path).replace(old, new));
-        let mut added = checked(&sandbox);
+        let mut added = checked(&sandbox, &[]);
         added.retain(|finding| !before.contains(finding) && !finding.contains(stock));
         assert!(!added.is_empty() && findings(&told) == added, "{added:?}: {told}");
     }
@@ -198,18 +206,20 @@ fn a_shell_command_that_removes_moves_or_writes_is_followed() {
         ("sed -i.old 's/lint/style/' package.json", true),
         ("echo '\n@gone.md\n\n[x](absent.md)' | tee -a AGENTS.md > /dev/null", true),
     ] {
+        let mut added = Vec::new();
         for has_git in [true, needs_git] {
             let sandbox = project();
             if has_git {
                 commit(&sandbox);
             }
-            let before = checked(&sandbox);
             sh(&sandbox, command);
+            if has_git {
+                added = checked(&sandbox, &["--base", "HEAD", "--only-new"]);
+                added.sort_unstable();
+            }
             let told = told(&sandbox, "Bash", &json!({"command": command}), &json!({}));
-            let (mut added, mut told) = (checked(&sandbox), findings(&told));
-            added.retain(|finding| !before.contains(finding));
+            let mut told = findings(&told);
             told.sort_unstable();
-            added.sort_unstable();
             assert!(!added.is_empty() && told == added, "{command} {has_git}: {added:?} {told:?}");
         }
     }

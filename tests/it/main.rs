@@ -3,6 +3,7 @@
 mod bad_input;
 mod boundaries;
 mod check;
+mod check_base;
 mod concise;
 mod configuration;
 mod context;
@@ -24,7 +25,9 @@ mod move_section;
 mod on_demand;
 mod probe;
 mod properties;
+mod reach;
 mod recordings;
+mod references;
 mod released;
 mod rename;
 mod rules;

@@ -98,8 +98,13 @@ fn references() {
 }
 
 #[test]
-fn evidence() {
-    cases("evidence");
+fn bundled() {
+    cases("bundled");
+}
+
+#[test]
+fn paths() {
+    cases("paths");
 }
 
 #[test]
@@ -296,7 +301,7 @@ fn a_skill_that_git_ignores_still_needs_its_files() {
     let path = ".claude/skills/a/SKILL.md";
     sandbox.write(path, format!("---\nname: a\ndescription: Counts.\n---\n{body}\n"));
     let found = sandbox.run(&["check", "--format", "concise", path]).stdout;
-    assert!(found.contains("5:33: warning[missing-bundled-file]"), "{found}");
+    assert!(found.contains("5:33: info[missing-bundled-file]"), "{found}");
 }
 
 #[test]

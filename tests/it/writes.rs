@@ -168,10 +168,10 @@ fn other_checkouts_nested_projects_and_the_outside_are_left_alone() {
     for path in others {
         sandbox.write(path, faulty);
     }
-    sandbox.link("linked", "../out");
+    sandbox.link(".agents/skills", "../../out");
     for command in [&["check", "--fix"][..], &["rename", "a-b", "c-d"]] {
         let stderr = sandbox.run(command).stderr;
-        assert!(stderr.contains("linked/a/SKILL.md: left alone"), "{stderr}");
+        assert!(stderr.contains(".agents/skills/a/SKILL.md: left alone"), "{stderr}");
         assert!(stderr.contains("nested/a/SKILL.md: left alone"), "{stderr}");
         assert_eq!(others.map(|path| sandbox.read(path)), [faulty; 3]);
     }

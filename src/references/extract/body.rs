@@ -25,8 +25,8 @@ pub(super) fn paths<'a>(context: &ResolveContext<'a>) -> Vec<Written<'a>> {
     }
     let mut read = [drawn, whole_spans].concat();
     read.sort_unstable();
-    let steps = context.steps().iter().filter(|step| !meets_any(&read, step.span));
-    let steps: Vec<&Step> = steps.collect();
+    let steps: Vec<&Step> =
+        context.steps().iter().filter(|it| !meets_any(&read, it.span)).collect();
     for step in steps {
         found.extend(commands::paths(context, text, step));
         read.push(step.span);

@@ -110,7 +110,9 @@ pub(super) fn paths<'a>(context: &ResolveContext<'a>, text: &str, step: &Step) -
     for (word, index) in words.chain(step.outputs.iter().map(|&word| (word, None))) {
         let enters = index.is_some_and(|index| step.enters(text, index));
         // An escaped brace is part of a regular expression.
-        if !enters && !text[word].contains(['/', '.']) || text[word].contains("\\}") {
+        if !enters && !text[word].bytes().any(|it| matches!(it, b'/' | b'.'))
+            || text[word].contains("\\}")
+        {
             continue;
         }
         let usage = index.map_or(Usage::MayBeAbsent, |index| step.usage(text, index));

@@ -1,11 +1,11 @@
 //! The ways in which a text says which folder a path starts from.
 
 use super::Start;
-use crate::agents::SKILL_FILE;
+use crate::agents::{SKILL_FILE, Target, Targets};
 use crate::references::ResolveContext;
 use crate::syntax::Span;
 use crate::vfs::paths::name_of;
-use crate::workspace::Kind;
+use crate::workspace::{Document, Kind};
 
 /// Ways of writing "this skill's folder" before a path.
 pub(crate) const SKILL_FOLDER_PREFIXES: [&str; 8] = [
@@ -48,9 +48,7 @@ fn of_variable<'a>(context: &ResolveContext<'a>, text: &str) -> Option<Start<'a>
         "CLAUDE_PLUGIN_ROOT" if document.kind() != Kind::Instructions => {
             document.role.plugin.as_deref().map(Start::Variable)
         }
-        "CLAUDE_PROJECT_DIR" | "GEMINI_PROJECT_DIR" | "workspaceFolder"
-            if context.is_about_project =>
-        {
+        name if context.is_about_project && is_project_folder(document, name) => {
             context.working.first().copied().map(Start::Variable)
         }
         name => {
@@ -65,6 +63,16 @@ fn of_variable<'a>(context: &ResolveContext<'a>, text: &str) -> Option<Start<'a>
             skill.filter(|_| is_own).map(Start::Installed)
         }
     }
+}
+
+/// In an agent's configuration, only a variable that this agent sets counts.
+fn is_project_folder(document: &Document, variable: &str) -> bool {
+    let owner = document.kind().owner().filter(|_| !document.kind().is_markdown());
+    let mut agents = owner.map_or(Targets::ALL, Targets::from).iter();
+    let sets = |agent: Target| {
+        agent.profile().handlers.as_ref().is_some_and(|it| it.project_variables.contains(&variable))
+    };
+    variable == "workspaceFolder" || agents.any(sets)
 }
 
 /// What follows the skill's own folder in a path such as `~/.claude/skills/name/`.

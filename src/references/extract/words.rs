@@ -40,7 +40,8 @@ pub(super) fn whole<'a>(
     token: &str,
     is_path: bool,
 ) -> Option<(Span, Start<'a>)> {
-    let is_odd = |c: char| " ()[]$~'&,!#".contains(c);
+    let is_odd =
+        |c| matches!(c, ' ' | '(' | ')' | '[' | ']' | '$' | '~' | '\'' | '&' | ',' | '!' | '#');
     if token.len() > LONGEST || !is_path && !token.contains(is_odd) {
         return None;
     }

@@ -108,22 +108,7 @@ fn is_guarded(line: &str) -> bool {
 
 /// The word without its quotes and escapes, and without the braces of its variables.
 fn literal(line: &str, word: Span) -> String {
-    let opener = line[..word.start].chars().next_back().filter(|c| matches!(c, '"' | '\''));
-    let (mut quote, mut characters) = (opener, line[word].chars().peekable());
-    let mut literal = String::new();
-    while let Some(c) = characters.next() {
-        match (c, quote) {
-            ('"' | '\'', None) => quote = Some(c),
-            _ if Some(c) == quote => quote = None,
-            // Before a letter it more likely separates folders on Windows.
-            ('\\', None) => {
-                literal.push(characters.next_if(|it| !it.is_alphanumeric()).unwrap_or(c));
-            }
-            ('{' | '}', _) => {}
-            _ => literal.push(c),
-        }
-    }
-    literal
+    shell::value(line, word).replace(['{', '}'], "")
 }
 
 fn is_generated(path: &str) -> bool {
