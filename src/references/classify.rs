@@ -10,8 +10,8 @@ use super::extract::commands::Usage;
 use super::extract::{Holder, LONGEST, Start, Written};
 use super::resolve::folders_present;
 use super::shapes::{
-    has_file_extension, is_agents_convention, is_conventional, is_script, is_standard,
-    is_well_known,
+    first_folder, has_file_extension, is_agents_convention, is_conventional, is_script,
+    is_standard, is_well_known,
 };
 use super::{FileReference, Form, ResolveContext, is_placeholder};
 use crate::syntax::Span;
@@ -227,10 +227,10 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Whether the project has the folder that the path starts with, and the skill does not.
+    /// Most projects have scripts, so a skill with none of its own mostly speaks of another's.
     fn may_be_projects(&self, path: &str, to: &FileReference) -> bool {
-        let has_folder = |base: &Path| folders_present(self.context.project, base, path) > 0;
-        !has_folder(&to.base) && self.context.working.iter().any(|base| has_folder(base))
+        first_folder(path) == "scripts"
+            && !self.context.project.files.exists(&to.base.join("scripts"))
     }
 
     /// A text that also has the right spelling close by means two files.

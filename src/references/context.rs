@@ -33,6 +33,7 @@ pub(crate) struct ResolveContext<'a> {
     bases: OnceCell<Bases<'a>>,
     steps: OnceCell<Vec<Step>>,
     words: OnceCell<FxHashSet<&'a str>>,
+    sets_skill_dir: OnceCell<bool>,
 }
 
 impl<'a> ResolveContext<'a> {
@@ -79,11 +80,16 @@ impl<'a> ResolveContext<'a> {
             bases: OnceCell::new(),
             steps: OnceCell::new(),
             words: OnceCell::new(),
+            sets_skill_dir: OnceCell::new(),
         }
     }
 
     pub(super) fn steps(&self) -> &[Step] {
         self.steps.get_or_init(|| commands::steps(self))
+    }
+
+    pub(super) fn sets_skill_dir(&self) -> bool {
+        *self.sets_skill_dir.get_or_init(|| self.document.text().contains("SKILL_DIR="))
     }
 
     /// Whether it stands in a model for some other text.

@@ -85,7 +85,7 @@ pub(super) fn is_agents_convention(path: &str) -> bool {
     })
 }
 
-fn first_folder(path: &str) -> &str {
+pub(super) fn first_folder(path: &str) -> &str {
     path.trim_start_matches("./").split('/').next().unwrap_or_default()
 }
 

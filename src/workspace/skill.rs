@@ -74,10 +74,8 @@ impl Skill {
         project.cached_for(&self.path, |project, path| {
             let mut hasher = DefaultHasher::new();
             if let Some(document) = read(project, path) {
-                let body = document.text()[document.body_start()..]
-                    .replace(&project.show(folder_of(path)), "")
-                    .replace("\\$", "$")
-                    .replace('$', "/");
+                let body = document.text()[document.body_start()..].replace("\\$", "$");
+                let body = without_folders_above(&body.replace('$', "/"), name_of(folder_of(path)));
                 body.split_whitespace().for_each(|word| word.hash(&mut hasher));
             }
             hasher.finish()
@@ -109,6 +107,17 @@ impl Project {
                 && copy.body_digest(self) == skill.body_digest(self)
         })
     }
+}
+
+/// `text` with each path that leads through the folder `name` starting there.
+fn without_folders_above(text: &str, name: &str) -> String {
+    let (step, is_in_path) =
+        (format!("/{name}"), |c: char| c.is_alphanumeric() || "./-_".contains(c));
+    let shortened = |part| match str::strip_suffix(part, &step) {
+        Some(before) => [before.trim_end_matches(is_in_path), name],
+        None => [part, ""],
+    };
+    text.split_inclusive(&step).flat_map(shortened).collect()
 }
 
 fn read(project: &Project, path: &Path) -> Option<Document> {

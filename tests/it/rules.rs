@@ -254,8 +254,9 @@ fn invisible_text_is_spelt_out_but_emoji_and_joiners_pass() {
 fn a_real_looking_credential_is_reported_and_a_placeholder_is_not() {
     // Made up, and joined here so that no scanner takes this file for a leak.
     let random = "q7Rk2LmZ9vTx4WbN8cJd3HfY6gPs1AeU5oKi";
-    let real = format!("«X|{}_{random}» and api_key = \"«X|{random}»\"", "ghp")
-        .replace('X', "warning exposed-credential");
+    let real =
+        format!("«X|{}_{random}» and api_key = \"«info exposed-credential|{random}»\"", "ghp")
+            .replace('X', "warning exposed-credential");
     let fake = format!(
         "ghp_{} AKIAIOSFODNN7{} token: your-token-goes-right-here-123ABC sha {random} \
          secret: A1b2C3d4E5f6G7h8I9j0K1l2M3n4 nextToken: {random} \

@@ -5,7 +5,7 @@ use crate::agents::{SKILL_FILE, Target, Targets};
 use crate::references::ResolveContext;
 use crate::syntax::Span;
 use crate::vfs::paths::name_of;
-use crate::workspace::{Document, Kind};
+use crate::workspace::Document;
 
 /// Ways of writing "this skill's folder" before a path.
 pub(crate) const SKILL_FOLDER_PREFIXES: [&str; 8] = [
@@ -38,14 +38,17 @@ pub(super) fn folder_before<'a>(
 fn of_variable<'a>(context: &ResolveContext<'a>, text: &str) -> Option<Start<'a>> {
     let ResolveContext { document, skill, .. } = *context;
     if SKILL_FOLDER_PREFIXES.iter().any(|prefix| text.ends_with(prefix)) {
-        return skill.map(Start::Variable);
+        // No agent sets this one, so a text that does may give it any folder.
+        let is_assigned = ["$SKILL_DIR/", "${SKILL_DIR}/"].iter().any(|it| text.ends_with(it))
+            && context.sets_skill_dir();
+        return skill.map(if is_assigned { Start::Installed } else { Start::Variable });
     }
     // A brace is escaped only in a regular expression.
     let head = text.strip_suffix('/').filter(|head| !head.ends_with("\\}"))?;
     let head = head.trim_end_matches(['}', '>', '"', '\\']);
     let before = head.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c));
     match before.ends_with(['$', '{', '<']).then(|| &head[before.len()..])? {
-        "CLAUDE_PLUGIN_ROOT" if document.kind() != Kind::Instructions => {
+        "CLAUDE_PLUGIN_ROOT" if !context.is_about_project => {
             document.role.plugin.as_deref().map(Start::Variable)
         }
         name if context.is_about_project && is_project_folder(document, name) => {

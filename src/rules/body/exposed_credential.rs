@@ -5,7 +5,8 @@ rule! {
     /// The file holds what looks like a real key or token.
     ///
     /// It goes to the model's provider with every request that loads the file, and to everyone
-    /// who installs the skill. Placeholders and documented examples are not reported.
+    /// who installs the skill. Placeholders and documented examples are not reported. A value in no
+    /// provider's format is info, since only its label suggests that it is a secret.
     "exposed-credential", Warning, Check::File(Stage::Body, check)
 }
 
@@ -29,6 +30,7 @@ const FORMATS: [(&str, usize, &str); 17] = [
     ("hf_", 34, "a Hugging Face token"),
     ("pypi-", 60, "a PyPI token"),
 ];
+const BY_LABEL: &str = "a secret";
 const SHORTEST: usize = 20;
 const LONGEST: usize = 300;
 const BLOCK: usize = u128::BITS as usize;
@@ -37,13 +39,12 @@ fn check(checker: &mut Checker<'_>) {
     let text = checker.text();
     let tokens = long_words(text).filter_map(|span| Some((span, kind_of(text, span)?)));
     for (span, kind) in tokens.chain(private_keys(text).map(|span| (span, "a private key"))) {
-        checker.report(
-            span,
-            format!(
-                "This looks like {kind}, and it is sent wherever this file goes. Revoke it, and \
-                 read it from the environment."
-            ),
+        let message = format!(
+            "This looks like {kind}, and it is sent wherever this file goes. Revoke it, and read \
+             it from the environment."
         );
+        let severity = if kind == BY_LABEL { Severity::Info } else { RULE.severity };
+        checker.report(span, message).severity(severity);
     }
 }
 
@@ -76,7 +77,7 @@ fn kind_of(text: &str, span: Span) -> Option<&'static str> {
         ["page", "next", "plain", "sync", "continuation", "csrf", "public", "publishable"]
             .iter()
             .any(|kind| label.contains(kind));
-    (is_secret && !is_cursor && is_random(word)).then_some("a secret")
+    (is_secret && !is_cursor && is_random(word)).then_some(BY_LABEL)
 }
 
 /// The address of a token's contract, and the keys that are made to stand in a web page.

@@ -10,8 +10,8 @@ rule! {
     ///
     /// Agents compare keys exactly and ignore the rest. A misspelt `disable-model-invocation`
     /// leaves a skill free to fire, and `allowed-tools` in a subagent leaves it every tool.
-    /// Beside the real field nothing is lost, and it is info. In a configuration file the message says what
-    /// is lost, and the fix also moves a key that is obsolete or on the wrong level.
+    /// Beside the real field, or where no target reads that either, it is info. In a configuration file
+    /// the message says what is lost, and the fix also moves a key that is obsolete or on the wrong level.
     ///
     /// ```diff
     /// @@ .claude/skills/deploy/SKILL.md @@
@@ -25,7 +25,7 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let (project, text) = (checker.project, checker.text());
+    let (project, text, targets) = (checker.project, checker.text(), checker.targets());
     flaws::report_kind(checker, FlawKind::Misspelt);
     for table in checker.document.tables().iter().filter(|table| !table.has_costs) {
         let mut taken: Vec<&str> = table.known().map(|(_, field)| field.name).collect();
@@ -78,7 +78,9 @@ fn check(checker: &mut Checker<'_>) {
             );
             // A list under the plural of a field is more likely the author's own.
             let is_own = !fits && entry.key.strip_suffix('s') == Some(meant);
-            if is_default || is_own || !is_free {
+            let is_unread =
+                field.is_some_and(|it| it.readers(targets).without(Target::Spec).is_empty());
+            if is_default || is_own || is_unread && !is_essential || !is_free {
                 finding.severity(Severity::Info);
             }
             if is_free {
