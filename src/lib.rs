@@ -12,6 +12,7 @@ pub mod fuzzing;
 mod git;
 mod hook;
 mod ide;
+mod impact;
 mod lsp;
 mod mcp;
 mod menu;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::Overrides;
 use crate::syntax::{Node, json};
@@ -18,6 +19,8 @@ pub(crate) struct Environment<'a> {
     pub repository: Option<&'a Path>,
     pub home: Option<&'a Path>,
     pub variables: BTreeMap<String, String>,
+    /// Only a history in the home folder depends on it.
+    pub now: SystemTime,
     pub overrides: &'a Overrides,
     /// What to treat as installed: the manifests of plugins, marketplaces and extensions, and
     /// SKILL.md files, whose folders count as copied into the project's skill folder.
@@ -41,6 +44,7 @@ impl<'a> Environment<'a> {
             repository: Some(root),
             home: None,
             variables: BTreeMap::new(),
+            now: SystemTime::UNIX_EPOCH,
             overrides,
             library: &[],
             portable: true,

@@ -9,7 +9,7 @@ use crate::syntax::{MAX_NESTING, Markdown, Source, Span};
 use crate::vfs::FileKind;
 use crate::vfs::paths::normalize;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Instruction {
     pub path: PathBuf,
     /// As it is sent.

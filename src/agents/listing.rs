@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -47,12 +48,21 @@ pub(crate) struct Listed {
     pub over_budget: bool,
     /// Whether a setting lets only the user start it.
     pub is_for_user: bool,
+    /// `None` unless the agent keeps a history and the home folder counts.
+    pub usage: Option<Usage>,
     /// Whether it is hidden only until a matching file is read.
     pub(super) is_deferred: bool,
     pub(super) alias: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Usage {
+    pub count: u32,
+    pub last: Option<SystemTime>,
+}
+
+/// From the most that the model gets to the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum LoadStatus {
     Whole,
     /// Listed with part of its description, or with a stand-in for it.
@@ -70,6 +80,11 @@ pub(crate) enum LoadStatus {
 impl LoadStatus {
     pub(crate) fn is_listed(self) -> bool {
         matches!(self, LoadStatus::Whole | LoadStatus::Cut | LoadStatus::NameOnly)
+    }
+
+    /// Whether the model or the user can start it.
+    pub(crate) fn is_loaded(self) -> bool {
+        self <= LoadStatus::Hidden
     }
 
     pub(crate) fn label(self) -> &'static str {
@@ -113,6 +128,7 @@ impl Listed {
             reason: None,
             over_budget: false,
             is_for_user: false,
+            usage: None,
             is_deferred: false,
             alias: None,
         }
@@ -136,6 +152,7 @@ impl Listed {
             reason: reading.altered,
             over_budget: false,
             is_for_user: false,
+            usage: None,
             is_deferred: reading.is_deferred,
             alias: reading.alias,
         };

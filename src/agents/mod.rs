@@ -26,6 +26,7 @@ pub(crate) mod mcp;
 mod naming;
 pub(crate) mod opencode;
 mod plan;
+pub(crate) mod powers;
 mod profile;
 mod quirk;
 mod remedies;
@@ -43,7 +44,7 @@ pub(crate) use instructions::{
 };
 pub(crate) use kinds::{Kind, Sending, Syntax};
 pub(crate) use limits::{Limits, Overrides};
-pub(crate) use listing::{Budget, Listed, Listing, LoadStatus};
+pub(crate) use listing::{Budget, Listed, Listing, LoadStatus, Usage};
 pub(crate) use loss::Loss;
 pub(crate) use naming::{Named, instruction_file, is_agent_folder};
 pub(crate) use plan::{
@@ -101,6 +102,11 @@ pub(crate) trait Model: Sync {
 
     /// What each plugin of the library adds for a user who installs it and no other.
     fn offerings(&self, _environment: &Environment<'_>) -> Vec<Offering> {
+        Vec::new()
+    }
+
+    /// What the library's plugins run or approve through their manifests and configuration files.
+    fn plugin_powers(&self, _environment: &Environment<'_>) -> Vec<powers::PluginPower> {
         Vec::new()
     }
 

@@ -6,6 +6,7 @@ mod context;
 mod cost;
 mod explain;
 mod hook;
+mod impact;
 mod init;
 mod mcp;
 mod menu;
@@ -53,6 +54,10 @@ enum Command {
     Menu(menu::Args),
     /// Show what an agent loads at start-up
     Context(context::Args),
+    /// Show what has changed for each agent since a git revision
+    Diff(impact::DiffArgs),
+    /// List what a third party's skill, plugin or marketplace would run, approve and cost
+    Inspect(impact::InspectArgs),
     /// Rename a skill everywhere
     Rename(rename::Args),
     /// Move a section of a skill to a file under references/
@@ -117,6 +122,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Cost(args) => frugally(|| cost::run(&cwd()?, &args)),
         Command::Menu(args) => menu::run(&cwd()?, &args),
         Command::Context(args) => context::run(&cwd()?, &args),
+        Command::Diff(args) => impact::diff(&cwd()?, &args),
+        Command::Inspect(args) => impact::inspect(&cwd()?, &args),
         Command::Rename(args) => rename::run(&cwd()?, &args),
         Command::MoveSection(args) => move_section::run(&cwd()?, &args),
         Command::Search(args) => search::run(&cwd()?, &args),

@@ -1,5 +1,6 @@
 //! What a change adds to, or takes from, the cost of a project.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::Add;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::folders::folders_of;
 use super::{Report, Startups};
 use crate::agents::Target;
+use crate::syntax::text::thousands;
 use crate::vfs::paths::relative;
 
 /// A count before and after.
@@ -57,6 +59,16 @@ impl Difference {
         self.before.abs_diff(self.after)
     }
 
+    /// `+1,200`, `-30` or `0`.
+    pub(crate) fn signed(self) -> String {
+        let sign = match self.after.cmp(&self.before) {
+            Ordering::Greater => "+",
+            Ordering::Less => "-",
+            Ordering::Equal => "",
+        };
+        format!("{sign}{}", thousands(self.size()))
+    }
+
     fn is_as_large_as(self, other: Difference) -> bool {
         self.after + other.before == other.after + self.before
     }
@@ -86,6 +98,30 @@ impl Row {
     }
 }
 
+impl StartupChange {
+    /// In `top`, and in each folder below that changed by another amount than its parent.
+    pub(crate) fn between(top: &Path, old: &Startups, new: &Startups) -> Vec<StartupChange> {
+        let at =
+            |folder: &Path| Some(Difference { before: old.at(folder)?, after: new.at(folder)? });
+        let in_folder = |folder: &Path| {
+            let (tokens, above) = (at(folder)?, folder.parent().and_then(at));
+            let is_news = above.is_none_or(|above| !tokens.is_as_large_as(above));
+            is_news.then(|| StartupChange {
+                agent: new.agent,
+                folder: Some(folder.to_owned()),
+                tokens,
+            })
+        };
+        let has_library = old.with_library.or(new.with_library).is_some();
+        let installed = at(top).filter(|_| has_library).map(|bare| {
+            let before = old.with_library.unwrap_or(bare.before);
+            let tokens = Difference { before, after: new.with_library.unwrap_or(bare.after) };
+            StartupChange { agent: new.agent, folder: None, tokens }
+        });
+        folders_of([old, new]).into_iter().filter_map(in_folder).chain(installed).collect()
+    }
+}
+
 impl Comparison {
     /// Both reports are for the same agents.
     pub(crate) fn new(root: &Path, before: &Report, after: &Report) -> Comparison {
@@ -100,7 +136,9 @@ impl Comparison {
         rows.sort_by_key(|row| std::cmp::Reverse(sizes(row)));
         let pairs = before.startups.iter().zip(&after.startups);
         Comparison {
-            startups: pairs.flat_map(|(old, new)| startups(&after.folder, old, new)).collect(),
+            startups: pairs
+                .flat_map(|(old, new)| StartupChange::between(&after.folder, old, new))
+                .collect(),
             plugins: plugins(before, after),
             rows,
             total,
@@ -124,22 +162,6 @@ fn rows(root: &Path, before: &Report, after: &Report) -> Vec<Row> {
             (file.always.count, file.on_demand.count, file.resources);
     }
     by_path.into_iter().map(|(path, row)| Row { path: relative(path, root), ..row }).collect()
-}
-
-fn startups(top: &Path, old: &Startups, new: &Startups) -> Vec<StartupChange> {
-    let at = |folder: &Path| Some(Difference { before: old.at(folder)?, after: new.at(folder)? });
-    let in_folder = |folder: &Path| {
-        let (tokens, above) = (at(folder)?, folder.parent().and_then(at));
-        let is_news = above.is_none_or(|above| !tokens.is_as_large_as(above));
-        is_news.then(|| StartupChange { agent: new.agent, folder: Some(folder.to_owned()), tokens })
-    };
-    let has_library = old.with_library.or(new.with_library).is_some();
-    let installed = at(top).filter(|_| has_library).map(|bare| {
-        let before = old.with_library.unwrap_or(bare.before);
-        let tokens = Difference { before, after: new.with_library.unwrap_or(bare.after) };
-        StartupChange { agent: new.agent, folder: None, tokens }
-    });
-    folders_of([old, new]).into_iter().filter_map(in_folder).chain(installed).collect()
 }
 
 fn plugins(before: &Report, after: &Report) -> Vec<(String, Difference)> {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::agents::{LoadPlan, Target, Targets};
+use crate::tokens::Tokenizer;
 use crate::workspace::Project;
 
 /// One agent's start-up, in the top folder and wherever below that it differs.
@@ -19,36 +20,52 @@ pub(crate) struct Startups {
     pub with_library: Option<usize>,
 }
 
-impl Startups {
-    pub(crate) fn of_each(project: &Project, top: &Path, agents: Targets) -> Vec<Startups> {
-        let files = project.index.files().iter();
-        let folders = files.map(|file| file.role.working_folder(project, &file.path));
-        let folders: BTreeSet<&Path> =
-            folders.filter(|folder| !top.starts_with(folder)).chain([top]).collect();
-        // Every folder inherits the texts of those above it.
-        let counts = Mutex::new(FxHashMap::default());
+/// Counts each text once, since every folder inherits the texts of those above it.
+#[derive(Default)]
+pub(crate) struct Counter(Mutex<FxHashMap<(usize, u64), usize>>);
+
+impl Counter {
+    pub(crate) fn tokens(&self, plan: &LoadPlan, tokenizer: &Tokenizer) -> usize {
+        let counts = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let count = |text: &str| {
-            let counts = || counts.lock().unwrap_or_else(PoisonError::into_inner);
-            let key = (text.len(), FxBuildHasher.hash_one(text));
+            let key = (text.len(), FxBuildHasher.hash_one((tokenizer.name(), text)));
             let known = counts().get(&key).copied();
-            let count = known.unwrap_or_else(|| project.config.tokenizer.count(text));
+            let count = known.unwrap_or_else(|| tokenizer.count(text));
             *counts().entry(key).or_insert(count)
         };
+        plan.texts().map(|text| count(&text)).sum()
+    }
+}
+
+/// `top`, and the folders below it in which an agent may find more than there.
+pub(crate) fn working_folders<'a>(project: &'a Project, top: &'a Path) -> BTreeSet<&'a Path> {
+    let files = project.index.files().iter();
+    let folders = files.map(|file| file.role.working_folder(project, &file.path));
+    folders.filter(|folder| !top.starts_with(folder)).chain([top]).collect()
+}
+
+impl Startups {
+    pub(crate) fn of_each(project: &Project, top: &Path, agents: Targets) -> Vec<Startups> {
+        let (folders, counter) = (working_folders(project, top), Counter::default());
         let of_agent = |(agent, model)| {
-            let tokens = |folder: &Path| -> usize {
+            let tokens = |folder: &Path| {
                 let plan = LoadPlan::in_folder(project, agent, model, folder, &[]);
-                plan.texts().map(|text| count(&text)).sum()
+                counter.tokens(&plan, &project.config.tokenizer)
             };
-            let all: Vec<_> = folders.par_iter().map(|&at| (at, tokens(at))).collect();
-            let mut startups = Startups { agent, folders: BTreeMap::new(), with_library: None };
-            for (folder, tokens) in all {
-                if folder == top || startups.at(folder) != Some(tokens) {
-                    startups.folders.insert(folder.to_owned(), tokens);
-                }
-            }
-            startups
+            Startups::new(agent, folders.par_iter().map(|&at| (at, tokens(at))).collect())
         };
         agents.models().collect::<Vec<_>>().into_par_iter().map(of_agent).collect()
+    }
+
+    /// From the tokens in each folder. A folder comes before those below it.
+    pub(crate) fn new(agent: Target, counts: Vec<(&Path, usize)>) -> Startups {
+        let mut startups = Startups { agent, folders: BTreeMap::new(), with_library: None };
+        for (folder, tokens) in counts {
+            if startups.at(folder) != Some(tokens) {
+                startups.folders.insert(folder.to_owned(), tokens);
+            }
+        }
+        startups
     }
 
     /// Sets `with_library`, which reads every skill once more for each agent.

@@ -8,6 +8,7 @@ mod plugins;
 pub(crate) mod startup;
 pub(crate) mod tools;
 mod viewpoint;
+mod waste;
 
 use std::iter::Sum;
 use std::ops::Add;
@@ -17,7 +18,7 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 pub(crate) use comparison::{Comparison, Difference, Parts, StartupChange};
-pub(crate) use folders::Startups;
+pub(crate) use folders::{Counter, Startups, working_folders};
 pub(crate) use page::page;
 pub(crate) use plugins::PluginCost;
 pub(crate) use viewpoint::{Machine, Viewpoint};

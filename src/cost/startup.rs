@@ -7,8 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::agents::installer;
 use crate::agents::{
-    Environment, Instruction, InvalidSettings, Later, Listed, LoadPlan, LoadStatus, Model, Quirk,
-    Target,
+    Environment, Instruction, InvalidSettings, Later, Listed, LoadPlan, LoadStatus, Model, Target,
 };
 use crate::menu::Line;
 use crate::syntax::text::{listed, some_of, thousands};
@@ -163,12 +162,8 @@ impl LoadPlan {
         refused.chain(uncounted).collect()
     }
 
-    /// The configured tokenizer, except that Claude Code gets Claude's unless one was chosen.
     pub(crate) fn agent_tokenizer(&self, project: &Project) -> Tokenizer {
-        match &project.config.tokenizer {
-            Tokenizer::O200k if self.agent.has(Quirk::CountsLikeClaude) => Tokenizer::Claude,
-            configured => configured.clone(),
-        }
+        project.config.tokenizer_for(self.agent)
     }
 }
 

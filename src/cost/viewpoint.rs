@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::agents::{Environment, LoadPlan, Model, Remedies, Target};
 use crate::tokens::Tokenizer;
@@ -59,6 +60,7 @@ impl<'a> Viewpoint<'a> {
                 .find(|above| project.files.exists(&above.join(REPOSITORY_MARKER))),
             home: home.as_deref().filter(|_| *counts_home),
             variables: variables.clone(),
+            now: SystemTime::now(),
             portable: false,
             ..inside
         }

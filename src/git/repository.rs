@@ -70,6 +70,20 @@ impl Repository {
         tree.map_err(|error| self.why_absent(revision).map_or(error, |why| Absent(why).into()))
     }
 
+    /// The default branch, and the last commit that `HEAD` shares with it.
+    pub(super) fn fork_point(&self) -> Result<(String, String)> {
+        let line = |arguments: &[&str]| {
+            Some(String::from_utf8_lossy(self.ask(arguments).ok()?.trim_ascii()).into_owned())
+        };
+        let remote = line(&["symbolic-ref", "--short", "refs/remotes/origin/HEAD"]);
+        let usual = ["origin/main", "origin/master", "main", "master"].map(str::to_owned);
+        let mut branches = remote.into_iter().chain(usual);
+        let found = branches.find_map(|branch| {
+            line(&["merge-base", "--end-of-options", "HEAD", &branch]).map(|id| (branch, id))
+        });
+        found.context("no default branch shares a commit with this one; name a revision")
+    }
+
     /// `None` for what is most likely a typo.
     fn why_absent(&self, revision: &str) -> Option<&'static str> {
         let is_shallow =

@@ -52,6 +52,22 @@ impl Revision {
         Base::new(now, before, move || revision.renames())
     }
 
+    /// The files and links that may differ from today's, by their real paths.
+    pub(crate) fn touched(&self) -> BTreeSet<PathBuf> {
+        let entries = self.entries.iter().flat_map(|(folder, entries)| {
+            let files = entries.iter().filter(|(_, node)| **node != Some(Node::Folder));
+            files.map(|(name, _)| folder.join(name))
+        });
+        let entries = entries.filter(|path| LocalDisk.node(path) != Some(Node::Folder));
+        entries.chain(self.blobs.keys().cloned()).collect()
+    }
+
+    /// The default branch, and the commit at which the current one left it.
+    pub(crate) fn of_default_branch(project: &Project) -> Result<(String, String)> {
+        let top = project.repository().map(|top| project.files.real_path(top));
+        Repository::open(top, &project.root)?.fork_point()
+    }
+
     /// Those that git sees, and the files that were moved without telling it. Either is certain
     /// if the file has kept its name, or has the only text of its kind.
     fn renames(&self) -> Vec<Rename> {

@@ -77,7 +77,9 @@ impl Page<'_> {
         for remark in plan.settings_remarks(|path| self.top.show(path)) {
             _ = writeln!(self.text, "\n{}", escape_markdown(&remark));
         }
-        for remark in plan.plugin_remarks() {
+        let copies = plan.copy_remarks(here.project, |path| self.top.show(path));
+        let unused = plan.unused_remark(&self.tokenizer);
+        for remark in plan.plugin_remarks().into_iter().chain(copies).chain(unused) {
             _ = writeln!(self.text, "\n{}", inert(&remark));
         }
         let budget = plan.budget_summary().map(|budget| match here.advice(plan, &self.tokenizer) {

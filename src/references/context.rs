@@ -53,6 +53,8 @@ impl<'a> ResolveContext<'a> {
         let above = ancestors(start).take_while(in_project);
         let working: Vec<&Path> = above.take(if is_starter { 1 } else { usize::MAX }).collect();
         let is_installed = match (role.kind, role.skill_folder.as_deref()) {
+            // The user's own files are read in every project.
+            _ if document.is_personal() => false,
             (Kind::Instructions | Kind::Imported, _) => true,
             (Kind::Skill | Kind::Bundled, Some(skill)) => {
                 role.installed_in.is_some() && !project.has_installed(start, name_of(skill))

@@ -4,6 +4,7 @@
 pub(crate) mod frontmatter;
 pub(crate) mod git_index;
 mod gitignore;
+pub(crate) mod hidden;
 pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod justfile;

@@ -90,11 +90,38 @@ pub(crate) fn escape_markdown(text: &str) -> String {
     escaped
 }
 
+/// `text` as a Markdown code span, in which not even a forge makes links or mentions.
+pub(crate) fn code_span(text: &str) -> String {
+    let line = printable(&one_line(text)).into_owned();
+    let ticks = "`".repeat(longest_backticks(&line) + 1);
+    let padding = if line.is_empty() || line.contains('`') { " " } else { "" };
+    format!("{ticks}{padding}{line}{padding}{ticks}")
+}
+
+/// A sentence for Markdown that keeps its code spans. The rest of it is escaped.
+pub(crate) fn markdown_sentence(sentence: &str) -> String {
+    let parts: Vec<&str> = sentence.split('`').collect();
+    let part = |(index, part): (usize, &&str)| match index % 2 {
+        1 if index + 1 < parts.len() => code_span(part),
+        // Without the space, two code spans would join.
+        _ if part.is_empty() && index > 0 && index + 1 < parts.len() => " ".to_owned(),
+        _ => part.split(' ').map(escape_markdown).collect::<Vec<_>>().join(" "),
+    };
+    parts.iter().enumerate().map(part).collect()
+}
+
 /// `text` in a Markdown code block whose fence is longer than any inside it.
 pub(crate) fn fenced(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}text\n{}\n{fence}", text.trim_end())
+    fenced_as("text", text)
+}
+
+pub(crate) fn fenced_as(language: &str, text: &str) -> String {
+    let fence = "`".repeat(longest_backticks(text).max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
+}
+
+fn longest_backticks(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 /// For a name that starts a sentence.

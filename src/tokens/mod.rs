@@ -54,6 +54,15 @@ impl Tokenizer {
         }
     }
 
+    /// What it counts, for a sentence.
+    pub(crate) fn unit(&self) -> String {
+        match self {
+            Tokenizer::Claude => "estimated Claude tokens".to_owned(),
+            Tokenizer::Claude46 => "estimated Claude 4.6 tokens".to_owned(),
+            _ => format!("{} tokens", self.name()),
+        }
+    }
+
     pub(crate) fn is_exact(&self) -> bool {
         !matches!(self, Tokenizer::Claude | Tokenizer::Claude46)
     }

@@ -5,6 +5,7 @@
 
 mod cancellation;
 mod checkout;
+mod confined;
 mod dependencies;
 mod disk;
 mod ignores;
@@ -17,6 +18,7 @@ mod tree;
 
 pub(crate) use cancellation::Cancellation;
 pub(crate) use checkout::Checkout;
+pub(crate) use confined::Confined;
 pub(crate) use dependencies::Dependencies;
 pub(crate) use disk::{Disk, LocalDisk, Node, within_limit};
 pub(crate) use ignores::{IGNORE_FILE, Ignores, REPOSITORY_MARKER};

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use toml::Spanned;
 
-use crate::agents::{Overrides, Target};
+use crate::agents::{Overrides, Quirk, Target, Targets};
 use crate::syntax::similar::near_miss;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Span, line_at};
 use crate::tokens::Tokenizer;
@@ -187,6 +187,31 @@ impl Config {
     pub(crate) fn sets_level_of(&self, rule: &str) -> bool {
         self.rules.contains_key(rule)
             || self.overrides.iter().any(|entry| entry.rules.contains_key(rule))
+    }
+
+    /// The tokenizer that was chosen, or else the one that is closest to the agent's own.
+    pub(crate) fn tokenizer_for(&self, agent: Target) -> Tokenizer {
+        match &self.tokenizer {
+            Tokenizer::O200k if agent.has(Quirk::CountsLikeClaude) => Tokenizer::Claude,
+            configured => configured.clone(),
+        }
+    }
+
+    /// A sentence that names the tokenizers in which the start-up of these agents is given.
+    pub(crate) fn units(&self, agents: Targets) -> String {
+        let (exact, estimated): (Vec<Target>, Vec<Target>) =
+            agents.iter().partition(|&agent| self.tokenizer_for(agent).is_exact());
+        let unit =
+            |agents: &[Target]| agents.first().map(|&agent| self.tokenizer_for(agent).unit());
+        match (unit(&exact), unit(&estimated)) {
+            (Some(others), Some(own)) => {
+                let whose: Targets = estimated.into_iter().collect();
+                format!("Counted in {own} for {whose}, and otherwise in {others}.")
+            }
+            (one, other) => {
+                format!("Counted in {}.", one.or(other).unwrap_or(self.tokenizer.unit()))
+            }
+        }
     }
 
     pub(crate) fn overrides_for(&self, agent: Target) -> &Overrides {

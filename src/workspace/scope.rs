@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use super::config::{self, ConfigError};
 use super::{Config, Project, Skill};
+use crate::agents::Target;
 use crate::vfs::paths::{folder_of, is_within, normalize};
 use crate::vfs::{REPOSITORY_MARKER, Snapshot};
 
@@ -25,6 +26,18 @@ pub(crate) fn find_root(start: &Path) -> Option<&Path> {
 pub(crate) fn find_root_by(start: &Path, exists: impl Fn(&Path) -> bool) -> Option<&Path> {
     let nearest = |marker: &str| start.ancestors().find(|folder| exists(&folder.join(marker)));
     nearest(config::FILE_NAME).or_else(|| nearest(REPOSITORY_MARKER))
+}
+
+/// The home folder, if it is no project and `path` is in one of its skill folders. An agent lists
+/// those together, so they are checked together.
+fn home_around(path: &Path) -> Option<PathBuf> {
+    let home = std::env::home_dir()?;
+    let is_personal = skill_folders(&home).any(|folder| is_within(path, &folder));
+    (is_personal && find_root(path).is_none()).then_some(home)
+}
+
+fn skill_folders(home: &Path) -> impl Iterator<Item = PathBuf> {
+    Target::ALL.into_iter().flat_map(Target::skill_folders).map(|folder| home.join(folder))
 }
 
 impl Scope {
@@ -53,6 +66,7 @@ impl Scope {
             named.iter().map(PathBuf::as_path).chain(named.is_empty().then_some(Path::new(".")))
         {
             let Scope { root, paths } = Scope::of(cwd, path)?;
+            let root = home_around(&paths[0]).unwrap_or(root);
             by_root.entry(root).or_default().extend(paths);
         }
         Ok(by_root.into_iter().map(|(root, paths)| Scope { root, paths }).collect())
@@ -104,7 +118,8 @@ impl Scope {
     ) -> Result<Project, ConfigError> {
         let mut config = Config::load(&files, &self.root, rule_names)?;
         adjust(&mut config);
-        Ok(Project::new(&self.root, Arc::new(config), files))
+        let open = if self.is_personal() { Project::loose } else { Project::new };
+        Ok(open(&self.root, Arc::new(config), files))
     }
 
     /// The disk, with a way to each of these projects and to the user's home.
@@ -116,6 +131,14 @@ impl Scope {
 
     /// The paths to index so that files are judged among all the others.
     pub(crate) fn with_root(&self) -> Vec<PathBuf> {
+        if self.is_personal() {
+            return self.paths.clone();
+        }
         self.paths.iter().filter(|path| **path != self.root).chain([&self.root]).cloned().collect()
+    }
+
+    /// Whether it is of the user's own skills, whose root is far too large to search.
+    fn is_personal(&self) -> bool {
+        self.paths.iter().all(|path| home_around(path).as_ref() == Some(&self.root))
     }
 }

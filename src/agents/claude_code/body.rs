@@ -99,6 +99,16 @@ pub(crate) fn inline_commands(text: &str, body_start: usize, markdown: &Markdown
     memchr::memmem::find_iter(&text.as_bytes()[body_start..], "!`").filter_map(command).collect()
 }
 
+/// The text of each inline command, and of each block whose fence is marked with `!`.
+pub(crate) fn commands(text: &str, body_start: usize, markdown: &Markdown) -> Vec<Span> {
+    let inline = inline_commands(text, body_start, markdown).into_iter();
+    let blocks = markdown.code_blocks.iter().filter(|block| block.language == "!");
+    let mut all: Vec<Span> = inline.map(|span| Span::new(span.start + 2, span.end - 1)).collect();
+    all.extend(blocks.map(|block| block.content));
+    all.sort_unstable();
+    all
+}
+
 /// The first `!` that ends a code span, with the text up to the next span on its line. By public
 /// reports, earlier releases ran that text. 2.1.358 does not.
 pub(crate) fn former_inline_command(text: &str, markdown: &Markdown) -> Option<Span> {

@@ -1,6 +1,7 @@
 //! Which skills and commands Claude Code finds, and how it fits them into its budget.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -9,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::description::{self, Invocable, Place};
 use super::plugins::{self, Part, Plugin};
 use super::settings::Settings;
-use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, commands, has_command, workflows};
+use super::{BUNDLED, COMPETING, ClaudeCode, SKILLS, commands, has_command, usage, workflows};
 use crate::agents::discovery::{Finder, Found, Search, is_markdown};
 use crate::agents::listing::{locale_key, settle_names_among};
 use crate::agents::{Budget, Environment, Limits, Listed, Listing, LoadStatus, Origin, Target};
@@ -46,10 +47,12 @@ fn beside_bundled(mut skills: Vec<Listed>, settings: &Settings<'_>, limits: &Lim
     }));
     // One that is not listed leaves its name to the next.
     settle_names_among(&mut skills, |skill| skill.status.is_listed());
+    let has_history = usage::attach(&mut skills, settings);
     let budget = fit(&mut skills, settings, limits);
-    let assumption =
-        "Over budget, Claude Code favours the skills you used most. No usage history is assumed.";
-    Listing { budget: Some(budget), assumption: Some(assumption), ..Listing::new(skills) }
+    let assumption = (!has_history).then_some(
+        "Over budget, Claude Code favours the skills you used most. No usage history is assumed.",
+    );
+    Listing { budget: Some(budget), assumption, ..Listing::new(skills) }
 }
 
 /// Makes one listing of these skills.
@@ -67,7 +70,7 @@ pub(super) fn fit(skills: &mut [Listed], settings: &Settings<'_>, limits: &Limit
             _ => {}
         }
     }
-    apply_budget(skills, limits.listing_budget.unwrap_or(usize::MAX))
+    apply_budget(skills, limits.listing_budget.unwrap_or(usize::MAX), settings.now())
 }
 
 pub(super) fn sorted_skills(mut found: Vec<Found>) -> Vec<Found> {
@@ -162,8 +165,9 @@ fn settle_aliases(skills: &mut [Listed]) {
     }
 }
 
-/// Every entry starts as a name; then each in turn gets its whole text back if that still fits.
-fn apply_budget(skills: &mut [Listed], limit: usize) -> Budget {
+/// Every entry starts as a name; then each gets its whole text back if that still fits, the most
+/// used first.
+fn apply_budget(skills: &mut [Listed], limit: usize, now: SystemTime) -> Budget {
     let line = |skill: &Listed| match &skill.alias {
         Some(alias) => entry(&format!("{} ({alias})", skill.name), &skill.description),
         None => entry(&skill.name, &skill.description),
@@ -180,6 +184,7 @@ fn apply_budget(skills: &mut [Listed], limit: usize) -> Budget {
     let mut used = wanted.saturating_sub(
         listed.iter().filter(|skill| competes(skill)).map(|skill| text_width(skill)).sum(),
     );
+    listed.sort_by(|a, b| usage::priority(b, now).total_cmp(&usage::priority(a, now)));
     let mut builtin = 0;
     for skill in &mut listed {
         let extra = if competes(skill) { text_width(skill) } else { 0 };

@@ -18,6 +18,7 @@ pub(super) mod plugins;
 mod settings;
 pub(crate) mod subagents;
 pub(crate) mod tools;
+mod usage;
 mod workflows;
 
 use std::path::Path;
@@ -26,6 +27,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::discovery::{Search, SkillFolder};
 use super::manifests::{Flaw, PluginLayout};
+use super::powers::PluginPower;
 use super::{
     BodyCut, Environment, Import, Installed, Instruction, InvalidSettings, Kind, Later, Length,
     Limits, Listed, Listing, Model, Offering, Profile, Quirk, Reading, Setting, SkillText, mcp,
@@ -191,6 +193,12 @@ impl Model for ClaudeCode {
             instructions: Vec::new(),
         };
         plugins::all(environment, &settings).into_iter().map(offering).collect()
+    }
+
+    fn plugin_powers(&self, environment: &Environment<'_>) -> Vec<PluginPower> {
+        let all = plugins::all(environment, &Settings::untouched(environment));
+        let own = all.iter().flat_map(|plugin| plugin.powers(environment.files));
+        own.chain(plugins::powers::remote(environment)).collect()
     }
 
     fn larger_budget(&self, environment: &Environment<'_>, wanted: usize) -> Option<Setting> {

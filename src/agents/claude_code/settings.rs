@@ -1,7 +1,8 @@
 //! Claude Code's own settings files and environment variables.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
 
@@ -25,6 +26,7 @@ pub(super) struct Settings<'a> {
     /// Local settings, then shared ones.
     project: Vec<Arc<Node>>,
     pub invalid: Vec<InvalidSettings>,
+    state: OnceLock<Option<Node>>,
 }
 
 impl<'a> Settings<'a> {
@@ -37,12 +39,20 @@ impl<'a> Settings<'a> {
         let root = environment.repository.filter(|&root| root != environment.cwd);
         let local = root.into_iter().chain([environment.cwd]).map(|base| base.join(LOCAL));
         let project = local.chain([environment.cwd.join(SHARED)]).filter_map(read).collect();
-        Settings { environment, home, user, project, invalid: layers.invalid }
+        Settings {
+            environment,
+            home,
+            user,
+            project,
+            invalid: layers.invalid,
+            state: OnceLock::new(),
+        }
     }
 
     /// Those of a user who has set nothing.
     pub(super) fn untouched(environment: &'a Environment<'a>) -> Settings<'a> {
-        Settings { environment, home: None, user: None, project: Vec::new(), invalid: Vec::new() }
+        let (project, invalid, state) = (Vec::new(), Vec::new(), OnceLock::from(None));
+        Settings { environment, home: None, user: None, project, invalid, state }
     }
 
     /// The ids that are switched on, in the order in which the settings first name them.
@@ -68,13 +78,21 @@ impl<'a> Settings<'a> {
         project.filter(|_| self.is_trusted()).or_else(|| self.user.as_ref()?.at(&keys))
     }
 
-    pub(super) fn is_trusted(&self) -> bool {
-        let state = self.environment.user_folder("CLAUDE_CONFIG_DIR", "");
-        let Some(state) =
-            state.and_then(|folder| self.environment.json(&folder.join(".claude.json")))
-        else {
-            return false;
+    /// What Claude Code notes for itself, in `.claude.json`.
+    pub(super) fn state(&self) -> Option<&Node> {
+        let read = || {
+            let folder = self.environment.user_folder("CLAUDE_CONFIG_DIR", "")?;
+            self.environment.json(&folder.join(".claude.json"))
         };
+        self.state.get_or_init(read).as_ref()
+    }
+
+    pub(super) fn now(&self) -> SystemTime {
+        self.environment.now
+    }
+
+    pub(super) fn is_trusted(&self) -> bool {
+        let Some(state) = self.state() else { return false };
         self.environment.cwd.ancestors().any(|folder| {
             let keys = ["projects", &with_slashes(folder), "hasTrustDialogAccepted"];
             state.at(&keys).and_then(Node::text) == Some("true")

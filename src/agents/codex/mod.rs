@@ -10,6 +10,7 @@ pub(super) mod plugin;
 use std::path::Path;
 
 use super::discovery::{Search, SkillFolder};
+use super::powers::PluginPower;
 use super::{
     BodyCut, Cause, Delivery, Environment, Instruction, InvalidSettings, Length, Limits, Listing,
     Model, Offering, PolicyFile, Profile, Quirk, Reading, Setting, SkillText, mcp,
@@ -143,6 +144,11 @@ impl Model for Codex {
     fn offerings(&self, environment: &Environment<'_>) -> Vec<Offering> {
         let roots = environment.published(plugin::MANIFESTS[0]);
         roots.filter_map(|root| plugin::offering(environment, root)).collect()
+    }
+
+    fn plugin_powers(&self, environment: &Environment<'_>) -> Vec<PluginPower> {
+        let roots = environment.published(plugin::MANIFESTS[0]);
+        roots.flat_map(|root| plugin::powers(environment, root)).collect()
     }
 
     fn larger_budget(&self, _: &Environment<'_>, wanted: usize) -> Option<Setting> {

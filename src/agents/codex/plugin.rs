@@ -7,6 +7,7 @@ use crate::agents::fields::CODEX_PLUGIN;
 use crate::agents::manifests::paths::{not_found, without_dot_slash};
 use crate::agents::manifests::schema::{self, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, Packaging};
+use crate::agents::powers::{Field, PluginPower};
 use crate::agents::{Environment, Installed, Model, Offering, Target};
 use crate::syntax::{Node, Type, json};
 use crate::vfs::paths::{joined, name_of};
@@ -54,6 +55,25 @@ pub(super) fn offering(environment: &Environment<'_>, root: &Path) -> Option<Off
         not_counted: uncounted.filter_map(|(what, key)| manifest.get(key).map(|_| what)).collect(),
     };
     Some(Offering { plugin, skills, subagents: Vec::new(), instructions: Vec::new() })
+}
+
+/// Its hooks and servers, in the manifest, in the files that this names, or in the usual files.
+pub(super) fn powers(environment: &Environment<'_>, root: &Path) -> Vec<PluginPower> {
+    let path = root.join(MANIFESTS[0]);
+    let (manifest, mut all) = (environment.json(&path), Vec::new());
+    let parts =
+        [("hooks", "hooks/hooks.json", Field::Hooks), ("mcpServers", ".mcp.json", Field::Servers)];
+    for (key, usual, field) in parts {
+        let fields = [(key, field), ("", field)];
+        let values =
+            manifest.as_ref().and_then(|it| it.get(key)).map_or(&[][..], Node::one_or_many);
+        all.extend(values.iter().flat_map(|inline| PluginPower::all_in(&path, inline, &fields)));
+        let named = values.iter().filter_map(Node::text).chain(values.is_empty().then_some(usual));
+        for file in named.map(|it| joined(root, it)).filter(|file| file.starts_with(root)) {
+            all.extend(PluginPower::of_file(environment.files, &file, &fields));
+        }
+    }
+    all
 }
 
 fn flaws(&Manifest { files, root, definition: manifest, .. }: &Manifest<'_>) -> Vec<Flaw> {

@@ -3,16 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::{INSTRUCTION_NAME, user_folder};
+use crate::agents::discovery::{Finder, Search};
 use crate::agents::fields::GEMINI_EXTENSION;
 use crate::agents::manifests::paths::not_found;
 use crate::agents::manifests::schema::{self, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, Packaging};
-use crate::agents::{Environment, Installed};
+use crate::agents::powers::{Field, PluginPower, Strictness};
+use crate::agents::{Environment, Installed, Kind, Target};
 use crate::syntax::{Encoding, Node, Type, json};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::{joined, name_of, with_slashes};
 
 pub(in crate::agents) const MANIFEST: &str = "gemini-extension.json";
+const HOOKS: &str = "hooks/hooks.json";
 
 pub(in crate::agents) const PACKAGING: Packaging = Packaging {
     depth: 1,
@@ -32,6 +35,26 @@ pub(in crate::agents) const PACKAGING: Packaging = Packaging {
 pub(super) struct Extension {
     pub installed: Installed,
     pub context_files: Vec<PathBuf>,
+}
+
+impl Extension {
+    /// Its servers and hooks, the tools that it takes away, and what its commands run.
+    pub(super) fn powers(&self, files: &Snapshot) -> Vec<PluginPower> {
+        let Installed { root, refusal, .. } = &self.installed;
+        let own =
+            [("mcpServers", Field::Servers), ("excludeTools", Field::Rules(Strictness::Denies))];
+        let mut all = PluginPower::of_file(files, &root.join(MANIFEST), &own);
+        all.extend(PluginPower::of_file(files, &root.join(HOOKS), &[("hooks", Field::Hooks)]));
+        let is_command = |name: &std::ffi::OsStr| name.as_encoded_bytes().ends_with(b".toml");
+        let commands = root.join("commands");
+        for found in Finder::new(files).files_named(&commands, Search::EVERYWHERE, is_command) {
+            let Ok(source) = files.read(&found.path) else { continue };
+            let inline = Kind::GeminiCommand.inline_commands(Target::Gemini, source.text(), 0);
+            let located = |power| PluginPower { path: found.path.clone(), power, loads: true };
+            all.extend(inline.into_iter().map(located));
+        }
+        all.into_iter().map(|one| PluginPower { loads: refusal.is_none(), ..one }).collect()
+    }
 }
 
 /// Those in the home folder that are switched on, then those that the library publishes.
@@ -91,10 +114,8 @@ fn load(files: &Snapshot, root: &Path) -> Option<Extension> {
         Some(names) => names.iter().filter_map(|name| context_file(root, name)).collect(),
         None => vec![root.join(INSTRUCTION_NAME)],
     };
-    let uncounted = [
-        ("hooks", files.is_file(&root.join("hooks/hooks.json"))),
-        ("mcp", field("mcpServers").is_some()),
-    ];
+    let uncounted =
+        [("hooks", files.is_file(&root.join(HOOKS))), ("mcp", field("mcpServers").is_some())];
     let not_counted = uncounted.into_iter().filter_map(|(what, has)| has.then_some(what)).collect();
     let installed = Installed { name, root: root.to_owned(), refusal, not_counted };
     Some(Extension { installed, context_files })

@@ -11,6 +11,7 @@ use super::configuration::Layers;
 use super::discovery::{Finder, Found, Search, SkillFolder};
 use super::instructions::Loader;
 use super::listing::{settle_names, xml_entry};
+use super::powers::PluginPower;
 use super::{
     BodyCut, Cause, Environment, Header, Import, Installed, Instruction, InvalidSettings, Kind,
     Later, Limits, Listed, Listing, LoadStatus, Loss, Model, Offering, Origin, Profile, Quirk,
@@ -163,6 +164,11 @@ impl Model for Gemini {
             Offering { plugin, skills, subagents: Vec::new(), instructions }
         };
         extensions::enabled(environment).into_iter().map(offering).collect()
+    }
+
+    fn plugin_powers(&self, environment: &Environment<'_>) -> Vec<PluginPower> {
+        let all = extensions::enabled(environment);
+        all.iter().flat_map(|extension| extension.powers(environment.files)).collect()
     }
 
     fn later(&self, environment: &Environment<'_>, file: &Path) -> Option<Later> {

@@ -33,7 +33,7 @@ pub(super) fn attach(runs: &mut [Run], name: &str) -> Result<bool> {
     Ok(has_all)
 }
 
-pub(super) fn comparison(run: &Run) -> Option<Comparison<'_>> {
+pub(crate) fn comparison(run: &Run) -> Option<Comparison<'_>> {
     let base = run.project.base.as_deref()?;
     Some(Comparison {
         base,

@@ -40,6 +40,10 @@ pub(super) fn report(reported: &[&Reported], files: usize) -> impl Serialize {
     Report { version: 1, files, findings: Each(reported.iter().copied().map(Finding::of)) }
 }
 
+pub(crate) fn findings(reported: &[Reported]) -> impl Serialize {
+    Each(reported.iter().map(Finding::of))
+}
+
 impl Finding<'_> {
     fn of(one: &Reported) -> Finding<'_> {
         let Reported { path, start, end, .. } = one;

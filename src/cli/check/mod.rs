@@ -14,6 +14,8 @@ use anyhow::{Context, Error, Result};
 use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 
+pub(super) use base::comparison as comparison_with_base;
+pub(super) use json::findings as findings_as_json;
 use piped::Piped;
 
 use super::{Status, no_agent_files, output, write};
@@ -25,7 +27,7 @@ use crate::syntax::text::{counted, some_of};
 use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, normalize, relative};
-use crate::workspace::{Scope, Severity, find_root};
+use crate::workspace::{Project, Scope, Severity, find_root};
 
 /// Later findings come without their lines, which could add up to many times the file.
 const DRAWN_PER_FILE: usize = 200;
@@ -88,12 +90,12 @@ enum FailOn {
 }
 
 /// All that a report needs of a finding, and no more: a large library has tens of thousands.
-struct Reported {
-    fingerprint: Fingerprint,
-    severity: Severity,
+pub(super) struct Reported {
+    pub fingerprint: Fingerprint,
+    pub severity: Severity,
     agents: Targets,
     effect: Option<Effect>,
-    message: Box<str>,
+    pub message: Box<str>,
     fix: Option<OfferedFix>,
     /// The lines around it and its range in them, for the format that draws them.
     excerpt: Option<Box<(String, Span)>>,
@@ -102,11 +104,11 @@ struct Reported {
     /// Of its first line, for SARIF.
     line_hash: (u64, u32),
     /// From the current folder, or for GitHub from the top of the repository.
-    path: Arc<str>,
+    pub path: Arc<str>,
     /// From the project's root, as a baseline stores it.
     stored_path: Arc<str>,
     /// Lines and code points, counted from one.
-    start: Position,
+    pub start: Position,
     end: Position,
 }
 
@@ -261,6 +263,16 @@ fn fixes(scopes: &[Scope], runs: &mut [Run], safety: Safety) -> (Change, usize, 
     }
     left.dedup();
     (change, count, left)
+}
+
+/// A file's findings, for a report that draws no lines.
+pub(super) fn located(
+    project: &Project,
+    path: &Path,
+    checked: Checked,
+    cwd: &Path,
+) -> Vec<Reported> {
+    locate(&project.files, path, checked, cwd, &project.root, Format::Json)
 }
 
 fn locate(

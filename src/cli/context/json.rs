@@ -1,11 +1,14 @@
 //! `context --format json`.
 
+use std::time::UNIX_EPOCH;
+
 use serde_json::{Value, json};
 
 use crate::agents::{Installed, Instruction, Listed, LoadPlan};
 use crate::vfs::paths::with_slashes;
+use crate::workspace::Project;
 
-pub(super) fn plan(plan: &LoadPlan) -> Value {
+pub(super) fn plan(project: &Project, plan: &LoadPlan) -> Value {
     let budget = plan.listing.budget.map(|budget| {
         json!({
             "limit": budget.limit,
@@ -15,6 +18,9 @@ pub(super) fn plan(plan: &LoadPlan) -> Value {
             "unit": budget.unit,
         })
     });
+    let paths = |copies: Vec<&Listed>| -> Value {
+        copies.iter().filter_map(|it| it.path.as_deref()).map(with_slashes).collect()
+    };
     let later = plan.later.clone().unwrap_or_default();
     json!({
         "version": 1,
@@ -28,6 +34,7 @@ pub(super) fn plan(plan: &LoadPlan) -> Value {
         "later_skills": entries(&later.skills),
         "plugins": plan.plugins.iter().map(plugin).collect::<Value>(),
         "budget": budget,
+        "listed_twice": plan.listed_twice(project).into_iter().map(paths).collect::<Value>(),
     })
 }
 
@@ -43,6 +50,8 @@ fn entries(listed: &[Listed]) -> Value {
             "fate": one.status.label(),
             "source": one.source.label(),
             "plugin": one.source.plugin(),
+            "uses": one.usage.map(|usage| usage.count),
+            "last_use": one.usage.and_then(|it| Some(it.last?.duration_since(UNIX_EPOCH).ok()?.as_secs())),
         })
     };
     listed.iter().map(entry).collect()

@@ -66,9 +66,9 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     viewpoint.library.retain(|_| args.library);
     let startups = startups(&viewpoint, file.as_deref(), args);
     match (args.format, &startups[..]) {
-        (TextOrJson::Json, [startup]) => output::json(&json::plan(startup))?,
+        (TextOrJson::Json, [startup]) => output::json(&json::plan(&project, startup))?,
         (TextOrJson::Json, all) => {
-            let agents: Vec<_> = all.iter().map(json::plan).collect();
+            let agents: Vec<_> = all.iter().map(|plan| json::plan(&project, plan)).collect();
             output::json(&serde_json::json!({"version": 1, "agents": agents}))?;
         }
         (TextOrJson::Text, [plan]) if !plan.agent.profile().is_agent => {

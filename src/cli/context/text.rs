@@ -33,7 +33,10 @@ pub(super) fn one_agent(
     if let Some(subagents) = entry_table("Subagent", &startup.subagents, tokenizer) {
         _ = writeln!(text, "{subagents}");
     }
-    for remark in startup.plugin_remarks() {
+    let copies = startup.copy_remarks(project, |path| viewpoint.show(path));
+    for remark in
+        startup.plugin_remarks().into_iter().chain(copies).chain(startup.unused_remark(tokenizer))
+    {
         _ = writeln!(text, "{}", printable(&remark));
     }
     if let Some(budget) = startup.budget_summary() {
@@ -142,9 +145,13 @@ pub(super) fn all_agents(
         });
         table.row([format!("Added by {}", shown(project, folder, file))].into_iter().chain(added));
     }
+    let copies = startups
+        .iter()
+        .flat_map(|it| it.copy_remarks(project, |path| shown(project, folder, path)));
     format!(
-        "{}\n{}\n",
+        "{}\n{}{}\n",
         table.text(),
+        copies.map(|remark| printable(&remark).into_owned() + "\n").collect::<String>(),
         paint(DIM, "--agent NAME gives the reasons and the instruction files.")
     )
 }
@@ -178,15 +185,15 @@ fn file_table(
 /// `None` if the agent has only its own.
 fn entry_table(title: &str, listed: &[Listed], tokenizer: &Tokenizer) -> Option<String> {
     let own: Vec<&Listed> = listed.iter().filter(|one| one.path.is_some()).collect();
-    let mut table = Table::new([title, ">Tokens", "Fate", ""]);
+    let history =
+        [">Uses", "Last use"].into_iter().filter(|_| own.iter().any(|it| it.usage.is_some()));
+    let mut table =
+        Table::new([title, ">Tokens"].into_iter().chain(history.clone()).chain(["Status", ""]));
     for one in &own {
-        let reason = one.reason.clone().unwrap_or_default();
-        table.row([
-            one.name.clone(),
-            tokens(&one.entry, tokenizer),
-            one.status.label().to_owned(),
-            reason,
-        ]);
+        let usage = one.usage.map(|it| [it.count.to_string(), it.age()]).unwrap_or_default();
+        let cells = [one.name.clone(), tokens(&one.entry, tokenizer)].into_iter();
+        let status = [one.status.label().to_owned(), one.reason.clone().unwrap_or_default()];
+        table.row(cells.chain(usage.into_iter().take(history.clone().count())).chain(status));
     }
     (!own.is_empty()).then(|| table.text())
 }

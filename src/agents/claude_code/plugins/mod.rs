@@ -6,6 +6,7 @@ pub(in crate::agents) mod flaws;
 mod installed;
 pub(in crate::agents) mod marketplace;
 mod part;
+pub(super) mod powers;
 pub(in crate::agents) mod strays;
 
 use std::path::{Path, PathBuf};
