@@ -17,6 +17,9 @@ inputs:
   args:
     description: More arguments for `skill-lsp check`, split at spaces.
     default: ""
+  diff-summary:
+    description: Whether to put what has changed for each agent since `base` in the job summary (true or false).
+    default: "false"
   cost-summary:
     description: Whether to put the token report in the job summary (true or false).
     default: "false"
@@ -47,7 +50,14 @@ runs:
     - if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/skill-lsp"
-    # Before the check, so that the report is there when that fails.
+    # Before the check, so that the reports are there when that fails.
+    - if: inputs.diff-summary == 'true' && inputs.base != ''
+      shell: bash
+      env:
+        CHECKED: ${{ inputs.path }}
+        BASE: ${{ inputs.base }}
+      run: |
+        "$RUNNER_TEMP/skill-lsp/bin/skill-lsp" diff --format markdown "--project=$CHECKED" -- "$BASE" >> "$GITHUB_STEP_SUMMARY"
     - if: inputs.cost-summary == 'true'
       shell: bash
       env:

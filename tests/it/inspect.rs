@@ -149,7 +149,7 @@ fn the_user_s_skills_lose_their_descriptions_and_names() {
     for name in ["xylophones", "yellowhammers"] {
         sandbox.write(&format!(".claude/skills/{name}/SKILL.md"), skill(name, ""));
     }
-    for name in ["a", "notes", "simplify"] {
+    for name in ["a", "init", "notes"] {
         let text = skill(name, "").replace("Handles", &"Handles ".repeat(8));
         sandbox.write(&format!("../pack/skills/{name}/SKILL.md"), text);
     }

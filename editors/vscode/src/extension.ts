@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 
+import { BranchReport } from "./branchReport";
 import { ContextDocuments } from "./contextDocuments";
 import { CostPage } from "./costPage";
 import { save } from "./files";
@@ -23,6 +24,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const skills = new SkillsView();
   const documents = new ContextDocuments(server);
   const costPage = new CostPage(server, focus);
+  const branchReport = new BranchReport(server);
   const menu = new Menu(server);
   const here = (run: (from: vscode.Uri) => unknown) => async (): Promise<unknown> => {
     const from = await focus.settled();
@@ -33,6 +35,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     updateMenu: here((from) => menu.update(from)),
     showContext: here((from) => documents.show(from)),
     showCostPage: here(costPage.show.bind(costPage)),
+    showBranchChanges: here((from) => branchReport.show(from)),
     newSkill: here((from) => newSkill(server, from)),
     showLost: () => skills.filter(true),
     showAll: () => skills.filter(false),
@@ -52,6 +55,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     skills,
     documents,
     costPage,
+    branchReport,
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`skillLsp.${name}`, run)),
     overviews.onDidChange((latest): void => {
       status.show(latest);

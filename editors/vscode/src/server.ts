@@ -48,6 +48,7 @@ export class Server {
   private readonly log = vscode.window.createOutputChannel("skill-lsp", { log: true });
   private client: LanguageClient | undefined;
   private started: Promise<void> = Promise.resolve();
+  private binary = BINARY;
   private lastEdit: Promise<vscode.Uri[]> | undefined;
   /** Fires when any report may be out of date: files have changed, or the server has come or gone. */
   readonly onDidChange = this.changes.event;
@@ -99,11 +100,23 @@ export class Server {
     return (this.lastEdit === earlier ? undefined : await this.lastEdit) ?? [];
   }
 
+  /** Runs the server's binary as a command, and returns what it prints. */
+  async run(words: string[]): Promise<string> {
+    await this.started;
+    // Windows looks for a program in the working folder first, and that must not be the project's.
+    try {
+      return (await promisify(execFile)(this.binary, words, { cwd: homedir() })).stdout;
+    } catch (error) {
+      throw new Error((error as { stderr?: string }).stderr || NOT_RUNNING, { cause: error });
+    }
+  }
+
   private async restart(): Promise<void> {
     await this.stop();
     const configured = settings.serverPath();
     const bundled = this.context.asAbsolutePath(`server/${BINARY}`);
     const command = configured.replace(/^~(?=[/\\])/, homedir()) || (existsSync(bundled) ? bundled : BINARY);
+    this.binary = command;
     const problem = (await problemWith(command)) ?? (await this.launch(command));
     if (problem) {
       const advice = configured

@@ -29,6 +29,9 @@ pub(super) struct DiffArgs {
     revision: Option<String>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Compare the project that this folder is in, and give paths from it [default: the current folder]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
     /// Exit with status 1 if anything has changed for an agent
     #[arg(long)]
     exit_code: bool,
@@ -71,6 +74,9 @@ const NO_VERDICT: &str = "This is an inventory, not a verdict: nothing was run, 
                           programs nor the prose were judged.";
 
 pub(super) fn diff(cwd: &Path, args: &DiffArgs) -> Result<Status> {
+    let named = args.project.as_deref().unwrap_or(Path::new("."));
+    let folder = Scope::of(cwd, named)?.folder().to_owned();
+    let cwd = &dunce::canonicalize(folder)?;
     let root = Scope::of(cwd, Path::new("."))?.root;
     let progress = output::progress("Comparing");
     let mut runs = Run::of(vec![Scope { paths: vec![root.clone()], root }], &[])?;
