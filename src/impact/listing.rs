@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::sides::Sides;
 use super::{Change, Direction, Section, Subject, lines, quoted};
 use crate::agents::{Kind, Listed, LoadPlan, LoadStatus, SKILL_FILE, Target};
-use crate::syntax::text::{excerpt, one_line};
+use crate::syntax::text::{excerpt, listed, one_line};
 use crate::syntax::{Entry, LineIndex, Node};
 use crate::vfs::paths::{folder_of, is_markdown, relative};
 use crate::workspace::{Document, FileRole, Project};
@@ -224,6 +224,9 @@ impl Pair<'_> {
         } else if old.path != new.path && self.moved(sides).is_some() {
             clauses.push(format!("moved from `{}`", sides.before.show(path_of(old))));
         }
+        // A reviewer looks for the file that has changed, and not for a link to it.
+        let real = sides.after.files.real_path(&change.path);
+        change.path = if real.starts_with(&sides.after.root) { real } else { change.path };
         let mut parts = Vec::new();
         if let Some((old, new)) = documents {
             if description(old) != description(new) {
@@ -241,7 +244,7 @@ impl Pair<'_> {
         }
         let bundled = self.bundled(sides, path_of(old), path_of(new));
         parts.extend((!bundled.is_empty()).then(|| quoted(bundled)));
-        clauses.extend((!parts.is_empty()).then(|| format!("changed {}", parts.join(", "))));
+        clauses.extend((!parts.is_empty()).then(|| format!("changed {}", listed(parts, "and"))));
         (!clauses.is_empty()).then(|| change.saying(clauses.join("; ")))
     }
 

@@ -168,7 +168,7 @@ impl Holder {
         let owner = self.owner.as_ref().map(|owner| format!("in `{owner}`"));
         let unpinned = new
             .and_then(|it| it.unpinned.as_ref())
-            .map(|it| format!("and `{it}` is not pinned to a version"));
+            .map(|it| format!("and does not pin `{it}` to one version"));
         let clauses: Vec<String> = [Some(state).filter(|it| !it.is_empty()), owner, unpinned]
             .into_iter()
             .flatten()

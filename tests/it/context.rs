@@ -27,7 +27,7 @@ fn one_agent() {
           └ docs/b.md      ≈3
         AGENTS.md              not loaded: a CLAUDE file hides it
 
-        Skill  Tokens  Fate
+        Skill  Tokens  Status
         a          ≈8  listed
         b              not found  Claude Code looks only in .claude/skills
         c              not found  Claude Code looks only in .claude/skills
@@ -109,16 +109,17 @@ fn a_marketplace_is_shown_as_installed() {
 
         No instruction files.
 
-        Skill  Tokens  Fate
+        Skill  Tokens  Status
         kit:a     ≈10  listed
         ops:a     ≈10  listed
         old:a          dropped  `old` does not load: `version` is a number
 
-        Subagent    Tokens  Fate
+        Subagent    Tokens  Status
         kit:picker     ≈21  listed
 
         `old` does not load: `version` is a number.
         What the hooks and MCP servers of `kit` add is not counted.
+        Claude Code lists `kit:a` twice: kit/skills/a/SKILL.md and ops/skills/a/SKILL.md.
     "#]]
     .assert_eq(shown.split("Listing budget").next().unwrap());
 }
@@ -153,7 +154,7 @@ fn reading_a_file_adds_what_lies_on_the_way_to_it() {
         api/CLAUDE.md              ≈7
         .claude/rules/rust.md      ≈6
 
-        Skill  Tokens  Fate
+        Skill  Tokens  Status
         a         ≈32  listed
     "#]]
     .assert_eq(after("claude-code").split_once("assumed.\n\n").unwrap().1);

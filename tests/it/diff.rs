@@ -339,9 +339,9 @@ sandbox_mode = "read-only"
             .claude/settings.json:2 · Claude Code
         + hook sessionStart: `make`
             .github/hooks/a.json:1 · Copilot CLI
-        ~ MCP server docs: was `npx -y docs@1.2.3`, now `npx -y docs@latest`, and `docs@latest` is not pinned to a version
+        ~ MCP server docs: was `npx -y docs@1.2.3`, now `npx -y docs@latest`, and does not pin `docs@latest` to one version
             .mcp.json:1 · Claude Code
-        + MCP server docs: `npx -y docs@latest`, and `docs@latest` is not pinned to a version
+        + MCP server docs: `npx -y docs@latest`, and does not pin `docs@latest` to one version
             .mcp.json:1 · Copilot CLI
         ~ MCP server db: `db`, with other options
             .mcp.json:2 · Claude Code
@@ -403,11 +403,8 @@ fn a_published_plugin_is_compared_as_installed() {
         Skills, commands and subagents
         ~ skill kit:notes: changed `scripts/a.sh`
             kit/skills/notes/SKILL.md:1 · Claude Code, Codex, OpenCode and Gemini CLI, once installed
-        + skill kit:plans: listed
-            kit/skills/plans/SKILL.md:1 · Claude Code, OpenCode and Gemini CLI, once installed
-            + description: Handles plans.
-        + skill plans: name only, because Codex lists no descriptions unless `features.omit_skill_descriptions` is false
-            kit/skills/plans/SKILL.md:1 · Codex, once installed
+        + skill kit:plans: listed in Claude Code, OpenCode and Gemini CLI; name only in Codex, because Codex lists no descriptions unless `features.omit_skill_descriptions` is false
+            kit/skills/plans/SKILL.md:1 · Claude Code, Codex, OpenCode and Gemini CLI, once installed
             + description: Handles plans.
     "#]].assert_eq(&changes(&sandbox));
 }
@@ -435,12 +432,13 @@ fn without_a_revision_it_compares_with_where_the_branch_began() {
 #[test]
 fn the_markdown_fits_a_comment_and_counts_what_it_leaves_out() {
     let sandbox = committed("@@ AGENTS.md @@\nBe brief.\n", |_| ());
-    let rules: Vec<String> = (0..3000).map(|number| format!("Bash(tool{number} *)")).collect();
-    sandbox.write(SETTINGS, json!({"permissions": {"allow": rules}}).to_string());
+    let server = |number| (format!("s{number}"), json!({"command": "serve"}));
+    let servers = Value::Object((0..3000).map(server).collect());
+    sandbox.write(".mcp.json", json!({"mcpServers": servers}).to_string());
     sandbox.write("AGENTS.md", "Be long.\n");
     let page = sandbox.run(&["diff", "HEAD", "--format", "markdown"]).stdout;
     assert!((60_000..=65_536).contains(&page.chars().count()), "{}", page.len());
-    let left = 3000 - page.matches("**Added** permission").count();
+    let left = 3000 - page.matches("**Added** MCP server").count();
     assert!(page.contains(&format!(
         "Left out for length: {},{:03} more items.",
         left / 1000,

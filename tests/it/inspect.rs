@@ -69,7 +69,7 @@ fn a_plugin_s_inventory_has_all_that_an_install_brings_and_nothing_else() {
             ../pack/.claude-plugin/plugin.json:1 · Claude Code
         + hook SessionStart (startup): `sh ${CLAUDE_PLUGIN_ROOT}/hooks/start.sh`
             ../pack/hooks/hooks.json:3 · Claude Code
-        + MCP server docs: `npx -y @acme/docs`, and `@acme/docs` is not pinned to a version
+        + MCP server docs: `npx -y @acme/docs`, and does not pin `@acme/docs` to one version
             ../pack/.mcp.json:2 · Claude Code
         + MCP server notes: `uvx notes==1.2`
             ../pack/.mcp.json:3 · Claude Code
@@ -79,7 +79,7 @@ fn a_plugin_s_inventory_has_all_that_an_install_brings_and_nothing_else() {
             ../pack/skills/setup/SKILL.md:9 · Claude Code
 
         Approved in advance
-        + 2 permissions: `Bash(*)` and `Read` allowed, in `kit:setup`
+        + 2 permissions: `Bash(*)` and `Read` (allowed, in `kit:setup`)
             ../pack/skills/setup/SKILL.md:4 · Claude Code
 
         Bundled programs
@@ -143,38 +143,34 @@ fn no_link_is_followed_out_of_the_pack() {
 #[test]
 fn the_user_s_skills_lose_their_descriptions_and_names() {
     let sandbox = Sandbox::new(
-        "@@ skill-lsp.toml @@\ntargets = ['claude-code']\n[agents.claude-code]\nlisting-budget = 6400\n",
+        "@@ skill-lsp.toml @@\ntargets = ['claude-code']\n[agents.claude-code]\nlisting-budget = 6850\n",
     );
     sandbox.write("../home/.claude/skills/notes/SKILL.md", skill("notes", ""));
+    let long = |name: &str| skill(name, "").replace("Handles", &"Handles ".repeat(24));
     for name in ["xylophones", "yellowhammers"] {
-        sandbox.write(&format!(".claude/skills/{name}/SKILL.md"), skill(name, ""));
+        sandbox.write(&format!(".claude/skills/{name}/SKILL.md"), long(name));
     }
-    for name in ["a", "init", "notes"] {
-        let text = skill(name, "").replace("Handles", &"Handles ".repeat(8));
+    for (name, text) in [("a", long("a")), ("init", skill("init", "")), ("notes", long("notes"))] {
         sandbox.write(&format!("../pack/skills/{name}/SKILL.md"), text);
     }
     expect![[r#"
         What `../pack` would bring
 
         What it adds
-        + 2 skills: listed
-            a and simplify · Claude Code
+        + 2 skills: name only, because the listing is over its budget
+            a and init · Claude Code
         + skill notes: shadowed, because /home/.claude/skills/notes/SKILL.md has the same name
             ../pack/skills/notes/SKILL.md:1 · Claude Code
 
-        Other skills, which share the listing's budget
-        ~ skill yellowhammers: from name only to listed
-            .claude/skills/yellowhammers/SKILL.md:1 · Claude Code
-
         Names that clash
+        + skill init: a built-in skill has the same name
+            ../pack/skills/init/SKILL.md:1 · Claude Code
         + skill notes: `~/.claude/skills/notes/SKILL.md` has the same name
             ../pack/skills/notes/SKILL.md:1 · Claude Code
-        + skill simplify: a built-in skill has the same name
-            ../pack/skills/simplify/SKILL.md:1 · Claude Code
 
         Start-up tokens
         Agent        Before  After  Change
-        Claude Code     ≈30    ≈93     +63
+        Claude Code     ≈30    ≈38      +8
         Counted in estimated Claude tokens.
 
         This is an inventory, not a verdict: nothing was run, and neither the programs nor the prose were judged.
@@ -248,7 +244,7 @@ fn only_a_package_without_one_version_is_marked() {
     );
     let servers = changes(&sandbox, "mcp");
     let marked =
-        servers.iter().map(|it| (text(&it["name"]), text(&it["detail"]).contains("not pinned")));
+        servers.iter().map(|it| (text(&it["name"]), text(&it["detail"]).contains("does not pin")));
     assert_eq!(marked.collect::<Vec<_>>(), cases);
 }
 

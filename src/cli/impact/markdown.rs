@@ -17,10 +17,9 @@ const SHARE: usize = 12_000;
 const LONGEST: usize = 1000;
 
 pub(super) fn render(report: &Report<'_>) -> String {
-    let mut text = match report.is_empty() {
-        true => format!("{}\n", markdown_sentence(&shortened(&report.if_empty))),
-        false => format!("## {}\n", markdown_sentence(&shortened(&report.title))),
-    };
+    let (mark, opening) =
+        if report.is_empty() { ("", &report.if_empty) } else { ("## ", &report.title) };
+    let mut text = format!("{mark}{}\n", markdown_sentence(&shortened(opening)));
     let mut end = String::new();
     if let Some((table, units)) = report.startup_table() {
         let table = table.markdown();

@@ -91,7 +91,9 @@ pub(super) fn diff(cwd: &Path, args: &DiffArgs) -> Result<Status> {
         run.project.base = Some(Arc::new(revision.base_of(&run.project, &run.roots())));
         let comparison = comparison_with_base(run);
         let keep = |path: &Path, mut checked| {
-            comparison.iter().for_each(|comparison| comparison.retain_new(path, &mut checked));
+            if let Some(comparison) = &comparison {
+                comparison.retain_new(path, &mut checked);
+            }
             located(&run.project, path, checked, cwd)
         };
         findings.extend(run.check(keep).into_iter().flatten());

@@ -39,7 +39,10 @@ impl Report<'_> {
             let section = changes[0].section;
             let entries = match section {
                 Section::Programs => self.programs(changes),
-                Section::Approvals => self.approvals(changes),
+                Section::Approvals | Section::WiderPowers | Section::NarrowerPowers => {
+                    self.powers(changes)
+                }
+                Section::Listings => self.listings(changes),
                 Section::Brought | Section::Budget => self.folded(changes),
                 _ => changes.iter().map(|change| self.entry(change)).collect(),
             };
@@ -102,10 +105,6 @@ impl Report<'_> {
             place = format!("{place}, and the same in {}", some_of(&copies, 3));
         }
         let is_pathless = is_named_by_path && change.line == 1 && change.copies.is_empty();
-        let mut lines: Vec<String> = change.lines.iter().take(LINES).cloned().collect();
-        if let more @ 1.. = change.lines.len().saturating_sub(LINES) {
-            lines.push(format!("… and {}", counted(more, "more line")));
-        }
         Entry {
             direction: Some(change.direction),
             noun: change.subject.noun().to_owned(),
@@ -116,7 +115,7 @@ impl Report<'_> {
                 .into_iter()
                 .chain(self.audience(change))
                 .collect(),
-            lines,
+            lines: first_lines(&change.lines),
         }
     }
 
@@ -152,22 +151,53 @@ impl Report<'_> {
         grouped(changes, key).map(entry).collect()
     }
 
-    /// One entry for the rules on one line.
-    fn approvals(&self, changes: &[Change]) -> Vec<Entry> {
-        let entry = |group: Vec<&Change>| match group[..] {
+    /// The rules of one file that change in the same way share entries.
+    fn powers(&self, changes: &[Change]) -> Vec<Entry> {
+        let are_alike = |a: &Change, b: &Change| {
+            (a.subject, &a.path, &a.detail, a.agents)
+                == (Subject::Permission, &b.path, &b.detail, b.agents)
+                && b.subject == Subject::Permission
+        };
+        let entry = |group: &[Change]| match group {
             [only] => self.entry(only),
             _ => Entry {
                 noun: counted(group.len(), "permission"),
                 name: String::new(),
                 detail: format!(
-                    "{} {}",
-                    names(group.iter().map(|it| &it.name), usize::MAX),
+                    "{} ({})",
+                    names(group.iter().map(|it| &it.name), NAMES),
                     group[0].detail
                 ),
-                ..self.entry(group[0])
+                ..self.entry(&group[0])
             },
         };
-        grouped(changes, |it| (it.path.clone(), it.detail.clone())).map(entry).collect()
+        changes.chunk_by(are_alike).flat_map(|group| group.chunks(NAMES)).map(entry).collect()
+    }
+
+    /// A skill that comes or goes has one entry, even if its agents list it in different ways.
+    fn listings(&self, changes: &[Change]) -> Vec<Entry> {
+        let mut number = 0..;
+        let key = |it: &Change| {
+            let alone = (it.direction == Direction::Changed).then(|| number.next());
+            let name = it.name.rsplit(':').next().map(str::to_owned);
+            (it.place.clone(), it.subject, name, it.direction, it.lines.clone(), alone)
+        };
+        let entry = |mut group: Vec<&Change>| {
+            let agents: Targets = group.iter().flat_map(|it| it.agents.iter()).collect();
+            if group.len() == 1
+                || agents.iter().count() < group.iter().map(|it| it.agents.iter().count()).sum()
+            {
+                return group.into_iter().map(|change| self.entry(change)).collect();
+            }
+            group.sort_by_key(|it| it.agents.iter().next());
+            let clause = |it: &&Change| match it.detail.split_once(", because ") {
+                Some((status, reason)) => format!("{status} in {}, because {reason}", it.agents),
+                None => format!("{} in {}", it.detail, it.agents),
+            };
+            let detail = group.iter().map(clause).collect::<Vec<_>>().join("; ");
+            vec![self.entry(&Change { agents, detail, ..group[0].clone() })]
+        };
+        grouped(changes, key).flat_map(entry).collect()
     }
 
     /// One entry for each folder.
@@ -202,9 +232,23 @@ impl Entry {
     }
 }
 
+/// Where not all fit, the new lines get at least half of the room.
+fn first_lines(lines: &[String]) -> Vec<String> {
+    let added = lines.iter().filter(|line| !line.starts_with('-')).count();
+    let mut room_for_removed = 0..LINES.saturating_sub(added).max(LINES / 2);
+    let fits = |line: &&String| {
+        lines.len() <= LINES || !line.starts_with('-') || room_for_removed.next().is_some()
+    };
+    let mut shown: Vec<String> = lines.iter().filter(fits).take(LINES).cloned().collect();
+    if let more @ 1.. = lines.len() - shown.len() {
+        shown.push(format!("… and {}", counted(more, "more line")));
+    }
+    shown
+}
+
 fn grouped<K: Ord>(
     changes: &[Change],
-    key: impl Fn(&Change) -> K,
+    mut key: impl FnMut(&Change) -> K,
 ) -> impl Iterator<Item = Vec<&Change>> {
     let mut groups: BTreeMap<K, Vec<&Change>> = BTreeMap::new();
     for change in changes {
