@@ -157,10 +157,14 @@ fn the_user_s_skills_lose_their_descriptions_and_names() {
         What `../pack` would bring
 
         What it adds
-        + 2 skills: name only, because the listing is over its budget
+        + 2 skills: listed
             a and init · Claude Code
         + skill notes: shadowed, because /home/.claude/skills/notes/SKILL.md has the same name
             ../pack/skills/notes/SKILL.md:1 · Claude Code
+
+        Other skills, which share the listing's budget
+        ~ skill yellowhammers: from listed to name only, because the listing is over its budget
+            .claude/skills/yellowhammers/SKILL.md:1 · Claude Code
 
         Names that clash
         + skill init: a built-in skill has the same name
@@ -170,7 +174,7 @@ fn the_user_s_skills_lose_their_descriptions_and_names() {
 
         Start-up tokens
         Agent        Before  After  Change
-        Claude Code     ≈30    ≈38      +8
+        Claude Code    ≈148   ≈157      +9
         Counted in estimated Claude tokens.
 
         This is an inventory, not a verdict: nothing was run, and neither the programs nor the prose were judged.
