@@ -16,6 +16,8 @@ const LINES: usize = 12;
 const NAMES: usize = 12;
 /// More findings of the level info than this are only counted.
 const INFOS: usize = 10;
+/// By this many tokens one change can differ between two folders, since estimates are rounded.
+const ROUNDING: usize = 2;
 
 pub(super) struct Part {
     pub title: &'static str,
@@ -74,7 +76,17 @@ impl Report<'_> {
 
     /// `None` if no agent's start-up has changed. It comes with a sentence on its units.
     pub(super) fn startup_table(&self) -> Option<(Table, String)> {
-        let changed = || self.impact.startups.iter().filter(|it| it.tokens.size() > 0);
+        let all = &self.impact.startups;
+        let is_news = |row: &&StartupChange| {
+            let root =
+                all.iter().find(|it| it.agent == row.agent).filter(|it| !std::ptr::eq(*it, *row));
+            let as_in_root = root.is_some_and(|root| {
+                let [own, other] = [row.tokens, root.tokens];
+                (own.after + other.before).abs_diff(other.after + own.before) <= ROUNDING
+            });
+            row.tokens.size() > 0 && !as_in_root
+        };
+        let changed = || all.iter().filter(is_news);
         let mut table = Table::new(["Agent", ">Before", ">After", ">Change"]);
         for StartupChange { agent, folder, tokens } in changed() {
             let tokenizer = self.project.config.tokenizer_for(*agent);
