@@ -131,7 +131,7 @@ impl<'a> Table<'a> {
                 _ if holder == Holder::Other => Tier::Shape,
                 _ if to.spelling.is_some()
                     && is_own
-                    && (has_folder || is_code)
+                    && (has_folder || is_code && !self.is_among_its_kind(to))
                     && (has_suffix || has_folder && is_code) =>
                 {
                     if has_folder || !is_well_known(path) { Tier::Syntax } else { Tier::Likely }
@@ -225,6 +225,12 @@ impl<'a> Table<'a> {
             passage.is_entry
                 && !text[passage.span.start..span.start].contains(char::is_alphanumeric)
         })
+    }
+
+    /// A command that says `SPEC.md` does not mean the command `spec.md` beside it.
+    fn is_among_its_kind(&self, to: &FileReference) -> bool {
+        let ResolveContext { document, skill, ref working, .. } = *self.context;
+        skill.is_none() && to.base == document.folder() && !working.contains(&document.folder())
     }
 
     /// Most projects have scripts, so a skill with none of its own mostly speaks of another's.
