@@ -31,7 +31,8 @@ def removals(folder: Path, depth: int) -> Iterator[tuple[str, set[str]]]:
 
 
 def lines_naming(folder: Path, commit: str, removed: set[str]) -> set[tuple[str, str]]:
-    names = "\n".join({posixpath.basename(path) for path in removed})
+    # git tries each name on each line, so for many names it is faster to take every line with a path.
+    names = "\n".join({posixpath.basename(path) for path in removed}) if len(removed) < 20 else "/"
     command = ["git", "-C", str(folder), "grep", "-z", "-I", "-F", "-f", "-", commit, "--", *DOCUMENTS]
     output = subprocess.run(command, input=names.encode(), capture_output=True, check=False).stdout
     pairs = (line.removeprefix(f"{commit}:").partition("\0") for line in output.decode(errors="replace").split("\n"))

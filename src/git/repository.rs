@@ -51,8 +51,8 @@ impl Repository {
     }
 
     /// The checkout at `top`, or else the one that git finds from `folder`.
-    pub(super) fn open(top: Option<PathBuf>, folder: &Path) -> Result<Repository> {
-        let mut repository = Repository::at(top.as_deref().unwrap_or(folder));
+    pub(super) fn open(top: Option<&Path>, folder: &Path) -> Result<Repository> {
+        let mut repository = Repository::at(top.unwrap_or(folder));
         if top.is_none() {
             repository.has_marker = false;
             let top = repository.ask(&["rev-parse", "--show-toplevel"])?;

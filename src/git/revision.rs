@@ -35,7 +35,7 @@ impl Revision {
         let read = || {
             let top = project.repository().map(|top| project.files.real_path(top));
             let mut revision = Revision::default();
-            revision.rewind(Repository::open(top, &project.root)?, name)?;
+            revision.rewind(Repository::open(top.as_deref(), &project.root)?, name)?;
             revision.drop_new_folders();
             anyhow::Ok(Arc::new(revision))
         };
@@ -65,7 +65,7 @@ impl Revision {
     /// The default branch, and the commit at which the current one left it.
     pub(crate) fn of_default_branch(project: &Project) -> Result<(String, String)> {
         let top = project.repository().map(|top| project.files.real_path(top));
-        Repository::open(top, &project.root)?.fork_point()
+        Repository::open(top.as_deref(), &project.root)?.fork_point()
     }
 
     /// Those that git sees, and the files that were moved without telling it. Either is certain
@@ -154,7 +154,7 @@ impl Revision {
         }
         for (path, commit) in repository.submodules(&tree)? {
             if LocalDisk.node(&path.join(REPOSITORY_MARKER)).is_some()
-                && Repository::open(Some(path.clone()), &path)
+                && Repository::open(Some(&path), &path)
                     .and_then(|inner| self.rewind(inner, &commit))
                     .is_err()
             {

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::relevance::lost_names;
 use super::rewind::{Past, WILDCARDS};
 use crate::agents::{Kind, SKILL_FILE};
-use crate::references::tasks::defines_tasks;
 use crate::rules::ProjectFindings;
 use crate::syntax::{Frontmatter, Source};
 use crate::vfs::paths::{is_markdown, name_of};
+use crate::workspace::tasks::defines_tasks;
 use crate::workspace::{AgentFile, DIRECTIVE_PREFIX, Project};
 
 /// A skill's body and its bundled files are not paid for at start-up, unless they are imported.

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::agents::{Kind, SKILL_FILE, Targets};
-use crate::references::tasks::defines_tasks;
 use crate::syntax::Source;
 use crate::vfs::paths::{folder_of, is_markdown, name_of};
+use crate::workspace::tasks::defines_tasks;
 use crate::workspace::{Document, FileRole, Project};
 
 /// From the path alone.

@@ -62,14 +62,12 @@ impl<'a> Table<'a> {
         let is_for_another_project = !is_about_project
             && (skill.is_none() && !document.role.plugin.as_deref().is_some_and(leads_into_plugin)
                 || path.starts_with(".github/"));
-        let tier = match to.spelling {
-            Some(_) => Tier::Syntax,
-            None if !names_file || is_for_another_project || is_placeholder(path) => return None,
-            None if !is_inside && project.repository().is_some() || self.is_copied_in(to) => {
-                Tier::Likely
-            }
-            None => Tier::Syntax,
-        };
+        let is_miscased = to.spelling.is_some();
+        if !is_miscased && (!names_file || is_for_another_project || is_placeholder(path)) {
+            return None;
+        }
+        let is_elsewhere = !is_inside && project.repository().is_some() || self.is_copied_in(to);
+        let tier = if is_elsewhere && !is_miscased { Tier::Likely } else { Tier::Syntax };
         (!self.is_vetoed(to)).then_some(tier)
     }
 

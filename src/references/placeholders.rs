@@ -1,7 +1,8 @@
 //! Names that stand for any file, told by how they are formed.
 
 /// Words that are never more than a blank to fill in.
-const BLANKS: [&str; 11] = ["foo", "baz", "qux", "xx", "xxx", "xxxx", "yyy", "zzz", "xyz", "nnn", "nnnn"];
+const BLANKS: [&str; 11] =
+    ["foo", "baz", "qux", "xx", "xxx", "xxxx", "yyy", "zzz", "xyz", "nnn", "nnnn"];
 /// Kinds of thing that make a blank after `my`, or before `name`.
 #[rustfmt::skip]
 const KINDS: &[&str] = &[

@@ -1,5 +1,5 @@
-//! A project as it is now: disk and open buffers, configuration, parsed documents, the index of
-//! agent files and the references between them.
+//! A project as it is now: disk and open buffers, configuration, parsed documents, and the index
+//! of agent files.
 
 mod affixes;
 mod ancestors;
@@ -18,6 +18,7 @@ mod reads;
 mod role;
 mod scope;
 mod skill;
+pub(crate) mod tasks;
 #[cfg(test)]
 mod tests;
 mod walk;

@@ -258,7 +258,7 @@ fn a_real_looking_credential_is_reported_and_a_placeholder_is_not() {
         format!("«X|{}_{random}» and api_key = \"«info exposed-credential|{random}»\"", "ghp")
             .replace('X', "warning exposed-credential");
     let fake = format!(
-        "ghp_{} AKIAIOSFODNN7{} token: your-token-goes-right-here-123ABC sha {random} \
+        "AKIA-as-word-fragment ghp_{} AKIAIOSFODNN7{} token: your-token-goes-right-here-123ABC sha {random} \
          secret: A1b2C3d4E5f6G7h8I9j0K1l2M3n4 nextToken: {random} \
          token: 0x8aF3c91Be04d7Ac25F6e0b93Dc71a48Ef2B5d60C apiKey: phc_{random} apiKey: pk_{random} \
          token: 5dE19a7F03cB84e26A9f71D0c3B68e4F2a95Cd07",

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result};
 use clap::ValueEnum;
+use indicatif::ProgressBar;
 use rustc_hash::FxHashSet;
 
 pub(super) use base::comparison as comparison_with_base;
@@ -177,22 +178,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     }
 
     output::count_files(&progress, "Checking", files(&runs));
-    let mut by_file: Vec<Vec<Reported>> = Vec::new();
-    for run in &runs {
-        let comparison = args.only_new.then(|| base::comparison(run)).flatten();
-        let keep = |path: &Path, mut checked| {
-            progress.inc(1);
-            if let Some(comparison) = &comparison {
-                comparison.retain_new(path, &mut checked);
-            }
-            locate(&runs[0].project.files, path, checked, cwd, &scopes[0].root, args.format)
-        };
-        by_file.extend(run.check(keep));
-        if args.write_baseline.is_none() {
-            by_file.extend(run.check_effects(keep));
-        }
-    }
-    by_file.sort_by(|a, b| a[0].path.cmp(&b[0].path));
+    let by_file = findings(cwd, &scopes[0].root, &runs, args, &progress);
     let mut reported: Vec<&Reported> = by_file.iter().flatten().collect();
     drop(progress);
     if let Some(path) = &args.write_baseline {
@@ -222,6 +208,33 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     // The process ends here, and freeing a large index piece by piece takes a while.
     std::mem::forget(runs);
     Ok(Status::failed_if(reported.iter().any(|one| args.fail_on.is_reached_by(one.severity))))
+}
+
+/// The findings of each file that has any, in order.
+fn findings(
+    cwd: &Path,
+    root: &Path,
+    runs: &[Run],
+    args: &Args,
+    progress: &ProgressBar,
+) -> Vec<Vec<Reported>> {
+    let mut by_file: Vec<Vec<Reported>> = Vec::new();
+    for run in runs {
+        let comparison = args.only_new.then(|| base::comparison(run)).flatten();
+        let keep = |path: &Path, mut checked| {
+            progress.inc(1);
+            if let Some(comparison) = &comparison {
+                comparison.retain_new(path, &mut checked);
+            }
+            locate(&runs[0].project.files, path, checked, cwd, root, args.format)
+        };
+        by_file.extend(run.check(keep));
+        if args.write_baseline.is_none() {
+            by_file.extend(run.check_effects(keep));
+        }
+    }
+    by_file.sort_by(|a, b| a[0].path.cmp(&b[0].path));
+    by_file
 }
 
 /// Names the files that were asked for and that no agent reads. Returns whether there are any.

@@ -8,13 +8,14 @@ use rustc_hash::FxHashSet;
 use super::{Item, ItemKind, skills, subagents, typed};
 use crate::agents::Quirk;
 use crate::agents::claude_code::body::{SKILL_DIR, VARIABLES, declared_arguments};
-use crate::references::tasks::{self, Task};
+use crate::references::tasks;
 use crate::references::{ResolveContext, SKILL_FOLDER_PREFIXES};
 use crate::syntax::text::{escape_markdown, excerpt, fenced, printable};
 use crate::syntax::words::is_name_character;
 use crate::syntax::{Span, line_at};
 use crate::vfs::paths::normalize;
 use crate::vfs::{FileKind, FolderEntry};
+use crate::workspace::tasks::Task;
 use crate::workspace::{Document, Kind, Project};
 
 pub(super) fn complete(

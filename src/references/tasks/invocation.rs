@@ -1,6 +1,7 @@
 //! Reads the command lines of npm, pnpm, Yarn, Bun, make, just and Python's installers.
 
 use crate::syntax::Span;
+use crate::workspace::tasks::Runner;
 
 const PNPM_COMMANDS: &str = "access add adduser approve-builds audit bin bugs c cache cat-file cat-index ci clean-install \
     completion config create dedupe deploy deprecate dist-tag dlx docs doctor edit env exec fetch find-hash get help home \
@@ -14,18 +15,6 @@ const YARN_COMMANDS: &str = "add audit autoclean bin cache check config constrai
     upgrade-interactive version versions why workspaces";
 const BUN_COMMANDS: &str = "a add audit build c ci completions create exec feedback help i info init install link \
     outdated patch patch-commit pm publish remove repl rm test unlink update upgrade why x";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Runner {
-    Npm,
-    Pnpm,
-    Yarn,
-    Bun,
-    Make,
-    Just,
-    /// pip, uv or Poetry, for the extras that they install.
-    Python,
-}
 
 pub(super) struct Invocation {
     pub runner: Runner,
@@ -49,45 +38,15 @@ pub(super) enum Scope {
     Package(Span),
 }
 
-impl Runner {
-    /// What it calls a task.
-    pub(crate) fn noun(self) -> &'static str {
-        match self {
-            Runner::Make => "target",
-            Runner::Just => "recipe",
-            Runner::Python => "extra",
-            _ => "script",
-        }
-    }
-
-    pub(super) fn has_packages(self) -> bool {
-        !matches!(self, Runner::Make | Runner::Just | Runner::Python)
-    }
-
-    /// The one runner that stands for all that read the same files.
-    pub(super) fn format(self) -> Runner {
-        if self.has_packages() { Runner::Npm } else { self }
-    }
-
-    pub(super) fn file_names(self) -> &'static [&'static str] {
-        match self {
-            Runner::Make => &["GNUmakefile", "makefile", "Makefile"],
-            Runner::Just => &["justfile", "Justfile", ".justfile", "JUSTFILE"],
-            Runner::Python => &["pyproject.toml"],
-            _ => &["package.json"],
-        }
-    }
-
-    fn has_command(self, word: &str) -> bool {
-        let commands = match self {
-            Runner::Npm => return !matches!(word, "test" | "start"),
-            Runner::Pnpm => PNPM_COMMANDS,
-            Runner::Yarn => YARN_COMMANDS,
-            Runner::Bun => BUN_COMMANDS,
-            Runner::Make | Runner::Just | Runner::Python => "",
-        };
-        commands.split_ascii_whitespace().any(|command| command == word)
-    }
+fn has_command(runner: Runner, word: &str) -> bool {
+    let commands = match runner {
+        Runner::Npm => return !matches!(word, "test" | "start"),
+        Runner::Pnpm => PNPM_COMMANDS,
+        Runner::Yarn => YARN_COMMANDS,
+        Runner::Bun => BUN_COMMANDS,
+        Runner::Make | Runner::Just | Runner::Python => "",
+    };
+    commands.split_ascii_whitespace().any(|command| command == word)
 }
 
 impl Invocation {
@@ -131,7 +90,7 @@ impl Invocation {
                 "workspace" if runner == Yarn && !found.has_run => {
                     found.scope = Scope::Package(words.next()?);
                 }
-                word if !found.has_run && runner.has_command(word) => return None,
+                word if !found.has_run && has_command(runner, word) => return None,
                 word if runner == Bun && word.contains('.') => return None,
                 word => {
                     let name =

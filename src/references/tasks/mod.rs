@@ -1,25 +1,19 @@
 //! The package scripts, make targets, just recipes and Python extras that a document tells the model to run.
 
-mod catalogue;
-mod files;
 mod invocation;
-mod packages;
 mod resolver;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-
-pub(crate) use invocation::Runner;
 
 use super::change::Earlier;
 use super::extract::commands::Folder;
 use super::{ResolveContext, Tier, is_placeholder};
 use crate::syntax::similar::SortedNames;
 use crate::syntax::{Span, shell};
-use crate::vfs::SharedPath;
-use crate::vfs::paths::{folder_of, has_extension, name_of};
+use crate::vfs::paths::folder_of;
+use crate::workspace::tasks::{Runner, Task, TaskFile};
 use crate::workspace::{Document, Project};
-use files::TaskFile;
 use invocation::Invocation;
 
 /// Names that are scripts wherever they are run, and no package's program.
@@ -54,20 +48,6 @@ impl TaskReference {
         });
         names.around(name).map(str::to_owned).collect()
     }
-}
-
-#[derive(Clone, PartialEq)]
-pub(crate) struct Task {
-    pub name: String,
-    pub file: SharedPath,
-    pub definition: Span,
-}
-
-/// Whether a file of this name may define tasks.
-pub(crate) fn defines_tasks(path: &Path) -> bool {
-    let runners = [Runner::Npm, Runner::Make, Runner::Just, Runner::Python];
-    runners.iter().any(|runner| runner.file_names().contains(&name_of(path)))
-        || has_extension(path, &["mk", "just"])
 }
 
 pub(super) fn find(project: &Project, document: &Document) -> Vec<TaskReference> {
@@ -117,13 +97,13 @@ fn prove_by_change(project: &Project, document: &Document, found: &mut Vec<TaskR
         };
         match found.binary_search_by_key(&span, |to| to.span) {
             Ok(at) if found[at].definition.is_none() || is_another(&found[at]) => {
-                found[at] = removed
+                found[at] = removed;
             }
             Err(_)
                 if !project.files.exists(&then.file)
                     && project.files.exists(folder_of(&then.file)) =>
             {
-                lost.push(removed)
+                lost.push(removed);
             }
             _ => {}
         }

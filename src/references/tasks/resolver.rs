@@ -3,10 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::catalogue::Catalogue;
-use super::files::TaskFile;
 use super::invocation::{Invocation, Scope};
-use super::{Task, TaskReference, USUAL};
+use super::{TaskReference, USUAL};
 use crate::agents::Sending;
 use crate::references::extract::commands::{Folder, Step};
 use crate::references::{ResolveContext, Tier};
@@ -14,6 +12,7 @@ use crate::syntax::words::has_word;
 use crate::syntax::{Span, shell};
 use crate::vfs::paths::{folder_of, is_within, name_of};
 use crate::workspace::MOST_NAMESAKES;
+use crate::workspace::tasks::{Catalogue, Task, TaskFile};
 
 /// How much of a section above a command is searched for the name of a package.
 const REACH: usize = 2000;

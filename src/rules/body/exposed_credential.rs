@@ -53,8 +53,10 @@ fn kind_of(text: &str, span: Span) -> Option<&'static str> {
     if let Some(&(prefix, length, kind)) =
         FORMATS.iter().find(|(prefix, ..)| word.starts_with(prefix))
     {
-        return (word.len() >= prefix.len() + length && is_random(&word[prefix.len()..]))
-            .then_some(kind);
+        let rest = &word[prefix.len()..];
+        // A format with a prefix in capitals has no small letters.
+        let fits = prefix.contains(char::is_lowercase) || !rest.contains(char::is_lowercase);
+        return (rest.len() >= length && fits && is_random(rest)).then_some(kind);
     }
     let is_mixed = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit]
         .iter()

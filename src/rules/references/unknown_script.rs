@@ -1,9 +1,9 @@
 use super::{MOST_SUGGESTIONS, absence, grouped};
 use crate::references::Tier;
-use crate::references::tasks::Runner;
 use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 use crate::vfs::paths::folder_of;
+use crate::workspace::tasks::Runner;
 
 rule! {
     /// A command names a package script, a make target, a just recipe or a Python extra that does not exist.

@@ -13,7 +13,7 @@ type Files = Vec<Arc<TaskFile>>;
 
 /// Each list has the highest file first.
 #[derive(Default, PartialEq)]
-pub(super) struct Catalogue {
+pub(crate) struct Catalogue {
     files: Files,
     by_task: FxHashMap<String, Files>,
     /// Under its name with and without the scope.
@@ -23,7 +23,7 @@ pub(super) struct Catalogue {
 }
 
 impl Catalogue {
-    pub(super) fn of(project: &Project, runner: Runner) -> Arc<Catalogue> {
+    pub(crate) fn of(project: &Project, runner: Runner) -> Arc<Catalogue> {
         project.cached(runner.format(), |project, &runner| {
             let named =
                 runner.file_names().iter().flat_map(|name| project.files_named(name).to_vec());
@@ -35,7 +35,7 @@ impl Catalogue {
     }
 
     /// Of the packages that a name or a pattern means, those that decide whether `task` can be run.
-    pub(super) fn selected(project: &Project, selector: &str, task: &str) -> Files {
+    pub(crate) fn selected(project: &Project, selector: &str, task: &str) -> Files {
         if let Some((start, end)) = selector.split_once('*') {
             return Catalogue::matching(project, start, end.trim_start_matches('*')).deciding(task);
         }
@@ -54,7 +54,7 @@ impl Catalogue {
     }
 
     /// Whether any package of the project may install such a program.
-    pub(super) fn may_install(project: &Project, program: &str) -> bool {
+    pub(crate) fn may_install(project: &Project, program: &str) -> bool {
         let programs = project.cached((), |project, ()| {
             let (all, mut programs) = (Catalogue::of(project, Runner::Npm), Programs::default());
             for package in all.files.iter().filter_map(|file| file.package.as_ref()) {
@@ -65,12 +65,12 @@ impl Catalogue {
         programs.may_have(program)
     }
 
-    pub(super) fn having(&self, task: &str) -> &[Arc<TaskFile>] {
+    pub(crate) fn having(&self, task: &str) -> &[Arc<TaskFile>] {
         self.by_task.get(task).map_or(&[], Vec::as_slice)
     }
 
     /// The highest file, and the few that decide whether a task can be run in any.
-    pub(super) fn deciding(&self, task: &str) -> Files {
+    pub(crate) fn deciding(&self, task: &str) -> Files {
         let firsts = self.files.first().into_iter().chain(self.having(task).first());
         firsts.chain(&self.lenient).cloned().collect()
     }

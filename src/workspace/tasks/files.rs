@@ -16,7 +16,7 @@ use crate::workspace::Project;
 const MOST_INCLUDED: usize = 64;
 
 #[derive(PartialEq)]
-pub(super) struct TaskFile {
+pub(crate) struct TaskFile {
     pub path: PathBuf,
     pub runner: Runner,
     pub tasks: Vec<Task>,
@@ -29,7 +29,7 @@ pub(super) struct TaskFile {
 }
 
 impl TaskFile {
-    pub(super) fn at(project: &Project, runner: Runner, path: &Path) -> Option<Arc<TaskFile>> {
+    pub(crate) fn at(project: &Project, runner: Runner, path: &Path) -> Option<Arc<TaskFile>> {
         project.files.is_file(path).then(|| {
             project.cached((runner.format(), SharedPath::from(path)), |project, (runner, path)| {
                 Arc::new(TaskFile::read(project, *runner, path))
@@ -38,7 +38,7 @@ impl TaskFile {
     }
 
     /// The file that the runner uses when it is started in `start`. Only make and pip look no higher.
-    pub(super) fn nearest(
+    pub(crate) fn nearest(
         project: &Project,
         runner: Runner,
         start: &Path,
@@ -140,12 +140,12 @@ impl TaskFile {
         included
     }
 
-    pub(super) fn task(&self, name: &str) -> Option<&Task> {
+    pub(crate) fn task(&self, name: &str) -> Option<&Task> {
         self.by_name.get(name).map(|&index| &self.tasks[index])
     }
 
     /// Whether it or a package above may install the program. The catalogue lacks those that git ignores.
-    pub(super) fn can_run(&self, project: &Project, program: &str) -> bool {
+    pub(crate) fn can_run(&self, project: &Project, program: &str) -> bool {
         let folders = self.path.ancestors().skip(1).take_while(|at| is_within(at, &project.root));
         let mut packages =
             folders.filter_map(|at| TaskFile::at(project, Runner::Npm, &at.join("package.json")));
@@ -153,7 +153,7 @@ impl TaskFile {
     }
 
     /// Whether the runner may know what to do with a name that is not spelt out in the file.
-    pub(super) fn may_have(&self, project: &Project, name: &str) -> bool {
+    pub(crate) fn may_have(&self, project: &Project, name: &str) -> bool {
         let has = |name: &str| project.files.exists(&folder_of(&self.path).join(name));
         self.is_open
             || match self.runner {

@@ -18,14 +18,14 @@ const PROGRAMS: [(&str, &str); 8] = [
 ];
 
 #[derive(PartialEq)]
-pub(super) struct Package {
+pub(crate) struct Package {
     pub name: String,
     pub programs: Programs,
 }
 
 /// What one package or many may run besides their scripts.
 #[derive(Default, PartialEq)]
-pub(super) struct Programs {
+pub(crate) struct Programs {
     /// Dependencies and own programs, under each word of their names.
     installs: BTreeSet<(String, Arc<str>)>,
     /// What the scripts start.
@@ -33,7 +33,7 @@ pub(super) struct Programs {
 }
 
 impl Package {
-    pub(super) fn of(root: &Node) -> Package {
+    pub(crate) fn of(root: &Node) -> Package {
         let entries = |key| root.get(key).into_iter().flat_map(Node::entries);
         let mut programs = Programs::default();
         let lists = ["dependencies", "devDependencies", "optionalDependencies", "bin"];
@@ -52,13 +52,13 @@ impl Package {
 }
 
 impl Programs {
-    pub(super) fn add(&mut self, other: &Programs) {
+    pub(crate) fn add(&mut self, other: &Programs) {
         self.installs.extend(other.installs.iter().cloned());
         self.started.extend(other.started.iter().cloned());
     }
 
     /// What is installed is not looked at, since a fresh checkout must give the same answer.
-    pub(super) fn may_have(&self, program: &str) -> bool {
+    pub(crate) fn may_have(&self, program: &str) -> bool {
         let package = PROGRAMS
             .iter()
             .find(|(known, _)| *known == program)
