@@ -6,7 +6,7 @@ const CODEX = ".codex/config.toml";
 const GEMINI = ".gemini/settings.json";
 
 export async function prepare(code) {
-  await code.openFolder(join(code.demo, "..", "settings"), { [CODEX]: 'sandbox_mode = "read_only"\n', [GEMINI]: "{\n\n}\n" });
+  await code.openWindow(join(code.demo, "..", "settings"), { [CODEX]: 'sandbox_mode = "read_only"\n', [GEMINI]: "{\n\n}\n" });
 }
 
 export const steps = {

@@ -62,8 +62,14 @@ export class Workbench {
     return workbench;
   }
 
+  /** `openWindow` for a project with skills, whose view shows that the server has started. */
+  async openFolder(...parameters) {
+    await this.openWindow(...parameters);
+    await this.find(".pane-header", "Skills by Cost").waitFor({ timeout: 3 * PATIENCE_MS });
+  }
+
   /** A new window on `project`, which gets these files first. */
-  async openFolder(project, files = {}, address = `folder=${encodeURIComponent(project)}`) {
+  async openWindow(project, files = {}, address = `folder=${encodeURIComponent(project)}`) {
     writeFiles(project, files);
     if (this.page) {
       // A window that is left, and not just cut off, ends its extensions at once.
@@ -81,7 +87,6 @@ export class Workbench {
       await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor(ATTEMPT);
       return true;
     });
-    await this.find(".pane-header", "Skills by Cost").waitFor({ timeout: 3 * PATIENCE_MS });
     const devtools = await this.page.context().newCDPSession(this.page);
     await devtools.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
   }
