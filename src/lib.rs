@@ -19,6 +19,7 @@ mod menu;
 mod references;
 mod rules;
 mod search;
+mod sync;
 mod syntax;
 mod tokens;
 mod vfs;

@@ -125,6 +125,7 @@ CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("cost", unknown_skills),
     ("search maps", rules_and_folders),
     ("menu --check", rules_and_folders),
+    ("sync --target gemini", packages),
 ]
 
 

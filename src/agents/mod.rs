@@ -50,7 +50,7 @@ pub(crate) use naming::{Named, instruction_file, is_agent_folder};
 pub(crate) use plan::{
     Installed, InvalidSettings, Later, LoadPlan, Offering, Origin, with_its_imports,
 };
-pub(crate) use profile::{PolicyFile, Profile};
+pub(crate) use profile::{NamesSetting, PolicyFile, Profile};
 pub(crate) use quirk::Quirk;
 pub(crate) use remedies::{Remedies, Setting};
 pub(crate) use target::{Target, Targets};
@@ -123,6 +123,15 @@ pub(crate) trait Model: Sync {
     /// What is added when the model reads `file`. `None` if the agent has no tool for that.
     fn later(&self, _environment: &Environment<'_>, _file: &Path) -> Option<Later> {
         None
+    }
+
+    /// The instruction files of `later`, for an agent that takes long to find the rest.
+    fn later_instructions(
+        &self,
+        environment: &Environment<'_>,
+        file: &Path,
+    ) -> Option<Vec<Instruction>> {
+        self.later(environment, file).map(|later| later.instructions)
     }
 
     /// What the manifests in the folder at `root` say about the files below it.

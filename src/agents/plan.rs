@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Environment, Instruction, Listed, Listing, Model, Target};
+use super::{Budget, Environment, Instruction, Listed, Listing, Model, Target};
 
 pub(crate) struct LoadPlan {
     pub agent: Target,
@@ -44,6 +44,8 @@ pub(crate) struct Installed {
 pub(crate) struct Offering {
     pub plugin: Installed,
     pub skills: Vec<Listed>,
+    /// Of the listing that has these skills and the agent's own.
+    pub budget: Option<Budget>,
     pub subagents: Vec<Listed>,
     pub instructions: Vec<Instruction>,
 }

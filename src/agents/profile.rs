@@ -29,6 +29,10 @@ pub(crate) struct Profile {
     pub skill_folders: &'static [SkillFolder],
     /// The instruction files that are written for it. Whether one is loaded is for the plan to say.
     pub instruction_files: &'static [&'static str],
+    /// The paths from a folder at which it may read a team's instructions, the most usual first.
+    pub instruction_paths: &'static [&'static str],
+    /// Its setting that adds names of instruction files.
+    pub names_setting: Option<NamesSetting>,
     pub mcp: Option<mcp::Registry>,
     pub hook: Option<&'static Hook>,
     /// How it runs the hooks that its users write.
@@ -41,6 +45,12 @@ pub(crate) struct Profile {
     pub reserved_servers: &'static [&'static str],
     pub policy_file: Option<PolicyFile>,
     pub quirks: &'static [Quirk],
+}
+
+/// A list in one of a project's settings files.
+pub(crate) struct NamesSetting {
+    pub file: &'static str,
+    pub keys: &'static [&'static str],
 }
 
 /// A file in a skill's folder that keeps the model from starting the skill.
@@ -67,6 +77,8 @@ impl Profile {
             plugin_marker: None,
             skill_folders: &[],
             instruction_files: &[],
+            instruction_paths: &[],
+            names_setting: None,
             mcp: None,
             hook: None,
             handlers: None,

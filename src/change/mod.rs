@@ -4,12 +4,14 @@
 //! or out of git's sight.
 
 mod bounds;
+mod proposal;
 mod visibility;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) use bounds::Bounds;
+pub(crate) use proposal::Removal;
 use visibility::Visibility;
 
 use crate::syntax::{Edit, Encoding, Source, apply_edits};
@@ -17,13 +19,17 @@ use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::{Document, Project};
 
-/// Texts are rewritten and created first, at the paths of today. Moves follow, and then links.
+/// Removals come first. Then files are rewritten, created and copied, at the paths of today. Moves
+/// follow, and then links.
 #[derive(Debug, Clone)]
 pub(crate) struct Change {
     bounds: Bounds,
     /// By real path, since links give one file many.
     rewrites: BTreeMap<PathBuf, Rewrite>,
     new_files: BTreeMap<PathBuf, String>,
+    removals: Vec<Removal>,
+    /// Each file with the path of its copy.
+    copies: Vec<(PathBuf, PathBuf)>,
     moves: Vec<(PathBuf, PathBuf)>,
     links: Vec<(PathBuf, PathBuf)>,
 }
@@ -72,6 +78,8 @@ impl Change {
             bounds,
             rewrites: BTreeMap::new(),
             new_files: BTreeMap::new(),
+            removals: Vec::new(),
+            copies: Vec::new(),
             moves: Vec::new(),
             links: Vec::new(),
         }
@@ -197,6 +205,14 @@ impl Change {
         self.new_files.iter().map(|(path, text)| (path.as_path(), text.as_str()))
     }
 
+    pub(crate) fn removals(&self) -> &[Removal] {
+        &self.removals
+    }
+
+    pub(crate) fn copies(&self) -> &[(PathBuf, PathBuf)] {
+        &self.copies
+    }
+
     pub(crate) fn moves(&self) -> &[(PathBuf, PathBuf)] {
         &self.moves
     }
@@ -212,7 +228,9 @@ impl Change {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.written().next().is_none() && self.moves.is_empty() && self.links.is_empty()
+        self.written().next().is_none()
+            && self.removals.is_empty()
+            && [&self.copies, &self.moves, &self.links].iter().all(|steps| steps.is_empty())
     }
 
     fn rewrite(

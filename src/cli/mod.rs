@@ -15,6 +15,7 @@ mod output;
 mod rename;
 mod search;
 mod show;
+mod sync;
 mod table;
 mod write;
 
@@ -62,6 +63,8 @@ enum Command {
     Rename(rename::Args),
     /// Move a section of a skill to a file under references/
     MoveSection(move_section::Args),
+    /// Give every agent the same instructions and skills
+    Sync(sync::Args),
     /// Rank the skills for a request
     Search(search::Args),
     /// Print a skill, one of its sections or a bundled file
@@ -126,6 +129,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Inspect(args) => impact::inspect(&cwd()?, &args),
         Command::Rename(args) => rename::run(&cwd()?, &args),
         Command::MoveSection(args) => move_section::run(&cwd()?, &args),
+        Command::Sync(args) => sync::run(&cwd()?, &args),
         Command::Search(args) => search::run(&cwd()?, &args),
         Command::Show(args) => show::run(&cwd()?, &args),
         Command::Concise(args) => concise::run(&args),

@@ -23,7 +23,7 @@ impl PluginCost {
             let mut offerings = model.offerings(&Environment { library: &library, ..project_only });
             offerings.retain(|new| costs.iter().all(|cost| cost.plugin.root != new.plugin.root));
             costs.extend(offerings.into_iter().map(|offering| {
-                let Offering { plugin, mut skills, subagents, instructions } = offering;
+                let Offering { plugin, mut skills, subagents, instructions, .. } = offering;
                 hide_location(project, &mut skills);
                 let listings = [entries(&skills), entries(&subagents)];
                 let texts = listings.iter().chain(instructions.iter().map(|file| &file.text));

@@ -10,7 +10,7 @@ use crate::menu::{Markers, Options, Plan};
 use crate::rules::suppression::{self, Reach};
 use crate::rules::{self, Action, CheckMode, Finding, ProjectFindings, Safety};
 use crate::syntax::markdown::Heading;
-use crate::syntax::text::some_of;
+use crate::syntax::text::{capitalized, some_of};
 use crate::syntax::{Edit, Span, line_at};
 use crate::workspace::{Document, Kind, Project};
 
@@ -26,11 +26,19 @@ pub(crate) enum ActionKind {
 pub(crate) struct CodeAction {
     pub title: String,
     pub kind: ActionKind,
-    pub change: Change,
+    pub effect: Effect,
     pub finding: Option<Finding>,
     pub is_preferred: bool,
-    /// Whether the change is to save the file without its byte order mark, which no edit can say.
-    pub drops_byte_order_mark: bool,
+}
+
+pub(crate) enum Effect {
+    Change(Change),
+    /// Saves the file without its byte order mark, which no edit can say.
+    DropByteOrderMark,
+    /// Runs `sync --write`, since an editor can make no links.
+    Sync,
+    /// With the reason.
+    Refused(String),
 }
 
 /// The actions of the kinds that are `wanted`, for the lines of `range`. The user has opened `folder`.
@@ -87,18 +95,20 @@ pub(crate) fn actions(
 
 impl CodeAction {
     fn new(title: String, kind: ActionKind, change: Change) -> CodeAction {
-        CodeAction {
-            title,
-            kind,
-            change,
-            finding: None,
-            is_preferred: false,
-            drops_byte_order_mark: false,
-        }
+        CodeAction::with_effect(title, kind, Effect::Change(change))
+    }
+
+    fn with_effect(title: String, kind: ActionKind, effect: Effect) -> CodeAction {
+        CodeAction { title, kind, effect, finding: None, is_preferred: false }
     }
 }
 
 fn fix(project: &Project, document: &Document, finding: &Finding) -> Option<CodeAction> {
+    if finding.is_for_sync() {
+        let title = "Give every target the same instructions and skills".to_owned();
+        let action = CodeAction::with_effect(title, ActionKind::Fix, Effect::Sync);
+        return Some(CodeAction { finding: Some(finding.clone()), ..action });
+    }
     let fix = finding.fix.as_ref()?;
     let (mut change, files) = (Change::around(project, &document.path), &project.files);
     match &fix.action {
@@ -111,22 +121,27 @@ fn fix(project: &Project, document: &Document, finding: &Finding) -> Option<Code
         }
         Action::SaveAsUtf8 => {}
     }
-    let drops_byte_order_mark = matches!(fix.action, Action::SaveAsUtf8);
+    let effect = if fix.action == Action::SaveAsUtf8 {
+        Effect::DropByteOrderMark
+    } else {
+        Effect::Change(change)
+    };
     Some(CodeAction {
         finding: Some(finding.clone()),
         is_preferred: fix.safe,
-        drops_byte_order_mark,
-        ..CodeAction::new(fix.title.clone(), ActionKind::Fix, change)
+        ..CodeAction::with_effect(fix.title.clone(), ActionKind::Fix, effect)
     })
 }
 
 fn move_section(project: &Project, document: &Document, heading: &Heading) -> Vec<CodeAction> {
     let (moves, when) = match document.kind() {
-        Kind::Skill => (vec![extract::to_reference(project, document, heading)], ""),
+        Kind::Skill => {
+            (vec![("a bundled file", extract::to_reference(project, document, heading))], "")
+        }
         kind if kind.is_planned() => {
             let to_rule = extract::to_rule(project, document, heading, &[]);
             let to_skill = extract::to_skill(project, document, heading, Links::Impossible);
-            (vec![to_rule, to_skill], " on every turn")
+            (vec![("a rule", to_rule), ("a skill", to_skill)], " on every turn")
         }
         _ => return Vec::new(),
     };
@@ -138,7 +153,15 @@ fn move_section(project: &Project, document: &Document, heading: &Heading) -> Ve
         );
         CodeAction::new(title, ActionKind::Extract, moved.change)
     };
-    moves.into_iter().flatten().filter(|moved| moved.saved_tokens > 0).map(action).collect()
+    let offer = |(place, moved): (&str, Result<Moved, String>)| match moved {
+        Ok(moved) => (moved.saved_tokens > 0).then(|| action(moved)),
+        Err(reason) => {
+            let (title, effect) =
+                (format!("Move this section to {place}"), Effect::Refused(capitalized(&reason)));
+            Some(CodeAction::with_effect(title, ActionKind::Extract, effect))
+        }
+    };
+    moves.into_iter().filter_map(offer).collect()
 }
 
 fn suppress(

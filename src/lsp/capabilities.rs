@@ -18,6 +18,7 @@ pub(super) struct Abilities {
     pub moves_first: bool,
     pub applies_edits: bool,
     pub action_literals: bool,
+    pub disabled_actions: bool,
     pub prepares_rename: bool,
     pub markdown_hovers: bool,
     pub markdown_completions: bool,
@@ -57,6 +58,7 @@ impl Abilities {
             applies_edits: is_on("/workspace/applyEdit"),
             action_literals: capabilities["textDocument"]["codeAction"]["codeActionLiteralSupport"]
                 .is_object(),
+            disabled_actions: is_on("/textDocument/codeAction/disabledSupport"),
             prepares_rename: is_on("/textDocument/rename/prepareSupport"),
             markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
             markdown_completions: lists(

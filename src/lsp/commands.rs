@@ -1,6 +1,7 @@
 //! `workspace/executeCommand`. Each command takes a URI in the project as its last argument.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use gen_lsp_types as lsp;
 use serde_json::{Value, json};
@@ -17,19 +18,22 @@ use crate::ide::context;
 use crate::ide::overview::{self, AgentTotal, Outcome, SkillRow};
 use crate::menu::{Options, Plan};
 use crate::syntax::text::listed;
+use crate::syntax::{Source, lines};
 use crate::vfs::paths::is_within;
+use crate::vfs::{Disk, LocalDisk};
 use crate::workspace::{Project, config};
 
 const UPDATE_MENU: &str = "skill-lsp.updateMenu";
 const OVERVIEW: &str = "skill-lsp.overview";
 const CONTEXT: &str = "skill-lsp.context";
 const COST_PAGE: &str = "skill-lsp.costPage";
+pub(super) const SYNC: &str = "skill-lsp.sync";
 /// Stands for a code action in a client that takes only commands. Its argument is the edit.
 pub(super) const APPLY: &str = "skill-lsp.apply";
 
 pub(super) fn names(abilities: Abilities) -> Vec<&'static str> {
     let apply = (!abilities.action_literals).then_some(APPLY);
-    [UPDATE_MENU, OVERVIEW, CONTEXT, COST_PAGE].into_iter().chain(apply).collect()
+    [UPDATE_MENU, OVERVIEW, CONTEXT, COST_PAGE, SYNC].into_iter().chain(apply).collect()
 }
 
 /// Where a command acts.
@@ -50,6 +54,7 @@ pub(super) fn execute(view: &View, params: &lsp::ExecuteCommandParams) -> Result
             apply(view, edit.map_err(|error| Error::invalid_params(error.to_string()))?, None)
         }
         UPDATE_MENU => update_menu(view, &site()?),
+        SYNC => sync(view, &site()?.project),
         command => view.session.search(|| report(&site()?, command, arguments)),
     }
 }
@@ -85,6 +90,36 @@ fn update_menu(view: &View, site: &Site) -> Result<Value> {
         return Ok(Value::Null);
     }
     apply(view, view.converter().workspace_edit(&[&plan.change])?, Some("Skill menu"))
+}
+
+/// A workspace edit can make no link, so this program's own `sync` writes to the disk.
+fn sync(view: &View, project: &Project) -> Result<Value> {
+    let is_unsaved = |path: &&PathBuf| {
+        let [open, saved] =
+            [view.editor.files.read(path).map(|it| Source::clone(&it)), LocalDisk.read(path)];
+        !open
+            .ok()
+            .zip(saved.ok())
+            .is_some_and(|(open, saved)| lines(open.text()).eq(lines(saved.text())))
+    };
+    let mut inside = view.editor.buffers.keys().filter(|path| is_within(path, &project.root));
+    if let Some(path) = inside.find(|path| project.role(path).is_some() && is_unsaved(path)) {
+        return Err(refusal(format!("save {} first", project.show(path))));
+    }
+    let run = |program| {
+        Command::new(program).args(["sync", "--write"]).current_dir(&project.root).output()
+    };
+    let output = std::env::current_exe().and_then(run);
+    let output =
+        output.map_err(|error| refusal(format!("cannot run `skill-lsp sync`: {error}")))?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    let message =
+        format!("{} `skill-lsp sync` shows the details.", said.lines().last().unwrap_or_default());
+    if !output.status.success() {
+        return Err(refusal(message));
+    }
+    client::show(lsp::MessageType::Info, message);
+    Ok(Value::Null)
 }
 
 fn apply(view: &View, edit: lsp::WorkspaceEdit, label: Option<&str>) -> Result<Value> {

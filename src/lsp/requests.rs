@@ -12,7 +12,7 @@ use super::client::{self, refusal};
 use super::commands;
 use super::to_proto::{self, Lines, markup, symbol_kind};
 use super::view::View;
-use crate::ide::actions::{ActionKind, CodeAction, actions};
+use crate::ide::actions::{ActionKind, CodeAction, Effect, actions};
 use crate::ide::symbols::{self, Outline};
 use crate::ide::{self, navigation};
 use crate::rules::ProjectFindings;
@@ -143,31 +143,38 @@ pub(super) fn code_actions(
             only.iter().any(|wanted| name.starts_with(&(String::from(wanted.clone()) + ".")))
         })
     };
+    let abilities = view.session.abilities;
     let convert = |action: CodeAction| {
-        let edit = if action.drops_byte_order_mark {
-            without_bom(&subject, &lines)?
-        } else {
-            view.converter().workspace_edit(&[&action.change]).ok()?
+        let command = |name: &str, argument| lsp::Command {
+            title: action.title.clone(),
+            tooltip: None,
+            command: name.to_owned(),
+            arguments: Some(vec![argument]),
         };
-        if !view.session.abilities.action_literals {
-            return view.session.abilities.applies_edits.then(|| {
-                let (command, arguments) = (commands::APPLY.to_owned(), Some(vec![json!(edit)]));
-                lsp::CodeActionResponse::Command(lsp::Command {
-                    title: action.title,
-                    tooltip: None,
-                    command,
-                    arguments,
-                })
-            });
-        }
-        Some(lsp::CodeActionResponse::CodeAction(lsp::CodeAction {
-            title: action.title,
+        let mut literal = lsp::CodeAction {
+            title: action.title.clone(),
             kind: Some(kind_of(action.kind)),
             diagnostics: action.finding.map(|finding| vec![lines.diagnostic(&finding)]),
             is_preferred: action.is_preferred.then_some(true),
-            edit: Some(edit),
             ..lsp::CodeAction::default()
-        }))
+        };
+        match action.effect {
+            Effect::Change(change) => {
+                literal.edit = Some(view.converter().workspace_edit(&[&change]).ok()?);
+            }
+            Effect::DropByteOrderMark => literal.edit = Some(without_bom(&subject, &lines)?),
+            Effect::Sync => {
+                literal.command = Some(command(commands::SYNC, json!(params.text_document.uri)));
+            }
+            Effect::Refused(_) if !abilities.disabled_actions => return None,
+            Effect::Refused(reason) => literal.disabled = Some(lsp::CodeActionDisabled { reason }),
+        }
+        if abilities.action_literals {
+            return Some(lsp::CodeActionResponse::CodeAction(literal));
+        }
+        let edit = literal.edit.filter(|_| abilities.applies_edits);
+        let applying = edit.map(|edit| command(commands::APPLY, json!(edit)));
+        applying.or(literal.command).map(lsp::CodeActionResponse::Command)
     };
     let found = actions(
         &subject.project,

@@ -16,7 +16,7 @@ use crate::syntax::text::listed;
 use crate::syntax::{Encoding, Source, Span};
 use crate::vfs::paths::{folder_of, name_of};
 
-use crate::workspace::{Document, Kind, Project, Severity};
+use crate::workspace::{Document, FileRole, Kind, Project, Severity};
 
 static STAGES: LazyLock<BTreeMap<Stage, Vec<&Rule>>> = LazyLock::new(|| {
     let mut stages: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -53,9 +53,10 @@ pub(crate) fn check(
     path: &Path,
     mode: CheckMode,
 ) -> Option<Checked> {
-    let role = project
-        .role(path)
-        .filter(|role| !role.targets.is_empty() && role.kind != Kind::ImportedText)?;
+    let role = project.role(path).filter(|role| role.kind != Kind::ImportedText)?;
+    if role.targets.is_empty() {
+        return unjudged(project, project_findings, path, role, mode);
+    }
     match project.files.read(path) {
         Ok(source) => {
             let findings = check_document(
@@ -74,6 +75,23 @@ pub(crate) fn check(
             })
         }
     }
+}
+
+/// An instruction file that is written for no target has one possible finding: that they lack it.
+fn unjudged(
+    project: &Project,
+    project_findings: &ProjectFindings,
+    path: &Path,
+    role: FileRole,
+    mode: CheckMode,
+) -> Option<Checked> {
+    let source = (role.kind == Kind::Instructions).then(|| project.files.read(path).ok())??;
+    let document = Document::new(path, role, Arc::clone(&source));
+    let all = project_findings.findings(&document);
+    let mut findings: Vec<Finding> = all.filter(Finding::is_for_sync).collect();
+    suppression::apply(&document, &mut findings);
+    let findings = configured(project, path, &document.role, findings, mode);
+    (!findings.is_empty()).then_some(Checked { source, findings })
 }
 
 pub(crate) fn check_document(

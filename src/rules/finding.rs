@@ -49,6 +49,11 @@ impl Finding {
         super::references::FOR_PATHS.iter().any(|rule| rule.name == self.rule.name)
     }
 
+    /// Whether `sync` puts it right.
+    pub(crate) fn is_for_sync(&self) -> bool {
+        self.rule.name == super::placement::UNREACHED.name
+    }
+
     pub(super) fn severity(&mut self, severity: Severity) -> &mut Finding {
         self.severity = severity;
         self

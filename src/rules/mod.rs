@@ -39,6 +39,7 @@ pub(crate) mod suppression;
 
 use std::sync::LazyLock;
 
+pub(crate) use body::accidental_argument::literal_dollars;
 pub(crate) use checker::{Checked, check, check_document};
 pub(crate) use comparison::Comparison;
 pub(crate) use finding::{Action, Finding, Fix};

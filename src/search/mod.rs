@@ -1,12 +1,13 @@
 //! Loading on demand: finding the skill for a request, and handing over no more than is needed.
 
 pub(crate) mod packet;
+pub(crate) mod prompts;
 mod rank;
 mod rivals;
 mod secrets;
 mod terms;
 
-pub(crate) use rank::rank;
+pub(crate) use rank::{rank, rank_listed};
 pub(crate) use rivals::{forget_words, rivals};
 
 use std::path::PathBuf;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::terms::{each_word, stem};
+use crate::agents::Listed;
 use crate::workspace::{Project, Skill};
 
 /// The weights of the name, the description and the whole file.
@@ -37,11 +38,29 @@ pub(crate) fn rank<'a>(
         .iter()
         .filter(|skill| !skill.manual_only && seen.insert((&skill.name, &skill.description)))
         .collect();
-    let query = Query::new(query);
-    let count = |known: &mut _, skill: &&Arc<Skill>| {
-        let source = project.files.read(&skill.path).unwrap_or_default();
-        [&skill.name, &skill.description, source.text()].map(|text| query.count(known, text))
+    let text = |skill: &&Arc<Skill>| project.files.read(&skill.path).unwrap_or_default();
+    let count = |skill: &&Arc<Skill>, count: &mut dyn FnMut(&str) -> Counts| {
+        [&skill.name, &skill.description, text(skill).text()].map(count)
     };
+    ranked(skills, query, count)
+}
+
+/// Likewise for the entries of an agent's listing, of which the model sees no more when it chooses.
+pub(crate) fn rank_listed<'a>(skills: &'a [Listed], query: &str) -> Vec<(&'a Listed, f64)> {
+    let count = |skill: &&Listed, count: &mut dyn FnMut(&str) -> Counts| {
+        [&skill.name, &skill.description, ""].map(count)
+    };
+    ranked(skills.iter().collect(), query, count)
+}
+
+/// `parts` applies a function to a skill's name, description and file.
+fn ranked<T: Sync>(
+    skills: Vec<T>,
+    query: &str,
+    parts: impl Fn(&T, &mut dyn FnMut(&str) -> Counts) -> [Counts; 3] + Sync,
+) -> Vec<(T, f64)> {
+    let query = Query::new(query);
+    let count = |known: &mut _, skill: &T| parts(skill, &mut |text| query.count(known, text));
     let counts: Vec<[Counts; 3]> = skills.par_iter().map_init(FxHashMap::default, count).collect();
     let mut scores = vec![0.0; skills.len()];
     for (part, weight) in WEIGHTS.into_iter().enumerate() {

@@ -31,18 +31,19 @@ impl Checkout {
 
     /// The patterns of the user's own ignore file and of `info/exclude`.
     pub(crate) fn excludes(&self) -> Ignores {
-        let home = std::env::home_dir().unwrap_or_default();
-        let configuration = std::env::var_os("XDG_CONFIG_HOME").filter(|it| !it.is_empty());
-        let folder = configuration.map_or_else(|| home.join(".config"), PathBuf::from).join("git");
-        let named = [self.common.join("config"), home.join(".gitconfig"), folder.join("config")]
-            .iter()
-            .find_map(|file| setting(file, "excludesFile"));
-        let personal = named.map_or_else(
+        let (home, folder) = personal_folders();
+        let personal = self.configured("excludesFile").map_or_else(
             || folder.join("ignore"),
             |path| path.strip_prefix("~/").map_or_else(|| self.top.join(&path), |it| home.join(it)),
         );
         let files = [personal, self.common.join("info/exclude")];
         files.iter().fold(Ignores::default(), |all, file| all.and_text(&self.top, &read(file)))
+    }
+
+    /// False where git checks a link out as a text file.
+    pub(crate) fn has_links(&self) -> bool {
+        let is_off = |value: String| matches!(&*value.to_lowercase(), "false" | "no" | "off" | "0");
+        !self.configured("symlinks").is_some_and(is_off)
     }
 
     /// Whether git tracks this file or one below this folder. No pattern hides a tracked file.
@@ -60,6 +61,20 @@ impl Checkout {
         first_from(&way).is_some_and(|first| **first == *way)
             || first_from(&folder).is_some_and(|first| first.starts_with(&folder))
     }
+
+    fn configured(&self, key: &str) -> Option<String> {
+        let (home, folder) = personal_folders();
+        let files = [self.common.join("config"), home.join(".gitconfig"), folder.join("config")];
+        files.iter().find_map(|file| setting(file, key))
+    }
+}
+
+/// The home folder, and git's own in it.
+fn personal_folders() -> (PathBuf, PathBuf) {
+    let home = std::env::home_dir().unwrap_or_default();
+    let configuration = std::env::var_os("XDG_CONFIG_HOME").filter(|it| !it.is_empty());
+    let folder = configuration.map_or_else(|| home.join(".config"), PathBuf::from).join("git");
+    (home, folder)
 }
 
 /// The last value of a key in one of git's configuration files. The keys asked for are in one

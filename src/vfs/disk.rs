@@ -4,12 +4,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::syntax::{MAX_FILE_BYTES, Source};
 
 /// A tree of saved files. No path that it is given leads through a link.
 pub(crate) trait Disk: Send + Sync {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Node)>>;
+
+    /// A sorted listing that exists already, and so need not be copied.
+    fn kept_listing(&self, _folder: &Path) -> Option<Arc<[(OsString, Node)]>> {
+        None
+    }
 
     /// One entry, for a folder that may be entered but not listed.
     fn node(&self, path: &Path) -> Option<Node>;

@@ -190,6 +190,10 @@ impl Snapshot {
     }
 
     fn list(&self, folder: &Folder) -> Arc<Listing> {
+        let is_plain = folder.exists && self.buffers_under(&folder.real).next().is_none();
+        if is_plain && let Some(entries) = self.disk().kept_listing(&folder.real) {
+            return Arc::new(Listing { entries, is_denied: false, folded: OnceLock::new() });
+        }
         let saved = if folder.exists { self.disk().list(&folder.real) } else { Ok(Vec::new()) };
         let is_denied = matches!(&saved, Err(error) if error.kind() == ErrorKind::PermissionDenied);
         let mut entries = saved.unwrap_or_default();

@@ -28,6 +28,9 @@ pub(crate) struct Config {
     /// Paths that are not searched, in .gitignore syntax.
     #[schemars(with = "Option<Vec<String>>")]
     pub exclude: Patterns,
+    /// The instruction files and skills that are meant for some agents only, in .gitignore syntax.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub agent_specific: Patterns,
     /// `o200k`, `cl100k`, `claude`, `claude-4.6`, or the path of a tokenizer.json.
     #[serde(rename = "tokenizer")]
     #[schemars(with = "Option<String>")]

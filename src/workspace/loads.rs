@@ -44,7 +44,7 @@ impl Project {
     }
 
     /// A file and all that `agent` imports with it, whenever it loads that file.
-    pub(super) fn imports(&self, agent: Target, path: &Path) -> Loads {
+    pub(crate) fn imports(&self, agent: Target, path: &Path) -> Loads {
         self.cached((agent, path.to_owned()), |project, (agent, path)| {
             let environment = project.environment(*agent, &project.root);
             Loads::of(project, agent.model().map(|model| model.with_imports(&environment, path)))

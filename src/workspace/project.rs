@@ -86,6 +86,12 @@ impl Project {
         self.chosen_targets().union(self.agents_in_use()).has(agent)
     }
 
+    /// Whether the configuration says that a file is not meant for every agent.
+    pub(crate) fn is_agent_specific(&self, path: &Path) -> bool {
+        let is_listed = |inside| self.config.agent_specific.matches(inside, false);
+        path.strip_prefix(&self.root).is_ok_and(is_listed)
+    }
+
     /// The kind that a file of this kind is here: another agent's, if only that one reads it.
     pub(super) fn read_as(&self, kind: Kind) -> Kind {
         let Some(other) = kind.facts().also_read_as else { return kind };

@@ -18,12 +18,15 @@ impl Project {
             (_, Some(proper), _) => return self.would_be_reached(proper, role),
             _ => return true,
         };
-        let is_offered =
-            || self.found_by(installer::TARGET, Vec::new()).contains(&self.files.real_path(&skill));
         role.installed_in.is_some()
             || role.is_in_a_plan()
-            || is_offered()
+            || self.is_offered(&skill)
             || self.is_loaded(&skill, role)
+    }
+
+    /// Whether the installer comes across the skill at `path`.
+    pub(crate) fn is_offered(&self, path: &Path) -> bool {
+        self.found_by(installer::TARGET, Vec::new()).contains(&self.files.real_path(path))
     }
 
     /// Whether an agent finds the skill at `path`, by itself or in a plugin.

@@ -79,6 +79,13 @@ impl FileRole {
         }
         let chosen = project.chosen_targets();
         role.targets = match (kind, installed) {
+            (Kind::Skill | Kind::Bundled, Some((_, _, readers)))
+                if !chosen.among(readers).is_empty() =>
+            {
+                chosen
+                    .whose(|profile| profile.skill_folders.is_empty())
+                    .union(chosen.among(readers))
+            }
             (Kind::Skill | Kind::Bundled, _) if !chosen.is_empty() => chosen,
             (Kind::Skill | Kind::Bundled, Some((_, folder, readers))) => {
                 folder_targets(folder, readers).union(readers.among(project.agents_in_use()))

@@ -29,6 +29,9 @@ impl Hash for Skill {
 }
 
 impl Skill {
+    /// What a new skill's description starts with, until its author replaces it.
+    pub(crate) const PLACEHOLDER: &str = "What it does";
+
     /// The one at `path`, if that can be read.
     pub(crate) fn at(project: &Project, path: &Path) -> Option<Arc<Skill>> {
         project.cached_for(path, |project, path| {

@@ -200,6 +200,7 @@ fn the_start_up_budget_holds_in_every_folder() {
     sandbox.write("api/deep/AGENTS.md", "Go.\n");
     expect![[r#"
         api/AGENTS.md:1:1: error[startup-over-budget] Start-up in `api` takes 12 tokens in Codex, over the budget of 5, and up to 14 in the folders below. This file adds the most there; `skill-lsp context` shows the rest.
+        web/.claude/skills/a/SKILL.md:1:1: info[unreached-by-target] Codex will not find this skill in `web/.claude/skills`. Run `skill-lsp sync`, or list what is meant for one agent under `agent-specific`.
     "#]].assert_eq(&sandbox.findings());
     let output = sandbox.run(&["cost"]);
     assert!(output.code == 1 && output.stderr.contains("in api/deep"), "{}", output.stderr);

@@ -27,14 +27,14 @@ pub(super) fn skills(environment: &Environment<'_>, settings: &Settings<'_>) -> 
 }
 
 /// The plugin's part in the listing of a user who has no other.
-pub(super) fn of_plugin(files: &Snapshot, plugin: &Plugin, settings: &Settings<'_>) -> Vec<Listed> {
+pub(super) fn of_plugin(files: &Snapshot, plugin: &Plugin, settings: &Settings<'_>) -> Listing {
     let limits = settings.limits();
     let parts = [Part::Workflows, Part::Commands, Part::Skills].into_iter();
     let entries = parts.flat_map(|part| plugin.entries(files, part, &limits));
-    let mut skills = beside_bundled(entries.collect(), settings, &limits).skills;
-    skills.retain(|skill| skill.source != Origin::BuiltIn);
-    skills.shrink_to_fit();
-    skills
+    let mut listing = beside_bundled(entries.collect(), settings, &limits);
+    listing.skills.retain(|skill| skill.source != Origin::BuiltIn);
+    listing.skills.shrink_to_fit();
+    listing
 }
 
 fn beside_bundled(mut skills: Vec<Listed>, settings: &Settings<'_>, limits: &Limits) -> Listing {

@@ -47,6 +47,13 @@ pub(super) const PROFILE: Profile = Profile {
     plugin_marker: Some(PLUGIN_FOLDER),
     skill_folders: &[SKILLS],
     instruction_files: &["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"],
+    // The last is for an import that no other agent follows.
+    instruction_paths: &[
+        "CLAUDE.md",
+        ".claude/CLAUDE.md",
+        "AGENTS.md",
+        ".claude/rules/import-instructions.md",
+    ],
     mcp: Some(mcp::Registry {
         files: &[".mcp.json"],
         key: "mcpServers",
@@ -186,11 +193,17 @@ impl Model for ClaudeCode {
 
     fn offerings(&self, environment: &Environment<'_>) -> Vec<Offering> {
         let settings = Settings::untouched(environment);
-        let offering = |plugin: plugins::Plugin| Offering {
-            plugin: plugin.summary(environment.files),
-            skills: listing::of_plugin(environment.files, &plugin, &settings),
-            subagents: subagents::of_plugin_alone(environment.files, &plugin),
-            instructions: Vec::new(),
+        let offering = |plugin: plugins::Plugin| {
+            let Listing { skills, budget, .. } =
+                listing::of_plugin(environment.files, &plugin, &settings);
+            let subagents = subagents::of_plugin_alone(environment.files, &plugin);
+            Offering {
+                plugin: plugin.summary(environment.files),
+                skills,
+                budget,
+                subagents,
+                instructions: Vec::new(),
+            }
         };
         plugins::all(environment, &settings).into_iter().map(offering).collect()
     }
@@ -215,6 +228,14 @@ impl Model for ClaudeCode {
             instructions: memory::after_reading(environment, &settings, file),
             skills: later::skills(environment, &settings, file),
         })
+    }
+
+    fn later_instructions(
+        &self,
+        environment: &Environment<'_>,
+        file: &Path,
+    ) -> Option<Vec<Instruction>> {
+        Some(memory::after_reading(environment, &Settings::load(environment), file))
     }
 
     fn plugin_layout(&self, files: &Snapshot, root: &Path) -> PluginLayout {

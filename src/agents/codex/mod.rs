@@ -29,6 +29,11 @@ pub(super) const PROFILE: Profile = Profile {
     manifests: &[".codex-plugin"],
     skill_folders: &FOLDERS,
     instruction_files: &INSTRUCTION_NAMES,
+    instruction_paths: &["AGENTS.md"],
+    names_setting: Some(super::NamesSetting {
+        file: ".codex/config.toml",
+        keys: &["project_doc_fallback_filenames"],
+    }),
     mcp: Some(mcp::Registry {
         files: &[".codex/config.toml"],
         key: "mcp_servers",

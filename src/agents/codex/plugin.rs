@@ -8,7 +8,7 @@ use crate::agents::manifests::paths::{not_found, without_dot_slash};
 use crate::agents::manifests::schema::{self, quoted, wrong_type};
 use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, Packaging};
 use crate::agents::powers::{Field, PluginPower};
-use crate::agents::{Environment, Installed, Model, Offering, Target};
+use crate::agents::{Environment, Installed, Listing, Model, Offering, Target};
 use crate::syntax::{Node, Type, json};
 use crate::vfs::paths::{joined, name_of};
 use crate::vfs::{FileKind, Snapshot};
@@ -44,8 +44,12 @@ pub(super) fn offering(environment: &Environment<'_>, root: &Path) -> Option<Off
     folders.extend(folders.is_empty().then(|| root.join("skills")));
     let is_own = |path: &Path| folders.iter().any(|folder| path.starts_with(folder));
     let library: Vec<_> = environment.library.iter().filter(|path| is_own(path)).cloned().collect();
-    let alone = Environment { library: &library, ..environment.clone() };
-    let mut skills = Codex.skills(&alone).skills;
+    // Its users do not have the skills and settings of the repository that it is made in.
+    let empty = root.join(MANIFESTS[0]);
+    let elsewhere =
+        Environment::in_project(environment.files, &empty, &empty, environment.overrides);
+    let alone = Environment { library: &library, ..elsewhere };
+    let Listing { mut skills, budget, .. } = Codex.skills(&alone);
     skills.retain(|skill| skill.path.as_deref().is_some_and(is_own));
     let uncounted = [("hooks", "hooks"), ("mcp", "mcpServers")].into_iter();
     let plugin = Installed {
@@ -54,7 +58,7 @@ pub(super) fn offering(environment: &Environment<'_>, root: &Path) -> Option<Off
         refusal: None,
         not_counted: uncounted.filter_map(|(what, key)| manifest.get(key).map(|_| what)).collect(),
     };
-    Some(Offering { plugin, skills, subagents: Vec::new(), instructions: Vec::new() })
+    Some(Offering { plugin, skills, budget, subagents: Vec::new(), instructions: Vec::new() })
 }
 
 /// Its hooks and servers, in the manifest, in the files that this names, or in the usual files.

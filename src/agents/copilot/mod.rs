@@ -34,6 +34,7 @@ pub(super) const PROFILE: Profile = Profile {
     ],
     skill_folders: &FOLDERS,
     instruction_files: &["copilot-instructions.md", "AGENTS.md"],
+    instruction_paths: &["AGENTS.md", ".github/copilot-instructions.md", "CLAUDE.md", "GEMINI.md"],
     quirks: &[Quirk::StrictFields, Quirk::NameMustMatchFolder],
     mcp: Some(mcp::Registry {
         files: &[".mcp.json"],

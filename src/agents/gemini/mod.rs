@@ -29,6 +29,11 @@ pub(super) const PROFILE: Profile = Profile {
     manifests: &[extensions::MANIFEST],
     skill_folders: &FOLDERS,
     instruction_files: &[INSTRUCTION_NAME],
+    instruction_paths: &[INSTRUCTION_NAME],
+    names_setting: Some(super::NamesSetting {
+        file: ".gemini/settings.json",
+        keys: &["context", "fileName"],
+    }),
     mcp: Some(mcp::Registry {
         files: &[".gemini/settings.json"],
         key: "mcpServers",
@@ -161,7 +166,7 @@ impl Model for Gemini {
             let mut context = Context::new(environment);
             context.load_extension(&extension);
             let (plugin, instructions) = (extension.installed, context.loaded);
-            Offering { plugin, skills, subagents: Vec::new(), instructions }
+            Offering { plugin, skills, budget: None, subagents: Vec::new(), instructions }
         };
         extensions::enabled(environment).into_iter().map(offering).collect()
     }

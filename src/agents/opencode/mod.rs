@@ -26,6 +26,7 @@ pub(super) const PROFILE: Profile = Profile {
     traces: &[".opencode", "opencode.json", "opencode.jsonc"],
     skill_folders: &FOLDERS,
     instruction_files: &["AGENTS.md"],
+    instruction_paths: &["AGENTS.md", "CLAUDE.md"],
     mcp: Some(mcp::Registry {
         files: &["opencode.jsonc", "opencode.json"],
         key: "mcp",

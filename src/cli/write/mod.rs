@@ -31,6 +31,12 @@ pub(super) fn diff(cwd: &Path, change: &Change) -> Result<String> {
         }
         diff += &lines_diff(old.text(), new.text(), &format!("a/{name}"), &name);
     }
+    for removal in change.removals() {
+        _ = writeln!(diff, "delete {}", relative(&removal.path, cwd));
+    }
+    for (from, to) in change.copies() {
+        _ = writeln!(diff, "copy from {}\ncopy to {}", relative(from, cwd), relative(to, cwd));
+    }
     for (path, text) in change.new_files() {
         diff += &lines_diff("", text, "/dev/null", &relative(path, cwd));
     }

@@ -14,6 +14,7 @@ use super::{before_and_after, refusal};
 use crate::change::{Change, Reason};
 use crate::syntax::Source;
 use crate::syntax::text::some_of;
+use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, relative};
 
 /// How long another skill-lsp may take to finish its own change.
@@ -28,9 +29,16 @@ struct Transaction<'a> {
 enum Step {
     MadeFolder,
     Created,
-    Replaced { old: Source, new: Source },
+    Replaced {
+        old: Source,
+        new: Source,
+    },
     MovedTo(PathBuf),
-    Relinked { old_target: PathBuf },
+    Relinked {
+        old_target: PathBuf,
+    },
+    /// It lies at this path until the whole change is made.
+    Removed(PathBuf),
 }
 
 pub(in crate::cli) fn apply(cwd: &Path, change: &Change) -> Result<()> {
@@ -40,7 +48,7 @@ pub(in crate::cli) fn apply(cwd: &Path, change: &Change) -> Result<()> {
     let folders = change.bounds().folders().iter();
     let _locks: Vec<_> = folders.map(|folder| lock(folder)).collect::<Result<_>>()?;
     let mut transaction = Transaction { cwd, interrupts: Interrupts::defer()?, done: Vec::new() };
-    let Err(error) = transaction.run(change) else { return Ok(()) };
+    let Err(error) = transaction.run(change) else { return transaction.finish() };
     let stuck = transaction.take_back();
     Err(error.context(if stuck.is_empty() {
         "nothing was changed".to_owned()
@@ -79,10 +87,21 @@ impl Transaction<'_> {
             let staged = Staged::beside(&real, &new.bytes()).with_context(|| cannot_write(path))?;
             rewritten.push((path, real, staged, old, new));
         }
+        let files = Snapshot::default();
+        for removal in change.removals() {
+            self.interrupts.check()?;
+            let checked = removal.check(&files.reaching(folder_of(&removal.path)));
+            checked.map_err(|stale| refusal(cwd, &stale))?;
+            self.set_aside(&removal.path).with_context(|| cannot_write(&removal.path))?;
+        }
+        for (original, path) in change.copies() {
+            self.interrupts.check()?;
+            self.copy(original, path).with_context(|| cannot_write(path))?;
+        }
         // New files come first, so that text on its way to one is on disk at every moment.
         for (path, text) in change.new_files() {
             self.interrupts.check()?;
-            self.create(path, text).with_context(|| cannot_write(path))?;
+            self.create(path, text.as_bytes()).with_context(|| cannot_write(path))?;
         }
         for (path, real, staged, old, new) in rewritten {
             self.interrupts.check()?;
@@ -102,6 +121,7 @@ impl Transaction<'_> {
     }
 
     fn link(&mut self, link: &Path, target: &Path) -> io::Result<()> {
+        self.make_folder(folder_of(link))?;
         let step = match fs::read_link(link) {
             Ok(old_target) => relink(link, target).map(|()| Step::Relinked { old_target })?,
             Err(_) => symlink(target, link).map(|()| Step::Created)?,
@@ -110,9 +130,22 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    fn create(&mut self, path: &Path, text: &str) -> io::Result<()> {
+    fn set_aside(&mut self, path: &Path) -> io::Result<()> {
+        let aside = path.with_added_extension(format!("{}.removing", std::process::id()));
+        fs::rename(path, &aside)?;
+        self.done.push((path.to_owned(), Step::Removed(aside)));
+        Ok(())
+    }
+
+    /// A script stays executable.
+    fn copy(&mut self, original: &Path, path: &Path) -> io::Result<()> {
+        self.create(path, &fs::read(original)?)?;
+        fs::set_permissions(path, fs::metadata(original)?.permissions())
+    }
+
+    fn create(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         self.make_folder(folder_of(path))?;
-        Staged::beside(path, text.as_bytes())?.create(path)?;
+        Staged::beside(path, bytes)?.create(path)?;
         self.done.push((path.to_owned(), Step::Created));
         Ok(())
     }
@@ -138,6 +171,16 @@ impl Transaction<'_> {
         Ok(())
     }
 
+    fn finish(self) -> Result<()> {
+        for (_, step) in self.done {
+            if let Step::Removed(aside) = step {
+                let removed = fs::remove_file(&aside).or_else(|_| fs::remove_dir_all(&aside));
+                removed.with_context(|| format!("cannot delete {}", relative(&aside, self.cwd)))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Returns the paths that stay changed. One that was saved in the meantime keeps what was saved.
     fn take_back(self) -> Vec<String> {
         let mut stuck = Vec::new();
@@ -149,7 +192,7 @@ impl Transaction<'_> {
                 Step::Replaced { old, new } => Staged::beside(&path, &old.bytes())
                     .and_then(|staged| staged.replace(&path, &new.bytes()))
                     .unwrap_or(false),
-                Step::MovedTo(to) => rename(&to, &path).is_ok(),
+                Step::MovedTo(to) | Step::Removed(to) => rename(&to, &path).is_ok(),
                 Step::Relinked { old_target } => relink(&path, &old_target).is_ok(),
             };
             if !is_undone {

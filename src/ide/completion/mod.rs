@@ -11,7 +11,7 @@ use crate::agents::spec;
 use crate::agents::{Syntax, Targets};
 use crate::syntax::text::{escape_markdown, excerpt};
 use crate::syntax::{Span, line_ending, yaml};
-use crate::workspace::{Document, Kind, Project};
+use crate::workspace::{Document, Kind, Project, Skill};
 
 /// Past this, the list is narrowed here and asked for again as the user types.
 const MOST_ITEMS: usize = 300;
@@ -105,9 +105,13 @@ fn skeleton(document: &Document) -> Item {
             .replace('\n', line_ending(document.text()))
     };
     Item {
-        text: write(["What it does. Use when the user asks for it.", "Title", "The steps."]),
+        text: write([
+            &format!("{}. Use when the user asks for it.", Skill::PLACEHOLDER),
+            "Title",
+            "The steps.",
+        ]),
         snippet: Some(write([
-            "${1:What it does}. Use when ${2:the user asks for it}.",
+            &format!("${{1:{}}}. Use when ${{2:the user asks for it}}.", Skill::PLACEHOLDER),
             "${3:Title}",
             "$0",
         ])),

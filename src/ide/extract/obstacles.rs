@@ -6,6 +6,7 @@ use crate::agents::claude_code::body::{declared_arguments, inline_commands, posi
 use crate::agents::{Quirk, Targets};
 use crate::menu::Markers;
 use crate::references::Form;
+use crate::rules::literal_dollars;
 use crate::syntax::html::{Tag, tags};
 use crate::syntax::text::excerpt;
 use crate::syntax::{Edit, Span, occurrences};
@@ -24,7 +25,8 @@ pub(super) fn tie(document: &Document, body: Span) -> Option<String> {
 }
 
 pub(super) fn lost_expansion(document: &Document, body: Span) -> Option<String> {
-    let span = first_expansion(document, body).filter(|_| is_expanded(document))?;
+    let span = first_expansion(document, body, &literal_dollars(document))
+        .filter(|_| is_expanded(document))?;
     let written = excerpt(&document.text()[span], 40);
     Some(format!("it has `{written}`, which is expanded only in SKILL.md itself"))
 }
@@ -33,7 +35,7 @@ pub(super) fn lost_expansion(document: &Document, body: Span) -> Option<String> 
 pub(super) fn new_expansion(document: &Document, readers: Targets, body: Span) -> Option<String> {
     let text = document.text();
     let price = || positional_arguments(&text[..body.end], body.start).first().map(|it| it.0);
-    let span = first_expansion(document, body).or_else(price).filter(|_| expands(readers))?;
+    let span = first_expansion(document, body, &[]).or_else(price).filter(|_| expands(readers))?;
     Some(format!("it has `{}`, which would be expanded in a skill", excerpt(&text[span], 40)))
 }
 
@@ -66,7 +68,8 @@ fn expands(readers: Targets) -> bool {
     readers.any_with(Quirk::ExpandsBodies)
 }
 
-fn first_expansion(document: &Document, body: Span) -> Option<Span> {
+/// Apart from the sorted `spared`.
+fn first_expansion(document: &Document, body: Span, spared: &[Span]) -> Option<Span> {
     let (text, markdown) = (&document.text()[..body.end], document.markdown());
     let names = document.fields().map(declared_arguments).unwrap_or_default();
     let takes_arguments = !names.is_empty() || document.field("argument-hint").is_some();
@@ -87,7 +90,8 @@ fn first_expansion(document: &Document, body: Span) -> Option<Span> {
     let positional = positional_arguments(text, body.start)
         .into_iter()
         .filter(|&(_, index)| takes_arguments || index <= LAST_LIKELY_ARGUMENT)
-        .map(|(span, _)| span);
+        .map(|(span, _)| span)
+        .filter(|span| spared.binary_search(span).is_err());
     let blocks = markdown.code_blocks.iter();
     let run = blocks.filter(|block| body.contains(block.span.start) && block.language == "!");
     let commands = inline_commands(text, body.start, markdown);

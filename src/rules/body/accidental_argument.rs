@@ -37,40 +37,75 @@ enum Use {
     Argument,
 }
 
+/// Each `$1` and its relatives in a file, with its number.
+struct Uses {
+    arguments: Vec<(Span, usize, Use)>,
+    accidents: Vec<(Span, usize, Use)>,
+    declared: usize,
+    is_mixed: bool,
+}
+
+/// The spans that are taken for no argument, and so lose nothing in a file that is not expanded.
+pub(crate) fn literal_dollars(document: &Document) -> Vec<Span> {
+    Uses::of(document).map(|uses| uses.literal().collect()).unwrap_or_default()
+}
+
+impl Uses {
+    fn of(document: &Document) -> Option<Uses> {
+        let text = document.text();
+        let mut found = positional_arguments(text, document.body_start());
+        found.retain(|&(_, index)| index < MOST_ARGUMENTS);
+        if found.is_empty() {
+            return None;
+        }
+        let hinted = document
+            .field("argument-hint")
+            .map_or(0, |hint| hinted_arguments(&text[hint.value.content_span(text)]));
+        let names = document.fields().map(declared_arguments).unwrap_or_default();
+        let declared = hinted.max(names.len());
+        let mut uses: Vec<(Span, usize, Use)> = found
+            .into_iter()
+            .map(|(span, index)| (span, index, use_of(document, span, index, declared)))
+            .collect();
+        settle_unclear(&mut uses);
+        // Among prices, and with no argument declared, `$1` is one more.
+        let is_price_list = declared == 0
+            && uses.iter().any(|&(.., used)| used == Use::Price)
+            && !text.contains("$ARGUMENTS")
+            && document.kind() == Kind::Skill;
+        // Nobody starts counting at two.
+        let starts_late = uses.iter().all(|&(_, index, used)| used != Use::Argument || index > 1)
+            && names.is_empty();
+        let (arguments, accidents): (Vec<_>, Vec<_>) = uses
+            .into_iter()
+            .partition(|&(.., used)| used == Use::Argument && !is_price_list && !starts_late);
+        // A script's `$1` beside the skill's own may be the same thing, so neither is rewritten.
+        let last_argument = arguments.iter().map(|&(_, index, _)| index).max();
+        let is_mixed = accidents
+            .iter()
+            .any(|&(_, index, used)| used == Use::Code && Some(index) <= last_argument);
+        Some(Uses { arguments, accidents, declared, is_mixed })
+    }
+
+    /// Only these are moved to a bundled file, by the advice here and by `move-section`.
+    fn literal(&self) -> impl Iterator<Item = Span> {
+        let is_literal = |&&(_, index, used): &&(Span, usize, Use)| match used {
+            Use::Price => true,
+            Use::Code => !self.is_mixed,
+            Use::Unclear => index != 1 && self.declared == 0,
+            Use::Argument => false,
+        };
+        self.accidents.iter().filter(is_literal).map(|&(span, ..)| span)
+    }
+}
+
 fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
     let Some(agent) = expanded_by(checker) else { return };
-    let mut found = positional_arguments(text, document.body_start());
-    found.retain(|&(_, index)| index < MOST_ARGUMENTS);
-    if found.is_empty() {
-        return;
-    }
-    let hinted = document
-        .field("argument-hint")
-        .map_or(0, |hint| hinted_arguments(&text[hint.value.content_span(text)]));
+    let Some(uses) = Uses::of(document) else { return };
+    let is_all_literal = uses.literal().count() == uses.accidents.len();
+    let Uses { arguments, accidents, declared, is_mixed } = uses;
     let names = document.fields().map(declared_arguments).unwrap_or_default();
-    let declared = hinted.max(names.len());
-    let mut uses: Vec<(Span, usize, Use)> = found
-        .into_iter()
-        .map(|(span, index)| (span, index, use_of(document, span, index, declared)))
-        .collect();
-    settle_unclear(&mut uses);
-    // Among prices, and with no argument declared, `$1` is one more.
-    let is_price_list = declared == 0
-        && uses.iter().any(|&(.., used)| used == Use::Price)
-        && !text.contains("$ARGUMENTS")
-        && document.kind() == Kind::Skill;
-    // Nobody starts counting at two.
-    let starts_late =
-        uses.iter().all(|&(_, index, used)| used != Use::Argument || index > 1) && names.is_empty();
-    let (arguments, accidents): (Vec<_>, Vec<_>) = uses
-        .into_iter()
-        .partition(|&(.., used)| used == Use::Argument && !is_price_list && !starts_late);
-    // A script's `$1` beside the skill's own may be the same thing, so neither is rewritten.
-    let last_argument = arguments.iter().map(|&(_, index, _)| index).max();
-    let is_mixed =
-        accidents.iter().any(|&(_, index, used)| used == Use::Code && Some(index) <= last_argument);
-
     let takes_none =
         declared == 0 && document.kind() == Kind::Skill && !text.contains("$ARGUMENTS");
     let severity_of = |uses: &[(Span, usize, Use)]| {
@@ -110,7 +145,7 @@ fn check(checker: &mut Checker<'_>) {
         accidents.iter().map(|&(span, ..)| Edit::insert(span.start, "\\")).collect();
     let advice = if index == 1 && matches!(used, Use::Argument | Use::Unclear) {
         "Write `$ARGUMENTS` if you mean what the user typed, or else `\\$1`.".to_owned()
-    } else if used != Use::Price && document.markdown().is_code(span.start) {
+    } else if is_all_literal && used != Use::Price && document.markdown().is_code(span.start) {
         format!("Write `\\${index}`, or move the code to a bundled file.")
     } else {
         format!("Write `\\${index}`.")

@@ -1,4 +1,4 @@
-mod accidental_argument;
+pub(super) mod accidental_argument;
 mod accidental_command;
 mod exposed_credential;
 mod invisible_text;

@@ -2,6 +2,7 @@ use rustc_hash::FxHashSet;
 
 use crate::agents::Import;
 use crate::rules::prelude::*;
+use crate::sync::{ImportPlace, SpareImport};
 use crate::vfs::paths::joined;
 
 rule! {
@@ -44,11 +45,27 @@ fn check(checker: &mut Checker<'_>) {
             let tokens =
                 project.config.tokenizer.show(project.tokens_of(&copy.path).unwrap_or_default());
             let message = format!(
-                "{agent} has {} already, so this import sends its {tokens} tokens twice on every turn. Remove it, or make this file a link to that one.",
-                project.show(&copy.path)
+                "{agent} has {} already, so this import sends its {tokens} tokens twice on every turn. {}",
+                project.show(&copy.path),
+                advice(project, SpareImport::of(project, document, import.span, &copy.path))
             );
             checker.report(import.span, message).agents(agent).related =
                 Some(copy.path.to_path_buf());
+        }
+    }
+}
+
+fn advice(project: &Project, import: SpareImport) -> String {
+    match import {
+        SpareImport::Removable => "Remove it.".to_owned(),
+        SpareImport::Alone => {
+            "Make this file a link to that one, as `skill-lsp sync` does.".to_owned()
+        }
+        SpareImport::Needed(agent, Some(ImportPlace { path, line })) => {
+            format!("{agent} needs it, so move it to {} as `{line}`.", project.show(&path))
+        }
+        SpareImport::Needed(agent, None) => {
+            format!("{agent} needs it, so keep one instruction file, as `skill-lsp sync` does.")
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::rules::not_skills::{is_for_other_tool, is_in_another_skill};
 use crate::rules::prelude::*;
 use crate::syntax::Type;
 use crate::syntax::text::listed;
+use crate::workspace::Skill;
 
 rule! {
     /// A required field is absent or empty.
@@ -31,6 +32,7 @@ fn check(checker: &mut Checker<'_>) {
     for table in judged_tables(document).iter().filter(|table| table.map.ty() == Type::Map) {
         if checker.is_skill() && table.format.is_some() {
             check_skill(checker, table);
+            check_placeholder(checker);
             continue;
         }
         let missing: Vec<&str> = table
@@ -147,6 +149,16 @@ fn check_skill(checker: &mut Checker<'_>, table: &Table<'_>) {
         checker
             .report_loss(span_for(document, table, "name"), cause, "Give it its folder's name.")
             .fix(fix);
+    }
+}
+
+fn check_placeholder(checker: &mut Checker<'_>) {
+    let Some(entry) = checker.document.field("description") else { return };
+    let rest = entry.value.text().and_then(|text| text.strip_prefix(Skill::PLACEHOLDER));
+    if rest.is_some_and(|rest| rest.starts_with(". Use when")) {
+        let message = "This is still the placeholder of a new skill, so the model cannot tell what \
+                       the skill is for. Say what it does and when to use it.";
+        checker.report(entry.value.span, message).severity(Severity::Warning);
     }
 }
 

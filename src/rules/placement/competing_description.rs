@@ -30,9 +30,19 @@ rule! {
 }
 
 /// The skills that are listed together, each with the agents that list it.
-type Listing = Vec<(SharedPath, Targets)>;
+pub(super) type Listing = Vec<(SharedPath, Targets)>;
 
 fn check(project: &Project, is_asked: IsAsked<'_>) -> Vec<Note> {
+    let listings = listings(project, is_asked).into_iter();
+    let found = listings.flat_map(|listing| project.cached_part(listing, notes)).collect();
+    if !project.files.is_tracked() {
+        forget_words();
+    }
+    found
+}
+
+/// Those with two skills or more, of which one is asked about.
+pub(super) fn listings(project: &Project, is_asked: IsAsked<'_>) -> Vec<Listing> {
     let mut listings: BTreeMap<(&Key, bool), Listing> = BTreeMap::new();
     for AgentFile { path, role, .. } in project.index.of_kind(Kind::Skill) {
         let in_library = || path.ancestors().find(|above| name_of(above) == "skills");
@@ -50,12 +60,7 @@ fn check(project: &Project, is_asked: IsAsked<'_>) -> Vec<Note> {
     }
     let matters =
         |listing: &Listing| listing.len() > 1 && listing.iter().any(|(it, _)| is_asked(it));
-    let listings = listings.into_values().filter(matters);
-    let found = listings.flat_map(|listing| project.cached_part(listing, notes)).collect();
-    if !project.files.is_tracked() {
-        forget_words();
-    }
-    found
+    listings.into_values().filter(matters).collect()
 }
 
 fn notes(project: &Project, listing: &Listing) -> Vec<Note> {
@@ -108,7 +113,7 @@ fn are_variants(a: &Skill, b: &Skill) -> bool {
 }
 
 /// A name that the other's own description has too is only a shared word.
-fn points_to(skill: &Skill, other: &Skill) -> bool {
+pub(super) fn points_to(skill: &Skill, other: &Skill) -> bool {
     let has_name = |text: &str| {
         text.contains(&other.name)
             && words(text, Span::at(0, text.len())).any(|word| text[word] == *other.name)

@@ -1,7 +1,11 @@
+use std::path::Path;
+
 use crate::agents::Cause;
 use crate::rules::prelude::*;
+use crate::sync::ImportPlace;
 use crate::syntax::words::has_word;
-use crate::vfs::paths::{name_of, relative};
+use crate::vfs::paths::{folder_of, name_of};
+use crate::workspace::Overlap;
 
 rule! {
     /// A CLAUDE.md keeps Claude Code from reading the AGENTS.md beside it.
@@ -9,7 +13,8 @@ rule! {
     /// Claude Code reads AGENTS.md only in a project without a CLAUDE file, and a link or a
     /// sentence that points to it loads nothing. Where the CLAUDE.md does not open by pointing to
     /// it, the two may be meant to differ; where it tells the model to read it, the model mostly
-    /// does. Both are info.
+    /// does. Both are info. The fix puts the import where no other target reads AGENTS.md twice,
+    /// and there is none if the two files share text.
     ///
     /// ```diff
     /// @@ AGENTS.md @@
@@ -54,11 +59,9 @@ fn check(checker: &mut Checker<'_>) {
     });
     let points_back =
         hidden.text().len() < OPENING && hidden.text().contains(name_of(&document.path));
-    if is_copied || tries_import || points_back {
+    if is_copied || tries_import || points_back || project.is_agent_specific(&agents_md) {
         return;
     }
-    let (import, newline) =
-        (format!("@{}", relative(&agents_md, document.folder())), line_ending(text));
     let is_pointer = mention.is_some_and(|span| {
         let opening = text[..span.start].to_lowercase();
         span.start < OPENING
@@ -66,16 +69,51 @@ fn check(checker: &mut Checker<'_>) {
             && !["read", "follow", "see"].iter().any(|verb| has_word(&opening, verb))
     });
     let is_unmeant = is_pointer || name_of(&document.path).contains(".local.");
-    let message = format!(
-        "Because this file exists, {agent} does not load AGENTS.md. Import it with a line \
-         `{import}`."
-    );
+    let overlap = Overlap::of(project, &document.path, &agents_md);
+    // Near copies are `drifted-mirror`'s.
+    let is_near_copy = |it: &Overlap| it.has_drifted() || it.own_lines[1].is_none();
+    if !is_unmeant && overlap.as_ref().is_some_and(is_near_copy) {
+        return;
+    }
+    let (advice, fix) = match overlap {
+        Some(_) => (
+            "An import would repeat what the two share; `skill-lsp sync` shows how they differ."
+                .to_owned(),
+            None,
+        ),
+        None => import(project, document, &agents_md, agent),
+    };
+    let message = format!("Because this file exists, {agent} does not load AGENTS.md. {advice}");
     checker
         .report(mention.unwrap_or_else(|| document.first_line()), message)
         .severity(if is_unmeant { RULE.severity } else { Severity::Info })
-        .fix(Fix::guess(
-            "Import AGENTS.md",
-            Edit::insert(document.body_start(), format!("{import}{newline}{newline}")),
-        ))
+        .fix(fix)
         .related = Some(agents_md);
+}
+
+/// The advice and the fix.
+fn import(
+    project: &Project,
+    document: &Document,
+    file: &Path,
+    agent: Target,
+) -> (String, Option<Fix>) {
+    let place = ImportPlace::find(project, folder_of(file), file, agent, &document.path);
+    let Some(ImportPlace { path, line }) = place else {
+        return ("`skill-lsp sync` looks for a layout that serves every target.".to_owned(), None);
+    };
+    let (shown, newline) = (project.show(&path), line_ending(document.text()));
+    if path == document.path {
+        let edit = Edit::insert(document.body_start(), format!("{line}{newline}{newline}"));
+        return (
+            format!("Import it with a line `{line}`."),
+            Some(Fix::guess("Import AGENTS.md", edit)),
+        );
+    }
+    let advice = format!(
+        "Import it with a line `{line}` in {shown}; here, another agent would get it twice."
+    );
+    let is_new = !project.files.exists(&path);
+    let create = Action::Create(vec![(path, line + newline)]);
+    (advice, is_new.then(|| Fix::guess(format!("Import AGENTS.md in {shown}"), create)))
 }

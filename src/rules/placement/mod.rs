@@ -2,10 +2,13 @@ mod competing_description;
 mod drifted_mirror;
 mod duplicate_name;
 mod hidden_agents_md;
+mod leaves_skill_folder;
 mod misplaced_skill;
 mod shadowed_builtin;
+mod shared_trigger;
 mod skipped_by_installer;
 mod unloaded_agents_md;
+mod unreached_by_target;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,13 +21,18 @@ use crate::workspace::{AgentFile, Skill};
 pub(super) static RULES: &[&Rule] = &[
     &misplaced_skill::RULE,
     &skipped_by_installer::RULE,
+    &leaves_skill_folder::RULE,
     &duplicate_name::RULE,
     &drifted_mirror::RULE,
     &competing_description::RULE,
+    &shared_trigger::RULE,
     &shadowed_builtin::RULE,
     &hidden_agents_md::RULE,
     &unloaded_agents_md::RULE,
+    &unreached_by_target::RULE,
 ];
+
+pub(super) static UNREACHED: &Rule = &unreached_by_target::RULE;
 
 type Namesake<'a> = (&'a AgentFile, &'a Skill);
 

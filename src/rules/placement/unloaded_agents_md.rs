@@ -4,8 +4,9 @@ use std::path::Path;
 use crate::agents::Cause;
 use crate::references::is_template;
 use crate::rules::prelude::*;
+use crate::sync::{ImportPlace, stands_apart};
 use crate::syntax::text::some_of;
-use crate::vfs::paths::{folder_of, name_of};
+use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::{AgentFile, Load};
 
 rule! {
@@ -41,6 +42,7 @@ fn check(project: &Project) -> Vec<Note> {
             let loads = project.loads(agent, folder);
             if let Some(Cause::OtherFile(hider)) = loads.find(&real).and_then(Load::cause)
                 && !hider.starts_with(folder)
+                && !project.is_agent_specific(&file.path)
                 && !file.role.importers.iter().any(|&(importer, _)| importer == agent)
                 && !project.document(&file.path).is_some_and(|own| is_template(project, &own))
             {
@@ -50,9 +52,10 @@ fn check(project: &Project) -> Vec<Note> {
     }
     let mut notes = Vec::new();
     for ((hider, agent), files) in &hidden {
+        let companion = companion(project, *agent, &files[0].path);
         for (index, file) in files.iter().enumerate() {
             let others = if index == 0 { &files[1..] } else { &[] };
-            let mut note = note(project, *agent, hider, &file.path, others);
+            let mut note = note(project, *agent, hider, &companion, &file.path, others);
             note.severity = (index > 0).then_some(Severity::Hint);
             notes.push(note);
         }
@@ -60,29 +63,27 @@ fn check(project: &Project) -> Vec<Note> {
     notes
 }
 
-/// Whether the folder is a project of its own for users to start from, or is one agent's.
-fn stands_apart(project: &Project, folder: &Path) -> bool {
-    let mut above = folder_of(folder).strip_prefix(&project.root).into_iter().flatten();
-    above.any(|name| matches!(name.to_str(), Some("examples" | "samples" | "demos" | "cookbook")))
-        || Target::ALL.iter().any(|agent| {
-            agent.profile().folder.and_then(|own| own.strip_prefix('.')) == Some(name_of(folder))
-        })
+/// The way from a hidden file's folder to the file that is to import it.
+fn companion(project: &Project, agent: Target, path: &Path) -> String {
+    let (folder, usual) = (folder_of(path), agent.profile().instruction_files[0]);
+    let place = ImportPlace::find(project, folder, path, agent, &folder.join(usual));
+    place.map_or_else(|| usual.to_owned(), |place| relative(&place.path, folder))
 }
 
 fn note(
     project: &Project,
     agent: Target,
     hider: &Path,
+    companion: &str,
     path: &Path,
     others: &[&AgentFile],
 ) -> Note {
-    let companion = agent.profile().instruction_files[0];
     let paths: Vec<String> = others.iter().map(|file| project.show(&file.path)).collect();
     let likewise = match &paths[..] {
         [] => String::new(),
         paths => format!(" The same goes for {}.", some_of(paths, 3)),
     };
-    let import = format!("@{}", name_of(path));
+    let import = format!("@{}", relative(path, folder_of(&path.with_file_name(companion))));
     let message = format!(
         "{agent} never loads this file, because {} exists. Add a {companion} beside it that holds \
          `{import}`.{likewise}",

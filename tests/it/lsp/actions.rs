@@ -201,3 +201,43 @@ fn a_section_that_takes_arguments_stays() {
     let offered = actions(&mut Client::start(&sandbox), &path, &cursor);
     assert!(offered.iter().all(|action| action["kind"] != "refactor.extract"));
 }
+
+#[test]
+fn a_move_that_is_refused_is_shown_disabled_with_its_reason() {
+    let body = "# Audit\n\nStart.\n\n## ▮Steps\n\nAudit $ARGUMENTS.\n";
+    let (sandbox, path, cursor) =
+        with_cursor(&format!("@@ .claude/skills/a/SKILL.md @@\n{}", skill("a", body)));
+    for (is_supported, expected) in [(true, 1), (false, 0)] {
+        let support = json!({"codeActionLiteralSupport": {}, "disabledSupport": is_supported});
+        let mut client = Client::start_with(
+            &sandbox,
+            &json!({"capabilities": {"textDocument": {"codeAction": support}}}),
+        );
+        client.open(&path);
+        let mut offered = actions(&mut client, &path, &cursor);
+        offered.retain(|action| action["kind"] == "refactor.extract");
+        assert_eq!(offered.len(), expected, "{offered:?}");
+        assert!(offered.iter().all(|it| text(&it["disabled"]["reason"]).contains("`$ARGUMENTS`")));
+    }
+}
+
+#[test]
+fn the_action_on_an_unreached_file_syncs_the_saved_project() {
+    let sandbox = Sandbox::new(
+        "@@ skill-lsp.toml @@\ntargets = [\"claude-code\", \"codex\"]\n@@ CLAUDE.md @@\nBe brief.\n",
+    );
+    let mut client = Client::start(&sandbox);
+    client.open("CLAUDE.md");
+    client.await_rules("CLAUDE.md", &["unreached-by-target"]);
+    let command = actions(&mut client, "CLAUDE.md", &start())[0]["command"].clone();
+    client.replace("CLAUDE.md", "brief", "kind");
+    let refusal = client.try_request("workspace/executeCommand", &command).unwrap_err();
+    assert_eq!(refusal["message"], "save CLAUDE.md first");
+    client.replace("CLAUDE.md", "kind", "brief");
+    client.request("workspace/executeCommand", &command);
+    assert!(
+        text(&client.await_message("window/showMessage")["message"]).starts_with("Changed 1 path.")
+    );
+    assert_eq!(sandbox.read("AGENTS.md"), "Be brief.\n");
+    client.await_rules("CLAUDE.md", &[]);
+}

@@ -74,7 +74,7 @@ fn a_link_follows_its_target_in_files_that_are_not_open() {
     let mut client = Client::start(&sandbox);
     client.await_rules("a/SKILL.md", &["broken-link"]);
     sandbox.write("docs/x.txt", "");
-    client.await_rules("a/SKILL.md", &[]);
+    client.await_rules("a/SKILL.md", &["leaves-skill-folder"]);
     std::fs::remove_file(sandbox.path("docs/x.txt")).unwrap();
     client.await_rules("a/SKILL.md", &["broken-link"]);
 }

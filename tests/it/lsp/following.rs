@@ -7,6 +7,8 @@ use serde_json::json;
 use super::client::Client;
 use crate::support::{Sandbox, skill};
 
+const MAY_LEAVE: &str = "rules.leaves-skill-folder = \"off\"\n";
+
 fn linking_to(target: &str, more: &str) -> Sandbox {
     Sandbox::new(&format!("@@ a/SKILL.md @@\n{}{more}", skill("a", &format!("[x]({target})\n"))))
 }
@@ -22,6 +24,7 @@ fn started(sandbox: &Sandbox) -> Client<'_> {
 #[test]
 fn a_heading_is_followed_in_a_file_that_no_agent_reads() {
     let sandbox = linking_to("../docs/g.md#setup", "@@ docs/g.md @@\n# Setup\n");
+    sandbox.write("skill-lsp.toml", MAY_LEAVE);
     let mut client = started(&sandbox);
     sandbox.write("docs/g.md", "# Install\n");
     client.await_rules("a/SKILL.md", &["broken-anchor"]);
@@ -34,7 +37,7 @@ fn a_target_is_followed_in_folders_that_are_not_searched() {
     for folder in ["node_modules/kit", "excluded", "other"] {
         let target = format!("{folder}/g.md");
         let sandbox = linking_to(&format!("../{target}#setup"), "@@ .gitignore @@\nother\n");
-        sandbox.write("skill-lsp.toml", "exclude = [\"excluded\"]\n");
+        sandbox.write("skill-lsp.toml", format!("exclude = [\"excluded\"]\n{MAY_LEAVE}"));
         sandbox.write(&target, "# Install\n");
         let mut client = Client::start(&sandbox);
         client.await_rules("a/SKILL.md", &["broken-anchor"]);

@@ -1,0 +1,472 @@
+//! `skill-lsp sync`, and the rules whose advice comes from it.
+
+use expect_test::expect;
+
+use crate::support::{Sandbox, items, skill, text};
+
+const AGENTS: [&str; 5] = ["claude-code", "codex", "opencode", "gemini", "copilot"];
+const SHARED: &str = "Run the whole test suite before every commit, and never push while it fails.\n\n\
+                      Keep each pull request to one change, and say in its body why it is needed.\n\n";
+
+fn project(targets: &[&str], fixture: &str) -> Sandbox {
+    let sandbox = Sandbox::new(fixture);
+    sandbox.write("skill-lsp.toml", format!("targets = {targets:?}\n"));
+    sandbox
+}
+
+fn commit(sandbox: &Sandbox) {
+    for command in ["init -q", "add -A", "commit -qm all"] {
+        sandbox.git(".", command);
+    }
+}
+
+fn link(sandbox: &Sandbox, path: &str) -> Option<String> {
+    let target = std::fs::read_link(sandbox.path(path)).ok()?;
+    Some(target.to_str().unwrap().replace('\\', "/"))
+}
+
+/// Writes, and requires that a second run changes nothing and that `check` has no new fault.
+fn sync(sandbox: &Sandbox, flags: &[&str]) -> String {
+    let faults = || sandbox.findings().lines().filter(|line| !line.contains(" info[")).count();
+    let (before, output) = (faults(), sandbox.run(&[&["sync", "--write"], flags].concat()));
+    assert_eq!(output.code, 0, "{}{}", output.stdout, output.stderr);
+    let (files, again) = (sandbox.snapshot(), sandbox.run(&[&["sync", "--write"], flags].concat()));
+    assert!(again.stderr.contains("Nothing had to change"), "{}{}", again.stdout, again.stderr);
+    assert_eq!(sandbox.snapshot(), files);
+    assert_eq!(sandbox.run(&[&["sync", "--check"], flags].concat()).code, 0);
+    assert!(faults() <= before, "{}", sandbox.findings());
+    output.stdout
+}
+
+/// How often an agent that is started in `folder` is sent `words`, and lists the skill of that name.
+fn times(sandbox: &Sandbox, agent: &str, folder: &str, words: &str) -> usize {
+    let plan = sandbox.json(&["context", folder, "--agent", agent, "--no-home"]);
+    let files = items(&plan["instructions"])
+        .iter()
+        .filter(|it| it["text"].as_str().is_some_and(|it| it.contains(words)));
+    let is_listed = |it: &&serde_json::Value| {
+        it["name"] == words && ["listed", "name only"].contains(&text(&it["fate"]))
+    };
+    files.count() + items(&plan["skills"]).iter().filter(is_listed).count()
+}
+
+fn assert_once(sandbox: &Sandbox, agents: &[&str], folder: &str, all: &[&str]) {
+    for (agent, words) in
+        agents.iter().flat_map(|agent| all.iter().map(move |words| (agent, words)))
+    {
+        assert_eq!(times(sandbox, agent, folder, words), 1, "{agent} in {folder}: {words}");
+    }
+}
+
+fn with_two_skills(targets: &[&str]) -> Sandbox {
+    let [prune, graft] = ["prune", "graft"].map(|name| skill(name, "Cut cleanly.\n"));
+    project(
+        targets,
+        &format!(
+            "@@ CLAUDE.md @@\nWeigh in grams.\n@@ .claude/skills/prune/SKILL.md @@\n{prune}@@ .claude/skills/graft/SKILL.md @@\n{graft}"
+        ),
+    )
+}
+
+#[test]
+fn only_write_changes_files_and_only_check_fails() {
+    let sandbox = with_two_skills(&["claude-code", "codex"]);
+    let (files, plain) = (sandbox.snapshot(), sandbox.run(&["sync"]));
+    expect![[r#"
+        Targets: Claude Code and Codex
+
+        Codex lacks CLAUDE.md.
+        Codex lacks 2 skills in .claude/skills (graft and prune).
+
+        Steps:
+          link .agents/skills to ../.claude/skills
+          link AGENTS.md to CLAUDE.md
+
+        Tokens at start-up:
+          Claude Code: ≈26 before, ≈26 after
+          Codex: 0 before, 35 after
+
+        `skill-lsp sync --write` takes these steps.
+    "#]]
+    .assert_eq(&plain.stdout);
+    let diff = sandbox.run(&["sync", "--diff"]);
+    assert_eq!(
+        diff.stdout,
+        "link .agents/skills to ../.claude/skills\nlink AGENTS.md to CLAUDE.md\n"
+    );
+    assert_eq!([plain.code, diff.code, sandbox.run(&["sync", "--check"]).code], [0, 0, 1]);
+    assert_eq!(sandbox.snapshot(), files);
+}
+
+#[test]
+fn three_links_serve_five_agents() {
+    let sandbox = with_two_skills(&AGENTS);
+    let steps = sync(&sandbox, &[]).lines().filter(|line| line.starts_with("  link")).count();
+    assert_eq!(steps, 3);
+    assert_once(&sandbox, &AGENTS, ".", &["Weigh in grams.", "prune", "graft"]);
+    assert_eq!(sandbox.findings(), "");
+}
+
+#[test]
+fn every_usual_start_ends_with_each_text_once() {
+    let starts = [
+        "@@ AGENTS.md @@\nWeigh in grams.\n",
+        "@@ GEMINI.md @@\nWeigh in grams.\n",
+        "@@ .claude/CLAUDE.md @@\nWeigh in grams.\n",
+        "@@ .github/copilot-instructions.md @@\nWeigh in grams.\n",
+        "@@ AGENTS.md @@\nWeigh in grams.\n@@ CLAUDE.md @@\n@AGENTS.md\n@@ GEMINI.md @@\n@./AGENTS.md\n",
+        "@@ AGENTS.md @@\nWeigh in grams.\n@@ CLAUDE.md @@\n# For Claude\n\n@AGENTS.md\n",
+        "@@ AGENTS.md @@\nWeigh in grams.\n@@ CLAUDE.md @@\nWeigh in grams.\n",
+    ];
+    for (start, flags) in starts.into_iter().flat_map(|it| [(it, &[][..]), (it, &["--copy"])]) {
+        let sandbox = project(&AGENTS, start);
+        let said = sync(&sandbox, flags);
+        assert!(flags.is_empty() || !said.contains("link"), "{said}");
+        for agent in AGENTS {
+            assert_eq!(times(&sandbox, agent, ".", "Weigh in grams."), 1, "{agent} {start}{said}");
+        }
+    }
+}
+
+#[test]
+fn nested_folders_are_served_and_a_setting_stands_in_for_many_links() {
+    let sandbox = project(
+        &["claude-code", "codex"],
+        &format!(
+            "@@ CLAUDE.md @@\nWeigh in grams.\n@@ my api/CLAUDE.md @@\nUse litres.\n@@ web/CLAUDE.md @@\nUse metres.\n\
+         @@ web/.claude/skills/paint/SKILL.md @@\n{}@@ examples/a/CLAUDE.md @@\nWrite haiku.\n",
+            skill("paint", "Paint.\n")
+        ),
+    );
+    sandbox.write(".codex/config.toml", "# Ours\r\n[features]\r\nhooks = true\r\n");
+    sync(&sandbox, &[]);
+    assert_eq!(
+        sandbox.read(".codex/config.toml"),
+        "project_doc_fallback_filenames = [\"CLAUDE.md\"]\r\n# Ours\r\n[features]\r\nhooks = true\r\n"
+    );
+    assert_once(&sandbox, &["claude-code", "codex"], "my api", &["Weigh in grams.", "Use litres."]);
+    assert_once(&sandbox, &["claude-code", "codex"], "web", &["Use metres.", "paint"]);
+    assert!(!sandbox.path("AGENTS.md").exists() && !sandbox.path("examples/a/AGENTS.md").exists());
+}
+
+#[test]
+fn a_settings_file_that_exists_is_edited_in_place_of_a_new_file() {
+    let sandbox = project(
+        &["gemini", "copilot"],
+        "@@ AGENTS.md @@\nWeigh in grams.\n@@ api/AGENTS.md @@\nUse litres.\n\
+        @@ .gemini/settings.json @@\n{\n  // Ours\n  \"context\": {\"fileName\": \"TEAM.md\"}\n}\n",
+    );
+    sync(&sandbox, &[]);
+    let settings = sandbox.read(".gemini/settings.json");
+    assert!(
+        settings.contains("// Ours") && settings.contains(r#"["TEAM.md", "AGENTS.md"]"#),
+        "{settings}"
+    );
+    assert_once(&sandbox, &["gemini", "copilot"], "api", &["Weigh in grams.", "Use litres."]);
+    assert!(!sandbox.path("GEMINI.md").exists());
+}
+
+#[test]
+fn skills_that_are_linked_one_by_one_stay_so() {
+    let sandbox = project(
+        &["claude-code", "codex"],
+        &format!("@@ skills/prune/SKILL.md @@\n{}", skill("prune", "Cut.\n")),
+    );
+    sandbox.link(".claude/skills/prune", "../../skills/prune");
+    sync(&sandbox, &[]);
+    assert_eq!(link(&sandbox, ".agents/skills/prune").unwrap(), "../../skills/prune");
+}
+
+#[test]
+fn files_that_differ_wait_for_prefer_and_for_a_commit() {
+    let sandbox = project(
+        &["claude-code", "codex"],
+        &format!("@@ CLAUDE.md @@\n{SHARED}Use npx.\n@@ AGENTS.md @@\n{SHARED}Use bunx.\n"),
+    );
+    let findings = sandbox.findings();
+    assert!(
+        findings.contains("info[drifted-mirror]") && findings.contains("Use bunx."),
+        "{findings}"
+    );
+    assert_eq!(findings.lines().count(), 1, "{findings}");
+    let (files, refused) = (sandbox.snapshot(), sandbox.run(&["sync", "--write"]));
+    assert!(
+        refused.code == 1 && refused.stdout.contains("-Use npx.\n+Use bunx.\n"),
+        "{}",
+        refused.stdout
+    );
+    let unsaved = sandbox.run(&["sync", "--write", "--prefer", "AGENTS.md"]);
+    assert!(
+        unsaved.code == 2 && unsaved.stderr.contains("not in the last commit"),
+        "{}",
+        unsaved.stderr
+    );
+    assert_eq!(sandbox.snapshot(), files);
+    commit(&sandbox);
+    let said = sync(&sandbox, &["--prefer", "AGENTS.md"]);
+    assert!(said.contains("drops 1 line of CLAUDE.md:\n-Use npx.\n"), "{said}");
+    assert_eq!(link(&sandbox, "CLAUDE.md").unwrap(), "AGENTS.md");
+}
+
+#[test]
+fn a_file_cannot_replace_what_it_imports() {
+    let sandbox = project(
+        &["claude-code", "codex"],
+        "@@ CLAUDE.md @@\n@AGENTS.md\nPlan first.\n@@ AGENTS.md @@\nWeigh in grams.\n",
+    );
+    commit(&sandbox);
+    let (files, output) =
+        (sandbox.snapshot(), sandbox.run(&["sync", "--write", "--prefer", "CLAUDE.md"]));
+    assert!(
+        output.code == 1 && output.stdout.contains("CLAUDE.md imports AGENTS.md"),
+        "{}",
+        output.stdout
+    );
+    assert_eq!(sandbox.snapshot(), files);
+}
+
+#[test]
+fn a_copy_is_whole_keeps_private_files_back_and_is_renewed_only_when_told() {
+    let sandbox = with_two_skills(&["claude-code", "codex"]);
+    let (original, copy) = (".claude/skills/prune", ".agents/skills/prune");
+    sandbox.write(".gitignore", ".claude/skills/prune/.env\n");
+    sandbox.write(&format!("{original}/.env"), "KEY=1");
+    sandbox.write(&format!("{original}/assets/a.png"), [0x89, 0, 0xff]);
+    commit(&sandbox);
+    sandbox.git(".", "config core.symlinks false");
+    sync(&sandbox, &[]);
+    assert_eq!(
+        std::fs::read(sandbox.path(&format!("{copy}/assets/a.png"))).unwrap(),
+        [0x89, 0, 0xff]
+    );
+    assert!(
+        link(&sandbox, "AGENTS.md").is_none() && !sandbox.path(&format!("{copy}/.env")).exists()
+    );
+    commit(&sandbox);
+    sandbox.write(&format!("{original}/SKILL.md"), skill("prune", "Cut in winter.\n"));
+    sandbox.write("CLAUDE.md", "Weigh in ounces.\n");
+    assert_eq!(sandbox.run(&["sync", "--write"]).code, 1);
+    let unsaved = sandbox.run(&["sync", "--write", "--prefer", ".agents", "--prefer", "CLAUDE.md"]);
+    assert!(unsaved.code == 2 && unsaved.stderr.contains(original), "{}", unsaved.stderr);
+    sync(&sandbox, &["--prefer", ".claude", "--prefer", "CLAUDE.md"]);
+    assert!(sandbox.read(&format!("{copy}/SKILL.md")).contains("winter"));
+    assert_eq!(sandbox.read("AGENTS.md"), "Weigh in ounces.\n");
+    assert_eq!(std::fs::read_dir(sandbox.path(".agents/skills")).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_copied_script_stays_executable() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = with_two_skills(&["codex"]);
+    sandbox.write(".claude/skills/prune/cut.sh", "true\n");
+    std::fs::set_permissions(
+        sandbox.path(".claude/skills/prune/cut.sh"),
+        PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
+    sync(&sandbox, &["--copy"]);
+    assert_eq!(
+        sandbox.path(".agents/skills/prune/cut.sh").metadata().unwrap().permissions().mode()
+            & 0o777,
+        0o755
+    );
+}
+
+#[test]
+fn a_write_that_fails_puts_a_replaced_file_back() {
+    let sandbox = with_two_skills(&["claude-code", "codex"]);
+    sandbox.write("AGENTS.md", "Weigh in ounces.\n");
+    // Its name is too long to be set aside under.
+    let name = format!("{}/SKILL.md", "z".repeat(250));
+    sandbox.write(&format!("web/.claude/skills/{name}"), skill("z", "One.\n"));
+    sandbox.write(&format!("web/.agents/skills/{name}"), skill("z", "Two.\n"));
+    commit(&sandbox);
+    let files = sandbox.snapshot();
+    let output =
+        sandbox.run(&["sync", "--write", "--prefer", "CLAUDE.md", "--prefer", "web/.agents"]);
+    assert!(
+        output.code == 2 && output.stderr.contains("cannot write"),
+        "{}{}",
+        output.stdout,
+        output.stderr
+    );
+    assert_eq!(sandbox.snapshot(), files);
+}
+
+#[test]
+fn a_skill_that_is_listed_twice_becomes_one() {
+    let prune = skill("prune", "Cut.\n");
+    let sandbox = project(
+        &["codex"],
+        &format!(
+            "@@ .agents/skills/prune/SKILL.md @@\n{prune}@@ .codex/skills/prune/SKILL.md @@\n{prune}"
+        ),
+    );
+    assert_eq!(times(&sandbox, "codex", ".", "prune"), 2);
+    sync(&sandbox, &[]);
+    assert_once(&sandbox, &["codex"], ".", &["prune"]);
+}
+
+#[test]
+fn what_is_meant_for_one_agent_stays_with_it() {
+    let sandbox = with_two_skills(&[]);
+    sandbox.write("skill-lsp.toml", "targets = [\"claude-code\", \"codex\", \"copilot\"]\nagent-specific = [\"CLAUDE.md\", \"graft/\"]\n");
+    sandbox.write("AGENTS.md", "Use litres.\n");
+    sync(&sandbox, &[]);
+    assert_once(&sandbox, &["claude-code", "codex", "copilot"], ".", &["Use litres.", "prune"]);
+    assert_eq!(
+        ["Weigh in grams.", "graft"].map(|words| times(&sandbox, "codex", ".", words)),
+        [0, 0]
+    );
+    assert_eq!(
+        (sandbox.read("CLAUDE.md"), sandbox.findings()),
+        ("Weigh in grams.\n".into(), String::new())
+    );
+}
+
+#[test]
+fn what_a_target_cannot_be_given_is_said_once_and_passes_the_gate() {
+    let sandbox = with_two_skills(&["claude-code", "codex", "gemini"]);
+    sandbox.write(".claude/rules/sql.md", "---\npaths: [\"*.md\"]\n---\nUse capitals.\n");
+    sandbox.write(".claude/skills/graft/SKILL.md", "---\ndescription: Grafts.\n---\nJoin.\n");
+    sandbox.write(".gitignore", "CLAUDE.local.md\n");
+    sandbox.write("CLAUDE.local.md", "Mine.\n");
+    sync(&sandbox, &[]);
+    expect![[r#"
+        Targets: Claude Code, Codex and Gemini CLI
+
+        Left as it is:
+          Codex and Gemini CLI lack .claude/rules/sql.md: no rule is converted.
+          Gemini CLI lacks 1 skill in .claude/skills (graft): it has no `name`.
+
+        Every target gets all that it can be given.
+    "#]]
+    .assert_eq(&sandbox.run(&["sync", "--check"]).stdout);
+    assert_once(&sandbox, &["codex", "gemini"], ".", &["prune"]);
+}
+
+#[test]
+fn a_step_that_would_bring_a_warning_is_left_out() {
+    let sandbox = with_two_skills(&["claude-code", "codex"]);
+    sandbox.write("CLAUDE.md", "Weigh it. ".repeat(4000));
+    let said = sync(&sandbox, &[]);
+    assert!(
+        said.contains("Codex lacks CLAUDE.md: that would bring warning[instructions-cut]"),
+        "{said}"
+    );
+    assert!(!sandbox.path("AGENTS.md").exists());
+    assert_once(&sandbox, &["codex"], ".", &["prune"]);
+}
+
+#[test]
+fn nothing_is_written_through_a_link_that_leaves_the_project() {
+    let sandbox = with_two_skills(&["claude-code", "gemini"]);
+    sandbox.write("../home/skills/note.txt", "Mine.");
+    sandbox.link(".agents/skills", "../../home/skills");
+    sync(&sandbox, &[]);
+    assert_eq!(std::fs::read_dir(sandbox.path("../home/skills")).unwrap().count(), 1);
+    assert_once(&sandbox, &["gemini"], ".", &["prune"]);
+}
+
+#[test]
+fn check_reports_the_gaps_where_targets_are_set() {
+    let sandbox = with_two_skills(&["claude-code", "codex"]);
+    expect![[r#"
+        .claude/skills/graft/SKILL.md:1:1: info[unreached-by-target] Codex will not find this skill or 1 other (`prune`) in `.claude/skills`. Run `skill-lsp sync`, or list what is meant for one agent under `agent-specific`.
+        CLAUDE.md:1:1: info[unreached-by-target] Codex lacks this file. Run `skill-lsp sync`, or list what is meant for one agent under `agent-specific`.
+    "#]].assert_eq(&sandbox.findings());
+    assert!(
+        sandbox
+            .run(&["check", "--target", "codex", "--format", "concise"])
+            .stdout
+            .contains("CLAUDE.md:1:1: info[unreached-by-target]")
+    );
+    sandbox.write("skill-lsp.toml", "");
+    assert_eq!(sandbox.findings(), "");
+}
+
+#[test]
+fn a_skill_is_judged_for_the_targets_that_read_it() {
+    let sandbox = project(
+        &["claude-code", "codex"],
+        &format!("@@ .agents/skills/audit/SKILL.md @@\n{}", skill("audit", "Audit $ARGUMENTS.\n")),
+    );
+    assert!(
+        sandbox.findings().contains("warning[unexpanded-variable] Codex leaves"),
+        "{}",
+        sandbox.findings()
+    );
+}
+
+#[test]
+fn no_rule_takes_back_the_import_that_another_advises() {
+    let targets = ["claude-code", "copilot"];
+    for folder in [".", "api"] {
+        let sandbox = project(
+            &targets,
+            &format!("@@ CLAUDE.md @@\nPlan first.\n@@ {folder}/AGENTS.md @@\nWeigh in grams.\n"),
+        );
+        assert!(sandbox.findings().contains("-agents-md]"), "{}", sandbox.findings());
+        sandbox.run(&["check", "--fix", "--unsafe-fixes"]);
+        assert_eq!(sandbox.findings(), "");
+        assert_once(&sandbox, &targets, folder, &["Weigh in grams.", "Plan first."]);
+    }
+    let sandbox = project(
+        &targets,
+        "@@ CLAUDE.md @@\n@AGENTS.md\nPlan first.\n@@ AGENTS.md @@\nWeigh in grams.\n",
+    );
+    let findings = sandbox.findings();
+    assert!(
+        findings
+            .contains("Claude Code needs it, so move it to .claude/CLAUDE.md as `@../AGENTS.md`."),
+        "{findings}"
+    );
+}
+
+#[test]
+fn no_fix_imports_a_file_that_overlaps() {
+    let own = |word: &str| format!("{SHARED}{}\n", format!("Mind the {word}. ").repeat(20));
+    let sandbox =
+        Sandbox::new(&format!("@@ CLAUDE.md @@\n{}@@ AGENTS.md @@\n{}", own("bees"), own("pears")));
+    let report = sandbox.json(&["check"]);
+    let finding = &report["findings"][0];
+    assert!(finding["rule"] == "hidden-agents-md" && finding["fix"].is_null(), "{report}");
+}
+
+#[test]
+fn a_link_that_git_ignores_is_made_and_does_not_fail_the_gate() {
+    let fixture = format!(
+        "@@ .gitignore @@\n.claude/\n@@ .agents/skills/prune/SKILL.md @@\n{}",
+        skill("prune", "Cut.\n")
+    );
+    let sandbox = project(&["claude-code", "codex"], &fixture);
+    assert_eq!(sandbox.run(&["sync", "--check"]).code, 0);
+    assert!(sync(&sandbox, &["--copy"]).contains("would drift unseen"));
+    assert!(sync(&sandbox, &[]).contains("each clone needs its own"));
+    assert_once(&sandbox, &["claude-code"], ".", &["prune"]);
+}
+
+#[test]
+fn further_files_in_a_setting_are_no_versions_of_the_instructions() {
+    let sandbox = project(
+        &["codex", "gemini"],
+        "@@ AGENTS.md @@\nWeigh in grams.\n@@ STYLE.md @@\nBe brief.\n\
+        @@ .gemini/settings.json @@\n{\"context\": {\"fileName\": [\"AGENTS.md\", \"STYLE.md\"]}}\n",
+    );
+    assert!(sync(&sandbox, &[]).contains("Codex lacks STYLE.md: only another agent looks there."));
+}
+
+#[test]
+fn a_nested_file_reaches_each_agent_once_when_the_model_reads_beside_it() {
+    let sandbox = project(
+        &AGENTS,
+        "@@ CLAUDE.md @@\nWeigh in grams.\n@@ api/AGENTS.md @@\nUse litres.\n@@ api/a.rs @@\n",
+    );
+    sync(&sandbox, &[]);
+    assert_once(&sandbox, &AGENTS, "api", &["Weigh in grams.", "Use litres."]);
+    for agent in AGENTS.into_iter().filter(|&agent| agent != "codex") {
+        let plan = sandbox.json(&["context", "--agent", agent, "--no-home", "--file", "api/a.rs"]);
+        assert_eq!(plan["later"].to_string().matches("Use litres.").count(), 1, "{agent}");
+    }
+}
