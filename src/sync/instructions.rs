@@ -90,8 +90,11 @@ fn plan_folder(folder: &Folder<'_>, options: &Options, above: &Proposal) -> (Pla
     if differ(project, &texts, &gaps) {
         let kept = options.choice(project, texts.iter().map(|text| &text.paths));
         let obstacle = kept.and_then(|kept| {
-            let withheld =
-                folder.targets.iter().find_map(|it| options.reason_against(&folder.path, it));
+            // An agent that reads a file which gives way cannot be kept from the one that stays.
+            let others = || gaps.iter().enumerate().filter(|&(at, _)| at != kept);
+            let reads_another = |&agent: &Target| others().any(|(_, gap)| !gap.missing.has(agent));
+            let mut readers = folder.targets.iter().filter(reads_another);
+            let withheld = readers.find_map(|agent| options.reason_against(&folder.path, agent));
             withheld.cloned().or_else(|| imports_another(folder, &texts, kept))
         });
         let Some(kept) = kept.filter(|_| obstacle.is_none()) else {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -16,6 +17,8 @@ use crate::workspace::{AgentFile, Kind, Project, Skill};
 pub(super) struct Copies {
     /// Their folders, of which links come last.
     pub folders: Vec<PathBuf>,
+    /// The one of them that lies outside the agents' folders, and that the others were made from.
+    pub published: Option<PathBuf>,
 }
 
 /// What each target makes of each SKILL.md that it finds, by real path.
@@ -44,12 +47,29 @@ pub(super) fn all(project: &Project, targets: Targets) -> BTreeMap<&Path, Vec<Co
         // An agent's own edition takes the name, so that the agent can have no other.
         if files.iter().all(|file| is_shared(project, &file.path)) {
             files.sort_by_key(|file| project.files.real_path(&file.path) != *file.path);
-            let folders = files.iter().map(|file| folder_of(&file.path).to_owned()).collect();
-            all.entry(folder).or_default().push(Copies { folders });
+            let published = published(project, folder, files[0]);
+            let installed = files.iter().map(|file| folder_of(&file.path).to_owned());
+            let folders = installed.chain(published.clone()).collect();
+            all.entry(folder).or_default().push(Copies { folders, published });
         }
     }
     all.retain(|folder, _| is_worked_in(project, folder));
     all
+}
+
+/// The folder of the library's skill that an installed one is a copy of.
+fn published(project: &Project, folder: &Path, copy: &AgentFile) -> Option<PathBuf> {
+    let own = project.index.skill_at(&copy.path).filter(|_| folder == project.root)?;
+    let is_original = |skill: &&Arc<Skill>| {
+        project.index.file(&skill.path).is_some_and(|file| file.role.installed_in.is_none())
+            && skill.name == own.name
+            && is_shared(project, &skill.path)
+            && is_worked_in(project, folder_of(skill.folder()))
+            && skill.resembles(project, own)
+    };
+    let originals = project.index.skills_named(&own.name).iter().filter(is_original);
+    let original = originals.min_by_key(|skill| skill.path.iter().count())?;
+    (original.folder() != project.root).then(|| original.folder().to_owned())
 }
 
 /// Whether it is installed, and is no part of another skill.
@@ -82,7 +102,7 @@ impl Copies {
         }
         let mut versions: Vec<(u64, Copies)> = Vec::new();
         for folder in &self.folders {
-            let copy = Copies { folders: vec![folder.clone()] };
+            let copy = Copies { folders: vec![folder.clone()], published: None };
             let digest = digest(project, &copy.original(project));
             match versions.iter_mut().find(|(other, _)| *other == digest) {
                 Some((_, version)) => version.folders.extend(copy.folders),

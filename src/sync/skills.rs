@@ -124,9 +124,18 @@ impl Planner<'_> {
             options.targets.iter().filter_map(reason).collect()
         };
         let mut reasons = chosen.map(|at| withheld(&versions[at])).unwrap_or_default();
-        let Some(chosen) = chosen.filter(|_| versions.len() == 1 || reasons.is_empty()) else {
+        let obstacle = chosen.filter(|_| versions.len() > 1).and_then(|chosen| {
+            let mut withheld = reasons.iter().filter(|&(&agent, _)| !gap.missing.has(agent));
+            let published =
+                skill.published.as_ref().filter(|it| !versions[chosen].folders.contains(it));
+            let published = published.map(|it| {
+                format!("{} is the original, so update and prefer that", project.show(it))
+            });
+            published.or_else(|| withheld.next().map(|(_, reason)| reason.clone()))
+        });
+        let Some(chosen) = chosen.filter(|_| obstacle.is_none()) else {
             let versions = versions.iter().map(|version| version.folders[0].clone()).collect();
-            plan.conflicts.push(Conflict { versions, obstacle: reasons.into_values().next() });
+            plan.conflicts.push(Conflict { versions, obstacle });
             plan.gaps.extend(gap.is_open().then_some(gap));
             return None;
         };
@@ -137,7 +146,8 @@ impl Planner<'_> {
             let is_twin = |it: &&PathBuf| {
                 real(it) != real(original) && differences(project, [it, original]).is_empty()
             };
-            replaced.extend(kept.folders.iter().filter(is_twin).cloned());
+            let installed = kept.folders.iter().filter(|&it| Some(it) != skill.published.as_ref());
+            replaced.extend(installed.filter(is_twin).cloned());
         }
         for agent in gap.missing.iter().filter(|_| replaced.is_empty()) {
             reasons.extend(self.found.refusal(project, agent, &kept.folders).map(|it| (agent, it)));

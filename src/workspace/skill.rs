@@ -85,6 +85,14 @@ impl Skill {
         })
     }
 
+    /// Whether two skills of one name are versions of one skill, and not just namesakes.
+    pub(crate) fn resembles(&self, project: &Project, other: &Skill) -> bool {
+        /// The share of letter pairs that two descriptions of one skill have in common.
+        const ALIKE: f64 = 0.6;
+        strsim::sorensen_dice(&self.description, &other.description) >= ALIKE
+            || self.body_digest(project) == other.body_digest(project)
+    }
+
     /// The line that stands for it in a plain listing.
     pub(crate) fn listing_line(&self) -> String {
         format!("- {}: {}", self.name, self.description)

@@ -470,3 +470,53 @@ fn a_nested_file_reaches_each_agent_once_when_the_model_reads_beside_it() {
         assert_eq!(plan["later"].to_string().matches("Use litres.").count(), 1, "{agent}");
     }
 }
+
+#[test]
+fn a_copy_that_has_drifted_from_the_library_gives_way_to_it_and_not_the_reverse() {
+    let [new, old] = ["Cut in winter.\n", "Cut.\n"].map(|body| skill("prune", body));
+    let sandbox = project(
+        &["claude-code", "codex"],
+        &format!("@@ skills/prune/SKILL.md @@\n{new}@@ .claude/skills/prune/SKILL.md @@\n{old}"),
+    );
+    commit(&sandbox);
+    let refused = sandbox.run(&["sync", "--write", "--prefer", ".claude"]);
+    assert!(
+        refused.code == 1 && refused.stdout.contains("skills/prune is the original"),
+        "{}",
+        refused.stdout
+    );
+    sync(&sandbox, &["--prefer", "skills/prune/SKILL.md"]);
+    for folder in [".claude", ".agents"] {
+        assert_eq!(sandbox.read(&format!("{folder}/skills/prune/SKILL.md")), new);
+    }
+}
+
+#[test]
+fn a_warning_for_one_agent_does_not_keep_the_others_from_the_preferred_file() {
+    let sandbox = project(
+        &["claude-code", "codex", "copilot"],
+        "@@ .github/copilot-instructions.md @@\nBe brief.\n",
+    );
+    sandbox.write("CLAUDE.md", "Weigh it. ".repeat(4000));
+    commit(&sandbox);
+    assert!(
+        sync(&sandbox, &["--prefer", "CLAUDE.md"])
+            .contains("Codex lacks CLAUDE.md: that would bring")
+    );
+    assert_eq!(times(&sandbox, "copilot", ".", "Be brief."), 0);
+}
+
+#[test]
+fn a_budget_that_is_passed_already_holds_nothing_back() {
+    let sandbox = project(&["copilot", "codex"], "");
+    for number in 0..20 {
+        let description = format!("word{number} ").repeat(130);
+        sandbox.write(
+            &format!(".claude/skills/s{number}/SKILL.md"),
+            format!("---\nname: s{number}\ndescription: {description}\n---\nGo.\n"),
+        );
+    }
+    assert!(sandbox.findings().contains("listing-over-budget"));
+    sync(&sandbox, &[]);
+    assert_once(&sandbox, &["codex"], ".", &["s0", "s9"]);
+}

@@ -1,24 +1,21 @@
 //! `skill-lsp sync`.
 
+mod guards;
 mod report;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::{Status, no_agent_files, output, write};
 use crate::agents::{SKILL_FILE, Target, Targets};
 use crate::change::Change;
-use crate::git::Repository;
-use crate::rules::{self, CheckMode, Comparison, Finding, ProjectFindings};
-use crate::sync::{Difference, Options, Plan, differences};
+use crate::rules;
+use crate::sync::Options;
 use crate::syntax::text::counted;
-use crate::syntax::{Source, lines};
 use crate::vfs::Checkout;
-use crate::vfs::paths::relative;
-use crate::workspace::{AgentFile, Base, Project, Scope, Severity};
+use crate::workspace::{Project, Scope};
+use guards::{plan_without_faults, refuse_to_lose_text};
 use report::Report;
 
 #[derive(clap::Args)]
@@ -49,7 +46,9 @@ pub(super) struct Args {
 
 pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     let project = open(cwd, args)?;
-    let (plan, outcome) = plan_without_faults(&project, options(cwd, &project, args)?)?;
+    let (options, progress) = (options(cwd, &project, args)?, output::progress("Trying layouts"));
+    let (plan, outcome) = plan_without_faults(&project, options)?;
+    drop(progress);
     let report = Report { cwd, project: &project, plan: &plan, is_whole: args.diff };
     // No commit can make a step that git ignores.
     let is_open = !plan.conflicts.is_empty() || plan.steps.keys().any(|it| !project.is_ignored(it));
@@ -124,94 +123,4 @@ fn options(cwd: &Path, project: &Project, args: &Args) -> Result<Options> {
         preferred: args.prefer.iter().map(real).collect::<Result<_>>()?,
         ..Options::default()
     })
-}
-
-/// Leaves out each step after which `check` would have a new error or warning. Also gives the project
-/// after the steps, if there are any.
-fn plan_without_faults(project: &Project, mut options: Options) -> Result<(Plan, Option<Project>)> {
-    let _progress = output::progress("Trying layouts");
-    let mut known = None;
-    loop {
-        let plan = Plan::new(project, &options);
-        if plan.steps.is_empty() {
-            return Ok((plan, None));
-        }
-        let (base, project_findings) = known.take().unwrap_or_else(|| {
-            (
-                Base::new(project, project.clone(), Vec::new),
-                ProjectFindings::of(project, CheckMode::Report),
-            )
-        });
-        let (comparison, outcome) =
-            (Comparison { base: &base, project_findings }, plan.outcome(project));
-        let (faults, earlier) = (new_faults(&comparison, &plan, &outcome), options.withheld.len());
-        for (path, finding) in &faults {
-            let causes = finding.causes.iter().map(|cause| &**cause).chain([*path]);
-            let reals: Vec<PathBuf> = causes.map(|cause| outcome.files.real_path(cause)).collect();
-            for blamed in plan.blame(&reals, finding.agents) {
-                options.withheld.entry(blamed).or_insert_with(|| reason(finding));
-            }
-        }
-        match faults.first() {
-            None => return Ok((plan, Some(outcome))),
-            Some((path, finding)) if options.withheld.len() == earlier => {
-                bail!("no layout was found: in {}, {}", project.show(path), reason(finding));
-            }
-            Some(_) => {}
-        }
-        let Comparison { project_findings, .. } = comparison;
-        known = Some((base, project_findings));
-    }
-}
-
-/// A copy is compared with its original, since one fault in both is no new one.
-fn new_faults<'a>(
-    comparison: &Comparison<'_>,
-    plan: &Plan,
-    outcome: &'a Project,
-) -> Vec<(&'a Path, Finding)> {
-    let project_findings = ProjectFindings::of(outcome, CheckMode::Report);
-    let of_file = |AgentFile { path, .. }: &'a AgentFile| {
-        let mut checked = rules::check(outcome, &project_findings, path, CheckMode::Report)?;
-        checked.findings.retain(|finding| finding.severity >= Severity::Warning);
-        comparison.retain_new(&plan.original_of(path), &mut checked);
-        Some(checked.findings.into_iter().map(|finding| (&**path, finding)).collect::<Vec<_>>())
-    };
-    outcome.index.files().par_iter().filter_map(of_file).flatten().collect()
-}
-
-fn reason(finding: &Finding) -> String {
-    let message = finding.message.trim_end_matches('.');
-    format!("that would bring {}[{}]: {message}", finding.severity.name(), finding.rule.name)
-}
-
-/// Whatever is dropped must be in the last commit.
-fn refuse_to_lose_text(cwd: &Path, project: &Project, plan: &Plan) -> Result<()> {
-    let repository = project.repository().map(Repository::at);
-    let is_safe = |difference: &Difference| {
-        let path = &difference.paths[0];
-        let lost = difference.lost_lines();
-        if !project.files.exists(path) || project.files.is_link(path) || lost == Some(Vec::new()) {
-            return true;
-        }
-        let real = project.files.real_path(path);
-        let Some(bytes) = repository.as_ref().and_then(|it| it.committed_bytes(&real)) else {
-            return false;
-        };
-        let Some(lost) = lost else { return std::fs::read(path).is_ok_and(|now| now == bytes) };
-        let committed = Source::decode(&bytes);
-        let committed: FxHashSet<&str> = lines(committed.text()).collect();
-        lost.iter().all(|line| committed.contains(line))
-    };
-    for replacement in plan.replacements.iter().filter(|it| !project.files.is_link(&it.dropped)) {
-        let all = differences(project, [&replacement.dropped, &replacement.kept]);
-        if let Some(unsaved) = all.iter().find(|difference| !is_safe(difference)) {
-            bail!(
-                "nothing was changed: {} has text that would be dropped and is not in the last \
-                 commit; commit it, or move it",
-                relative(&unsaved.paths[0], cwd)
-            );
-        }
-    }
-    Ok(())
 }

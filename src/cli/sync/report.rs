@@ -43,7 +43,7 @@ impl Report<'_> {
 
     pub(super) fn steps(&self, outcome: Option<&Project>) -> String {
         let mut text = String::new();
-        let Some(outcome) = outcome.filter(|_| self.plan.conflicts.is_empty()) else { return text };
+        let Some(outcome) = outcome else { return text };
         let step = |(path, entry): (&PathBuf, &Proposed)| match entry {
             Proposed::Link(target) => {
                 format!("link {} to {}", self.show(path), with_slashes(target))

@@ -40,9 +40,6 @@ rule! {
     "drifted-mirror", Warning, Check::Project(check)
 }
 
-/// The share of letter pairs that two descriptions of one skill have in common.
-const ALIKE: f64 = 0.6;
-
 /// The copies in one agent's skill folder.
 #[derive(Default)]
 struct Mirror {
@@ -145,9 +142,7 @@ fn of_skills(project: &Project) -> Vec<Note> {
                 project.show(&original.path)
             );
             let mut note = Note::new(&file.path, anchor, file.role.targets.agents(), message);
-            let is_namesake = skill.body_digest(project) != first.body_digest(project)
-                && strsim::sorensen_dice(&skill.description, &first.description) < ALIKE;
-            note.severity = is_namesake.then_some(Severity::Info);
+            note.severity = (!skill.resembles(project, first)).then_some(Severity::Info);
             mirror.drifted.push(note.related(&original.path));
         }
     }
