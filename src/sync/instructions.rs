@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::folder::{Folder, Text};
 use super::layout::{Score, Search};
 use super::{
-    Conflict, Gap, Grant, Limit, Options, Plan, Replacement, is_shared, is_worked_in, setting,
-    with_steps,
+    Conflict, Gap, Grant, Limit, NOT_SHARED, Options, Plan, Replacement, is_shared, is_worked_in,
+    setting, with_steps,
 };
 use crate::agents::{Cause, Delivery, Target, Targets};
 use crate::references::is_template;
@@ -179,7 +179,8 @@ fn excluded_by_setting(folder: &Folder<'_>, paths: &[PathBuf], agent: Target) ->
 fn note_other_files(after: &Project, folders: &[Folder<'_>], plan: &mut Plan) {
     let mut seen: BTreeSet<PathBuf> = BTreeSet::new();
     for folder in folders {
-        seen.extend(folder.places.iter().map(|(place, _)| after.files.real_path(place)));
+        let shared = folder.places.iter().filter(|(place, _)| is_shared(after, place));
+        seen.extend(shared.map(|(place, _)| after.files.real_path(place)));
         let mut readers: BTreeMap<PathBuf, (PathBuf, bool, Targets)> = BTreeMap::new();
         for agent in folder.targets.iter() {
             let loads = after.loads(agent, &folder.path);
@@ -193,10 +194,15 @@ fn note_other_files(after: &Project, folders: &[Folder<'_>], plan: &mut Plan) {
         }
         for (real, (path, is_imported, agents)) in readers {
             let missing = folder.targets.without(agents);
-            if !missing.is_empty() && is_shared(after, &path) && !name_of(&path).contains(".local.")
-            {
+            let is_meant = after.is_agent_specific(&path)
+                || after.is_excluded(&path, false)
+                || name_of(&path).contains(".local.");
+            // A file may hold nothing but an import.
+            let says_something = || folder.text_at(&path).is_some();
+            if !missing.is_empty() && !is_meant && says_something() {
                 let is_rule = Kind::of_path(&path).is_some_and(|it| it.kind.owner().is_some());
                 let reason = match (is_rule, is_imported) {
+                    _ if !is_shared(after, &path) => NOT_SHARED,
                     (true, _) => "no rule is converted",
                     (_, true) => "only an import leads there",
                     _ => "only another agent looks there",

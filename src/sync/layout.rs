@@ -16,6 +16,8 @@ type Step = (PathBuf, Proposed);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Score {
     missing: usize,
+    /// The steps that git ignores, which serve only this clone.
+    ignored: usize,
     pub repeated_at_start: usize,
     pub repeated_later: usize,
 }
@@ -81,7 +83,8 @@ impl<'a> Search<'a> {
 
     pub(super) fn score(&self, steps: &Proposal) -> Score {
         let all = self.above.clone().into_iter().chain(steps.clone()).collect();
-        let mut score = Score::default();
+        let ignored = steps.keys().filter(|path| self.folder.project.is_ignored(path)).count();
+        let mut score = Score { ignored, ..Score::default() };
         for (count, &is_wanted) in self.folder.counts(&all, self.texts).iter().zip(&self.wanted) {
             score.missing += usize::from(is_wanted != (count.times > 0));
             let repeated = if count.is_later {
@@ -136,9 +139,8 @@ impl<'a> Search<'a> {
         let (edited, created): (Vec<Step>, Vec<Step>) =
             settings.partition(|(path, _)| files.exists(path));
         let mut all = [edits, edited, links, imports, last, created].concat();
-        // What git ignores serves only this clone, and a copy there would drift unseen.
+        // A copy that git ignores would drift unseen.
         all.retain(|(path, step)| !matches!(step, Proposed::Copy(_)) || !project.is_ignored(path));
-        all.sort_by_key(|(path, _)| project.is_ignored(path));
         all
     }
 
@@ -174,6 +176,7 @@ impl<'a> Search<'a> {
 impl std::ops::AddAssign for Score {
     fn add_assign(&mut self, other: Score) {
         self.missing += other.missing;
+        self.ignored += other.ignored;
         self.repeated_at_start += other.repeated_at_start;
         self.repeated_later += other.repeated_later;
     }

@@ -24,6 +24,8 @@ use crate::vfs::paths::{ancestors, folder_of, is_within, native, relative};
 use crate::vfs::{Proposal, Proposed, REPOSITORY_MARKER};
 use crate::workspace::{Project, config};
 
+const NOT_SHARED: &str = "git ignores it, or it lies outside the project";
+
 #[derive(Default)]
 pub(crate) struct Options {
     pub targets: Targets,

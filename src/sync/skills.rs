@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::skill_copies::{self, Copies, Found};
-use super::{Conflict, Gap, Grant, Options, Plan, Replacement, differences, with_steps};
+use super::{
+    Conflict, Gap, Grant, Limit, NOT_SHARED, Options, Plan, Replacement, differences, is_shared,
+    with_steps,
+};
 use crate::agents::{SKILL_FILE, Target, Targets};
 use crate::vfs::paths::{folder_of, name_of};
 use crate::vfs::{Node, Proposal};
@@ -48,11 +51,37 @@ pub(super) fn gaps(project: &Project, targets: Targets) -> Vec<Gap> {
 
 pub(super) fn plan(project: &Project, options: &Options) -> Plan {
     let mut plan = Plan::default();
+    note_unshared(project, options.targets, &mut plan);
     for (folder, skills) in skill_copies::all(project, options.targets) {
         let found = Found::in_folder(project, folder, options.targets);
         Planner { project, options, folder, found }.add_to(&mut plan, &skills);
     }
     plan
+}
+
+/// The skills that some target finds in the root, and that a clone may lack.
+fn note_unshared(project: &Project, targets: Targets, plan: &mut Plan) {
+    let mut found: BTreeMap<String, (PathBuf, Targets, bool)> = BTreeMap::new();
+    for agent in targets.iter() {
+        for skill in &project.listing(agent, &project.root).skills {
+            let Some(path) = skill.path.as_ref().filter(|it| it.ends_with(SKILL_FILE)) else {
+                continue;
+            };
+            let new = (path.clone(), Targets::NONE, false);
+            let (_, agents, is_known) =
+                found.entry(name_of(folder_of(path)).to_owned()).or_insert(new);
+            *agents = agents.union(agent);
+            *is_known |= is_shared(project, path)
+                || project.is_agent_specific(path)
+                || project.is_excluded(path, false);
+        }
+    }
+    for (path, agents, _) in
+        found.into_values().filter(|&(_, agents, is_known)| !is_known && agents != targets)
+    {
+        let gap = Gap { path, missing: targets.without(agents), repeating: Targets::NONE };
+        plan.limits.push(Limit { gap, reason: NOT_SHARED.to_owned() });
+    }
 }
 
 impl Planner<'_> {

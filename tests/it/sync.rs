@@ -520,3 +520,24 @@ fn a_budget_that_is_passed_already_holds_nothing_back() {
     sync(&sandbox, &[]);
     assert_once(&sandbox, &["codex"], ".", &["s0", "s9"]);
 }
+
+#[test]
+fn what_git_ignores_is_named_and_given_to_nobody() {
+    let sandbox = with_two_skills(&["claude-code", "codex"]);
+    sandbox.write(".gitignore", "CLAUDE.md\ngraft/\n");
+    let said = sync(&sandbox, &[]);
+    assert_eq!(said.matches(": git ignores it, or").count(), 2, "{said}");
+    assert_eq!(
+        ["Weigh in grams.", "graft", "prune"].map(|it| times(&sandbox, "codex", ".", it)),
+        [0, 0, 1]
+    );
+}
+
+#[test]
+fn a_step_that_every_clone_gets_comes_before_one_that_git_ignores() {
+    let fixture =
+        "@@ .gitignore @@\n.claude/\n@@ CLAUDE.md @@\nPlan.\n@@ api/AGENTS.md @@\nUse litres.\n";
+    let sandbox = project(&["claude-code", "copilot"], fixture);
+    assert!(sync(&sandbox, &[]).contains("Copilot CLI gets more than one copy of api/AGENTS.md"));
+    assert_eq!(link(&sandbox, "api/CLAUDE.md").unwrap(), "AGENTS.md");
+}
