@@ -201,7 +201,7 @@ impl Query for ListedSkill {
         let read = || {
             let model = agent.model().ok_or("its behaviour was not recorded")?;
             let source = files.read(path).map_err(|error| format!("it cannot be read: {error}"))?;
-            let mut reading = model.read(&source, &folder, limits)?;
+            let mut reading = model.read(&source, &folder, limits)?.compared_with(source.text());
             reading.withheld =
                 reading.withheld.or(model.withheld_by_bundled_file(files, folder_of(path)));
             Ok(Listed::new(model, path, reading))

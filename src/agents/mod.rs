@@ -57,7 +57,7 @@ pub(crate) use target::{Target, Targets};
 
 use manifests::{Flaw, PluginLayout};
 
-use crate::syntax::{Markdown, Source, Span};
+use crate::syntax::{Frontmatter, Markdown, Source, Span};
 use crate::vfs::Snapshot;
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
@@ -231,6 +231,24 @@ impl Reading {
             is_deferred: false,
             alias: None,
         }
+    }
+
+    /// Notes it if the agent's parser ended the description before its author did.
+    fn compared_with(mut self, text: &str) -> Reading {
+        let header = text.get(3..).and_then(|rest| rest.split_once("\n---")).map_or("", |it| it.0);
+        let is_suspect = self.altered.is_none() && (header.contains('#') || header.contains("---"));
+        let written = is_suspect.then(|| Frontmatter::parse(text)).flatten();
+        let Some(entry) = written.as_ref().and_then(|it| it.root.entry("description")) else {
+            return self;
+        };
+        let lacks = |part: &str| !self.description.contains(part);
+        if entry.lost_comment(text).is_some_and(|comment| lacks(&text[comment])) {
+            self.altered =
+                Some("` #` starts a comment, which takes the rest of the description".into());
+        } else if entry.value.text().is_some_and(|it| it.contains("---")) && lacks("---") {
+            self.altered = Some("`---` ends the frontmatter inside the description".into());
+        }
+        self
     }
 }
 

@@ -74,6 +74,14 @@ impl Kind {
         })
     }
 
+    /// The configuration files that have one fixed path in a project.
+    pub(crate) fn settings_paths() -> impl Iterator<Item = &'static str> {
+        HOMES.iter().filter_map(|&(kind, home)| match home {
+            Home::Named(path) if kind.configuration().is_some() => Some(path),
+            _ => None,
+        })
+    }
+
     /// What a file is by its place in the plugin at `plugin`.
     pub(super) fn in_plugin(plugin: &Path, path: &Path) -> Option<Kind> {
         let is_home = |home: Home| match home {

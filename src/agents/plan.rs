@@ -18,7 +18,7 @@ pub(crate) struct LoadPlan {
 }
 
 /// Where a skill, a subagent or an instruction file comes from.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
     #[default]
     Project,

@@ -67,7 +67,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         if args.diff { "Would move" } else { "Moved" },
         heading.title,
         moved.describe(cwd),
-        project.config.tokenizer.show(moved.saved_tokens)
+        moved.tokenizer.show(moved.saved_tokens)
     ));
     Ok(Status::Fine)
 }

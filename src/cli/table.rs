@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::output::{BOLD, paint};
+use super::output::{BOLD, DIM, paint};
 use crate::syntax::text::{escape_markdown, printable};
 
 /// Longer cells push their row out, so that one odd name does not widen every row.
@@ -28,9 +28,19 @@ impl Table {
         self.rows.push(cells.into_iter().map(|cell| printable(&cell).into_owned()).collect());
     }
 
+    /// A line across all columns.
+    pub(super) fn heading(&mut self, text: &str) {
+        self.row([text.to_owned()]);
+    }
+
     pub(super) fn text(&self) -> String {
         let widest = |column: usize| {
-            self.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
+            self.rows
+                .iter()
+                .filter(|row| row.len() > 1)
+                .filter_map(|row| row.get(column))
+                .map(|cell| cell.width())
+                .max()
         };
         let widths: Vec<usize> = (0..self.numeric.len())
             .map(|column| widest(column).unwrap_or(0).min(WIDEST_COLUMN))
@@ -43,8 +53,11 @@ impl Table {
                     if numeric { padding + cell } else { format!("{cell}{padding}") }
                 });
             let line = padded.collect::<Vec<_>>().join("  ");
-            text +=
-                &if index == 0 { paint(BOLD, line.trim_end()) } else { line.trim_end().to_owned() };
+            text += &match (index, row.len()) {
+                (0, _) => paint(BOLD, line.trim_end()),
+                (_, 1) => paint(DIM, line.trim_end()),
+                _ => line.trim_end().to_owned(),
+            };
             text.push('\n');
         }
         text

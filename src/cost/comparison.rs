@@ -9,6 +9,7 @@ use super::folders::folders_of;
 use super::{Report, Startups};
 use crate::agents::Target;
 use crate::syntax::text::thousands;
+use crate::tokens::Tokenizer;
 use crate::vfs::paths::relative;
 
 /// A count before and after.
@@ -47,7 +48,7 @@ pub(crate) struct Comparison {
     /// The top folder, and those below it that changed by another amount than their parent.
     pub startups: Vec<StartupChange>,
     /// The plugins whose start-up changed, by name.
-    pub plugins: Vec<(String, Difference)>,
+    pub plugins: Vec<(String, Difference, Tokenizer)>,
     /// The files whose cost changed, the largest change to start-up first.
     pub rows: Vec<Row>,
     pub total: Parts,
@@ -164,14 +165,20 @@ fn rows(root: &Path, before: &Report, after: &Report) -> Vec<Row> {
     by_path.into_iter().map(|(path, row)| Row { path: relative(path, root), ..row }).collect()
 }
 
-fn plugins(before: &Report, after: &Report) -> Vec<(String, Difference)> {
-    let mut by_name: BTreeMap<&str, Difference> = BTreeMap::new();
-    for cost in &before.plugins {
-        by_name.entry(&cost.plugin.name).or_default().before += cost.startup.count;
+fn plugins(before: &Report, after: &Report) -> Vec<(String, Difference, Tokenizer)> {
+    let mut by_name: BTreeMap<&str, (Difference, &Tokenizer)> = BTreeMap::new();
+    let sides = before
+        .plugins
+        .iter()
+        .map(|it| (it, true))
+        .chain(after.plugins.iter().map(|it| (it, false)));
+    for (cost, is_before) in sides {
+        let (tokens, _) =
+            by_name.entry(&cost.plugin.name).or_insert((Difference::default(), &cost.tokenizer));
+        *(if is_before { &mut tokens.before } else { &mut tokens.after }) += cost.startup;
     }
-    for cost in &after.plugins {
-        by_name.entry(&cost.plugin.name).or_default().after += cost.startup.count;
-    }
-    let changed = by_name.into_iter().filter(|(_, tokens)| tokens.size() > 0);
-    changed.map(|(name, tokens)| (name.to_owned(), tokens)).collect()
+    let changed = by_name.into_iter().filter(|(_, (tokens, _))| tokens.size() > 0);
+    changed
+        .map(|(name, (tokens, tokenizer))| (name.to_owned(), tokens, tokenizer.clone()))
+        .collect()
 }

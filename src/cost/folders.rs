@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::{Unit, Viewpoint};
 use crate::agents::{LoadPlan, Target, Targets};
 use crate::tokens::Tokenizer;
 use crate::workspace::Project;
@@ -15,6 +16,7 @@ use crate::workspace::Project;
 /// One agent's start-up, in the top folder and wherever below that it differs.
 pub(crate) struct Startups {
     pub agent: Target,
+    pub tokenizer: Tokenizer,
     pub folders: BTreeMap<PathBuf, usize>,
     /// In the top folder once its library is installed, if that adds anything.
     pub with_library: Option<usize>,
@@ -45,21 +47,26 @@ pub(crate) fn working_folders<'a>(project: &'a Project, top: &'a Path) -> BTreeS
 }
 
 impl Startups {
-    pub(crate) fn of_each(project: &Project, top: &Path, agents: Targets) -> Vec<Startups> {
-        let (folders, counter) = (working_folders(project, top), Counter::default());
+    pub(crate) fn of_each(top: &Viewpoint<'_>, agents: Targets, unit: Unit) -> Vec<Startups> {
+        let (folders, counter) = (working_folders(top.project, top.folder), Counter::default());
         let of_agent = |(agent, model)| {
-            let tokens = |folder: &Path| {
-                let plan = LoadPlan::in_folder(project, agent, model, folder, &[]);
-                counter.tokens(&plan, &project.config.tokenizer)
-            };
-            Startups::new(agent, folders.par_iter().map(|&at| (at, tokens(at))).collect())
+            let tokenizer = unit.tokenizer(top.project, agent);
+            let tokens =
+                |folder: &Path| counter.tokens(&top.bare_in(folder).plan(agent, model), &tokenizer);
+            let counts = folders.par_iter().map(|&at| (at, tokens(at))).collect();
+            Startups::new(agent, tokenizer.clone(), counts)
         };
         agents.models().collect::<Vec<_>>().into_par_iter().map(of_agent).collect()
     }
 
     /// From the tokens in each folder. A folder comes before those below it.
-    pub(crate) fn new(agent: Target, counts: Vec<(&Path, usize)>) -> Startups {
-        let mut startups = Startups { agent, folders: BTreeMap::new(), with_library: None };
+    pub(crate) fn new(
+        agent: Target,
+        tokenizer: Tokenizer,
+        counts: Vec<(&Path, usize)>,
+    ) -> Startups {
+        let mut startups =
+            Startups { agent, tokenizer, folders: BTreeMap::new(), with_library: None };
         for (folder, tokens) in counts {
             if startups.at(folder) != Some(tokens) {
                 startups.folders.insert(folder.to_owned(), tokens);
@@ -69,14 +76,11 @@ impl Startups {
     }
 
     /// Sets `with_library`, which reads every skill once more for each agent.
-    pub(crate) fn install_library(all: &mut [Startups], project: &Project, top: &Path) {
-        let library = LoadPlan::library(project, top);
+    pub(crate) fn install_library(all: &mut [Startups], top: &Viewpoint<'_>) {
         all.par_iter_mut().for_each(|startups| {
-            let model = startups.agent.model().filter(|_| !library.is_empty());
-            let plan =
-                model.map(|it| LoadPlan::in_folder(project, startups.agent, it, top, &library));
-            let tokens = plan.map(|plan| plan.tokens(&project.config.tokenizer));
-            startups.with_library = tokens.filter(|&tokens| Some(tokens) != startups.at(top));
+            let model = startups.agent.model().filter(|_| !top.library.is_empty());
+            let tokens = model.map(|it| top.plan(startups.agent, it).tokens(&startups.tokenizer));
+            startups.with_library = tokens.filter(|&it| Some(it) != startups.at(top.folder));
         });
     }
 

@@ -5,11 +5,13 @@ mod comparison;
 mod folders;
 mod page;
 mod plugins;
+mod rows;
 pub(crate) mod startup;
 pub(crate) mod tools;
 mod viewpoint;
 mod waste;
 
+use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::Add;
 use std::path::{Path, PathBuf};
@@ -21,14 +23,15 @@ pub(crate) use comparison::{Comparison, Difference, Parts, StartupChange};
 pub(crate) use folders::{Counter, Startups, working_folders};
 pub(crate) use page::page;
 pub(crate) use plugins::PluginCost;
+pub(crate) use rows::{Outcome, Row};
 pub(crate) use viewpoint::{Machine, Viewpoint};
 
-use crate::agents::{Quirk, Sending, Target, Targets, is_agent_folder};
+use crate::agents::{Origin, Quirk, SKILL_FILE, Sending, Target, Targets, is_agent_folder};
 use crate::menu::{self, Options};
 use crate::references::Form;
 use crate::syntax::text::{one_line, thousands};
 use crate::tokens::Tokenizer;
-use crate::vfs::paths::{folder_of, name_of, relative};
+use crate::vfs::paths::{folder_of, is_markdown, name_of, relative};
 use crate::workspace::{AgentFile, Document, FileRole, Kind, Project, Skill};
 
 /// A count in the configured tokenizer, with the estimate for current Claude models.
@@ -51,6 +54,15 @@ pub(crate) struct FileCost {
     pub resources: usize,
 }
 
+/// Which tokens an agent's start-up is counted in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    /// The agent's own, unless a tokenizer was chosen. This is what people are shown.
+    Own,
+    /// The same for every agent. Budgets and JSON have this.
+    Configured,
+}
+
 pub(crate) struct Report {
     pub tokenizer: Tokenizer,
     /// Whether Claude Code is a target and the tokenizer is not Claude's already.
@@ -66,6 +78,15 @@ pub(crate) struct Report {
     /// The whole block that `menu` prints.
     pub menu: Tokens,
     pub unreadable: Vec<(PathBuf, std::io::Error)>,
+}
+
+impl Unit {
+    fn tokenizer(self, project: &Project, agent: Target) -> Tokenizer {
+        match self {
+            Unit::Own => project.config.tokenizer_for(agent),
+            Unit::Configured => project.config.tokenizer.clone(),
+        }
+    }
 }
 
 impl Tokens {
@@ -133,8 +154,11 @@ impl FileCost {
 }
 
 impl Report {
-    /// The cost of the indexed files. The menu is the one that a file in `folder` would get.
-    pub(crate) fn new(project: &Project, folder: &Path, agents: Targets) -> Report {
+    /// The cost of the indexed files, and of the others that agents load from `folder` or the home
+    /// folder. The menu is the one that a file in `folder` would get. Agents are started in `top`.
+    pub(crate) fn new(top: &Viewpoint<'_>, folder: &Path, agents: Targets, unit: Unit) -> Report {
+        let project = top.project;
+        let is_whole_folder = project.index.walk().roots.iter().any(|root| root == folder);
         let measure = |file: &AgentFile| {
             let document = match project.any_document(&file.path) {
                 Ok(document) => document,
@@ -149,6 +173,9 @@ impl Report {
             .par_iter()
             .filter(|file| file.alias_of.is_none() && is_sent(&file.role));
         let (mut costs, unreadable): (Vec<FileCost>, _) = files.filter_map(measure).collect();
+        if is_whole_folder {
+            costs.extend(unindexed(top, folder, agents));
+        }
         let size = |cost: &FileCost| cost.on_demand.count.max(cost.always.count);
         costs.sort_by(|a, b| size(b).cmp(&size(a)).then_with(|| a.path.cmp(&b.path)));
         let (skills, others) = costs.into_iter().partition(|cost| cost.kind == Kind::Skill);
@@ -157,15 +184,13 @@ impl Report {
             let skills: Vec<_> = project.index.skills().cloned().collect();
             menu::render_skills(project, folder, &Options::default(), &skills).ok()
         };
-        let is_whole_folder = project.index.walk().roots.iter().any(|root| root == folder);
         let stored =
             is_whole_folder.then(|| menu::preview(project, folder, &Options::default()).ok());
         let block = stored.flatten().or_else(plain).unwrap_or_default();
-        let top = working_folder(folder);
         Report {
-            folder: top.to_owned(),
-            startups: Startups::of_each(project, top, agents),
-            plugins: PluginCost::all(project, top, agents),
+            folder: top.folder.to_owned(),
+            startups: Startups::of_each(top, agents, unit),
+            plugins: PluginCost::all(project, top.folder, agents, unit),
             shows_claude: project.targets().any_with(Quirk::CountsLikeClaude)
                 && tokenizer.is_exact(),
             unreadable,
@@ -177,24 +202,42 @@ impl Report {
     }
 
     /// This report with the start-up of a user who installs the whole library.
-    pub(crate) fn with_library(mut self, project: &Project) -> Report {
-        Startups::install_library(&mut self.startups, project, &self.folder);
+    pub(crate) fn with_library(mut self, top: &Viewpoint<'_>) -> Report {
+        Startups::install_library(&mut self.startups, top);
         self
     }
 
-    /// Each folder by its way from `from`, with each agent's start-up there.
-    pub(crate) fn folder_rows(&self, from: &Path) -> Vec<(String, Vec<usize>)> {
+    /// Each folder by its way from `root`, with each agent's start-up there as it is shown.
+    pub(crate) fn folder_rows(&self, root: &Path) -> Vec<(String, Vec<String>)> {
         let each = |tokens: &dyn Fn(&Startups) -> Option<usize>| {
-            self.startups.iter().map(|startups| tokens(startups).unwrap_or(0)).collect()
+            self.startups.iter().map(|it| it.tokenizer.show(tokens(it).unwrap_or(0))).collect()
         };
+        let name = |at: &Path| if at == root { "The root".to_owned() } else { relative(at, root) };
         let folders = folders::folders_of(&self.startups).into_iter();
-        let rows = folders.map(|at| (relative(at, from), each(&|startups| startups.at(at))));
+        let rows = folders.map(|at| (name(at), each(&|startups| startups.at(at))));
         let installed = self.startups.iter().any(|startups| startups.with_library.is_some());
         let installed = installed.then(|| {
             let tokens = each(&|startups| startups.with_library.or(startups.at(&self.folder)));
             ("With the whole library installed".to_owned(), tokens)
         });
         rows.chain(installed).collect()
+    }
+
+    pub(crate) fn agents(&self) -> Targets {
+        self.startups.iter().map(|startups| startups.agent).collect()
+    }
+
+    /// Which tokens the tables for people have.
+    pub(crate) fn units(&self, project: &Project) -> String {
+        let is_own = |it: &&Startups| it.tokenizer.name() != self.tokenizer.name();
+        match self.startups.iter().find(is_own) {
+            Some(Startups { agent, tokenizer, .. }) => format!(
+                "Start-up in {agent} is in {}, and all else in {}.",
+                tokenizer.unit(),
+                self.tokenizer.unit()
+            ),
+            None => project.config.units(Targets::NONE),
+        }
     }
 
     /// Every SKILL.md, loaded up front.
@@ -253,6 +296,50 @@ pub(crate) fn is_always_loaded(document: &Document) -> bool {
         Sending::AlwaysIf(applies) => document.fields().is_some_and(applies),
         _ => false,
     }
+}
+
+/// What agents load and the index lacks, because git ignores it or it lies in the home folder.
+fn unindexed(top: &Viewpoint<'_>, folder: &Path, agents: Targets) -> Vec<FileCost> {
+    let (project, bare) = (top.project, top.bare_in(top.folder));
+    let mut loaded: BTreeMap<PathBuf, (PathBuf, FileRole)> = BTreeMap::new();
+    for (agent, model) in agents.models() {
+        let plan = bare.plan(agent, model);
+        let entries =
+            plan.listing.skills.iter().chain(&plan.subagents).filter(|it| it.status.is_loaded());
+        let entries = entries.filter_map(|one| {
+            let kind = if one.path.as_ref()?.ends_with(SKILL_FILE) {
+                Kind::Skill
+            } else {
+                Kind::ClaudeCommand
+            };
+            Some((one.path.as_ref()?, &one.source, FileRole::plain(kind, agent.into())))
+        });
+        let sent = FileRole {
+            loaded_by: agent.into(),
+            ..FileRole::plain(Kind::Instructions, agent.into())
+        };
+        let files = plan.instructions.iter().filter(|it| it.is_sent());
+        for (path, source, role) in
+            entries.chain(files.map(|it| (&it.path, &it.source, sent.clone())))
+        {
+            let is_asked = path.starts_with(folder) || *source != Origin::Project;
+            let real = project.files.real_path(path);
+            let is_known = |path: &Path| {
+                project.index.file(path).is_some() || project.is_excluded(path, false)
+            };
+            if is_asked && is_markdown(path) && !is_known(path) && !is_known(&real) {
+                loaded.entry(real).or_insert((path.clone(), role));
+            }
+        }
+    }
+    let cost = |(path, role): (PathBuf, FileRole)| {
+        let document = Document::new(&path, role, project.files.read(&path).ok()?);
+        Some(FileCost {
+            resources: resources(project, &document),
+            ..FileCost::of(project, &document)?
+        })
+    };
+    loaded.into_values().filter_map(cost).collect()
 }
 
 fn is_sent(role: &FileRole) -> bool {

@@ -2,21 +2,27 @@
 
 use std::path::Path;
 
-use super::Tokens;
+use super::Unit;
 use super::startup::{entries, hide_location};
 use crate::agents::{Environment, Installed, LoadPlan, Offering, Targets};
+use crate::tokens::Tokenizer;
 use crate::workspace::Project;
 
 pub(crate) struct PluginCost {
     pub plugin: Installed,
-    pub startup: Tokens,
+    pub startup: usize,
+    pub tokenizer: Tokenizer,
 }
 
 impl PluginCost {
     /// The most expensive first. One that is packaged for several agents is priced in the first.
-    pub(crate) fn all(project: &Project, folder: &Path, agents: Targets) -> Vec<PluginCost> {
+    pub(crate) fn all(
+        project: &Project,
+        folder: &Path,
+        agents: Targets,
+        unit: Unit,
+    ) -> Vec<PluginCost> {
         let library = LoadPlan::library(project, folder);
-        let tokens = |text: &str| Tokens::of(&project.config.tokenizer, text);
         let mut costs: Vec<PluginCost> = Vec::new();
         for (agent, model) in agents.models() {
             let project_only = project.environment(agent, &project.root);
@@ -27,10 +33,15 @@ impl PluginCost {
                 hide_location(project, &mut skills);
                 let listings = [entries(&skills), entries(&subagents)];
                 let texts = listings.iter().chain(instructions.iter().map(|file| &file.text));
-                PluginCost { plugin, startup: texts.map(|text| tokens(text)).sum() }
+                let tokenizer = unit.tokenizer(project, agent);
+                PluginCost {
+                    plugin,
+                    startup: texts.map(|text| tokenizer.count(text)).sum(),
+                    tokenizer,
+                }
             }));
         }
-        costs.sort_by_key(|cost| std::cmp::Reverse(cost.startup.count));
+        costs.sort_by_key(|cost| std::cmp::Reverse(cost.startup));
         costs
     }
 

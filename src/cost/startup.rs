@@ -161,10 +161,6 @@ impl LoadPlan {
         });
         refused.chain(uncounted).collect()
     }
-
-    pub(crate) fn agent_tokenizer(&self, project: &Project) -> Tokenizer {
-        project.config.tokenizer_for(self.agent)
-    }
 }
 
 impl Later {

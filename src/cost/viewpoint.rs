@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::agents::{Environment, LoadPlan, Model, Remedies, Target};
-use crate::tokens::Tokenizer;
+use super::startup::hide_location;
+use crate::agents::{Environment, LoadPlan, Model, Target};
 use crate::vfs::REPOSITORY_MARKER;
 use crate::vfs::paths::{name_of, relative, with_slashes};
 use crate::workspace::Project;
@@ -25,7 +26,7 @@ pub(crate) struct Viewpoint<'a> {
 pub(crate) struct Machine {
     home: Option<PathBuf>,
     counts_home: bool,
-    variables: BTreeMap<String, String>,
+    variables: Arc<BTreeMap<String, String>>,
 }
 
 impl Machine {
@@ -33,7 +34,7 @@ impl Machine {
         let variables = std::env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         let home = std::env::home_dir().map(|home| project.files.real_path(&home));
-        Machine { home, counts_home, variables: variables.collect() }
+        Machine { home, counts_home, variables: Arc::new(variables.collect()) }
     }
 }
 
@@ -59,25 +60,29 @@ impl<'a> Viewpoint<'a> {
                 .ancestors()
                 .find(|above| project.files.exists(&above.join(REPOSITORY_MARKER))),
             home: home.as_deref().filter(|_| *counts_home),
-            variables: variables.clone(),
+            variables: BTreeMap::clone(variables),
             now: SystemTime::now(),
             portable: false,
             ..inside
         }
     }
 
+    /// Where it lists absolute paths, the project lies in `/project`, so that every view on every
+    /// machine has the same figure.
     pub(crate) fn plan(&self, agent: Target, model: &dyn Model) -> LoadPlan {
-        match self.machine {
-            Some(_) => LoadPlan::new(agent, model, &self.environment(agent)),
-            None => LoadPlan::in_folder(self.project, agent, model, self.folder, &self.library),
-        }
+        let mut plan = LoadPlan::new(agent, model, &self.environment(agent));
+        hide_location(self.project, &mut plan.listing.skills);
+        plan
     }
 
-    /// What to do if the listing of `plan`, which is from this viewpoint, is over its budget.
-    pub(crate) fn advice(&self, plan: &LoadPlan, tokenizer: &Tokenizer) -> Option<String> {
-        let remedies =
-            Remedies::of(plan.agent.model()?, &self.environment(plan.agent), &plan.listing)?;
-        Some(remedies.advice(&plan.listing, tokenizer))
+    /// The same machine seen from another folder, with nothing taken as installed.
+    pub(crate) fn bare_in<'b>(&'b self, folder: &'b Path) -> Viewpoint<'b> {
+        Viewpoint {
+            project: self.project,
+            folder,
+            library: Vec::new(),
+            machine: self.machine.clone(),
+        }
     }
 
     pub(crate) fn counts_home(&self) -> bool {

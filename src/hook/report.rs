@@ -53,7 +53,7 @@ impl HookReport {
         if old.texts().eq(new.texts()) {
             return;
         }
-        let tokenizer = new.agent_tokenizer(project);
+        let tokenizer = project.config.tokenizer_for(new.agent);
         let (old, new) = (old.tokens(&tokenizer), new.tokens(&tokenizer));
         if old.abs_diff(new) >= NOTABLE_TOKENS.max(old / 20) {
             let [old, new] = [old, new].map(|tokens| tokenizer.show(tokens));

@@ -5,7 +5,9 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::extract::{self, Links, Moved};
+use crate::agents::Targets;
 use crate::change::Change;
+use crate::cost::Viewpoint;
 use crate::menu::{Markers, Options, Plan};
 use crate::rules::suppression::{self, Reach};
 use crate::rules::{self, Action, CheckMode, Finding, ProjectFindings, Safety};
@@ -56,6 +58,7 @@ pub(crate) fn actions(
     let here: Vec<&Finding> = findings.iter().filter(|finding| finding.span.meets(lines)).collect();
     let mut actions: Vec<CodeAction> =
         here.iter().filter_map(|finding| fix(project, document, finding)).collect();
+    actions.extend(larger_budgets(project, document, &here));
     if here.iter().all(|finding| finding.rule.name != "stale-menu") {
         actions.extend(menu(project, folder, document, lines, wanted));
     }
@@ -133,6 +136,23 @@ fn fix(project: &Project, document: &Document, finding: &Finding) -> Option<Code
     })
 }
 
+/// For each agent whose listing has no room for this skill, the setting that makes room.
+fn larger_budgets(project: &Project, document: &Document, here: &[&Finding]) -> Vec<CodeAction> {
+    let folder = document.role.working_folder(project, &document.path);
+    let viewpoint = Viewpoint { project, folder, library: Vec::new(), machine: None };
+    let crowded =
+        || here.iter().filter(|it| matches!(it.rule.name, "listing-over-budget" | "crowded-out"));
+    let action = |(agent, model)| {
+        let finding = crowded().find(|finding| finding.agents.has(agent))?;
+        let (title, change) = viewpoint.larger_budget(&viewpoint.plan(agent, model))?;
+        Some(CodeAction {
+            finding: Some(Finding::clone(finding)),
+            ..CodeAction::new(title, ActionKind::Fix, change)
+        })
+    };
+    Targets::MODELLED.models().filter_map(action).collect()
+}
+
 fn move_section(project: &Project, document: &Document, heading: &Heading) -> Vec<CodeAction> {
     let (moves, when) = match document.kind() {
         Kind::Skill => {
@@ -149,7 +169,7 @@ fn move_section(project: &Project, document: &Document, heading: &Heading) -> Ve
         let title = format!(
             "Move this section to {} (saves {} tokens{when})",
             moved.describe(document.folder()),
-            project.config.tokenizer.show(moved.saved_tokens)
+            moved.tokenizer.show(moved.saved_tokens)
         );
         CodeAction::new(title, ActionKind::Extract, moved.change)
     };
@@ -211,5 +231,9 @@ fn menu(
     let place =
         if others.is_empty() { String::new() } else { format!(" in {}", some_of(&others, 2)) };
     let verb = if plan.with_blocks.is_empty() { "Insert" } else { "Regenerate" };
-    Some(CodeAction::new(format!("{verb} the skill menu{place}"), kind, plan.change))
+    let folder = if document.kind() == Kind::Skill { folder } else { document.folder() };
+    let viewpoint = Viewpoint { project, folder, library: Vec::new(), machine: None };
+    let price = plan.with_blocks.is_empty().then(|| viewpoint.menu_price()).flatten();
+    let price = price.map(|price| format!(" ({price})")).unwrap_or_default();
+    Some(CodeAction::new(format!("{verb} the skill menu{place}{price}"), kind, plan.change))
 }

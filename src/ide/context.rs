@@ -5,8 +5,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use crate::agents::{Delivery, Instruction, Listed, LoadPlan, LoadStatus, Model, Target};
-use crate::cost::Viewpoint;
 use crate::cost::startup::entries;
+use crate::cost::{Outcome, Row, Viewpoint};
 use crate::syntax::text::{counted, escape_markdown, fenced, printable};
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{folder_of, is_within};
@@ -16,6 +16,7 @@ pub(crate) struct Page<'a> {
     /// The file behind each name and path in the text.
     pub files: BTreeMap<String, PathBuf>,
     top: &'a Viewpoint<'a>,
+    agent: Target,
     tokenizer: Tokenizer,
 }
 
@@ -40,8 +41,8 @@ pub(crate) fn page<'a>(
     };
     let mut plan = here.plan(agent, model);
     plan.add_unfound(project, top.folder);
-    let tokenizer = plan.agent_tokenizer(project);
-    let mut page = Page { text: String::new(), files: BTreeMap::new(), top, tokenizer };
+    let tokenizer = project.config.tokenizer_for(agent);
+    let mut page = Page { text: String::new(), files: BTreeMap::new(), top, agent, tokenizer };
     page.start_up(&here, &plan);
     let is_source = role.is_none() && !is_folder;
     if let Some(later) = is_source.then(|| model.later(&top.environment(agent), from)).flatten() {
@@ -62,12 +63,12 @@ impl Page<'_> {
         let is_root = here.folder == here.project.root;
         _ = writeln!(
             self.text,
-            "# What {} {} sees{}\n\n{} tokens at start-up, counted with {}.",
+            "# What {} {} sees{}\n\n{} tokens at start-up. {}",
             plan.agent,
             plan.version,
             if is_root { String::new() } else { format!(" in {}", escape_markdown(&here.name())) },
             self.tokenizer.show(plan.tokens(&self.tokenizer)),
-            self.tokenizer.name()
+            inert(&here.project.config.units(plan.agent.into()))
         );
         if !here.library.is_empty() {
             self.text.push_str("The project's library is shown as if it were installed.\n");
@@ -82,7 +83,7 @@ impl Page<'_> {
         for remark in plan.plugin_remarks().into_iter().chain(copies).chain(unused) {
             _ = writeln!(self.text, "\n{}", inert(&remark));
         }
-        let budget = plan.budget_summary().map(|budget| match here.advice(plan, &self.tokenizer) {
+        let budget = plan.budget_summary().map(|budget| match here.advice(plan) {
             Some(advice) => format!("Budget: {budget}.\n\n{}", inert(&advice)),
             None => format!("Budget: {budget}."),
         });
@@ -106,7 +107,11 @@ impl Page<'_> {
         }
         let shown: Vec<_> = text.lines().map(printable).collect();
         _ = writeln!(self.text, "{}", fenced(&shown.join("\n")));
-        let lost: Vec<&Listed> = own().filter(|one| one.status != LoadStatus::Whole).collect();
+        let outcome =
+            |one: &Listed| Outcome { agent: self.agent, entry: one.clone(), if_installed: false };
+        let rows = Row::all(self.top.project, own().map(outcome));
+        let lost: Vec<&Listed> =
+            rows.iter().map(Row::entry).filter(|it| it.status != LoadStatus::Whole).collect();
         if !lost.is_empty() {
             _ = writeln!(self.text, "\n## {} not listed whole\n", counted(lost.len(), noun));
         }

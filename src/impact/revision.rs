@@ -72,7 +72,7 @@ impl Compared {
             }
             above.push((folder, plans));
         }
-        let mut startups = counts.map(|counts| Startups::new(agent, counts));
+        let mut startups = counts.map(|counts| Startups::new(agent, tokenizer.clone(), counts));
         let libraries = projects.map(|project| LoadPlan::library(project, root));
         if libraries.iter().any(|library| !library.is_empty()) {
             let plans = [0, 1].map(|side| {

@@ -12,18 +12,19 @@ use super::capabilities::Abilities;
 use super::client::{self, refusal};
 use super::to_proto;
 use super::view::View;
-use crate::agents::{Target, Targets};
-use crate::cost::{self, Machine, Report, Viewpoint};
+use crate::agents::{Model, Target, Targets};
+use crate::cost::{self, Machine, Outcome, Report, Unit, Viewpoint};
 use crate::ide::context;
-use crate::ide::overview::{self, AgentTotal, Outcome, SkillRow};
+use crate::ide::overview::{self, AgentTotal, SkillRow};
 use crate::menu::{Options, Plan};
-use crate::syntax::text::listed;
 use crate::syntax::{Source, lines};
 use crate::vfs::paths::is_within;
 use crate::vfs::{Disk, LocalDisk};
 use crate::workspace::{Project, config};
 
 const UPDATE_MENU: &str = "skill-lsp.updateMenu";
+const RAISE_BUDGET: &str = "skill-lsp.raiseBudget";
+const MENU_PRICE: &str = "skill-lsp.menuPrice";
 const OVERVIEW: &str = "skill-lsp.overview";
 const CONTEXT: &str = "skill-lsp.context";
 const COST_PAGE: &str = "skill-lsp.costPage";
@@ -33,7 +34,10 @@ pub(super) const APPLY: &str = "skill-lsp.apply";
 
 pub(super) fn names(abilities: Abilities) -> Vec<&'static str> {
     let apply = (!abilities.action_literals).then_some(APPLY);
-    [UPDATE_MENU, OVERVIEW, CONTEXT, COST_PAGE, SYNC].into_iter().chain(apply).collect()
+    [UPDATE_MENU, OVERVIEW, CONTEXT, COST_PAGE, MENU_PRICE, RAISE_BUDGET, SYNC]
+        .into_iter()
+        .chain(apply)
+        .collect()
 }
 
 /// Where a command acts.
@@ -55,7 +59,17 @@ pub(super) fn execute(view: &View, params: &lsp::ExecuteCommandParams) -> Result
         }
         UPDATE_MENU => update_menu(view, &site()?),
         SYNC => sync(view, &site()?.project),
-        command => view.session.search(|| report(&site()?, command, arguments)),
+        MENU_PRICE => Ok(menu_price(&site()?).into()),
+        RAISE_BUDGET => raise_budget(view, &site()?, arguments),
+        command => view.session.search(|| {
+            let site = site()?;
+            // No finding depends on the home folder, so only the report can tell that it is stale.
+            let (result, dependencies) = site.project.files.record(|files| {
+                report(&site.project.with_files(files.clone()), &site, command, arguments)
+            });
+            view.session.remember_report(command, &site.project.root, dependencies);
+            result
+        }),
     }
 }
 
@@ -122,6 +136,44 @@ fn sync(view: &View, project: &Project) -> Result<Value> {
     Ok(Value::Null)
 }
 
+/// A sentence, if there is no menu yet and an agent already describes its skills.
+fn menu_price(Site { project, folder, .. }: &Site) -> Option<String> {
+    let plan = Plan::for_folder(project, folder, &Options::default()).ok();
+    plan.filter(|plan| plan.with_blocks.is_empty())?;
+    let price = Viewpoint { project, folder, library: Vec::new(), machine: None }.menu_price()?;
+    Some(format!("The menu {price}."))
+}
+
+fn raise_budget(
+    view: &View,
+    Site { project, folder, .. }: &Site,
+    arguments: &[Value],
+) -> Result<Value> {
+    let (folder, machine) = (cost::working_folder(folder), machine(project, arguments));
+    let viewpoint = Viewpoint { project, folder, library: Vec::new(), machine };
+    let (agent, model) = agent(project, arguments)?;
+    let (title, change) = viewpoint
+        .larger_budget(&viewpoint.plan(agent, model))
+        .ok_or_else(|| refusal(format!("no setting in this project gives {agent} more room")))?;
+    apply(view, view.converter().workspace_edit(&[&change])?, Some(&title))
+}
+
+fn option(arguments: &[Value], name: &str) -> Option<bool> {
+    arguments.iter().find_map(|argument| argument.get(name)?.as_bool())
+}
+
+fn machine(project: &Project, arguments: &[Value]) -> Option<Machine> {
+    option(arguments, "home").map(|counts_home| Machine::this_one(project, counts_home))
+}
+
+/// The one that the first argument names, or else the project's first.
+fn agent(project: &Project, arguments: &[Value]) -> Result<(Target, &'static dyn Model)> {
+    let word = arguments.first().and_then(Value::as_str).filter(|word| !word.contains(':'));
+    let named = word.map(str::parse::<Target>).transpose().map_err(refusal)?;
+    let first = named.map_or_else(|| cost::agents(project), Targets::from).models().next();
+    first.ok_or_else(|| refusal(format!("expected {}", Targets::MODELLED.as_choice())))
+}
+
 fn apply(view: &View, edit: lsp::WorkspaceEdit, label: Option<&str>) -> Result<Value> {
     if !view.session.abilities.applies_edits {
         return Err(refusal(
@@ -134,36 +186,27 @@ fn apply(view: &View, edit: lsp::WorkspaceEdit, label: Option<&str>) -> Result<V
     Ok(Value::Null)
 }
 
-fn report(site: &Site, command: &str, arguments: &[Value]) -> Result<Value> {
-    let option = |name| arguments.iter().find_map(|argument| argument.get(name)?.as_bool());
-    let Site { project, folder, named } = site;
-    let machine = option("home").map(|counts_home| Machine::this_one(project, counts_home));
-    let viewpoint = Viewpoint::new(project, cost::working_folder(folder), machine);
+fn report(project: &Project, site: &Site, command: &str, arguments: &[Value]) -> Result<Value> {
+    let (Site { folder, named, .. }, agents) = (site, cost::agents(project));
+    let viewpoint =
+        Viewpoint::new(project, cost::working_folder(folder), machine(project, arguments));
     match command {
-        OVERVIEW => Ok(overview(&viewpoint)),
+        OVERVIEW if option(arguments, "allAgents") == Some(true) => {
+            Ok(overview(&viewpoint, Targets::MODELLED))
+        }
+        OVERVIEW => Ok(overview(&viewpoint, agents)),
         COST_PAGE => {
             let inside =
                 (*folder != project.root).then(|| project.indexed(std::slice::from_ref(folder)));
-            let report =
-                Report::new(inside.as_ref().unwrap_or(project), folder, cost::agents(project));
-            Ok(cost::page(&viewpoint, &report.with_library(project), &address).into())
+            let top = Viewpoint { project: inside.as_ref().unwrap_or(project), ..viewpoint };
+            let report = Report::new(&top, folder, agents, Unit::Own).with_library(&top);
+            Ok(cost::page(&top, &report, &address).into())
         }
         CONTEXT => {
-            let word = arguments.first().and_then(Value::as_str).filter(|word| !word.contains(':'));
-            let agent = word.map(str::parse::<Target>).transpose().map_err(refusal)?;
-            let (agent, model) = agent
-                .map_or_else(|| cost::agents(project), Targets::from)
-                .models()
-                .next()
-                .ok_or_else(|| {
-                    refusal(format!(
-                        "expected {}",
-                        listed(Targets::MODELLED.iter().map(Target::id), "or")
-                    ))
-                })?;
+            let (agent, model) = agent(project, arguments)?;
             let context::Page { text, files, .. } = context::page(&viewpoint, agent, model, named);
             let files = files.into_iter().map(|(name, path)| (name, address(&path)));
-            Ok(match option("files") {
+            Ok(match option(arguments, "files") {
                 Some(true) => json!({"text": text, "files": files.collect::<Value>()}),
                 _ => text.into(),
             })
@@ -176,8 +219,8 @@ fn address(path: &Path) -> String {
     to_proto::file_uri(path).map(|uri| uri.to_string()).unwrap_or_default()
 }
 
-fn overview(viewpoint: &Viewpoint<'_>) -> Value {
-    let (overview, project) = (overview::overview(viewpoint), viewpoint.project);
+fn overview(viewpoint: &Viewpoint<'_>, agents: Targets) -> Value {
+    let (overview, project) = (overview::overview(viewpoint, agents), viewpoint.project);
     let agent = |total: &AgentTotal| {
         json!({
             "id": total.agent,
@@ -185,25 +228,29 @@ fn overview(viewpoint: &Viewpoint<'_>) -> Value {
             "tokens": total.tokens,
             "exact": total.is_exact,
             "ifInstalled": total.if_installed,
+            "advice": total.advice,
+            "setting": total.setting,
         })
     };
-    let status = |outcome: &Outcome| {
+    let skill = |SkillRow { name, listing, file, row }: &SkillRow| {
+        let status = |outcome @ Outcome { agent, entry, if_installed }: &Outcome| {
+            json!({
+                "agent": agent.to_string(),
+                "fate": entry.status.label(),
+                "reason": entry.reason,
+                "overBudget": entry.over_budget,
+                "ifInstalled": if_installed,
+                "loss": row.is_loss(project, outcome),
+            })
+        };
         json!({
-            "agent": outcome.agent.to_string(),
-            "fate": outcome.status.label(),
-            "reason": outcome.reason,
-            "overBudget": outcome.over_budget,
-            "ifInstalled": outcome.if_installed,
-        })
-    };
-    let skill = |skill: &SkillRow| {
-        json!({
-            "name": skill.name,
-            "uri": address(&skill.path),
-            "listing": skill.listing,
-            "file": skill.file,
-            "personal": !is_within(&skill.path, &project.root),
-            "fates": skill.outcomes.iter().map(status).collect::<Vec<_>>(),
+            "name": name,
+            "uri": address(&row.paths[0]),
+            "copies": row.paths[1..].iter().map(|path| address(path)).collect::<Value>(),
+            "listing": listing,
+            "file": file,
+            "personal": !is_within(&row.paths[0], &project.root),
+            "fates": row.outcomes.iter().map(status).collect::<Vec<_>>(),
         })
     };
     json!({
@@ -211,6 +258,7 @@ fn overview(viewpoint: &Viewpoint<'_>) -> Value {
         "folder": address(viewpoint.folder),
         "name": viewpoint.name(),
         "exact": project.config.tokenizer.is_exact(),
+        "units": project.config.units(agents),
         "agents": overview.agents.iter().map(agent).collect::<Vec<_>>(),
         "skills": overview.skills.iter().map(skill).collect::<Vec<_>>(),
     })

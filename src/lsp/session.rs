@@ -1,9 +1,10 @@
 //! What the threads of a running server share.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::watch;
@@ -14,7 +15,7 @@ use super::client::Client;
 use super::diagnostics::Diagnostics;
 use super::editor::Editor;
 use super::watcher::{Events, WatchedDisk};
-use crate::vfs::Snapshot;
+use crate::vfs::{Dependencies, Snapshot};
 
 pub(super) struct Session {
     pub client: Client,
@@ -29,6 +30,8 @@ pub(super) struct Session {
     pub awaited: watch::Sender<u64>,
     /// The moves in our last rename, whose references that rename edits itself.
     pub own_moves: Mutex<Vec<(PathBuf, PathBuf)>>,
+    /// The project of the last report of each kind, and what that report looked up.
+    reports: Mutex<BTreeMap<String, (PathBuf, Dependencies)>>,
     /// Long requests have threads of their own, so that no short one queues behind them.
     searches: Option<ThreadPool>,
     /// Holds one call for a check at most, so a burst of edits is checked once.
@@ -51,6 +54,7 @@ impl Session {
             settled: watch::Sender::new(0),
             awaited: watch::Sender::new(0),
             own_moves: Mutex::default(),
+            reports: Mutex::default(),
             searches: ThreadPoolBuilder::new().build().ok(),
             due,
         });
@@ -100,6 +104,18 @@ impl Session {
             Some(threads) => threads.install(work),
             None => work(),
         }
+    }
+
+    pub(super) fn remember_report(&self, command: &str, root: &Path, dependencies: Dependencies) {
+        let mut reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
+        reports.insert(command.to_owned(), (root.to_owned(), dependencies));
+    }
+
+    /// The projects whose last reports no longer hold in `files`. Each report is given once.
+    pub(super) fn stale_reports(&self, files: &Snapshot) -> Vec<PathBuf> {
+        let mut reports = self.reports.lock().unwrap_or_else(PoisonError::into_inner);
+        let stale = reports.extract_if(.., |_, (_, dependencies)| !dependencies.hold_in(files));
+        stale.map(|(_, (root, _))| root).collect()
     }
 
     fn follow_disk(&self, events: &Events) {

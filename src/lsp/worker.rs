@@ -61,7 +61,11 @@ fn pass(session: &Session) -> bool {
     }
     let outcome =
         session.diagnostics.check_workspace(&analysis, || *session.awaited.borrow() > number);
-    for root in outcome.changed.iter().filter(|_| session.abilities.wants_changes) {
+    let mut changed = session.stale_reports(&analysis.editor.files);
+    changed.extend(outcome.changed);
+    changed.sort_unstable();
+    changed.dedup();
+    for root in changed.iter().filter(|_| session.abilities.wants_changes) {
         client::notify("skill-lsp/changed", json!({"root": to_proto::file_uri(root)}));
     }
     outcome.is_complete

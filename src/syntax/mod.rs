@@ -12,6 +12,7 @@ mod lines;
 pub(crate) mod makefile;
 pub(crate) mod markdown;
 pub(crate) mod moving;
+pub(crate) mod setting;
 pub(crate) mod shell;
 pub(crate) mod similar;
 mod source;
@@ -32,6 +33,8 @@ pub(crate) use source::{Encoding, Source};
 pub(crate) use span::{Edit, Span, apply_edits, occurrences};
 pub(crate) use tree::{Entry, Node, Style, SyntaxError, Tree, Type, Value};
 
+/// What menu markers and suppression comments start with.
+pub(crate) const DIRECTIVE_PREFIX: &str = "skill-lsp:";
 pub(crate) const MAX_FILE_BYTES: u64 = 8 << 20;
 pub(crate) const MAX_FRONTMATTER_BYTES: usize = 256 << 10;
 pub(crate) const MAX_NESTING: usize = 64;

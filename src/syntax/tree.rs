@@ -1,7 +1,7 @@
 //! The one tree that YAML, JSON and TOML are all read into.
 
 use super::similar::near_miss;
-use super::{Span, line_at};
+use super::{DIRECTIVE_PREFIX, Span, line_at};
 
 /// What could be read, and the first error, if any.
 #[derive(Debug, Clone, Default)]
@@ -88,6 +88,23 @@ impl Type {
 impl Entry {
     pub(crate) fn span(&self) -> Span {
         Span::new(self.key_span.start, self.value.span.end.max(self.key_span.end))
+    }
+
+    /// The YAML comment that follows an unquoted value, if that is most likely the rest of the value.
+    /// A `# remark` after a finished sentence is taken as meant.
+    pub(crate) fn lost_comment(&self, source: &str) -> Option<Span> {
+        let end = Some(self.value.span.end).filter(|_| self.value.style() == Some(Style::Plain))?;
+        let rest = source[end..].trim_start_matches([' ', '\t']);
+        let touches_word = rest.strip_prefix('#')?.starts_with(char::is_alphanumeric);
+        let is_prose = self.key.ends_with("description") || self.key == "when_to_use";
+        let is_lost = match self.value.text() {
+            _ if rest[1..].trim_start().starts_with(DIRECTIVE_PREFIX) => false,
+            None => touches_word,
+            Some(kept) => is_prose && (touches_word || !kept.ends_with(['.', '!', '?', '。'])),
+        };
+        is_lost.then(|| {
+            Span::new(Span::of(source, rest).start, line_at(source, end).end).trimmed(source)
+        })
     }
 
     /// The key without its quotes.

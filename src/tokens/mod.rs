@@ -59,7 +59,10 @@ impl Tokenizer {
         match self {
             Tokenizer::Claude => "estimated Claude tokens".to_owned(),
             Tokenizer::Claude46 => "estimated Claude 4.6 tokens".to_owned(),
-            _ => format!("{} tokens", self.name()),
+            _ => format!(
+                "{} tokens",
+                Path::new(self.name()).file_name().unwrap_or_default().display()
+            ),
         }
     }
 

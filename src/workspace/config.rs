@@ -37,6 +37,8 @@ pub(crate) struct Config {
     tokenizer_name: Option<Spanned<String>>,
     #[serde(skip)]
     pub tokenizer: Tokenizer,
+    #[serde(skip)]
+    is_tokenizer_chosen: bool,
     /// Frontmatter fields of your own that are not reported as unknown.
     pub allow_fields: Vec<String>,
     /// A severity, or `off`, for each named rule.
@@ -166,8 +168,9 @@ impl Config {
             ));
         }
         if let Some(name) = &config.tokenizer_name {
-            config.tokenizer = Tokenizer::load(name.get_ref(), root)
+            let tokenizer = Tokenizer::load(name.get_ref(), root)
                 .map_err(|why| error(text, name.span().into(), why))?;
+            config.choose_tokenizer(Some(tokenizer));
         }
         Ok(config)
     }
@@ -192,11 +195,19 @@ impl Config {
             || self.overrides.iter().any(|entry| entry.rules.contains_key(rule))
     }
 
-    /// The tokenizer that was chosen, or else the one that is closest to the agent's own.
-    pub(crate) fn tokenizer_for(&self, agent: Target) -> Tokenizer {
-        match &self.tokenizer {
-            Tokenizer::O200k if agent.has(Quirk::CountsLikeClaude) => Tokenizer::Claude,
-            configured => configured.clone(),
+    /// Has every count made with `tokenizer`, if there is one.
+    pub(crate) fn choose_tokenizer(&mut self, tokenizer: Option<Tokenizer>) {
+        if let Some(tokenizer) = tokenizer {
+            (self.tokenizer, self.is_tokenizer_chosen) = (tokenizer, true);
+        }
+    }
+
+    /// The tokenizer that was chosen, or else the one that is closest to that of these agents.
+    pub(crate) fn tokenizer_for(&self, agents: impl Into<Targets>) -> Tokenizer {
+        if !self.is_tokenizer_chosen && agents.into().are_all(Quirk::CountsLikeClaude) {
+            Tokenizer::Claude
+        } else {
+            self.tokenizer.clone()
         }
     }
 

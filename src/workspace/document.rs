@@ -7,12 +7,10 @@ use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::Table;
 use crate::agents::manifests::Flaw;
 use crate::syntax::{
-    Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json, line_at, occurrences,
+    DIRECTIVE_PREFIX, Entry, Frontmatter, Markdown, Node, Source, Span, SyntaxError, Tree, json,
+    line_at, occurrences,
 };
 use crate::vfs::paths::{dot_folders, folder_of, name_of};
-
-/// What menu markers and suppression comments start with.
-pub(crate) const DIRECTIVE_PREFIX: &str = "skill-lsp:";
 
 /// A parsed file. The body is parsed when it is first asked for.
 #[derive(Clone)]

@@ -1,10 +1,11 @@
 //! The instruction files of load plans, without their text. Most edits leave these as they are.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Project;
-use crate::agents::{Cause, Delivery, Instruction, Listing, Target};
+use crate::agents::{Cause, Delivery, Instruction, Kind, Listing, Target, Targets};
 use crate::vfs::SharedPath;
 use crate::vfs::paths::key;
 
@@ -41,6 +42,39 @@ impl Project {
             let environment = project.environment(*agent, cwd);
             Arc::new(agent.model().map(|model| model.skills(&environment)).unwrap_or_default())
         })
+    }
+
+    /// The files that agents load in the root and that git ignores, each with the topmost ignored
+    /// folder around it, or else itself.
+    pub(crate) fn loaded_and_ignored(&self) -> BTreeMap<PathBuf, PathBuf> {
+        let mut loaded: Vec<PathBuf> =
+            Kind::settings_paths().map(|it| self.root.join(it)).collect();
+        loaded.retain(|path| self.files.is_file(path));
+        for agent in self.agents().among(Targets::MODELLED).iter() {
+            let sent = self.loads(agent, &self.root);
+            loaded
+                .extend(sent.all().iter().filter(|it| it.is_sent).map(|it| it.path.to_path_buf()));
+            // A listing reads every skill, so it is made only where it can add something.
+            let folders = agent.skill_folders().map(|folder| self.root.join(folder));
+            let mut entries = folders
+                .flat_map(|at| self.files.entries(&at).into_iter().map(move |it| at.join(it.name)));
+            if entries.any(|path| self.is_ignored(&path)) {
+                loaded.extend(
+                    self.listing(agent, &self.root).skills.iter().filter_map(|it| it.path.clone()),
+                );
+            }
+        }
+        let is_indexed = |path: &Path| self.index.file(path).is_some();
+        loaded.retain(|it| {
+            !is_indexed(it)
+                && !is_indexed(&self.files.real_path(it))
+                && !self.is_excluded(it, false)
+        });
+        let with_top = |path: PathBuf| {
+            let top = path.ancestors().take_while(|at| self.is_ignored(at)).last()?.to_owned();
+            Some((path, top))
+        };
+        loaded.into_iter().filter_map(with_top).collect()
     }
 
     /// A file and all that `agent` imports with it, whenever it loads that file.

@@ -26,7 +26,7 @@ mod walk;
 
 pub(crate) use base::{Base, Rename};
 pub(crate) use config::{Config, Severity};
-pub(crate) use document::{DIRECTIVE_PREFIX, Document};
+pub(crate) use document::Document;
 pub(crate) use index::{AgentFile, Index};
 pub(crate) use loads::Load;
 pub(crate) use lookup::MOST_NAMESAKES;
@@ -39,3 +39,4 @@ pub(crate) use skill::Skill;
 pub(crate) use walk::Walk;
 
 pub(crate) use crate::agents::Kind;
+pub(crate) use crate::syntax::DIRECTIVE_PREFIX;

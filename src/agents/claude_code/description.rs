@@ -79,7 +79,8 @@ pub(super) fn read(
         .scalar("name")
         .filter(|alias| kind == Invocable::Skill && alias != name && is_usable_alias(alias));
     let (name, header) = (name.to_owned(), parsed.header);
-    Ok(Reading { name, description, header, altered, withheld, is_deferred, alias })
+    Ok(Reading { name, description, header, altered, withheld, is_deferred, alias }
+        .compared_with(&text))
 }
 
 /// Joins, cleans and caps the two fields. The length is in UTF-16 units, after escaping.

@@ -25,7 +25,7 @@ use crate::change::{Bounds, Change, Rejection};
 use crate::rules::baseline::{self, Baseline, Fingerprint};
 use crate::rules::{Checked, Finding, Run, Safety};
 use crate::syntax::text::{counted, some_of};
-use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending};
+use crate::syntax::{ColumnUnit, LineIndex, Position, Source, Span, line_ending, shell};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::{folder_of, normalize, relative};
 use crate::workspace::{Project, Scope, Severity, find_root};
@@ -136,7 +136,9 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if let Some(folder) =
         scopes.iter().flat_map(|scope| &scope.paths).find(|path| files(&runs) == 0 && path.is_dir())
     {
-        return Err(no_agent_files(folder));
+        return Err(
+            ignored_remark(cwd, &scopes, &runs).map_or_else(|| no_agent_files(folder), Error::msg)
+        );
     }
     let mut base = args.base.as_deref();
     let mut with_base = |runs: &mut [Run]| {
@@ -204,6 +206,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     let has_summary = !report_unchecked(cwd, &scopes, &runs) || files(&runs) + found > 0;
     if !matches!(args.format, Format::Json | Format::Sarif) && has_summary {
         output::note(&terminal::summary(&reported, files(&runs), fixed, found - reported.len()));
+        ignored_remark(cwd, &scopes, &runs).as_deref().into_iter().for_each(output::note);
     }
     // The process ends here, and freeing a large index piece by piece takes a while.
     std::mem::forget(runs);
@@ -248,6 +251,24 @@ fn report_unchecked(cwd: &Path, scopes: &[Scope], runs: &[Run]) -> bool {
         output::note(&format!("{} {verb} of no kind that skill-lsp checks.", some_of(&names, 5)));
     }
     !names.is_empty()
+}
+
+/// Says how many files that agents load were left out for `.gitignore`, and how to include them.
+fn ignored_remark(cwd: &Path, scopes: &[Scope], runs: &[Run]) -> Option<String> {
+    let whole =
+        runs.iter().filter(|run| scopes.iter().any(|scope| scope.covers(&run.project.root)));
+    let ignored: Vec<_> = whole.flat_map(|run| run.project.loaded_and_ignored()).collect();
+    let mut tops: Vec<String> = ignored.iter().map(|(_, top)| relative(top, cwd)).collect();
+    tops.dedup();
+    let (files, more) = (counted(ignored.len(), "file"), if tops.len() > 3 { " …" } else { "" });
+    let paths = tops
+        .iter()
+        .take(3)
+        .map(|it| if shell::needs_quotes(it) { format!("\"{it}\"") } else { it.clone() });
+    let paths = paths.collect::<Vec<_>>().join(" ");
+    (!ignored.is_empty()).then(|| {
+        format!("Left out {files} that agents load and git ignores. To check those too: skill-lsp check . {paths}{more}")
+    })
 }
 
 impl FailOn {

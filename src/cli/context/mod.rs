@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Status, TextOrJson, open_project, output};
+use super::{Status, TextOrJson, output};
 use crate::agents::{LoadPlan, Target, Targets};
 use crate::cost::{Machine, Viewpoint};
+use crate::rules;
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::{normalize, relative, with_slashes};
-use crate::workspace::Project;
+use crate::workspace::{Project, Scope};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -44,15 +45,10 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     if !folder.is_dir() {
         bail!("{} is not a folder", args.dir.display());
     }
-    let (_, project) = open_project(cwd, &folder)?;
-    let chosen = args
-        .tokenizer
-        .as_ref()
-        .map(|name| Tokenizer::load(name, cwd))
-        .transpose()
-        .map_err(anyhow::Error::msg)?;
-    let tokenizer =
-        |startup: &LoadPlan| chosen.clone().unwrap_or_else(|| startup.agent_tokenizer(&project));
+    let chosen = args.tokenizer.as_ref().map(|name| Tokenizer::load(name, cwd)).transpose();
+    let (chosen, scope) = (chosen.map_err(anyhow::Error::msg)?, Scope::of(cwd, &folder)?);
+    let project = scope.open(&rules::NAMES, |config| config.choose_tokenizer(chosen))?;
+    let project = project.indexed(&scope.with_root());
     let file = args.file.as_ref().map(|file| normalize(&cwd.join(file)));
     if let Some(file) = &file {
         if project.files.is_folder(file) {
@@ -76,14 +72,14 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             return Ok(Status::Fine);
         }
         (TextOrJson::Text, [startup]) => {
-            let tokenizer = tokenizer(startup);
+            let tokenizer = project.config.tokenizer_for(startup.agent);
             output::styled(&text::one_agent(&viewpoint, startup, &tokenizer))?;
             if let Some(file) = &file {
                 output::styled(&text::later(&project, &folder, startup, file, &tokenizer))?;
             }
         }
         (TextOrJson::Text, all) => {
-            output::styled(&text::all_agents(&project, &folder, all, file.as_deref(), &tokenizer))?;
+            output::styled(&text::all_agents(&project, &folder, all, file.as_deref()))?;
         }
     }
     for plan in &startups {

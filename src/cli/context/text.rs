@@ -1,15 +1,14 @@
 //! `context` for a terminal.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::shown;
-use crate::agents::{Delivery, Instruction, Listed, LoadPlan, LoadStatus};
+use crate::agents::{Delivery, Instruction, Listed, LoadPlan, LoadStatus, Origin, Target};
 use crate::cli::output::{BOLD, DIM, paint};
 use crate::cli::table::Table;
-use crate::cost::Viewpoint;
-use crate::syntax::text::{counted, printable};
+use crate::cost::{Outcome, Row, Viewpoint};
+use crate::syntax::text::{counted, printable, some_of};
 use crate::tokens::Tokenizer;
 use crate::workspace::Project;
 
@@ -24,13 +23,13 @@ pub(super) fn one_agent(
         BOLD,
         format_args!("{} {} starts with {total} tokens", startup.agent, startup.version),
     );
-    _ = writeln!(text, " ({})\n", printable(tokenizer.name()));
+    text += "\n\n";
 
     let files = file_table(project, folder, &startup.instructions, tokenizer);
-    let skills = entry_table("Skill", &startup.listing.skills, tokenizer);
+    let skills = entry_table(project, startup.agent, "Skill", &startup.listing.skills);
     _ = writeln!(text, "{}", files.as_deref().unwrap_or("No instruction files.\n"));
     _ = writeln!(text, "{}", skills.as_deref().unwrap_or("No skills.\n"));
-    if let Some(subagents) = entry_table("Subagent", &startup.subagents, tokenizer) {
+    if let Some(subagents) = entry_table(project, startup.agent, "Subagent", &startup.subagents) {
         _ = writeln!(text, "{subagents}");
     }
     let copies = startup.copy_remarks(project, |path| viewpoint.show(path));
@@ -42,7 +41,7 @@ pub(super) fn one_agent(
     if let Some(budget) = startup.budget_summary() {
         _ = writeln!(text, "Listing budget: {budget}.");
     }
-    if let Some(advice) = viewpoint.advice(startup, tokenizer) {
+    if let Some(advice) = viewpoint.advice(startup) {
         _ = writeln!(text, "{}", printable(&advice));
     }
     for twice in startup.paid_twice(project, tokenizer) {
@@ -57,7 +56,8 @@ pub(super) fn one_agent(
         );
     }
     let uncounted = format!(
-        "The tokens leave out the agent's own prompt and its {}.",
+        "{} The agent's own prompt and its {} are left out.",
+        printable(&project.config.units(startup.agent.into())),
         counted(
             startup.listing.skills.iter().filter(|skill| skill.path.is_none()).count(),
             "built-in skill"
@@ -103,7 +103,7 @@ pub(super) fn later(
     let tokens = tokenizer.show(later.tokens(tokenizer));
     let tables = [
         file_table(project, folder, &later.instructions, tokenizer),
-        entry_table("Skill", &later.skills, tokenizer),
+        entry_table(project, plan.agent, "Skill", &later.skills),
     ];
     let heading = paint(BOLD, format_args!("Reading {name} adds {tokens} tokens"));
     tables.iter().flatten().fold(format!("\n{heading}\n"), |text, table| format!("{text}\n{table}"))
@@ -114,46 +114,71 @@ pub(super) fn all_agents(
     folder: &Path,
     startups: &[LoadPlan],
     file: Option<&Path>,
-    tokenizer: &dyn Fn(&LoadPlan) -> Tokenizer,
 ) -> String {
-    let mut statuses: BTreeMap<PathBuf, (&str, Vec<LoadStatus>)> = BTreeMap::new();
-    for (column, startup) in startups.iter().enumerate() {
-        for skill in startup.listing.skills.iter().chain(&startup.subagents) {
-            let Some(path) = &skill.path else { continue };
-            let row = statuses
-                .entry(project.files.real_path(path))
-                .or_insert_with(|| (&skill.name, vec![LoadStatus::NotFound; startups.len()]));
-            row.1[column] = skill.status;
-        }
-    }
     let agents: Vec<String> = startups.iter().map(|startup| startup.agent.to_string()).collect();
     let mut table =
         Table::new(["Skill"].into_iter().chain(agents.iter().map(String::as_str)).chain(["Path"]));
-    for (path, (name, statuses)) in &statuses {
-        let statuses = statuses.iter().map(|status| status.label().to_owned());
-        table.row(
-            [(*name).to_owned()].into_iter().chain(statuses).chain([shown(project, folder, path)]),
-        );
-    }
-    let totals =
-        startups.iter().map(|startup| tokenizer(startup).show(startup.tokens(&tokenizer(startup))));
-    table.row(["Start-up tokens".to_owned()].into_iter().chain(totals));
-    if let Some(file) = file {
-        let added = startups.iter().map(|plan| {
-            let tokenizer = tokenizer(plan);
-            tokenizer.show(plan.later.as_ref().map_or(0, |later| later.tokens(&tokenizer)))
+    let entries = startups.iter().flat_map(|plan| {
+        outcomes(plan.agent, &plan.listing.skills).chain(outcomes(plan.agent, &plan.subagents))
+    });
+    add_by_source(&mut table, &Row::all(project, entries), |row| {
+        let status = |plan: &LoadPlan| {
+            let outcome = row.outcomes.iter().find(|it| it.agent == plan.agent);
+            outcome.map_or(LoadStatus::NotFound, |it| it.entry.status).label().to_owned()
+        };
+        let paths: Vec<String> =
+            row.paths.iter().map(|path| shown(project, folder, path)).collect();
+        [row.entry().name.clone()]
+            .into_iter()
+            .chain(startups.iter().map(status))
+            .chain([some_of(&paths, 1)])
+            .collect()
+    });
+    let mut figures = |label: String, tokens: &dyn Fn(&LoadPlan, &Tokenizer) -> usize| {
+        let cells = startups.iter().map(|plan| {
+            let tokenizer = project.config.tokenizer_for(plan.agent);
+            tokenizer.show(tokens(plan, &tokenizer))
         });
-        table.row([format!("Added by {}", shown(project, folder, file))].into_iter().chain(added));
+        table.row([label].into_iter().chain(cells));
+    };
+    figures("Start-up tokens".to_owned(), &LoadPlan::tokens);
+    if let Some(file) = file {
+        figures(format!("Added by {}", shown(project, folder, file)), &|plan, tokenizer| {
+            plan.later.as_ref().map_or(0, |later| later.tokens(tokenizer))
+        });
     }
     let copies = startups
         .iter()
         .flat_map(|it| it.copy_remarks(project, |path| shown(project, folder, path)));
+    let units = project.config.units(startups.iter().map(|plan| plan.agent).collect());
     format!(
-        "{}\n{}{}\n",
+        "{}\n{}{}\n{}\n",
         table.text(),
         copies.map(|remark| printable(&remark).into_owned() + "\n").collect::<String>(),
+        paint(DIM, printable(&units)),
         paint(DIM, "--agent NAME gives the reasons and the instruction files.")
     )
+}
+
+fn outcomes(agent: Target, listed: &[Listed]) -> impl Iterator<Item = Outcome> {
+    listed.iter().map(move |one| Outcome { agent, entry: one.clone(), if_installed: false })
+}
+
+/// Each source gets a heading, unless the project is the only one.
+fn add_by_source(table: &mut Table, rows: &[Row], cells: impl Fn(&Row) -> Vec<String>) {
+    let has_headings = rows.iter().any(|row| *row.source() != Origin::Project);
+    for group in rows.chunk_by(|a, b| a.source() == b.source()) {
+        if has_headings {
+            table.heading(&match group[0].source() {
+                Origin::Home => "From your home folder".to_owned(),
+                Origin::Plugin(name) => format!("From the plugin {name}"),
+                Origin::Project | Origin::BuiltIn => "From the project".to_owned(),
+            });
+        }
+        for row in group {
+            table.row(cells(row));
+        }
+    }
 }
 
 fn file_table(
@@ -183,19 +208,21 @@ fn file_table(
 }
 
 /// `None` if the agent has only its own.
-fn entry_table(title: &str, listed: &[Listed], tokenizer: &Tokenizer) -> Option<String> {
-    let own: Vec<&Listed> = listed.iter().filter(|one| one.path.is_some()).collect();
+fn entry_table(project: &Project, agent: Target, title: &str, listed: &[Listed]) -> Option<String> {
+    let (rows, tokenizer) =
+        (Row::all(project, outcomes(agent, listed)), project.config.tokenizer_for(agent));
     let history =
-        [">Uses", "Last use"].into_iter().filter(|_| own.iter().any(|it| it.usage.is_some()));
+        [">Uses", "Last use"].into_iter().filter(|_| listed.iter().any(|it| it.usage.is_some()));
     let mut table =
         Table::new([title, ">Tokens"].into_iter().chain(history.clone()).chain(["Status", ""]));
-    for one in &own {
+    add_by_source(&mut table, &rows, |row| {
+        let one = row.entry();
         let usage = one.usage.map(|it| [it.count.to_string(), it.age()]).unwrap_or_default();
-        let cells = [one.name.clone(), tokens(&one.entry, tokenizer)].into_iter();
+        let cells = [one.name.clone(), tokens(&one.entry, &tokenizer)].into_iter();
         let status = [one.status.label().to_owned(), one.reason.clone().unwrap_or_default()];
-        table.row(cells.chain(usage.into_iter().take(history.clone().count())).chain(status));
-    }
-    (!own.is_empty()).then(|| table.text())
+        cells.chain(usage.into_iter().take(history.clone().count())).chain(status).collect()
+    });
+    (!rows.is_empty()).then(|| table.text())
 }
 
 fn tokens(text: &str, tokenizer: &Tokenizer) -> String {

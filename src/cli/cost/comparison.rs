@@ -1,6 +1,5 @@
 //! What a change adds.
 
-use std::cmp::Ordering;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -9,29 +8,27 @@ use super::Part;
 use crate::cli::table::Table;
 use crate::cost::{Comparison, Difference, Parts, Report, StartupChange};
 use crate::vfs::paths::relative;
+use crate::workspace::Project;
 
 pub(super) fn parts(
+    project: &Project,
     report: &Report,
     comparison: &Comparison,
     base: &str,
-    root: &Path,
 ) -> Vec<Part> {
-    let show = |count| report.tokenizer.show(count);
-    let signed = |difference: Difference| match difference.after.cmp(&difference.before) {
-        Ordering::Equal => "0".to_owned(),
-        Ordering::Greater => format!("+{}", show(difference.size())),
-        Ordering::Less => format!("-{}", show(difference.size())),
-    };
+    let root = &project.root;
     let startups = comparison.startups.iter().map(|StartupChange { agent, folder, tokens }| {
         let place = match folder {
             Some(folder) if *folder == report.folder => String::new(),
             Some(folder) => format!(" in {}", relative(folder, root)),
             None => ", library installed".to_owned(),
         };
-        (format!("Start-up: {agent}{place}"), *tokens)
+        (format!("Start-up: {agent}{place}"), *tokens, project.config.tokenizer_for(*agent))
     });
     let plugins = comparison.plugins.iter();
-    let plugins = plugins.map(|(name, tokens)| (format!("Start-up: the plugin {name}"), *tokens));
+    let plugins = plugins.map(|(name, tokens, tokenizer)| {
+        (format!("Start-up: the plugin {name}"), *tokens, tokenizer.clone())
+    });
     let others = [
         ("On invocation", comparison.total.invocation),
         ("Bundled files", comparison.total.bundled),
@@ -39,18 +36,30 @@ pub(super) fn parts(
     ];
     let heading = format!(">At {base}");
     let mut totals = Table::new(["Tokens", &heading, ">Now", ">Change"]);
-    for (name, total) in startups.chain(plugins).chain(others.map(|(it, n)| (it.to_owned(), n))) {
-        totals.row([name, show(total.before), show(total.after), signed(total)]);
+    let others = others.map(|(name, tokens)| (name.to_owned(), tokens, report.tokenizer.clone()));
+    for (name, total, tokenizer) in startups.chain(plugins).chain(others) {
+        totals.row([
+            name,
+            tokenizer.show(total.before),
+            tokenizer.show(total.after),
+            total.signed(),
+        ]);
     }
+    let units = Part::Sentence(report.units(project));
     if comparison.rows.is_empty() {
-        return vec![Part::Table(totals), Part::Sentence("No file's cost has changed.".to_owned())];
+        return vec![
+            Part::Table(totals),
+            Part::Sentence("No file's cost has changed.".to_owned()),
+            units,
+        ];
     }
-    let mut files = Table::new(["File", "Status", ">Start-up", ">On invocation", ">Bundled files"]);
+    let mut files =
+        Table::new(["File", "Status", ">Every turn", ">On invocation", ">Bundled files"]);
     for row in &comparison.rows {
         let names = [row.path.clone(), row.status().to_owned()];
-        files.row(names.into_iter().chain(row.parts.all().map(signed)));
+        files.row(names.into_iter().chain(row.parts.all().map(Difference::signed)));
     }
-    vec![Part::Table(totals), Part::Table(files)]
+    vec![Part::Table(totals), Part::Table(files), units]
 }
 
 pub(super) fn json(comparison: &Comparison, root: &Path) -> Value {
@@ -64,7 +73,7 @@ pub(super) fn json(comparison: &Comparison, root: &Path) -> Value {
     let library = comparison.startups.iter().filter(|change| change.folder.is_none());
     let library = library.map(|it| json!({"agent": it.agent, "tokens": pair(it.tokens)}));
     let plugins = comparison.plugins.iter();
-    let plugins = plugins.map(|(name, tokens)| json!({"name": name, "startup": pair(*tokens)}));
+    let plugins = plugins.map(|(name, tokens, _)| json!({"name": name, "startup": pair(*tokens)}));
     let lists = json!({
         "menu": pair(comparison.menu),
         "folders": folders.collect::<Value>(),

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod report;
+mod sections;
 mod servers;
 
 use std::path::{Path, PathBuf};
@@ -12,9 +13,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::table::Table;
 use super::{Status, no_agent_files, output, read_revision};
-use crate::agents::Targets;
-use crate::cost::{self, Comparison, Report, Startups, Viewpoint};
+use crate::cost::{self, Comparison, Report, Startups, Unit, Viewpoint};
 use crate::rules;
+use crate::syntax::text::thousands;
 use crate::tokens::Tokenizer;
 use crate::vfs::paths::relative;
 use crate::workspace::{Project, Scope};
@@ -34,6 +35,9 @@ pub(super) struct Args {
     /// Show what has changed since this git revision
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// List the sections that are loaded on every turn, each with the command that moves it out
+    #[arg(long, conflicts_with = "base")]
+    sections: bool,
     /// Also price the tools in a saved reply to MCP's `tools/list`
     #[arg(long, value_name = "FILE")]
     mcp_tools: Vec<PathBuf>,
@@ -73,35 +77,47 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         .transpose()
         .map_err(|why| anyhow!(why))?;
     let progress = output::progress("Counting");
-    let project = scope.open(&rules::NAMES, |config| {
-        config.tokenizer = tokenizer.unwrap_or_else(|| config.tokenizer.clone());
-    })?;
+    let project = scope.open(&rules::NAMES, |config| config.choose_tokenizer(tokenizer))?;
     let project = project.indexed(&scope.paths);
     let prices_servers = args.probe_mcp || !args.mcp_tools.is_empty();
-    if args.format == Format::Html && (prices_servers || args.base.is_some()) {
-        bail!("--base and the MCP options work with the text, markdown and json formats");
+    if args.format == Format::Html && (prices_servers || args.base.is_some() || args.sections) {
+        bail!(
+            "--base, --sections and the MCP options work with the text, markdown and json formats"
+        );
     }
-    if project.index.files().is_empty() && args.base.is_none() && !prices_servers {
+    let (top, agents) = (
+        Viewpoint::new(&project, cost::working_folder(scope.folder()), None),
+        cost::agents(&project),
+    );
+    let unit = if args.format == Format::Json { Unit::Configured } else { Unit::Own };
+    let mut report = Report::new(&top, scope.folder(), agents, unit);
+    let is_empty = project.index.files().is_empty() && report.files().next().is_none();
+    if is_empty && args.base.is_none() && !prices_servers {
         return Err(no_agent_files(&scope.paths[0]));
     }
-    let mut report = Report::new(&project, scope.folder(), cost::agents(&project));
     let has_budget = project.config.budgets.startup_tokens.is_some();
     if has_budget || args.base.is_some() || args.format == Format::Html {
-        report = report.with_library(&project);
+        report = report.with_library(&top);
     }
-    let comparison =
-        args.base.as_ref().map(|base| compare(&project, &scope, &report, base)).transpose()?;
+    let comparison = args
+        .base
+        .as_ref()
+        .map(|base| compare(&project, &scope, &report, base, unit))
+        .transpose()?;
     drop(progress);
 
     let (servers, has_silent_server) = servers::price(&project, args)?;
 
+    let sections = args.sections.then(|| sections::of(&project, &report));
     let parts = || {
-        let changes =
-            args.base.as_ref().zip(comparison.as_ref()).map(|(base, comparison)| {
-                comparison::parts(&report, comparison, base, &project.root)
-            });
+        let changes = args
+            .base
+            .as_ref()
+            .zip(comparison.as_ref())
+            .map(|(base, comparison)| comparison::parts(&project, &report, comparison, base));
         changes
-            .unwrap_or_else(|| report::parts(&report, &project.root))
+            .or_else(|| sections.as_ref().map(|sections| sections.parts(cwd)))
+            .unwrap_or_else(|| report::parts(&project, &report))
             .into_iter()
             .chain(servers::parts(&report.tokenizer, &servers))
             .collect()
@@ -114,6 +130,9 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
             if let Some(comparison) = &comparison {
                 json["change"] = comparison::json(comparison, &project.root);
             }
+            if let Some(sections) = &sections {
+                json["sections"] = sections.json(&project, cwd);
+            }
             if prices_servers {
                 json["mcp"] = servers::json(&servers);
             }
@@ -122,16 +141,16 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
         Format::Html => {
             let address =
                 |path: &Path| utf8_percent_encode(&relative(path, cwd), IN_ADDRESS).to_string();
-            let viewpoint = Viewpoint::new(&project, &report.folder, None);
-            output::plain(&cost::page(&viewpoint, &report, &address))?;
+            output::plain(&cost::page(&top, &report, &address))?;
         }
     }
     warn_of_unreadable(&report, cwd);
-    let excesses = over_budget(&project, &report);
+    let excesses = over_budget(&top, &report);
     for excess in &excesses {
         output::error(excess);
     }
     // The process ends here, and freeing a large index piece by piece takes a while.
+    drop(top);
     std::mem::forget(project);
     Ok(Status::failed_if(!excesses.is_empty() || has_silent_server))
 }
@@ -154,18 +173,29 @@ fn render(parts: Vec<Part>, table: fn(&Table) -> String) -> String {
     parts.into_iter().map(text).collect::<Vec<_>>().join("\n")
 }
 
-fn compare(project: &Project, scope: &Scope, report: &Report, base: &str) -> Result<Comparison> {
+fn compare(
+    project: &Project,
+    scope: &Scope,
+    report: &Report,
+    base: &str,
+    unit: Unit,
+) -> Result<Comparison> {
     let old = read_revision(project, base)?.base_of(project, &scope.paths).project;
-    let agents: Targets = report.startups.iter().map(|startups| startups.agent).collect();
-    let before = Report::new(&old, scope.folder(), agents).with_library(&old);
+    let top = Viewpoint::new(&old, &report.folder, None);
+    let before = Report::new(&top, scope.folder(), report.agents(), unit).with_library(&top);
     Ok(Comparison::new(&project.root, &before, report))
 }
 
-fn over_budget(project: &Project, report: &Report) -> Vec<String> {
+fn over_budget(top: &Viewpoint<'_>, report: &Report) -> Vec<String> {
+    let project = top.project;
     let (budgets, tokenizer) = (project.config.budgets, &report.tokenizer);
     let excess = |what: String, tokens: usize, key: &str, limit: usize| {
         (tokens > limit).then(|| {
-            format!("{what} {} tokens, over `budgets.{key}` of {limit}", tokenizer.show(tokens))
+            format!(
+                "{what} {} {}, over `budgets.{key}` of {limit}",
+                thousands(tokens),
+                tokenizer.unit()
+            )
         })
     };
     let mut excesses = Vec::new();
@@ -176,8 +206,10 @@ fn over_budget(project: &Project, report: &Report) -> Vec<String> {
         }));
     }
     if let Some(limit) = budgets.startup_tokens {
-        excesses.extend(report.startups.iter().filter_map(|startups| {
-            let Startups { agent, folders, with_library } = startups;
+        let mut all = Startups::of_each(top, report.agents(), Unit::Configured);
+        Startups::install_library(&mut all, top);
+        excesses.extend(all.iter().filter_map(|startups| {
+            let Startups { agent, folders, with_library, .. } = startups;
             let folders = folders.iter().map(|(folder, &tokens)| (folder, tokens));
             let all = folders.chain(with_library.map(|tokens| (&report.folder, tokens)));
             let (folder, tokens) = all.max_by_key(|&(_, tokens)| tokens)?;

@@ -9,14 +9,19 @@ use crate::cli::table::Table;
 use crate::cost::{FileCost, PluginCost, Report, Startups, Tokens, percent};
 use crate::syntax::text::counted;
 use crate::vfs::paths::relative;
+use crate::workspace::Project;
 
-pub(super) fn parts(report: &Report, root: &Path) -> Vec<Part> {
+pub(super) fn parts(project: &Project, report: &Report) -> Vec<Part> {
     let show = |count| report.tokenizer.show(count);
-    let mut parts = Vec::from_iter(folders(report, root).map(Part::Table));
+    let mut parts = Vec::from_iter(folders(report, &project.root).map(Part::Table));
     if !report.plugins.is_empty() {
         let mut plugins = Table::new(["Plugin", ">Start-up", "Not counted"]);
         for cost in &report.plugins {
-            plugins.row([cost.plugin.name.clone(), show(cost.startup.count), cost.remark()]);
+            plugins.row([
+                cost.plugin.name.clone(),
+                cost.tokenizer.show(cost.startup),
+                cost.remark(),
+            ]);
         }
         parts.push(Part::Table(plugins));
     }
@@ -42,9 +47,7 @@ pub(super) fn parts(report: &Report, root: &Path) -> Vec<Part> {
     if !report.skills.is_empty() {
         parts.push(Part::Table(savings(report)));
     }
-    let kind = if report.tokenizer.is_exact() { "Exact counts" } else { "Estimates" };
-    let name = Path::new(report.tokenizer.name()).file_name().unwrap_or_default().display();
-    parts.push(Part::Sentence(format!("{kind} in {name} tokens.")));
+    parts.push(Part::Sentence(report.units(project)));
     parts
 }
 
@@ -70,11 +73,11 @@ pub(super) fn json(report: &Report, root: &Path, cwd: &Path) -> Value {
             json!({"path": relative(folder, root), "agent": agent, "tokens": tokens})
         })
     });
-    let plugin = |PluginCost { plugin, startup }: &PluginCost| {
+    let plugin = |PluginCost { plugin, startup, .. }: &PluginCost| {
         json!({
             "name": plugin.name,
             "path": relative(&plugin.root, cwd),
-            "startup": startup.count,
+            "startup": startup,
             "not_counted": plugin.not_counted,
         })
     };
@@ -100,15 +103,15 @@ pub(super) fn json(report: &Report, root: &Path, cwd: &Path) -> Value {
 
 /// `None` where no agent finds anything, as in a library.
 fn folders(report: &Report, root: &Path) -> Option<Table> {
-    let rows = report.folder_rows(root);
-    rows.iter().flat_map(|(_, counts)| counts).find(|&&count| count > 0)?;
+    report
+        .startups
+        .iter()
+        .find(|it| it.folders.values().chain(&it.with_library).any(|&it| it > 0))?;
     let agents: Vec<String> = report.startups.iter().map(|it| format!(">{}", it.agent)).collect();
     let mut table =
         Table::new(["Start-up in"].into_iter().chain(agents.iter().map(String::as_str)));
-    for (folder, counts) in rows {
-        table.row(
-            [folder].into_iter().chain(counts.into_iter().map(|it| report.tokenizer.show(it))),
-        );
+    for (folder, counts) in report.folder_rows(root) {
+        table.row([folder].into_iter().chain(counts));
     }
     Some(table)
 }

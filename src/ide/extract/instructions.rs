@@ -10,7 +10,7 @@ use crate::agents::{Kind, SKILL_FILE, Target, Targets};
 use crate::change::Change;
 use crate::menu;
 use crate::syntax::markdown::Heading;
-use crate::syntax::{Encoding, Source};
+use crate::syntax::{Encoding, Source, Span};
 use crate::vfs::FileKind;
 use crate::vfs::paths::{folder_of, relative};
 use crate::workspace::{Document, FileRole, Project};
@@ -30,10 +30,7 @@ pub(crate) fn to_skill(
     heading: &Heading,
     links: Links,
 ) -> Result<Moved, String> {
-    let (readers, (_, body)) = (readers(document)?, section_of(project, document, heading)?);
-    if let Some(obstacle) = obstacles::import(project, document, body) {
-        return Err(obstacle);
-    }
+    let (readers, body) = movable(project, document, heading)?;
     let (files, cwd) = (&project.files, document.role.working_folder(project, &document.path));
     let searching = |folder: &Path| -> Targets {
         let is_it = |own: &str| files.real_path(&cwd.join(own)) == files.real_path(folder);
@@ -131,10 +128,7 @@ pub(crate) fn to_rule(
     heading: &Heading,
     patterns: &[String],
 ) -> Result<Moved, String> {
-    let (readers, (_, body)) = (readers(document)?, section_of(project, document, heading)?);
-    if let Some(obstacle) = obstacles::import(project, document, body) {
-        return Err(obstacle);
-    }
+    let (readers, body) = movable(project, document, heading)?;
     let rule = Kind::ALL.iter().find_map(|kind| {
         let globs = kind.facts().globs.filter(|it| kind.is_planned() && readers.has(it.agent))?;
         Some((globs, kind.home_folder()?))
@@ -159,6 +153,16 @@ pub(crate) fn to_rule(
     let change = Change::around(project, &document.path);
     let moved = move_to(project, document, heading, &destination, change)?;
     Ok(Moved { patterns, ..moved })
+}
+
+/// The file's readers and the section's text, or why the section can go nowhere.
+pub(crate) fn movable(
+    project: &Project,
+    document: &Document,
+    heading: &Heading,
+) -> Result<(Targets, Span), String> {
+    let (readers, (_, body)) = (readers(document)?, section_of(project, document, heading)?);
+    obstacles::import(project, document, body).map_or(Ok((readers, body)), Err)
 }
 
 fn readers(document: &Document) -> Result<Targets, String> {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-pub(crate) use instructions::{Links, to_rule, to_skill};
+pub(crate) use instructions::{Links, movable, to_rule, to_skill};
 
 use super::each_document;
 use crate::agents::SKILL_FILE;
@@ -20,6 +20,7 @@ use crate::syntax::html;
 use crate::syntax::markdown::{Heading, anchors_of, slug};
 use crate::syntax::text::{excerpt, listed};
 use crate::syntax::{Edit, Span, apply_edits, line_at, line_ending};
+use crate::tokens::Tokenizer;
 use crate::vfs::paths::normalize;
 use crate::vfs::paths::{folder_of, name_of, relative};
 use crate::workspace::{Document, Kind, Project};
@@ -33,6 +34,8 @@ pub(crate) struct Moved {
     /// The new file.
     pub path: PathBuf,
     pub saved_tokens: usize,
+    /// That of the agents which are sent the file at start-up.
+    pub tokenizer: Tokenizer,
     /// The files with which a new rule is loaded.
     pub patterns: Vec<String>,
     /// The files that link to the section and may not be changed.
@@ -175,10 +178,11 @@ fn move_to(
         .collect();
     // A new skill's header is about what its line in the listing takes.
     let listed = if path.ends_with(SKILL_FILE) { header } else { "" };
-    let count = |text: &str| project.config.tokenizer.count(text);
+    let tokenizer = project.config.tokenizer_for(document.role.loaded_by);
+    let count = |text: &str| tokenizer.count(text);
     let saved_tokens =
         count(text).saturating_sub(count(&apply_edits(text, &for_old_file)) + count(listed));
-    Ok(Moved { change, path: path.clone(), saved_tokens, patterns: Vec::new(), left })
+    Ok(Moved { change, path: path.clone(), saved_tokens, tokenizer, patterns: Vec::new(), left })
 }
 
 fn topic_of(heading: &Heading) -> String {

@@ -34,7 +34,7 @@ fn check(project: &Project) -> Vec<Note> {
         let (model, environment) = (agent.model()?, project.environment(agent, &folder));
         let listing = project.listing(agent, &folder);
         let remedies = Remedies::of(model, &environment, &listing)?;
-        let advice = remedies.advice(&listing, &project.config.tokenizer);
+        let advice = remedies.advice(project, agent, &listing);
         let message =
             format!("The skill listing takes {} {advice}", loss(agent, budget, &affected));
         let path = affected.first()?.path.as_ref()?;

@@ -71,7 +71,7 @@ fn check(checker: &mut Checker<'_>) {
 fn report(checker: &mut Checker<'_>, repeated: &[Span], agents: Targets, other: Option<&Path>) {
     let Some(first) = repeated.first() else { return };
     let (project, text) = (checker.project, checker.text());
-    let tokenizer = &project.config.tokenizer;
+    let tokenizer = project.config.tokenizer_for(agents);
     let tokens = repeated.iter().map(|&span| tokenizer.count(&text[span])).sum();
     let subject = match repeated.len() - 1 {
         0 => "This paragraph is".to_owned(),

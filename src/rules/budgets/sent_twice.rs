@@ -42,8 +42,9 @@ fn check(checker: &mut Checker<'_>) {
             let leads_there =
                 |import: &&Import| joined(document.folder(), &import.path) == *copy.path;
             let Some(import) = imports.iter().find(leads_there) else { continue };
-            let tokens =
-                project.config.tokenizer.show(project.tokens_of(&copy.path).unwrap_or_default());
+            let (tokenizer, text) =
+                (project.config.tokenizer_for(agent), project.files.read(&copy.path));
+            let tokens = tokenizer.show(tokenizer.count(text.unwrap_or_default().text()));
             let message = format!(
                 "{agent} has {} already, so this import sends its {tokens} tokens twice on every turn. {}",
                 project.show(&copy.path),

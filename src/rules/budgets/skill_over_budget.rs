@@ -24,8 +24,9 @@ fn check(checker: &mut Checker<'_>) {
     let tokens = config.tokenizer.count(checker.text());
     if tokens > limit {
         let message = format!(
-            "This skill has {} tokens, over the budget of {}. Move a section to `references/`.",
-            config.tokenizer.show(tokens),
+            "This skill has {} {}, over the budget of {}. Move a section to `references/`.",
+            thousands(tokens),
+            config.tokenizer.unit(),
             thousands(limit)
         );
         checker.report(checker.document.first_line(), message).size(tokens);

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::agents::LoadPlan;
-use crate::cost::{self, Startups};
+use crate::cost::{self, Startups, Unit, Viewpoint};
 use crate::rules::prelude::*;
 use crate::syntax::text::listed;
 
@@ -33,8 +33,9 @@ struct Excess {
 fn check(project: &Project) -> Vec<Note> {
     let Some(limit) = project.config.budgets.startup_tokens else { return Vec::new() };
     let mut by_folder: BTreeMap<PathBuf, Vec<Excess>> = BTreeMap::new();
-    let mut all = Startups::of_each(project, &project.root, cost::agents(project));
-    Startups::install_library(&mut all, project, &project.root);
+    let viewpoint = Viewpoint::new(project, &project.root, None);
+    let mut all = Startups::of_each(&viewpoint, cost::agents(project), Unit::Configured);
+    Startups::install_library(&mut all, &viewpoint);
     for startups in all {
         for (folder, excess) in excesses(project, &startups, limit) {
             by_folder.entry(folder.to_owned()).or_default().push(excess);
@@ -80,8 +81,9 @@ fn note(project: &Project, folder: &Path, over: &[Excess], limit: usize) -> Opti
     let checked = sent.iter().filter(|(_, path)| is_checked(path));
     let &(_, biggest) =
         checked.max_by_key(|&&(size, path)| (path.starts_with(folder), size, path))?;
-    let totals =
-        over.iter().map(|it| format!("{} tokens in {}", tokenizer.show(it.tokens), it.agent));
+    let totals = over
+        .iter()
+        .map(|it| format!("{} {} in {}", thousands(it.tokens), tokenizer.unit(), it.agent));
     let peak = over.iter().map(|excess| excess.peak).max()?;
     let message = format!(
         "Start-up{} takes {}, over the budget of {}{}. This file adds the most{}; `skill-lsp \

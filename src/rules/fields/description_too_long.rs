@@ -30,7 +30,6 @@ fn check(checker: &mut Checker<'_>) {
     let first_over =
         |quirk| checker.targets().with(quirk).iter().find_map(|agent| Some((agent, over(agent)?)));
     let cutting = first_over(Quirk::CutsDescriptions);
-    let joining = first_over(Quirk::JoinsWhenToUse).filter(|(_, length)| cuts_description(length));
     let Some(length) = cutting.map(|(_, length)| length).or(over(Target::Spec)) else { return };
     let Some(span) = lost_text(document, length) else { return };
     let [count, limit] = [length.length, length.limit].map(thousands);
@@ -46,22 +45,12 @@ fn check(checker: &mut Checker<'_>) {
         None if !rejecting.is_empty() => {
             format!("over the limit of {limit}, so {} it", rejecting.doing("reject"))
         }
-        None => format!(
-            "over the specification's limit of {limit}, at which {} would cut it",
-            Targets::ALL.with(Quirk::CutsDescriptions)
-        ),
+        None => format!("over the specification's limit of {limit}"),
     };
-    let also = joining.map_or_else(String::new, |(agent, length)| {
-        format!(", and {agent} cuts it at {}", thousands(length.limit))
-    });
-    let cutters: Targets = cutting.into_iter().chain(joining).map(|(agent, _)| agent).collect();
-    let agents = cutters.union(Target::Spec).union(rejecting);
+    let agents = cutting.map_or(rejecting, |(agent, _)| rejecting.union(agent)).union(Target::Spec);
     let severity = if rejecting.is_empty() { RULE.severity } else { Severity::Error };
     checker
-        .report(
-            span,
-            format!("The description has {count} characters, {effect}{also}. Shorten it."),
-        )
+        .report(span, format!("The description has {count} characters, {effect}. Shorten it."))
         .agents(agents)
         .severity(severity);
 }
@@ -69,10 +58,6 @@ fn check(checker: &mut Checker<'_>) {
 fn is_described(checker: &Checker<'_>, agent: Target) -> bool {
     let limits = |model| checker.project.limits(agent, model, checker.document);
     agent.model().is_some_and(|model| limits(model).lists_descriptions)
-}
-
-pub(super) fn cuts_description(length: &Length) -> bool {
-    length.lost_from.is_some_and(|(field, _)| field == "description")
 }
 
 /// From the cut to the end of the field in which it falls.

@@ -1,4 +1,4 @@
-use super::description_too_long::{cuts_description, lost_text};
+use super::description_too_long::lost_text;
 use crate::rules::prelude::*;
 
 rule! {
@@ -17,9 +17,7 @@ fn check(checker: &mut Checker<'_>) {
     else {
         return;
     };
-    let is_reported = cuts_description(&length)
-        && lengths.iter().any(|(target, other)| *target != agent && other.lost_from.is_some());
-    let Some(span) = lost_text(document, length).filter(|_| !is_reported) else { return };
+    let Some(span) = lost_text(document, length) else { return };
     let subject = if document.field_text("when_to_use").is_some() {
         "`description` and `when_to_use` together have"
     } else {

@@ -1,7 +1,5 @@
 use super::quoting::{hash_is_text, quote};
 use crate::rules::prelude::*;
-use crate::syntax::Style;
-use crate::workspace::DIRECTIVE_PREFIX;
 
 rule! {
     /// A space and `#` start a YAML comment in the middle of a value.
@@ -29,44 +27,28 @@ fn check(checker: &mut Checker<'_>) {
         return;
     };
     let mut entries = Vec::new();
-    root.walk(&mut |node| {
-        entries.extend(
-            node.entries().iter().filter(|entry| entry.value.style() == Some(Style::Plain)),
-        );
-    });
+    root.walk(&mut |node| entries.extend(node.entries()));
     for entry in entries {
-        let value = entry.value.span;
-        let rest = text[value.end..].trim_start_matches([' ', '\t']);
-        let Some(remark) = rest.strip_prefix('#') else { continue };
-        let comment =
-            Span::new(Span::of(text, rest).start, line_at(text, value.end).end).trimmed(text);
-        let is_prose = entry.key.ends_with("description") || entry.key == "when_to_use";
-        let touches_word = remark.starts_with(char::is_alphanumeric);
-        let is_lost = match entry.value.text() {
-            _ if remark.trim_start().starts_with(DIRECTIVE_PREFIX) => false,
-            None => touches_word,
-            Some(kept) => is_prose && (touches_word || !kept.ends_with(['.', '!', '?', '。'])),
+        let Some(comment) = entry.lost_comment(text) else { continue };
+        let (value, remark) = (entry.value.span, &text[comment][1..]);
+        let kept = entry
+            .value
+            .text()
+            .map_or("an empty value".to_owned(), |kept| format!("only `{}`", ending(kept)));
+        let whole =
+            Span::new(if value.is_empty() { comment.start } else { value.start }, comment.end);
+        let message = format!(
+            "` #` starts a comment, so {} {kept} for `{}`. Quote the value.",
+            checker.targets().agents().doing("get"),
+            entry.key
+        );
+        // `model: #opus` is a value that is commented out.
+        let is_certain = match entry.value.text() {
+            Some(kept) => hash_is_text(kept, remark) && !text[comment][1..].contains(" #"),
+            None => entry.key.contains("color") && is_hex_colour(&text[comment][1..]),
         };
-        if is_lost {
-            let kept = entry
-                .value
-                .text()
-                .map_or("an empty value".to_owned(), |kept| format!("only `{}`", ending(kept)));
-            let whole =
-                Span::new(if value.is_empty() { comment.start } else { value.start }, comment.end);
-            let message = format!(
-                "` #` starts a comment, so {} {kept} for `{}`. Quote the value.",
-                checker.targets().agents().doing("get"),
-                entry.key
-            );
-            // `model: #opus` is a value that is commented out.
-            let is_certain = match entry.value.text() {
-                Some(kept) => hash_is_text(kept, remark) && !text[comment][1..].contains(" #"),
-                None => entry.key.contains("color") && is_hex_colour(&text[comment][1..]),
-            };
-            let fix = Fix::safe("Quote the whole value", quote(text, whole).edit);
-            checker.report(comment, message).fix(fix.safe_if(is_certain));
-        }
+        let fix = Fix::safe("Quote the whole value", quote(text, whole).edit);
+        checker.report(comment, message).fix(fix.safe_if(is_certain));
     }
 }
 
