@@ -43,7 +43,7 @@ runs:
         echo "hash=$(find Cargo.toml Cargo.lock build.rs src -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
     - id: cache
       if: steps.release.outputs.found != 'true'
-      uses: actions/cache@v4
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/skill-lsp
         key: skill-lsp-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}

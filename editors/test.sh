@@ -48,8 +48,7 @@ for editor; do
       "$repository/editors/vscode/package.sh" "$SKILL_LSP"
       # With no server on PATH, the one inside the .vsix is the one that is proven.
       search=$cache/env/bin
-      # A browser can lose a click or a notification, so a failure has to show twice.
-      in_vscode || { echo "VS Code failed. Trying once more." && in_vscode; }
+      in_vscode
       ;;
     *) echo "unknown editor: $editor" >&2 && exit 2 ;;
   esac

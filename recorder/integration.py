@@ -1,6 +1,7 @@
 """Tries skill-lsp's own hook, plugin and MCP servers inside the real agents."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -146,7 +147,7 @@ def plugin(bench: Bench) -> str | None:
     entry = next(line for line in bench.requests([])[0].splitlines() if line.startswith("- skill-lsp:"))
     outcome = f"valid, {bench.tokens(entry)} tokens at start-up; {edits(bench)}"
     (bench.layout.root / "bin" / "skill-lsp").unlink()
-    if "is not on the PATH" not in converse(bench.installation, bench.agent, bench.layout).output:
+    if not re.search("skill-lsp: (command )?not found", converse(bench.installation, bench.agent, bench.layout).output):
         raise TrialError("nothing says that the program is missing")
     return outcome
 

@@ -26,11 +26,11 @@ jobs:
       TARGET: ${{ matrix.target }}
       VSCODE_TARGET: ${{ matrix.vscode }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - uses: PyO3/maturin-action@v1
@@ -51,7 +51,7 @@ jobs:
           python npm/pack.py server/skill-lsp* "$VSCODE_TARGET" dist
           editors/vscode/package.sh "$PWD"/server/skill-lsp* "$VSCODE_TARGET"
           cp editors/vscode/skill-lsp.vsix "dist/skill-lsp-$VSCODE_TARGET.vsix"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -62,7 +62,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

@@ -10,7 +10,7 @@ terminal() { tmux -u -S "$HOME/tmux" "$@"; }
 shows() { terminal capture-pane -p | grep -qF -- "$1"; }
 # Helix asks for hints only in the pause after a key, and at first the server may not be up.
 shows_after_a_key() { terminal send-keys Escape && sleep 0.5 && shows "$1"; }
-saved() { terminal send-keys :wa Enter && grep -qF -- "$1" "$2" 2>/dev/null; }
+has() { grep -qF -- "$1" "$2" 2>/dev/null; }
 
 wait_for() {
   for _ in $(seq 300); do
@@ -22,6 +22,13 @@ wait_for() {
   exit 1
 }
 
+# Waits for an edit to show, saves once, and waits for the text in a file.
+save() {
+  wait_for shows "$1"
+  terminal send-keys :wa Enter
+  wait_for has "$1" "$2"
+}
+
 terminal new-session -d -x 220 -y 50 hx "$notes"
 trap 'terminal kill-server' EXIT
 
@@ -30,12 +37,18 @@ echo "Helix: our diagnostic appears"
 wait_for shows_after_a_key 'listing 15 · file'
 echo "Helix: our hint appears"
 
+terminal send-keys Space i
+wait_for shows 'Claude Code 2'
+shows 'release-notes  '
+terminal send-keys Escape
+echo "Helix: Space i shows a library's skill as if it were installed"
+
 terminal send-keys ':open AGENTS.md:5' Enter
 wait_for shows 'tokens to load'
 terminal send-keys Space a
 wait_for shows 'Regenerate the skill menu'
 terminal send-keys Enter
-wait_for saved '- frost-alerts: ' AGENTS.md
+save '- frost-alerts: ' AGENTS.md
 echo "Helix: the menu action changes the file"
 
 terminal send-keys ':open skills/stock-count/SKILL.md:2:9' Enter
@@ -43,8 +56,8 @@ wait_for shows 'name: stock-count'
 terminal send-keys Space r
 wait_for shows 'rename-to:'
 terminal send-keys C-u inventory Enter
-wait_for saved '`inventory`' "$notes"
-wait_for saved 'name: inventory' skills/inventory/SKILL.md
+save 'name: inventory' skills/inventory/SKILL.md
+wait_for has '`inventory`' "$notes"
 test ! -e skills/stock-count
 echo "Helix: rename moves the folder and every mention"
 
@@ -64,7 +77,7 @@ wait_for shows 'Codex does not start'
 terminal send-keys Space a
 wait_for shows 'Change to `read-only`'
 terminal send-keys Enter
-wait_for saved '"read-only"' .codex/config.toml
+save '"read-only"' .codex/config.toml
 terminal send-keys g h Space k
 wait_for shows 'What commands may write to.'
 terminal send-keys Escape
@@ -73,7 +86,7 @@ terminal send-keys o model_verb C-x
 wait_for shows 'model_verbosity'
 terminal send-keys Tab Enter Escape
 wait_for shows NOR
-wait_for saved 'model_verbosity = ' .codex/config.toml
+save 'model_verbosity = ' .codex/config.toml
 echo "Helix: a configuration in TOML is checked, fixed, explained and completed"
 
 printf '{"permissions": {}}\n' >opencode.jsonc
@@ -107,5 +120,5 @@ terminal send-keys o when_ C-x
 wait_for shows 'when_to_use'
 terminal send-keys Tab Enter Escape
 wait_for shows NOR
-wait_for saved 'when_to_use: ' "$notes"
+save 'when_to_use: ' "$notes"
 echo "Helix: completion inserts a field"

@@ -21,7 +21,7 @@ local function edit(path, line, column)
   vim.cmd.edit(path)
   vim.api.nvim_win_set_cursor(0, { line, column })
   assert(vim.wait(60000, function()
-    return vim.fn.exists(':SkillMenu') == 2
+    return vim.fn.exists(':LspSkillMenu') == 2
   end))
 end
 
@@ -51,6 +51,7 @@ local function run()
     return has('sees in src') and has('Keep functions short.') and has('When it reads src/main') and has('Name every type.')
   end)
   vim.cmd.close()
+  assert(vim.fn.exists(':LspSkillContext') == 0, 'the Lsp commands belong to attached buffers')
 
   edit('.claude/rules/types.md', 2, 12)
   hover('hover on a pattern shows what it matches', 'matches 1 file')
@@ -121,15 +122,15 @@ local function run()
   wait_for('a skill removed on disk makes the menu stale', function()
     return shows('stale-menu')
   end)
-  vim.cmd.SkillMenu()
-  wait_for(':SkillMenu regenerates it', function()
+  vim.cmd.LspSkillMenu()
+  wait_for(':LspSkillMenu regenerates it', function()
     return not has('frost-alerts')
   end)
 
   edit('skills/stock-count/SKILL.md', 2, 8)
-  vim.cmd.SkillContext('claude-code')
+  vim.cmd.LspSkillContext('claude-code')
   local view = vim.api.nvim_get_current_buf()
-  wait_for(':SkillContext shows the listing', function()
+  wait_for(':LspSkillContext shows the listing', function()
     return has('- stock-count: Use when', view)
   end)
   vim.cmd.wincmd('p')
@@ -141,6 +142,41 @@ local function run()
   end)
   wait_for('the view follows', function()
     return has('- inventory: Use when', view)
+  end)
+
+  local other = vim.fs.joinpath(vim.env.HOME, 'crowded')
+  write(other .. '/skill-lsp.toml', "targets = ['claude-code']")
+  write(other .. '/main.py', '')
+  for number = 10, 29 do
+    write(('%s/.claude/skills/s%d/SKILL.md'):format(other, number), '---\ndescription: ' .. ('Prunes. '):rep(193) .. '\n---')
+  end
+  vim.cmd.edit(other .. '/main.py')
+  local asked
+  vim.ui.select = function(_, options, choose)
+    asked = options.prompt
+    choose(nil, nil)
+  end
+  vim.cmd.SkillMenu()
+  wait_for(':SkillMenu works from source code, and says the price first', function()
+    return asked and asked:find('though Claude Code already describes')
+  end)
+  edit(other .. '/.claude/skills/s29/SKILL.md', 2, 14)
+  wait_for('a long description is marked at both limits, and only for the target', function()
+    local marks = vim.iter(vim.diagnostic.get(0)):fold({}, function(all, diagnostic)
+      all[diagnostic.code] = diagnostic
+      return all
+    end)
+    local first, second = marks['description-too-long'], marks['listing-text-too-long']
+    return first and second and first.col == 13 + 1024 and second.col > 13 + 1530 and not first.message:find('Codex') and shows('crowded-out')
+  end)
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title:find('^Set `skillListingBudgetFraction`')
+    end,
+  })
+  wait_for('the quick fix for a full listing raises its budget', function()
+    return not shows('crowded-out')
   end)
 
   -- Completion needs insert mode, which starts only once this script has returned.

@@ -9,13 +9,22 @@ use crate::syntax::{Span, shell};
 use crate::vfs::paths::{name_of, normalize};
 
 pub(super) fn touched(text: &str, cwd: &Path) -> Vec<Touched> {
+    touched_in_dialect(text, cwd, |words| words)
+}
+
+/// `translate` gives the POSIX command that does what another shell's does.
+pub(super) fn touched_in_dialect(
+    text: &str,
+    cwd: &Path,
+    translate: fn(Vec<&str>) -> Vec<&str>,
+) -> Vec<Touched> {
     let text = with_quotes_on_one_line(text);
     let text = text.as_str();
     let (mut touched, mut folder) = (Vec::new(), cwd.to_owned());
     for command in shell::commands(text, Span::new(0, text.len())) {
         let outputs = command.outputs.iter().filter_map(|&output| resolve(&folder, &text[output]));
         touched.extend(outputs.filter_map(written));
-        let words: Vec<&str> = command.words.iter().map(|&word| &text[word]).collect();
+        let words = translate(command.words.iter().map(|&word| &text[word]).collect());
         match words[..] {
             // An agent may report the folder that the command ended in.
             ["cd", .., to] => {
@@ -43,6 +52,10 @@ fn by_program(folder: &Path, program: &str, arguments: &[&str]) -> Vec<Touched> 
     };
     match (name_of(Path::new(program)), arguments) {
         ("rm" | "rmdir" | "unlink" | "trash", _) => paths.map(Touched::Removed).collect(),
+        ("Rename-Item", [from, name]) => {
+            let moved = |from: PathBuf| Touched::Moved { to: from.with_file_name(name), from };
+            resolve(folder, from).map(moved).into_iter().collect()
+        }
         ("tee" | "touch" | "truncate", _) => paths.filter_map(written).collect(),
         ("sed" | "perl", _) if is_in_place() => paths.filter_map(written).collect(),
         ("npm" | "pnpm", ["pkg", "set" | "delete", ..]) => {

@@ -3,6 +3,7 @@
 
 mod commands;
 mod patch;
+mod powershell;
 mod reach;
 mod relevance;
 mod report;
@@ -72,8 +73,10 @@ pub(crate) fn touched_by(event: Event, cwd: &Path) -> (PathBuf, Vec<Touched>) {
         ToolAction::Wrote(path, earlier) => {
             vec![Touched::Written(normalize(&cwd.join(path)), earlier)]
         }
-        ToolAction::Ran(text) => {
-            patch::touched(&text, &cwd).unwrap_or_else(|| commands::touched(&text, &cwd))
+        ToolAction::Ran { text, folder, is_powershell } => {
+            let folder = normalize(&cwd.join(folder));
+            let of_shell = if is_powershell { powershell::touched } else { commands::touched };
+            patch::touched(&text, &folder).unwrap_or_else(|| of_shell(&text, &folder))
         }
     };
     (cwd, touched)

@@ -15,6 +15,8 @@ pub(crate) struct Page<'a> {
     pub text: String,
     /// The file behind each name and path in the text.
     pub files: BTreeMap<String, PathBuf>,
+    /// Where the agent is started.
+    pub folder: PathBuf,
     top: &'a Viewpoint<'a>,
     agent: Target,
     tokenizer: Tokenizer,
@@ -42,7 +44,14 @@ pub(crate) fn page<'a>(
     let mut plan = here.plan(agent, model);
     plan.add_unfound(project, top.folder);
     let tokenizer = project.config.tokenizer_for(agent);
-    let mut page = Page { text: String::new(), files: BTreeMap::new(), top, agent, tokenizer };
+    let mut page = Page {
+        text: String::new(),
+        files: BTreeMap::new(),
+        folder: here.folder.to_owned(),
+        top,
+        agent,
+        tokenizer,
+    };
     page.start_up(&here, &plan);
     let is_source = role.is_none() && !is_folder;
     if let Some(later) = is_source.then(|| model.later(&top.environment(agent), from)).flatten() {

@@ -18,7 +18,7 @@ use crate::ide::context;
 use crate::ide::overview::{self, AgentTotal, SkillRow};
 use crate::menu::{Options, Plan};
 use crate::syntax::{Source, lines};
-use crate::vfs::paths::is_within;
+use crate::vfs::paths::{is_within, name_of};
 use crate::vfs::{Disk, LocalDisk};
 use crate::workspace::{Project, config};
 
@@ -204,10 +204,13 @@ fn report(project: &Project, site: &Site, command: &str, arguments: &[Value]) ->
         }
         CONTEXT => {
             let (agent, model) = agent(project, arguments)?;
-            let context::Page { text, files, .. } = context::page(&viewpoint, agent, model, named);
+            let context::Page { text, files, folder, .. } =
+                context::page(&viewpoint, agent, model, named);
             let files = files.into_iter().map(|(name, path)| (name, address(&path)));
             Ok(match option(arguments, "files") {
-                Some(true) => json!({"text": text, "files": files.collect::<Value>()}),
+                Some(true) => {
+                    json!({"text": text, "folder": name_of(&folder), "files": files.collect::<Value>()})
+                }
                 _ => text.into(),
             })
         }

@@ -19,7 +19,7 @@ fn project() -> Sandbox {
 #[test]
 fn one_agent() {
     expect![[r#"
-        Claude Code 2.1.358 starts with ≈130 tokens (claude)
+        Claude Code 2.1.358 starts with ≈130 tokens
 
         Instructions   Tokens
         CLAUDE.md        ≈113
@@ -34,7 +34,7 @@ fn one_agent() {
 
         Listing budget: 6,464 of 30,000 characters, of which built-in skills take 6,448.
         The menu in CLAUDE.md is paid for twice: Claude Code already describes 1 skill of it (≈7 tokens).
-        The tokens leave out the agent's own prompt and its 13 built-in skills.
+        Counted in estimated Claude tokens. The agent's own prompt and its 13 built-in skills are left out.
         Over budget, Claude Code favours the skills you used most. No usage history is assumed.
     "#]].assert_eq(&project().run(&["context", "--agent", "claude-code"]).stdout);
 }
@@ -105,16 +105,20 @@ description: Picks fruit.
 fn a_marketplace_is_shown_as_installed() {
     let shown = marketplace().run(&["context", "--agent", "claude-code", "--library"]).stdout;
     expect![[r#"
-        Claude Code 2.1.358 starts with ≈41 tokens (claude)
+        Claude Code 2.1.358 starts with ≈41 tokens
 
         No instruction files.
 
         Skill  Tokens  Status
+        From the plugin kit
         kit:a     ≈10  listed
-        ops:a     ≈10  listed
+        From the plugin old
         old:a          dropped  `old` does not load: `version` is a number
+        From the plugin ops
+        ops:a     ≈10  listed
 
         Subagent    Tokens  Status
+        From the plugin kit
         kit:picker     ≈21  listed
 
         `old` does not load: `version` is a number.

@@ -52,7 +52,7 @@ fn the_table_ranks_skills_and_marks_estimates() {
     let sandbox = library();
     expect![[r#"
         Start-up in  Claude Code  Codex  OpenCode  Gemini CLI
-        .                      3      3         3           0
+        The root              ≈4      3         3           0
 
         Skill  Listing  File  Resources
         a            6    42          7
@@ -67,7 +67,7 @@ fn the_table_ranks_skills_and_marks_estimates() {
         The menu                       49 (Claude ≈77)     7.5%
         The menu and one median skill  60 (Claude ≈96)  nothing
 
-        Exact counts in o200k tokens.
+        Start-up in Claude Code is in estimated Claude tokens, and all else in o200k tokens.
     "#]]
     .assert_eq(&sandbox.run(&["cost"]).stdout);
     assert_eq!(sandbox.json(&["cost", "--tokenizer", "claude"])["exact"], false);
@@ -126,9 +126,9 @@ fn start_up_is_given_for_each_folder_where_it_differs() {
     expect![[r#"
         | Start-up in | Claude Code | Codex |
         | --- | ---: | ---: |
-        | . | 3 | 3 |
-        | api | 12 | 12 |
-        | web | 9 | 3 |"#]]
+        | The root | ≈4 | 3 |
+        | api | ≈17 | 12 |
+        | web | ≈12 | 3 |"#]]
     .assert_eq(markdown.split("\n\n").next().unwrap());
     let skills_alone = sandbox.json(&["cost", "web/.claude/skills"]);
     assert_eq!(skills_alone["folders"][0]["path"], "web");
@@ -199,7 +199,7 @@ fn the_start_up_budget_holds_in_every_folder() {
     sandbox.write("skill-lsp.toml", "targets = ['codex']\nbudgets.startup-tokens = 5\n");
     sandbox.write("api/deep/AGENTS.md", "Go.\n");
     expect![[r#"
-        api/AGENTS.md:1:1: error[startup-over-budget] Start-up in `api` takes 12 tokens in Codex, over the budget of 5, and up to 14 in the folders below. This file adds the most there; `skill-lsp context` shows the rest.
+        api/AGENTS.md:1:1: error[startup-over-budget] Start-up in `api` takes 12 o200k tokens in Codex, over the budget of 5, and up to 14 in the folders below. This file adds the most there; `skill-lsp context` shows the rest.
         web/.claude/skills/a/SKILL.md:1:1: info[unreached-by-target] Codex will not find this skill in `web/.claude/skills`. Run `skill-lsp sync`, or list what is meant for one agent under `agent-specific`.
     "#]].assert_eq(&sandbox.findings());
     let output = sandbox.run(&["cost"]);

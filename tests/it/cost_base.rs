@@ -47,17 +47,19 @@ fn start_up_invocation_and_bundled_files_stay_apart() {
     expect![[r#"
         | Tokens | At HEAD | Now | Change |
         | --- | ---: | ---: | ---: |
-        | Start-up: Claude Code | 20 | 14 | -6 |
-        | Start-up: Claude Code in api\_\[1\] | 20 | 18 | -2 |
+        | Start-up: Claude Code | ≈30 | ≈21 | -9 |
+        | Start-up: Claude Code in api\_\[1\] | ≈30 | ≈28 | -2 |
         | On invocation | 296 | 33 | -263 |
         | Bundled files | 0 | 273 | +273 |
         | The menu | 52 | 46 | -6 |
 
-        | File | Status | Start-up | On invocation | Bundled files |
+        | File | Status | Every turn | On invocation | Bundled files |
         | --- | --- | ---: | ---: | ---: |
         | .claude/skills/b/SKILL.md | removed | -6 | -11 | 0 |
         | api\_\[1\]/CLAUDE.md | added | +5 | 0 | 0 |
         | .claude/skills/a/SKILL.md | changed | 0 | -252 | +273 |
+
+        Start-up in Claude Code is in estimated Claude tokens, and all else in o200k tokens.
     "#]]
     .assert_eq(&sandbox.run(&["cost", "--base", "HEAD", "--format", "markdown"]).stdout);
     assert_eq!(sandbox.run(&["cost", "--base", "nowhere"]).code, 2);

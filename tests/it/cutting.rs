@@ -35,7 +35,7 @@ fn word_after<'a>(message: &'a str, words: &str) -> &'a str {
 fn the_setting_that_is_named_fits_the_listing_at_the_price_that_is_named() {
     let sandbox = crowded(".claude", 60, "");
     let message = advice(&sandbox).unwrap();
-    expect!["The skill listing takes 42,558 characters and Claude Code's budget is 30,000, so it lists only the names of 21 skills: s44, s45, s46, s47, s48 and 16 more. Setting `skillListingBudgetFraction` to 0.015 in .claude/settings.json fits them all, for 3,277 more tokens on every turn. Or shorten 23 descriptions to 209 characters: s14, s29, s44, s59, s13 and 18 more."].assert_eq(&message);
+    expect!["The skill listing takes 42,558 characters and Claude Code's budget is 30,000, so it lists only the names of 21 skills: s44, s45, s46, s47, s48 and 16 more. Setting `skillListingBudgetFraction` to 0.015 in .claude/settings.json fits them all, for ≈4,581 more tokens on every turn. Or shorten 23 descriptions to 209 characters: s14, s29, s44, s59, s13 and 18 more."].assert_eq(&message);
     let start_up = || sandbox.json(&["cost"])["folders"][0]["tokens"].as_u64().unwrap();
     let (before, fraction) = (start_up(), word_after(&message, "Fraction` to "));
     sandbox
@@ -129,7 +129,7 @@ fn a_section_becomes_a_rule_that_loads_with_its_files() {
     let output = sandbox.run(&["move-section", "CLAUDE.md", "Migrations", "--paths", "db/**"]);
     let texts = ["CLAUDE.md", ".claude/rules/migrations.md"].map(|path| sandbox.read(path));
     expect![[r#"
-        Moved `Migrations` to .claude/rules/migrations.md, for db/**, which saves 40 tokens.
+        Moved `Migrations` to .claude/rules/migrations.md, for db/**, which saves ≈60 tokens.
         # Orchard
 
         Be brief.

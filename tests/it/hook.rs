@@ -333,7 +333,7 @@ fn init_registers_the_hook_once_and_keeps_the_rest() {
             "PostToolUse": [
               {"hooks": [{"type": "command", "command": "true"}]},
               {
-                "matcher": "Write|Edit|MultiEdit|Bash",
+                "matcher": "Write|Edit|MultiEdit|Bash|PowerShell",
                 "hooks": [
                   {
                     "type": "command",
@@ -368,7 +368,7 @@ fn init_registers_the_hook_once_and_keeps_the_rest() {
             "postToolUse": [
               {
                 "type": "command",
-                "matcher": "create|edit|apply_patch|bash",
+                "matcher": "create|edit|apply_patch|bash|powershell",
                 "bash": "skill-lsp hook copilot",
                 "powershell": "skill-lsp hook copilot",
                 "timeoutSec": 10
@@ -403,21 +403,21 @@ fn the_plugin_is_sound_cheap_and_says_one_line_without_the_program() {
 
     sandbox.write(PATH, CUT);
     let hooks: Value = sandbox.read("plugin/hooks/hooks.json").parse().unwrap();
-    let event = json!({"tool_name": "Write", "tool_input": {"file_path": PATH}}).to_string();
+    let event =
+        json!({"tool_name": "Write", "tool_input": {"file_path": sandbox.path(PATH)}}).to_string();
     let run = |search_path: &std::path::Path| {
         ["SessionStart", "PostToolUse"].map(|name| {
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", text(&hooks["hooks"][name][0]["hooks"][0]["command"])]);
-            let output = Output::of(
-                shell.current_dir(&sandbox.root).env_clear().env("PATH", search_path),
-                &event,
-            );
-            assert_eq!((output.code, output.stderr.as_str()), (0, ""));
-            output.stdout
+            shell.current_dir(sandbox.path("plugin")).env_clear().env("PATH", search_path);
+            let event = if name == "SessionStart" { r#"{"source": "startup"}"# } else { &event };
+            let output = Output::of(shell.env("CLAUDE_PROJECT_DIR", &sandbox.root), event);
+            // The agent shows a hook's standard error only if the hook fails.
+            if output.code == 0 { output.stdout } else { output.stderr }
         })
     };
     let [start, edit] = run(&sandbox.base);
-    assert!(start.lines().count() == 1 && start.contains("not on the PATH") && edit.is_empty());
+    assert!(start.lines().count() == 1 && start.contains("not found") && edit.is_empty());
     let programs = std::path::Path::new(env!("CARGO_BIN_EXE_skill-lsp")).parent().unwrap();
     let [start, edit] = run(programs);
     assert!(start.is_empty() && edit.contains("[cut-at-hash]"));
@@ -441,5 +441,51 @@ fn a_file_in_which_the_entry_would_have_no_effect_is_refused() {
         let output = sandbox.run(&["init", flag, "claude-code"]);
         assert!(output.code == 2 && output.stderr.contains(reason), "{}", output.stderr);
         assert_eq!(sandbox.read(path), content);
+    }
+}
+
+#[test]
+fn a_command_is_followed_in_its_own_folder_and_in_powershell() {
+    let shell =
+        |tool: &str, command: &str| json!({"tool_name": tool, "tool_input": {"command": command}});
+    let events = [
+        (
+            "gemini",
+            json!({"tool_name": "run_shell_command", "tool_input": {"command": "rm style.md", "dir_path": "docs"}}),
+        ),
+        (
+            "opencode",
+            json!({"tool": "bash", "args": {"command": "rm style.md", "workdir": "docs"}}),
+        ),
+        (
+            "copilot",
+            json!({"toolName": "powershell", "toolArgs": {"command": r"del .\docs\style.md"}}),
+        ),
+        (
+            "claude-code",
+            shell(
+                "PowerShell",
+                r"Remove-Item -Force -LiteralPath 'docs\style.md' -ErrorAction Stop",
+            ),
+        ),
+        (
+            "claude-code",
+            shell("PowerShell", "Set-Location docs; Rename-Item -NewName b.md `\n  -Path style.md"),
+        ),
+        (
+            "claude-code",
+            shell("PowerShell", r"Move-Item -Destination docs\b.md -Path docs\style.md"),
+        ),
+    ];
+    for (agent, event) in events {
+        let sandbox = Sandbox::without_repository();
+        sandbox.write("AGENTS.md", "Follow [the style](docs/style.md).\n");
+        sandbox.write("docs/style.md", "Be plain.\n");
+        for arguments in ["init -q", "add .", "commit -qm Start"] {
+            sandbox.git(".", arguments);
+        }
+        std::fs::rename(sandbox.path("docs/style.md"), sandbox.path("docs/b.md")).unwrap();
+        let told = Output::of(&mut sandbox.command(&["hook", agent]), &event.to_string()).stdout;
+        assert!(told.contains("[broken-link]"), "{event}: {told}");
     }
 }

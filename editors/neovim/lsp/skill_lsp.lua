@@ -2,8 +2,8 @@
 ---
 --- A language server for SKILL.md, AGENTS.md, CLAUDE.md and other files that coding agents read.
 ---
---- In its buffers, `:SkillMenu` inserts or regenerates the skill menu. In any buffer,
---- `:SkillContext [agent]` shows what an agent sees in that file's folder, and when it reads the file.
+--- In its buffers, `:LspSkillMenu` inserts or regenerates the skill menu, and
+--- `:LspSkillContext [agent]` shows what an agent sees in that file's folder.
 
 local agents = { 'claude-code', 'codex', 'opencode', 'gemini', 'copilot' }
 
@@ -33,9 +33,9 @@ local changed = 'SkillLspChanged'
 ---@param arguments string[]
 ---@param on_result? fun(result: any)
 local function execute(client, command, arguments, on_result)
-  client:request('workspace/executeCommand', { command = 'skill-lsp.' .. command, arguments = arguments }, function(err, result)
+  client:exec_cmd({ title = command, command = 'skill-lsp.' .. command, arguments = arguments }, {}, function(err, result)
     if err then
-      vim.notify('skill-lsp: ' .. err.message, vim.log.levels.ERROR)
+      vim.notify('skill-lsp: ' .. err.message, vim.log.levels.WARN)
     elseif on_result then
       on_result(result)
     end
@@ -71,44 +71,28 @@ local function show_context(client, arguments)
   fill()
 end
 
----@param buffer integer
----@return string?
-local function root_of(buffer)
-  return vim.fs.root(buffer, 'skill-lsp.toml') or vim.fs.root(buffer, '.git')
+--- Asks first if an agent already describes the skills, since the menu is then paid for twice.
+---@param client vim.lsp.Client
+---@param arguments string[]
+local function insert_menu(client, arguments)
+  execute(client, 'menuPrice', arguments, function(price)
+    if type(price) ~= 'string' then
+      return execute(client, 'updateMenu', arguments)
+    end
+    vim.ui.select({ 'Insert it anyway', 'Cancel' }, { prompt = price }, function(_, index)
+      if index == 1 then
+        execute(client, 'updateMenu', arguments)
+      end
+    end)
+  end)
 end
 
---- Source code is never attached, so its project may have no server yet.
----@param buffer integer
----@param use fun(client: vim.lsp.Client)
-local function with_client(buffer, use)
-  local config = vim.tbl_extend('force', vim.lsp.config.skill_lsp, {
-    root_dir = root_of(buffer) or vim.fn.getcwd(),
-    on_init = function(client)
-      vim.schedule(function()
-        use(client)
-      end)
-    end,
-  })
-  local attached = vim.lsp.get_clients({ name = 'skill_lsp', bufnr = buffer })[1]
-  local client = attached or vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false }) or 0)
-  if client and client.initialized then
-    use(client)
+---@param action fun(client: vim.lsp.Client, arguments: string[])
+local function in_editor(action)
+  return function(command, context)
+    action(assert(vim.lsp.get_client_by_id(context.client_id)), command.arguments)
   end
 end
-
-vim.api.nvim_create_user_command('SkillContext', function(call)
-  local is_file = vim.bo.buftype == '' and vim.api.nvim_buf_get_name(0) ~= ''
-  local uri = is_file and vim.uri_from_bufnr(0) or vim.uri_from_fname(vim.fn.getcwd())
-  with_client(vim.api.nvim_get_current_buf(), function(client)
-    show_context(client, vim.list_extend(call.fargs, { uri }))
-  end)
-end, {
-  desc = 'Show what an agent sees here',
-  nargs = '?',
-  complete = function()
-    return agents
-  end,
-})
 
 ---@type vim.lsp.Config
 return {
@@ -121,7 +105,7 @@ return {
       return path:find(pattern) ~= nil
     end
     if vim.bo[buffer].filetype == 'markdown' or vim.iter(data_files):any(matches) then
-      on_dir(root_of(buffer))
+      on_dir(vim.fs.root(buffer, 'skill-lsp.toml') or vim.fs.root(buffer, '.git'))
     end
   end,
   handlers = {
@@ -129,9 +113,26 @@ return {
       vim.api.nvim_exec_autocmds('User', { pattern = changed, modeline = false })
     end,
   },
+  commands = {
+    ['skill-lsp.showContext'] = in_editor(show_context),
+    ['skill-lsp.insertMenu'] = in_editor(insert_menu),
+  },
   on_attach = function(client, buffer)
-    vim.api.nvim_buf_create_user_command(buffer, 'SkillMenu', function()
-      execute(client, 'updateMenu', { vim.uri_from_bufnr(buffer) })
+    local function run(command, call)
+      local arguments = vim.list_extend(call.fargs, { vim.uri_from_bufnr(buffer) })
+      client:exec_cmd({ title = call.name, command = command, arguments = arguments }, { bufnr = buffer })
+    end
+    vim.api.nvim_buf_create_user_command(buffer, 'LspSkillMenu', function(call)
+      run('skill-lsp.insertMenu', call)
     end, { desc = 'Insert or regenerate the skill menu' })
+    vim.api.nvim_buf_create_user_command(buffer, 'LspSkillContext', function(call)
+      run('skill-lsp.showContext', call)
+    end, {
+      desc = 'Show what an agent sees here',
+      nargs = '?',
+      complete = function()
+        return agents
+      end,
+    })
   end,
 }

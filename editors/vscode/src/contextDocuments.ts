@@ -10,6 +10,8 @@ const NAMED = /^(- |\s*<name>|## )(.+?)(?:: |:$| \(|<\/name>|$)/;
 
 interface Context {
   text: string;
+  /** The name of the folder that the agent is started in. */
+  folder: string;
   /** The URI for each name and path in the text. */
   files: Record<string, string>;
 }
@@ -38,17 +40,18 @@ export class ContextDocuments implements vscode.TextDocumentContentProvider, vsc
   }
 
   async show(from: vscode.Uri): Promise<void> {
-    const overview = await this.server.command<Overview>("overview", from);
+    const overview = await this.server.command<Overview>("overview", from, [], { allAgents: true });
     const agent = await pick(overview);
     if (agent) {
-      const uri = vscode.Uri.from({ scheme: SCHEME, authority: agent.id, path: `/What ${agent.name} sees.md`, query: from.toString() });
+      const { folder } = await this.server.command<Context>("context", from, [agent.id], { files: true });
+      const uri = vscode.Uri.from({ scheme: SCHEME, authority: agent.id, path: `/What ${agent.name} sees in ${folder}.md`, query: from.toString() });
       const viewColumn = vscode.window.tabGroups.activeTabGroup.activeTab ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
       await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
     }
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const failure = (error: Error): Context => ({ text: this.server.isRunning ? error.message : NOT_RUNNING, files: {} });
+    const failure = (error: Error): Context => ({ text: this.server.isRunning ? error.message : NOT_RUNNING, folder: "", files: {} });
     const { text, files } = await this.server.command<Context>("context", vscode.Uri.parse(uri.query), [uri.authority], { files: true }).catch(failure);
     this.files.set(uri.toString(), new Map(Object.entries(files)));
     return text;
@@ -75,7 +78,9 @@ export class ContextDocuments implements vscode.TextDocumentContentProvider, vsc
   }
 }
 
-async function pick({ agents, name }: Overview): Promise<Agent | undefined> {
+async function pick({ agents: all, name }: Overview): Promise<Agent | undefined> {
+  const readers = all.filter((agent): boolean => agent.tokens > 0);
+  const agents = readers.length ? readers : all;
   if (agents.length === 1) {
     return agents[0];
   }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 
+import { advise } from "./advice";
 import { BranchReport } from "./branchReport";
 import { ContextDocuments } from "./contextDocuments";
 import { CostPage } from "./costPage";
@@ -9,7 +10,7 @@ import { Menu } from "./menu";
 import { newSkill } from "./newSkill";
 import { Overviews } from "./overviews";
 import { Server } from "./server";
-import { includeHome, includesHome } from "./settings";
+import { includeHome } from "./settings";
 import { SkillsView } from "./skillsView";
 import { StatusBar } from "./statusBar";
 
@@ -27,8 +28,15 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const branchReport = new BranchReport(server);
   const menu = new Menu(server);
   const here = (run: (from: vscode.Uri) => unknown) => async (): Promise<unknown> => {
-    const from = await focus.settled();
-    return from && run(from);
+    try {
+      const from = await focus.settled();
+      return from && (await run(from));
+    } catch (error) {
+      // VS Code would show a command's error in a modal dialog.
+      const { message } = error as Error;
+      void vscode.window.showWarningMessage(`${message.charAt(0).toUpperCase()}${message.slice(1).replace(/\.$/, "")}.`);
+      return undefined;
+    }
   };
   const commands: Record<string, (...rest: never[]) => Promise<unknown>> = {
     restart: () => server.start(),
@@ -37,16 +45,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     showCostPage: here(costPage.show.bind(costPage)),
     showBranchChanges: here((from) => branchReport.show(from)),
     newSkill: here((from) => newSkill(server, from)),
+    advise: here((from) => advise(server, from)),
     showLost: () => skills.filter(true),
     showAll: () => skills.filter(false),
     includeHome: () => includeHome(true),
     excludeHome: () => includeHome(false),
     save,
-  };
-  const lookAtHome = (): void => {
-    if (includesHome()) {
-      server.invalidate();
-    }
   };
   context.subscriptions.push(
     focus,
@@ -61,7 +65,6 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       status.show(latest);
       skills.show(latest);
     }),
-    vscode.window.onDidChangeWindowState(lookAtHome),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("skill-lsp.server.path")) {
         await server.start();

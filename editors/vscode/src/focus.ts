@@ -32,11 +32,11 @@ export class Focus implements vscode.Disposable {
     if (!this.uri) {
       throw new Error("Open a folder first.");
     }
-    if (this.last || vscode.workspace.workspaceFolders?.length === 1) {
+    if ((this.last && hasOpenFile()) || (vscode.workspace.workspaceFolders?.length ?? 0) <= 1) {
       return this.uri;
     }
     const folder = await vscode.window.showWorkspaceFolderPick({ placeHolder: "In which folder?" });
-    this.moveTo(folder?.uri);
+    this.moveTo(folder?.uri ?? this.last);
     return folder?.uri;
   }
 
@@ -54,4 +54,9 @@ export class Focus implements vscode.Disposable {
 
 function isInWorkspace(uri: vscode.Uri): boolean {
   return !vscode.workspace.workspaceFolders?.length || vscode.workspace.getWorkspaceFolder(uri) !== undefined;
+}
+
+function hasOpenFile(): boolean {
+  const tabs = vscode.window.tabGroups.all.flatMap((group): readonly vscode.Tab[] => group.tabs);
+  return tabs.some(({ input }): boolean => input instanceof vscode.TabInputText && input.uri.scheme === "file" && isInWorkspace(input.uri));
 }

@@ -15,6 +15,10 @@ export class Menu {
     }
     this.isUpdating = true;
     try {
+      const price = await this.server.command<string | null>("menuPrice", from);
+      if (price && !(await this.isAccepted(price))) {
+        return;
+      }
       const files = await this.server.edit("updateMenu", from);
       const names = (uris: vscode.Uri[]): string => uris.map((uri): string => vscode.workspace.asRelativePath(uri, true)).join(" and ");
       const unsaved = files.filter(isUnsaved);
@@ -29,5 +33,11 @@ export class Menu {
     } finally {
       this.isUpdating = false;
     }
+  }
+
+  /** A quick pick, because a notification that is never answered would block the command for good. */
+  private async isAccepted(price: string): Promise<boolean> {
+    const insert = "Insert It Anyway";
+    return (await vscode.window.showQuickPick(["Cancel", insert], { title: price })) === insert;
   }
 }

@@ -5,6 +5,8 @@ export interface Overview {
   folder: string;
   name: string;
   exact: boolean;
+  /** A sentence on the tokens that start-up is counted in. */
+  units: string;
   agents: Agent[];
   /** The most expensive first. */
   skills: Skill[];
@@ -17,11 +19,16 @@ export interface Agent {
   exact: boolean;
   /** Whether the tokens count skills that it finds only once they are installed. */
   ifInstalled: boolean;
+  /** What to do about a listing that is over its budget. */
+  advice: string | null;
+  /** The title of the edit that raises that budget. */
+  setting: string | null;
 }
 
 export interface Skill {
   name: string;
   uri: string;
+  copies: string[];
   listing: number;
   file: number;
   /** Whether it lies outside the project, as in the home folder. */
@@ -33,17 +40,17 @@ export interface Fate {
   agent: string;
   fate: string;
   reason: string | null;
-  overBudget: boolean;
   ifInstalled: boolean;
+  /** Whether the model gets less than the author meant it to. */
+  loss: boolean;
 }
 
 export function tokens(count: number, exact: boolean): string {
   return `${exact ? "" : "≈"}${count.toLocaleString("en-US")}`;
 }
 
-/** Whether the agent withholds something that the author meant it to get. */
-export function isLoss({ fate, overBudget }: Fate): boolean {
-  return overBudget || ["cut", "dropped", "shadowed"].includes(fate);
+export function isLoss({ loss }: Fate): boolean {
+  return loss;
 }
 
 export function label({ fate, ifInstalled }: Fate): string {

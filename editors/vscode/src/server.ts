@@ -72,7 +72,7 @@ export class Server {
     return this.client?.isRunning() ?? false;
   }
 
-  /** For what the server does not watch, such as the home folder. */
+  /** For what the server does not know of, such as a setting of the views. */
   invalidate(): void {
     this.changes.fire();
   }
@@ -94,9 +94,9 @@ export class Server {
   }
 
   /** Runs a command that sends an edit, and returns the files once they have been changed. */
-  async edit(name: string, uri: vscode.Uri): Promise<vscode.Uri[]> {
+  async edit(name: string, uri: vscode.Uri, leading: string[] = []): Promise<vscode.Uri[]> {
     const earlier = this.lastEdit;
-    await this.command(name, uri);
+    await this.command(name, uri, leading);
     return (this.lastEdit === earlier ? undefined : await this.lastEdit) ?? [];
   }
 

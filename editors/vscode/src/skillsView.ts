@@ -22,7 +22,7 @@ export class SkillsView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     this.overview = latest === "down" ? undefined : latest;
     setContext("isDown", latest === "down");
     // A view that went away would take the switch for the home folder with it.
-    setContext("hasSkills", Boolean(this.overview && (this.overview.skills.length || !includesHome())));
+    setContext("hasAgentFiles", Boolean(this.overview && (this.overview.skills.length || this.overview.agents.some(({ tokens }): boolean => tokens > 0) || !includesHome())));
     this.render();
   }
 
@@ -53,7 +53,7 @@ export class SkillsView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     const lost = overview ? losses(overview) : [];
     const filter = this.showsOnlyLost && overview ? [lost.length ? "Showing only these" : "No skill is cut"] : [];
     this.view.description = overview && `${overview.name}, ${includesHome() ? "with" : "without"} home`;
-    this.view.message = [...lost, ...filter].map((sentence): string => `${sentence}.`).join(" ");
+    this.view.message = [...lost, ...filter].map((sentence): string => `${sentence}.`).join(" ") || undefined;
     this.changes.fire(undefined);
   }
 }
@@ -62,11 +62,12 @@ function skillItem(skill: Skill, exact: boolean): vscode.TreeItem {
   const loss = skill.fates.find(isLoss);
   const uri = vscode.Uri.parse(skill.uri);
   const item = new vscode.TreeItem(skill.name, vscode.TreeItemCollapsibleState.Collapsed);
-  const facts = [loss && label(loss), `${tokens(skill.file, exact)} tokens`, `listing ${tokens(skill.listing, exact)}`, skill.personal && "home"];
+  const isUnfound = skill.fates.every(({ fate }): boolean => fate === "not found");
+  const facts = [loss ? label(loss) : isUnfound && "not found", `${tokens(skill.file, exact)} tokens`, `listing ${tokens(skill.listing, exact)}`, skill.personal && "home"];
   item.id = skill.uri;
   item.description = facts.filter(Boolean).join(" · ");
-  item.tooltip = [vscode.workspace.asRelativePath(uri), ...skill.fates.map((fate): string => `${fate.agent}: ${label(fate)}`)].join("\n");
-  item.iconPath = loss ? WARNING : new vscode.ThemeIcon(skill.personal ? "home" : "book");
+  item.tooltip = [...[skill.uri, ...skill.copies].map((copy): string => vscode.workspace.asRelativePath(vscode.Uri.parse(copy))), ...skill.fates.map((fate): string => `${fate.agent}: ${label(fate)}`)].join("\n");
+  item.iconPath = loss ? WARNING : new vscode.ThemeIcon(isUnfound ? "circle-slash" : skill.personal ? "home" : "book");
   item.command = { title: "Open", command: "vscode.open", arguments: [uri] };
   return item;
 }

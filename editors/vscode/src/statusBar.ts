@@ -43,15 +43,15 @@ function present(item: vscode.StatusBarItem, content: Content | undefined): void
   }
 }
 
-function startup({ agents, name, folder, root }: Overview): Content | undefined {
+function startup({ agents, name, folder, root, units }: Overview): Content | undefined {
   const paying = agents.filter((agent): boolean => agent.tokens > 0);
   const figure = (agent: Agent, noun: string): string => `${tokens(agent.tokens, agent.exact)} ${noun}${agent.ifInstalled ? " if installed" : ""}`;
   const isAmbiguous = folder !== root || (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
   const heading = `Started in ${name}, ${includesHome() ? "with" : "without"} your home folder`;
   return (
     paying[0] && {
-      text: `$(book) ${isAmbiguous ? `${name}: ` : ""}${figure(paying[0], "start-up tokens")}`,
-      tooltip: [heading, ...paying.map((agent): string => `${agent.name}: ${figure(agent, "tokens")}`)].join("\n"),
+      text: `$(book) ${isAmbiguous ? `${name}: ` : ""}${paying[0].name} ${figure(paying[0], "start-up tokens")}`,
+      tooltip: [heading, ...paying.map((agent): string => `${agent.name}: ${figure(agent, "tokens")}`), units].join("\n"),
       command: "skillLsp.showContext",
     }
   );
@@ -61,5 +61,5 @@ function lost(overview: Overview): Content | undefined {
   const count = overview.skills.filter((skill): boolean => skill.fates.some(isLoss)).length;
   const isReal = overview.skills.some((skill): boolean => skill.fates.some((fate): boolean => isLoss(fate) && !fate.ifInstalled));
   const text = `$(warning) ${tokens(count, true)} ${count === 1 ? "skill" : "skills"} cut${isReal ? "" : " if installed"}`;
-  return count ? { text, tooltip: losses(overview).join("\n"), command: "skillLsp.showLost" } : undefined;
+  return count ? { text, tooltip: losses(overview).join("\n"), command: "skillLsp.advise" } : undefined;
 }

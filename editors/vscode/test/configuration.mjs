@@ -16,7 +16,7 @@ export const steps = {
     await code.see(".markers-panel .monaco-list-row", "skill-lsp invalid-value");
     await code.open(CODEX, 1, 19);
     await code.codeAction("Change to `read-only`");
-    await code.untilSaved("the value", () => code.read(CODEX).includes('"read-only"'));
+    await code.save('"read-only"', () => code.read(CODEX).includes('"read-only"'));
   },
 
   async "hover explains its keys"(code) {
@@ -32,6 +32,6 @@ export const steps = {
     await code.keyboard.press("Control+Space");
     await code.see(".suggest-widget .monaco-list-row.focused", "mcpServers");
     await code.keyboard.press("Enter");
-    await code.untilSaved("the key", () => /"mcpServers": \{\}\n/.test(code.read(GEMINI)));
+    await code.save('"mcpServers": {', () => /"mcpServers": \{\}\n/.test(code.read(GEMINI)));
   },
 };

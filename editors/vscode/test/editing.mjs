@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { writeFiles } from "./workbench.mjs";
+import { until, writeFiles } from "./workbench.mjs";
 
 const NOTES = "skills/release-notes/SKILL.md";
 const LINKING = "skills/frost-alerts/README.md";
@@ -49,7 +49,7 @@ export const steps = {
   async "the menu action changes the file"(code) {
     await code.open("AGENTS.md", 5);
     await code.codeAction("Regenerate the skill menu");
-    await code.untilSaved("the menu", () => code.read("AGENTS.md").includes("- frost-alerts: "));
+    await code.save("- frost-alerts: ", () => code.read("AGENTS.md").includes("- frost-alerts: "));
   },
 
   async "completion offers a field"(code) {
@@ -60,7 +60,7 @@ export const steps = {
     await code.see(".suggest-widget .monaco-list-row.focused", "when_to_use");
     await code.keyboard.press("Enter");
     await code.keyboard.type("Before a tag.");
-    await code.untilSaved("the field", () => code.read(NOTES).includes("\nwhen_to_use: Before a tag.\n"));
+    await code.save("when_to_use: Before a tag.", () => code.read(NOTES).includes("\nwhen_to_use: Before a tag.\n"));
   },
 
   async "what the agent sees follows an edit"(code) {
@@ -80,9 +80,9 @@ export const steps = {
     await code.page.locator(".rename-box input").fill("inventory");
     await code.keyboard.press("Enter");
     await code.see(".breadcrumbs-control", "skills inventory");
-    await code.untilSaved("the new name", () => code.read("skills/inventory/SKILL.md").includes("name: inventory") && code.read(NOTES).includes("`inventory`"));
-    await code.untilSaved("the menu", () => code.read("AGENTS.md").includes("- inventory: "));
-    await code.untilSaved("the link", () => code.read(LINKING) === linkTo("inventory"));
+    await code.save("name: inventory", () => code.read("skills/inventory/SKILL.md").includes("name: inventory") && code.read(NOTES).includes("`inventory`"));
+    await until("the menu", () => code.read("AGENTS.md").includes("- inventory: "));
+    await until("the link", () => code.read(LINKING) === linkTo("inventory"));
     assert(!code.has("skills/stock-count"));
   },
 
@@ -90,7 +90,7 @@ export const steps = {
     await code.open("skills/inventory/SKILL.md");
     await code.keyboard.press("Control+z");
     await code.see(".breadcrumbs-control", "skills stock-count");
-    await code.untilSaved("the old name", () => code.read("skills/stock-count/SKILL.md").includes("name: stock-count") && code.read(NOTES).includes("`stock-count`"));
+    await code.save("name: stock-count", () => code.read("skills/stock-count/SKILL.md").includes("name: stock-count") && code.read(NOTES).includes("`stock-count`"));
   },
 
   async "a manifest is checked as it is typed"(code) {
@@ -104,8 +104,8 @@ export const steps = {
 
   async "a new skill starts from the skeleton"(code) {
     await code.newSkill("pruning", "The skill's name");
-    await code.untilSaved("the skill", () => code.read("skills/pruning/SKILL.md").includes("name: pruning"));
+    await code.save("name: pruning", () => code.read("skills/pruning/SKILL.md").includes("name: pruning"));
     await code.command("skill-lsp: Insert or Regenerate the Skill Menu");
-    await code.untilSaved("the menu", () => code.read("AGENTS.md").includes("- pruning: "));
+    await until("the menu", () => code.read("AGENTS.md").includes("- pruning: "));
   },
 };

@@ -24,7 +24,15 @@ export const steps = {
     await code.command("View: Close All Editor Groups");
   },
 
+  async "with no file open, a command asks for the folder"(code) {
+    await code.command("skill-lsp: Show the Cost Page");
+    await code.find(".quick-input-list .monaco-list-row", "bare").click();
+    await code.webview.getByRole("heading", { name: "Token cost of bare" }).waitFor();
+    await code.command("View: Close All Editor Groups");
+  },
+
   async "a double click inserts one menu, and the new file is whole on disk"(code) {
+    await code.open("skills/second/SKILL.md");
     const header = code.find(".pane-header", "Skills by Cost");
     await header.click();
     await header.hover();
@@ -58,7 +66,8 @@ export const steps = {
   async "with no skills no menu is inserted"(code) {
     await code.open("bare/AGENTS.md");
     await code.command(MENU);
-    await code.see(".notification-list-item, .monaco-dialog-box", "there are no skills in `bare`");
+    await code.see(".notification-list-item", "There are no skills in `bare`");
+    assert.equal(await code.page.locator(".monaco-dialog-box").count(), 0);
     assert.equal(code.read("bare/AGENTS.md"), "Be brief.\n");
   },
 

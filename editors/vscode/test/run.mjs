@@ -2,7 +2,7 @@
 
 import { Workbench } from "./workbench.mjs";
 
-const SUITES = ["editing", "configuration", "views", "folders", "branch", "undo"];
+const SUITES = ["editing", "configuration", "views", "folders", "branch", "start", "undo"];
 
 const [scratch, demo, vsix, screenshots, ...chosen] = process.argv.slice(2);
 const code = await Workbench.start({ scratch, demo, vsix, screenshots });

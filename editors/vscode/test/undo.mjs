@@ -21,7 +21,7 @@ export const steps = {
     await code.page.locator(".explorer-folders-view .monaco-inputbox input").fill("moved.md");
     await code.keyboard.press("Enter");
     await code.answerIfAsked("OK");
-    await code.untilSaved("the new link", () => code.read(OWN).includes("(moved.md)"));
+    await until("the new link", () => code.read(OWN).includes("(moved.md)"));
     await code.command("View: Close All Editor Groups");
     await code.find(FILE, "moved.md").click();
     await code.keyboard.press("Control+z");
@@ -29,6 +29,6 @@ export const steps = {
     await until("the old name", () => code.has("skills/own/notes.md"));
     // VS Code may have dropped the history of the closed file, and then undoes the move alone.
     const isReported = () => code.page.locator('.statusbar-item[aria-label*="Warnings: 1"]').count();
-    await code.untilSaved("the old link, or a finding", async () => code.read(OWN).includes("(notes.md)") || (await isReported()));
+    await until("the old link, or a finding", async () => code.read(OWN).includes("(notes.md)") || (await isReported()));
   },
 };

@@ -2,17 +2,19 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 
 import { skill, until, writeFiles } from "./workbench.mjs";
 
 const ROW = ".customview-tree .monaco-list-row";
 const STATUS = ".statusbar-item";
+const NOTICE = ".notification-list-item";
 const BODY = "\n## Steps\n\nPrune.\n";
 
 export async function prepare(code) {
   const files = { "skill-lsp.toml": "targets = ['claude-code', 'codex']\n", "AGENTS.md": "# Orchard\n\nBe brief.\n", "src/CLAUDE.md": "Keep it small.\n", "src/main.py": "pass\n" };
-  for (let number = 100; number < 281; number += 1) {
+  for (let number = 100; number < 500; number += 1) {
     const name = `fruit-tree-pruning-${number}`;
     files[`.claude/skills/${name}/SKILL.md`] = skill(name, `Prunes row ${number}.${" Thins its fruit.".repeat(16)}`, BODY.repeat(1 + (number % 40)));
   }
@@ -45,6 +47,10 @@ export const steps = {
     const count = skills.filter(({ name, description }) => name.startsWith("fruit") && !description).length;
     assert(count > 50);
     await code.find(STATUS, `${count} skills cut`).click();
+    await code.see(NOTICE, "Setting skillListingBudgetFraction to");
+    await code.shoot("advice");
+    await code.find(NOTICE, "Claude Code").getByRole("button", { name: "Show the Skills" }).click();
+    await code.command("Notifications: Clear All Notifications");
     await code.see(".pane-body .message", `Claude Code: ${count} name only.`);
     await code.miss(ROW, "unshipped");
     const rows = code.page.locator(ROW);
@@ -55,8 +61,12 @@ export const steps = {
   },
 
   async "a line of the agent's document leads to its skill"(code) {
+    const [, figure] = /Claude Code (≈[\d,]+) start-up/.exec(await code.find(STATUS, "start-up tokens").innerText());
     await code.find(STATUS, "start-up tokens").click();
+    await code.see(".quick-input-list .monaco-list-row", "Copilot CLI");
     await code.find(".quick-input-list .monaco-list-row", "Claude Code").click();
+    await code.see(".tab", "What Claude Code sees in crowded");
+    await code.see(".view-line", `${figure} tokens at start-up`);
     await code.see(".view-line", "skillListingBudgetFraction");
     await code.find(".view-line", "- fruit-tree-pruning-100: Prunes").click({ position: { x: 40, y: 8 } });
     await code.shoot("document");
@@ -70,16 +80,22 @@ export const steps = {
     await code.command("skill-lsp: Show What the Agent Sees");
     await code.find(".quick-input-list .monaco-list-row", "Claude Code").click();
     await code.see(".view-line", "sees in src");
+    await code.see(".tab", "sees in src");
     await code.command("View: Close All Editor Groups");
   },
 
   async "the cost page is one live tab, whose rows open their files"(code) {
     await code.command("skill-lsp: Show the Cost Page");
     await code.command("skill-lsp: Show the Cost Page");
-    await code.webview.getByText("Listing budget, in characters").waitFor();
+    await code.webview.getByText("Claude Code: skill listing").waitFor();
     assert.equal(await code.page.locator(".tab", { hasText: "Token cost" }).count(), 1);
     assert.deepEqual((await code.webview.locator("h3").allInnerTexts()).map((text) => text.split(" ")[0]), ["Claude", "Codex"]);
+    const [, total] = /Claude Code (≈[\d,]+) start-up/.exec(await code.find(STATUS, "start-up tokens").innerText());
+    assert.equal(await code.webview.locator("section b").first().innerText(), `${total} tokens`);
     await code.shoot("cost");
+    await code.webview.locator(".map").scrollIntoViewIfNeeded();
+    assert.equal(await code.webview.locator(".map a b:visible").count(), await code.webview.locator(".map a").count());
+    await code.shoot("cost-map");
     await code.webview.locator("td a", { hasText: "AGENTS.md" }).click();
     await code.see(".view-line", "Be brief.");
     const figure = () => code.webview.locator("table").first().innerText();
@@ -87,7 +103,7 @@ export const steps = {
     await code.find(".view-line", "Be brief.").click();
     await code.keyboard.type(" Always.");
     await until("a new figure", async () => (await figure()) !== before);
-    await code.untilSaved("the edit", () => code.read("AGENTS.md").includes("Always."));
+    await code.save("Always.", () => code.read("AGENTS.md").includes("Always."));
   },
 
   async "in half an editor no name wraps, and the colours are the theme's"(code) {
@@ -127,7 +143,33 @@ export const steps = {
     }
     await code.keyboard.type("More words. ");
     await until("a new figure", async () => (await code.find(STATUS, "start-up tokens").innerText()) !== before);
-    await code.untilSaved("the edit", () => code.read("AGENTS.md").includes("More words."));
+    await code.save("More words.", () => code.read("AGENTS.md").includes("More words."));
+  },
+
+  async "the menu's price is said before it is inserted"(code) {
+    await code.command("skill-lsp: Insert or Regenerate the Skill Menu");
+    await code.see(".quick-input-title", "tokens to every turn, though Claude Code already describes");
+    await code.shoot("price");
+    await code.find(".quick-input-list .monaco-list-row", "Cancel").click();
+    assert(!code.read("AGENTS.md").includes("skill-lsp:"));
+  },
+
+  async "the advice raises the budget, and no skill is cut any more"(code) {
+    await code.find(STATUS, "skills cut").click();
+    await code.find(NOTICE, "Claude Code").getByRole("button", { name: "Raise the Budget" }).click();
+    await until("the setting", () => JSON.parse(code.read(".claude/settings.json")).skillListingBudgetFraction > 0.01);
+    await code.miss(STATUS, "skills cut");
+  },
+
+  async "a new skill in the home folder shows, and so does what the model does not get"(code) {
+    await code.command("View: Close All Editor Groups");
+    writeFiles(code.scratch, { ".claude/skills/hashed/SKILL.md": skill("hashed", "Fixes issue #12 at once.", BODY.repeat(100)) });
+    await code.see(ROW, "hashed cut");
+    writeFiles(code.project, { ".claude/skills/too/deep/SKILL.md": skill("deep", undefined, BODY.repeat(110)) });
+    await code.find(ROW, "deep not found").locator(".codicon-warning").waitFor();
+    await code.shoot("statuses");
+    rmSync(join(code.scratch, ".claude"), { recursive: true });
+    await code.miss(ROW, "hashed");
   },
 
   async "Settings shows every hint as on, and one click switches off only that one"(code) {

@@ -17,6 +17,7 @@ const SETTINGS = {
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
+  "workbench.welcomePage.walkthroughs.openOnInstall": false,
   "workbench.reduceMotion": "on",
   "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
@@ -116,13 +117,14 @@ export class Workbench {
     return Object.fromEntries(await Promise.all(Object.entries(parts).map(async ([part, selector]) => [part, await this.page.locator(selector).evaluateAll(read)])));
   }
 
-  /** Not auto-save, which can write a file back to its old folder while a rename moves that. */
-  untilSaved(what, isReached) {
-    return until(what, async () => {
-      await this.command("File: Save All Files");
-      await this.page.locator(".tab.dirty").first().waitFor({ state: "hidden", ...ATTEMPT });
-      return isReached();
-    });
+  /**
+   * Waits for an edit to show as `text`, saves once, and waits for the disk.
+   * Not auto-save, which can write a file back to its old folder while a rename moves that.
+   */
+  async save(text, isOnDisk) {
+    await this.see(".editor-group-container.active .view-line", text);
+    await this.command("File: Save All Files");
+    await until(`"${text}" on disk`, isOnDisk);
   }
 
   /** The content of the cost page. */

@@ -1,5 +1,5 @@
 //! How each agent runs a program after a tool call, and hands what it prints to the model. All of it
-//! was observed in the versions that the models describe.
+//! was observed in the versions that the models describe, except for the PowerShell tools.
 
 use std::path::PathBuf;
 
@@ -17,6 +17,8 @@ pub(crate) struct Hook {
     tools: &'static [&'static str],
     /// The arguments that hold a file's path, the text that was replaced, and what replaced it.
     arguments: [&'static str; 3],
+    /// The argument that names the folder in which a command runs.
+    folder_argument: Option<&'static str>,
     /// A JSON pointer to the file's earlier text.
     original: Option<&'static str>,
     is_creation: fn(&Value) -> bool,
@@ -38,7 +40,12 @@ pub(crate) struct Event {
 pub(crate) enum ToolAction {
     Wrote(PathBuf, Earlier),
     /// A shell command, or a patch.
-    Ran(String),
+    Ran {
+        text: String,
+        /// From the working folder.
+        folder: PathBuf,
+        is_powershell: bool,
+    },
 }
 
 /// What an event tells of a file before the call.
@@ -63,8 +70,9 @@ pub(super) const CLAUDE_CODE: Hook = Hook {
     },
     approval: "",
     call: ["/tool_name", "/tool_input"],
-    tools: &["Write", "Edit", "MultiEdit", "Bash"],
+    tools: &["Write", "Edit", "MultiEdit", "Bash", "PowerShell"],
     arguments: ["file_path", "old_string", "new_string"],
+    folder_argument: None,
     original: Some("/tool_response/originalFile"),
     is_creation: |event| event["tool_response"]["type"] == "create",
     answer: |text| added_context("PostToolUse", text),
@@ -87,6 +95,7 @@ pub(super) const GEMINI: Hook = Hook {
     },
     approval: "It runs the hook only in a trusted folder.",
     tools: &["write_file", "replace", "run_shell_command"],
+    folder_argument: Some("dir_path"),
     original: Some("/tool_response/returnDisplay/originalContent"),
     is_creation: |event| event["tool_response"]["returnDisplay"]["isNewFile"] == true,
     answer: |text| added_context("AfterTool", text),
@@ -102,8 +111,9 @@ pub(super) const COPILOT: Hook = Hook {
     },
     approval: "It runs the hook only in a trusted folder.",
     call: ["/toolName", "/toolArgs"],
-    tools: &["create", "edit", "apply_patch", "bash"],
+    tools: &["create", "edit", "apply_patch", "bash", "powershell"],
     arguments: ["path", "old_str", "new_str"],
+    folder_argument: None,
     original: None,
     is_creation: |event| event["toolName"] == "create",
     answer: |text| json!({"additionalContext": text}).to_string(),
@@ -117,6 +127,7 @@ pub(super) const OPENCODE: Hook = Hook {
     call: ["/tool", "/args"],
     tools: &["write", "edit", "apply_patch", "bash"],
     arguments: ["filePath", "oldString", "newString"],
+    folder_argument: Some("workdir"),
     original: Some("/original"),
     is_creation: |event| event["created"] == true,
     answer: str::to_owned,
@@ -131,7 +142,7 @@ impl Hook {
     /// `None` for a call that changes no file.
     pub(crate) fn event(&self, event: &Value) -> Option<Event> {
         let [tool, arguments] = self.call.map(|pointer| event.pointer(pointer));
-        tool?.as_str().filter(|tool| self.tools.contains(tool))?;
+        let tool = tool?.as_str().filter(|tool| self.tools.contains(tool))?;
         // Arguments may come as JSON in a string, and a patch as bare text.
         let unpacked = arguments?.as_str().and_then(|text| text.parse::<Value>().ok());
         let arguments = unpacked.as_ref().or(arguments)?;
@@ -150,7 +161,12 @@ impl Hook {
                 .iter()
                 .map(|&key| &arguments[key])
                 .chain([arguments]);
-            ToolAction::Ran(texts.find_map(Value::as_str)?.to_owned())
+            let folder = self.folder_argument.and_then(|key| arguments[key].as_str());
+            ToolAction::Ran {
+                text: texts.find_map(Value::as_str)?.to_owned(),
+                folder: folder.unwrap_or_default().into(),
+                is_powershell: tool.eq_ignore_ascii_case("powershell"),
+            }
         };
         Some(Event { cwd: event["cwd"].as_str().map(PathBuf::from), action })
     }

@@ -1,0 +1,32 @@
+import * as vscode from "vscode";
+
+import { type Agent, type Overview, losses } from "./overview";
+import type { Server } from "./server";
+
+const SHOW = "Show the Skills";
+
+/** Says what to do about skills that are not listed whole, and offers the setting that makes room. */
+export async function advise(server: Server, from: vscode.Uri): Promise<void> {
+  const overview = await server.command<Overview>("overview", from);
+  const crowded = overview.agents.filter((agent): boolean => agent.advice !== null);
+  if (!crowded.length) {
+    await vscode.commands.executeCommand("skillLsp.showLost");
+  }
+  await Promise.all(crowded.map((agent): Promise<void> => offer(server, from, overview, agent)));
+}
+
+async function offer(server: Server, from: vscode.Uri, overview: Overview, agent: Agent): Promise<void> {
+  const raise = "Raise the Budget";
+  const [loss = agent.name] = losses({ ...overview, agents: [agent] });
+  // A notification makes a link of `[text](address)`, and the advice has skills' names in it.
+  const message = `${loss}. ${agent.advice ?? ""}`.replaceAll("`", "").replaceAll("](", "] (");
+  const choice = await vscode.window.showWarningMessage(message, ...(agent.setting ? [raise] : []), SHOW);
+  if (choice === SHOW) {
+    await vscode.commands.executeCommand("skillLsp.showLost");
+  } else if (choice === raise) {
+    const [file] = await server.edit("raiseBudget", from, [agent.id]);
+    if (file) {
+      await vscode.window.showTextDocument(file);
+    }
+  }
+}
