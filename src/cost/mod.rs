@@ -270,7 +270,16 @@ impl Report {
 
 /// The agents that matter to a project: its modelled targets, or the usual ones if it has none.
 pub(crate) fn agents(project: &Project) -> Targets {
-    Some(project.targets().among(Targets::MODELLED))
+    // The index has no file that git ignores, and an agent reads it all the same.
+    let has_ignored_files = |agent: &Target| {
+        let profile = agent.profile();
+        let names = profile.folder.iter().chain(profile.instruction_files);
+        names
+            .map(|name| project.root.join(name))
+            .any(|it| project.files.exists(&it) && project.is_ignored(&it))
+    };
+    let unindexed: Targets = project.agents().iter().filter(has_ignored_files).collect();
+    Some(project.targets().union(unindexed).among(Targets::MODELLED))
         .filter(|agents| !agents.is_empty())
         .unwrap_or_else(Targets::assumed)
 }

@@ -229,11 +229,16 @@ fn the_page_charts_the_targets_alone_with_their_budgets() {
     sandbox.write("skill-lsp.toml", "targets = ['claude-code']\nbudgets.startup-tokens = 900\n");
     let page = sandbox.run(&["cost", "--format", "html"]).stdout;
     assert_eq!(page.matches("<h3>").count(), 1);
-    for part in ["<h3>Claude Code", "of 900<", "of 30,000<", "<a href=\"skills/a/SKILL.md\">a<"] {
+    for part in [
+        "<h3>Claude Code",
+        "of 900 o200k tokens<",
+        "of 30,000 characters<",
+        "<a href=\"skills/a/SKILL.md\">a<",
+    ] {
         assert!(page.contains(part), "{part}: {page}");
     }
     sandbox.write("skill-lsp.toml", "targets = ['codex']\n");
-    assert!(sandbox.run(&["cost", "--format", "html"]).stdout.contains(">10 of 32,768<"));
+    assert!(sandbox.run(&["cost", "--format", "html"]).stdout.contains(">10 of 32,768 bytes<"));
 }
 
 #[test]

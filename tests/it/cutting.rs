@@ -36,12 +36,14 @@ fn the_setting_that_is_named_fits_the_listing_at_the_price_that_is_named() {
     let sandbox = crowded(".claude", 60, "");
     let message = advice(&sandbox).unwrap();
     expect!["The skill listing takes 42,558 characters and Claude Code's budget is 30,000, so it lists only the names of 21 skills: s44, s45, s46, s47, s48 and 16 more. Setting `skillListingBudgetFraction` to 0.015 in .claude/settings.json fits them all, for ≈4,581 more tokens on every turn. Or shorten 23 descriptions to 209 characters: s14, s29, s44, s59, s13 and 18 more."].assert_eq(&message);
-    let start_up = || sandbox.json(&["cost"])["folders"][0]["tokens"].as_u64().unwrap();
+    let start_up = || {
+        sandbox.json(&["cost", "--tokenizer", "claude"])["folders"][0]["tokens"].as_u64().unwrap()
+    };
     let (before, fraction) = (start_up(), word_after(&message, "Fraction` to "));
     sandbox
         .write(".claude/settings.json", format!("{{\"skillListingBudgetFraction\": {fraction}}}"));
     assert_eq!(advice(&sandbox), None);
-    let price = word_after(&message, "them all, for ").replace(',', "");
+    let price = word_after(&message, "them all, for ≈").replace(',', "");
     assert_eq!((start_up() - before).to_string(), price);
 }
 

@@ -12,6 +12,7 @@ mod cost_base;
 mod cutting;
 mod diff;
 mod faults;
+mod figures;
 mod generated;
 mod git_sight;
 mod github;

@@ -45,7 +45,7 @@ pub(crate) fn page(
         budgets = page.budgets(&plans),
         skills = counted(report.skills.len(), "skill"),
         plugins = page.plugins(),
-        on_demand = report.show(on_demand),
+        on_demand = report.tokenizer.show(on_demand.count),
         map = page.tiles(),
         files = page.files(),
     )

@@ -117,3 +117,88 @@ fn without_a_folder_a_command_acts_on_the_repository_of_its_file() {
         assert!(text(&refusal["message"]).contains("in no repository"), "{refusal}");
     }
 }
+
+fn crowded(folder: &str) -> Sandbox {
+    let sandbox = Sandbox::new("@@ AGENTS.md @@\nBe brief.\n");
+    for name in (0..40).map(|number| format!("s{number}")) {
+        let text = skill(&name, "").replace("Handles", &"Handles ".repeat(100));
+        sandbox.write(&format!("{folder}/skills/{name}/SKILL.md"), text);
+    }
+    sandbox
+}
+
+#[test]
+fn the_advice_s_setting_is_written_beside_what_the_file_has() {
+    let cases = [
+        (
+            "claude-code",
+            ".claude",
+            "settings.json",
+            "{\r\n  \"model\": \"opus\"\r\n}\r\n",
+            "\"opus\",\r\n  \"skillListingBudgetFraction\": 0.0",
+        ),
+        (
+            "codex",
+            ".codex",
+            "config.toml",
+            "# Ours.\n[features]\nomit_skill_descriptions = false\n",
+            "false\n\n[skills]\nmax_context_tokens = ",
+        ),
+    ];
+    for (agent, folder, file, old, new) in cases {
+        let (sandbox, path) = (crowded(folder), format!("{folder}/{file}"));
+        sandbox.write("skill-lsp.toml", format!("targets = ['{agent}']\n"));
+        sandbox.write(&path, old);
+        let mut client = Client::start(&sandbox);
+        let uri = client.uri("AGENTS.md");
+        let total = run(&mut client, "overview", &json!([uri]))["agents"][0].take();
+        assert!(
+            text(&total["setting"]).ends_with(&path)
+                && text(&total["advice"]).contains("fits them all")
+        );
+        run(&mut client, "raiseBudget", &json!([agent, uri]));
+        let edit = client.await_message("workspace/applyEdit")["edit"].take();
+        client.apply(&edit);
+        let written = client.text(&path);
+        assert!(written.contains(new) && written.starts_with(&old[..8]), "{written}");
+        sandbox.write(&path, written);
+        assert!(!sandbox.findings().contains("listing-over-budget"));
+    }
+}
+
+#[test]
+fn a_menu_has_a_price_only_where_an_agent_describes_its_skills() {
+    for (folder, has_price) in [(".claude", true), ("library", false)] {
+        let sandbox = crowded(folder);
+        let mut client = Client::start(&sandbox);
+        let uri = client.uri("AGENTS.md");
+        let price = run(&mut client, "menuPrice", &json!([uri]));
+        assert_eq!(
+            price.as_str().is_some_and(|it| it.starts_with("The menu adds ≈")),
+            has_price,
+            "{price}"
+        );
+    }
+}
+
+#[test]
+fn a_change_in_the_home_folder_is_announced() {
+    let sandbox = with_skills(&["../home/.claude/skills/c"]);
+    let mut client =
+        Client::start_with(&sandbox, &json!({"initializationOptions": {"notifyChanges": true}}));
+    let arguments = json!([{"home": true}, client.uri("skill-lsp.toml")]);
+    assert_eq!(names(&run(&mut client, "overview", &arguments)), ["c"]);
+    sandbox.write("../home/.claude/skills/c/SKILL.md", skill("d", ""));
+    // Without the notification this wait times out. An earlier one may still be on its way.
+    loop {
+        client.await_message("skill-lsp/changed");
+        if names(&run(&mut client, "overview", &arguments)) == ["d"] {
+            break;
+        }
+    }
+    let page = run(&mut client, "costPage", &arguments);
+    assert!(
+        text(&page).contains("<p>1 skill and")
+            && text(&page).contains("~/.claude/skills/c/SKILL.md")
+    );
+}
