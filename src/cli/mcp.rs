@@ -17,7 +17,7 @@ pub(super) struct Args {
     /// Stand in front of another stdio server, and shorten the lists of records in its results
     #[arg(long, requires = "command")]
     wrap: bool,
-    /// That server's program and arguments
+    /// The program and arguments of the server for --wrap
     #[arg(last = true, requires = "wrap")]
     command: Vec<OsString>,
 }

@@ -17,16 +17,16 @@ pub(super) struct Args {
     /// The folder whose skills are listed
     #[arg(default_value = ".")]
     path: PathBuf,
-    /// Update every block, or add one to AGENTS.md and CLAUDE.md
+    /// Update every menu, or add one to AGENTS.md and CLAUDE.md
     #[arg(long)]
     write: bool,
-    /// Exit with status 1 if a block is stale or there is none
+    /// Exit with status 1 if a menu is stale or there is none
     #[arg(long, conflicts_with = "write")]
     check: bool,
     /// List the skills in this folder instead, which may start with `~`
     #[arg(long, value_name = "DIR")]
     skills: Option<String>,
-    /// Shorten the summaries until the block fits
+    /// Shorten the summaries until the menu fits
     #[arg(long, value_name = "N")]
     max_tokens: Option<usize>,
     /// How the menu tells the model to load a skill

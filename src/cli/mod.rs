@@ -5,6 +5,7 @@ mod concise;
 mod context;
 mod cost;
 mod explain;
+mod help;
 mod hook;
 mod impact;
 mod init;
@@ -25,7 +26,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::agents::{Target, Targets};
 use crate::git::Revision;
@@ -36,7 +37,9 @@ use crate::workspace::{Project, Scope};
 /// Shows what coding agents load from SKILL.md, AGENTS.md and CLAUDE.md, and what it costs.
 #[derive(Parser)]
 #[command(version, arg_required_else_help = true, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit status: 0 fine, 1 findings or a stale menu, 2 wrong usage or input.")]
+#[command(
+    after_help = "Exit status: 0 for success, 1 for findings or a stale menu, 2 for wrong usage or input."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -49,19 +52,19 @@ struct Cli {
 enum Command {
     /// Report what agents would drop, cut or misread
     Check(check::Args),
-    /// Count the tokens of each skill and instruction file
+    /// Count the tokens that skills and instruction files cost
     Cost(cost::Args),
-    /// Print, write or verify the skill menu
+    /// Keep a short index of the skills in AGENTS.md
     Menu(menu::Args),
-    /// Show what an agent loads at start-up
+    /// Show what each agent loads, and what it leaves out
     Context(context::Args),
     /// Show what has changed for each agent since a git revision
     Diff(impact::DiffArgs),
-    /// List what a third party's skill, plugin or marketplace would run, approve and cost
+    /// List what a downloaded skill or plugin would run, approve and cost
     Inspect(impact::InspectArgs),
     /// Rename a skill everywhere
     Rename(rename::Args),
-    /// Move a section of a skill to a file under references/
+    /// Move a section out of a skill or an instruction file, to load on demand
     MoveSection(move_section::Args),
     /// Give every agent the same instructions and skills
     Sync(sync::Args),
@@ -71,9 +74,9 @@ enum Command {
     Show(show::Args),
     /// Shorten the lists of records in a JSON tool result
     Concise(concise::Args),
-    /// Run the MCP server over standard input and output
+    /// Run the MCP server, or wrap another one to shorten its results
     Mcp(mcp::Args),
-    /// Tell an agent of the faults that its edit made; reads its event on standard input
+    /// Tell an agent of the faults in its edit; the agent runs this
     Hook(hook::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
@@ -81,7 +84,7 @@ enum Command {
     Init(init::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
-    /// Run the language server over standard input and output
+    /// Run the language server; an editor runs this
     Serve {
         /// The only transport; accepted because editors pass it
         #[arg(long)]
@@ -107,7 +110,9 @@ const PURGE_DELAY_MS: std::ffi::c_long = 10;
 /// Runs the program with the arguments of this process.
 #[must_use]
 pub fn main() -> ExitCode {
-    match run(Cli::parse().command.unwrap_or(Command::Serve { stdio: true })) {
+    let matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    match run(cli.command.unwrap_or(Command::Serve { stdio: true })) {
         Ok(Status::Fine) => ExitCode::SUCCESS,
         Ok(Status::Failed) => ExitCode::FAILURE,
         Err(error) => {

@@ -24,6 +24,7 @@ const MOST_LISTED: usize = 10;
 pub(super) struct Args {
     /// The skill's name, `plugin:name`, or the path of its folder
     old: String,
+    /// The new name
     new: String,
     /// Print the change as a diff and write nothing
     #[arg(long)]

@@ -22,10 +22,10 @@ pub(super) struct Args {
     /// A bundled file, by its path from the skill's folder
     #[arg(long, value_name = "PATH")]
     file: Option<String>,
-    /// One piece of something that is over the budget, counted from 1
+    /// Print this piece of a text that is over --max-chars, counted from 1
     #[arg(long, value_name = "N")]
     part: Option<usize>,
-    /// The most that is printed
+    /// Print no more characters than this
     #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET)]
     #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     max_chars: usize,

@@ -402,7 +402,7 @@ impl<'a> Checker<'a> {
                 (Severity::Warning, format!(", so {} skips this skill", installer::TARGET))
             }
             _ if targets.has(Target::Spec) => {
-                (Severity::Warning, ", which the specification does not allow".to_owned())
+                (Severity::Warning, ". The specification does not allow that".to_owned())
             }
             agents if !agents.is_empty() => {
                 (Severity::Info, format!(". {} it, but {effects}", targets.doing("accept")))

@@ -1,4 +1,4 @@
-//! What the source outside `src/agents` may know of an agent.
+//! What each part of the source may know of the others.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -58,4 +58,33 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
         }
     }
     files
+}
+
+#[test]
+fn each_module_imports_only_from_those_before_it_in_the_architecture_page() {
+    let page = fs::read_to_string(checked_in("docs/architecture.md")).unwrap();
+    let rows = page
+        .lines()
+        .skip_while(|line| !line.starts_with("| Module"))
+        .take_while(|line| line.starts_with('|'));
+    let layers: Vec<&str> =
+        rows.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)).collect();
+    let mut found = Vec::new();
+    for entry in fs::read_dir(checked_in("src")).unwrap().map(Result::unwrap) {
+        let module = entry.file_name().into_string().unwrap();
+        if !entry.path().is_dir() || module == "fuzzing" {
+            continue;
+        }
+        let own = layers
+            .iter()
+            .position(|it| *it == module)
+            .unwrap_or_else(|| panic!("{module} has no row"));
+        for file in sources(&entry.path()) {
+            let text = fs::read_to_string(&file).unwrap();
+            let later =
+                layers[own + 1..].iter().filter(|it| text.contains(&format!("crate::{it}")));
+            found.extend(later.map(|it| format!("{} uses {it}", file.display())));
+        }
+    }
+    assert!(found.is_empty(), "{}", found.join("\n"));
 }

@@ -253,7 +253,7 @@ impl Model for ClaudeCode {
         Some(BodyCut {
             offset: body.start + lost,
             effect: format!(
-                "keeps only about the first {} characters after compaction",
+                "keeps only about the first {} characters when it compacts a conversation",
                 thousands(limit)
             ),
             after_compaction: true,

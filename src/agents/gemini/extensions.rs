@@ -136,7 +136,7 @@ fn refusals(manifest: &Node) -> Vec<Flaw> {
     {
         let flaw = Flaw::new(
             node.span,
-            format!("{} is no valid name", quoted(name)),
+            format!("{} is not a valid name", quoted(name)),
             "Use only ASCII letters, digits and `-`.",
         );
         flaws.push(flaw.corrected(

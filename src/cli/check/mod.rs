@@ -43,7 +43,7 @@ pub(super) struct Args {
     stdin_filename: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Judge for these: spec, claude-code, codex, opencode, gemini, copilot, cursor, claude-upload, installer
+    /// Check for these agents only: spec, claude-code, codex, opencode, gemini, copilot, cursor, claude-upload, installer
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     target: Vec<Target>,
     /// The lowest severity that gives exit status 1

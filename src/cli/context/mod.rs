@@ -31,10 +31,10 @@ pub(super) struct Args {
     /// Leave out your home folder
     #[arg(long)]
     no_home: bool,
-    /// Treat the project's plugins, and the skills outside the agents' own folders, as installed
+    /// Show the skills and plugins that the project publishes as if they were installed
     #[arg(long)]
     library: bool,
-    /// o200k, cl100k, claude, claude-4.6, or the path of a tokenizer.json
+    /// Count with o200k, cl100k, claude, claude-4.6 or a tokenizer.json [default: each agent's own]
     #[arg(long, value_name = "NAME")]
     tokenizer: Option<String>,
 }

@@ -29,7 +29,7 @@ pub(super) struct Args {
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// o200k, cl100k, claude, claude-4.6, or the path of a tokenizer.json
+    /// Count with o200k, cl100k, claude, claude-4.6 or a tokenizer.json [default: each agent's own]
     #[arg(long, value_name = "NAME")]
     tokenizer: Option<String>,
     /// Show what has changed since this git revision
@@ -44,7 +44,7 @@ pub(super) struct Args {
     /// Start the project's stdio MCP servers and price their tools. This runs their commands
     #[arg(long)]
     probe_mcp: bool,
-    /// How long each server gets
+    /// How long to wait for each server of --probe-mcp
     #[arg(long, value_name = "SECONDS", default_value_t = 10)]
     probe_timeout: u32,
 }

@@ -150,10 +150,17 @@ fn check(checker: &mut Checker<'_>) {
     } else {
         format!("Write `\\${index}`.")
     };
+    let arguments = if index == 0 {
+        "arguments".to_owned()
+    } else {
+        format!("{} or more arguments", index + 1)
+    };
+    let elsewhere = match accidents.len() - 1 {
+        0 => String::new(),
+        more => format!(" and in {}", counted(more, "other place")),
+    };
     let message = format!(
-        "{agent} replaces `${index}`{} with an argument when it gets {} or more. {advice}",
-        and_more(accidents.len()),
-        counted(index + 1, "word")
+        "When this is called with {arguments}, {agent} replaces `${index}` here{elsewhere}. {advice}"
     );
     checker
         .report(span, message)

@@ -56,7 +56,10 @@ fn check(checker: &mut Checker<'_>) {
         let expanding = checker.targets().first_with(Quirk::ExpandsBodies);
         let agents = expanding.map_or_else(|| checker.targets().agents(), Targets::from);
         let advice = better.as_ref().map_or_else(
-            || "Say it in words, or write a relative path.".to_owned(),
+            || {
+                if is_path { "Write a relative path." } else { "Say in words what it stands for." }
+                    .to_owned()
+            },
             |better| format!("Write `{better}`."),
         );
         // Without its braces, the name in `${file}_backup` would run on.
@@ -75,7 +78,7 @@ fn check(checker: &mut Checker<'_>) {
             )
         });
         let message = format!(
-            "{} `{written}`{} as it is{cause}. {advice}",
+            "{} `{written}`{} as plain text{cause}. {advice}",
             agents.doing("leave"),
             and_more(spans.len())
         );

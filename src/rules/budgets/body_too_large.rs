@@ -40,10 +40,9 @@ fn check(checker: &mut Checker<'_>) {
             .map(|(agent, cut)| format!("{agent} {}", cut.effect))
             .collect::<Vec<_>>()
             .join("; ");
-        let message = format!(
-            "This skill has {} bytes, and text is lost from about here: {effects}. {ADVICE}",
-            thousands(text.len())
-        );
+        let loss = if severity == Severity::Info { "may lose" } else { "loses" };
+        let message =
+            format!("The model {loss} this skill's text from about here: {effects}. {ADVICE}");
         checker
             .report(at_cut(text, offset), message)
             .size(text.len())

@@ -24,7 +24,7 @@ fn check(checker: &mut Checker<'_>) {
         let Some(load) = loads.find(&real) else { continue };
         if let Some(&Cause::Size(limit)) = load.cause() {
             let message = format!(
-                "This file has {} bytes, and {agent} skips one of over {}. Split it.",
+                "This file has {} bytes, and {agent} skips any file over {}. Split it.",
                 thousands(size),
                 thousands(limit)
             );
@@ -42,7 +42,10 @@ fn check(checker: &mut Checker<'_>) {
             Encoding::Utf16Le | Encoding::Utf16Be => kept / 2,
         };
         let shared = if kept < limit {
-            format!(", of which the files above this folder take {}", thousands(limit - kept))
+            format!(
+                ", and the files in the folders above take {} of those",
+                thousands(limit - kept)
+            )
         } else {
             String::new()
         };

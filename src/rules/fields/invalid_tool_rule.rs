@@ -85,7 +85,7 @@ fn report_broken_list(checker: &mut Checker<'_>, agent: Target, entry: &Entry) {
         return;
     }
     let message = format!(
-        "This is no valid list, so {agent} takes its brackets for part of the tools' names. \
+        "This list is invalid, so {agent} takes its brackets for part of the tools' names. \
          Put one comma between two tools, and nothing after the list."
     );
     checker.report(entry.value.span, message).agents(agent);
@@ -138,7 +138,7 @@ fn problem(agent: Target, rule: &str, allows: bool) -> Option<(String, Option<St
     {
         return instead(
             format!(
-                "`:*` after another `*` was seen not to match in {agent}, so `{shown}` may \
+                "{agent} does not match `:*` after another `*`, so `{shown}` may \
                  approve nothing"
             ),
             format!("{start}*)"),
@@ -148,9 +148,7 @@ fn problem(agent: Target, rule: &str, allows: bool) -> Option<(String, Option<St
         pattern.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or_default();
     if let Some(decider) = tools::paths_decided_by(name).filter(|_| !matches!(inside, "" | "*")) {
         return instead(
-            format!(
-                "{agent} takes paths for `{name}` from `{decider}` rules only, so `{shown}` has no effect"
-            ),
+            format!("{agent} ignores paths in `{name}` rules, so `{shown}` has no effect"),
             // `*:*` is meant as "everything", and as a path would match nothing.
             if inside == "*:*" { name.to_owned() } else { format!("{decider}{pattern}") },
         );

@@ -112,7 +112,8 @@ fn is_refused(checker: &mut Checker<'_>, entry: &Entry, wanted: &str) -> bool {
         _ => None,
     };
     let cause = format!("`{}` is not {wanted}", entry.key);
-    let advice = if wanted == "a string" { "Quote it." } else { "Write it so, or remove it." };
+    let advice =
+        if wanted == "a string" { "Quote it." } else { "Correct the value, or remove it." };
     checker
         .report_loss(entry.visible_span(), &cause, advice)
         .fix(fix.filter(|_| is_literal(text, entry)));

@@ -30,7 +30,7 @@ fn check(checker: &mut Checker<'_>) {
     if checker.loss().agents().any_with(Quirk::NeedsIndentation)
         && let Some(line) = block.and_then(|block| yaml::unindented_line(text, block))
     {
-        let cause = "This line goes on with the value above but is not indented";
+        let cause = "This line continues the value above but is not indented";
         checker.report_loss(line, cause, "Indent it.").fix(indentation(document, line));
         return;
     }

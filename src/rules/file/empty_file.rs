@@ -26,7 +26,7 @@ fn check(checker: &mut Checker<'_>) {
             && cue_for(document, to.whole) != Some(Cue::Writing)
         {
             let message = format!(
-                "`{}` is empty, so the model learns nothing from it. Give it its text, or remove \
+                "`{}` is empty, so the model learns nothing from it. Fill it in, or remove \
                  the reference.",
                 excerpt(&text[to.span], 80)
             );

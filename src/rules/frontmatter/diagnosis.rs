@@ -167,7 +167,7 @@ fn glued_comment(text: &str, field: Span) -> Option<Diagnosis> {
         && text[at..].starts_with('#')
         && fixes(text, field, std::slice::from_ref(&space)))
     .then(|| {
-        let advice = "Put one there, or quote the whole value if this is no comment.";
+        let advice = "Put one there, or quote the whole value if this is not a comment.";
         Diagnosis::new(Span::at(at, 1), "No space comes before this comment", advice)
             .fix(Fix::guess("Put a space before the comment", space))
     })
@@ -288,10 +288,7 @@ fn why_not_plain(text: &str, value: Span) -> Option<(Span, String)> {
     {
         (value, format!("An unquoted value cannot start with `{first}`"))
     } else if let Some(at) = colon {
-        (
-            Span::at(value.start + at, 1),
-            "An unquoted `: ` starts a nested field, which is invalid YAML here".to_owned(),
-        )
+        (Span::at(value.start + at, 1), "An unquoted `: ` makes this value invalid YAML".to_owned())
     } else {
         (
             Span::at(value.start + written.find(" #")? + 1, 1),

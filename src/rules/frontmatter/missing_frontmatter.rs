@@ -44,7 +44,7 @@ fn check(checker: &mut Checker<'_>) {
         return;
     }
     let cause = if text.starts_with("+++") {
-        "This frontmatter is TOML, which no agent reads"
+        "This frontmatter is TOML, not YAML"
     } else {
         "This file has no frontmatter"
     };

@@ -37,7 +37,7 @@ fn check(checker: &mut Checker<'_>) {
         let span =
             document.field("name").map_or_else(|| document.first_line(), Entry::visible_span);
         let message = format!(
-            "This replaces {agent}'s own `/{name}`, which can then not be reached. Rename it, \
+            "This replaces the built-in `/{name}` of {agent}. Rename it, \
              unless that is the aim."
         );
         checker.report(span, message).agents(agent);

@@ -209,7 +209,7 @@ impl Marketplace<'_> {
             && url::Url::parse(page.text().unwrap_or_default()).is_err()
         {
             let advice = "Write all of it, with `https://`, or remove the key.";
-            flaws.push(Flaw::new(page.span, "`homepage` is no address", advice));
+            flaws.push(Flaw::new(page.span, "`homepage` is not a URL", advice));
         }
         flaws.extend(Part::ALL.into_iter().flat_map(|part| part.refusals(entry)));
         flaws
@@ -280,7 +280,7 @@ fn of_remote_source(source: &Node) -> Option<Flaw> {
         let kinds = listed(REMOTE_SOURCES.iter().map(|(name, _)| format!("`{name}`")), "or");
         let advice = format!("Write a path that starts with `./`, or give {kinds} as `source`.");
         let span = kind.map_or(opening(source), |kind| kind.span);
-        return Some(Flaw::new(span, "This is no kind of source for a plugin", advice));
+        return Some(Flaw::new(span, "This is not a known kind of plugin source", advice));
     };
     let is_commit = |sha: &str| {
         sha.len() == 40 && sha.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
@@ -288,6 +288,6 @@ fn of_remote_source(source: &Node) -> Option<Flaw> {
     let short = source.get("sha").filter(|sha| !sha.text().is_some_and(is_commit));
     let absent = needed.iter().find(|key| source.get(key).is_none());
     absent.map(|key| schema::missing(key, source)).or_else(|| {
-        Some(Flaw::new(short?.span, "`sha` is no whole commit id", "Write all 40 characters."))
+        Some(Flaw::new(short?.span, "`sha` is not a full commit id", "Write all 40 characters."))
     })
 }

@@ -166,7 +166,7 @@ fn refusals(manifest: &Node) -> Vec<Flaw> {
     }
     for option in manifest.get("userConfig").into_iter().flat_map(Node::entries) {
         if !option.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-            let cause = format!("{} is no identifier", quoted(&option.key));
+            let cause = format!("{} is not a valid identifier", quoted(&option.key));
             flaws.push(Flaw::new(option.key_span, cause, "Use only letters, digits and `_`."));
         }
     }
