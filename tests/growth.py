@@ -108,6 +108,19 @@ def broken_servers(count: int) -> Files:
     return {".codex/config.toml": "".join(servers)}
 
 
+def powers(count: int) -> Files:
+    hooks = {"Stop": [{"hooks": [{"type": "command", "command": f"npx tool{n}"} for n in range(count)]}]}
+    body = "<!-- A remark. -->\n\nRun !`date`."
+    skills = {f"skills/s{n}/SKILL.md": skill(f"s{n}", body) for n in range(count)}
+    scripts = {f"skills/s{n}/run.sh": "true\n" for n in range(count)}
+    manifest = {".claude-plugin/plugin.json": json.dumps({"name": "kit", "hooks": hooks}, indent=1)}
+    return skills | scripts | manifest | {".claude/settings.json": json.dumps({"hooks": hooks}, indent=1)}
+
+
+def sections(count: int) -> Files:
+    return {"AGENTS.md": "".join(f"## Part {n}\n\nDo step {n}.\n\n" for n in range(count * 3))}
+
+
 CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("check", missing_siblings),
     ("check", unknown_skills),
@@ -126,12 +139,19 @@ CASES: list[tuple[str, Callable[[int], Files]]] = [
     ("search maps", rules_and_folders),
     ("menu --check", rules_and_folders),
     ("sync --target gemini", packages),
+    ("diff HEAD", powers),
+    ("inspect .", powers),
+    ("context --library", powers),
+    ("cost --sections", sections),
 ]
 
 
 def instructions(command: str, files: Files) -> int:
     with tempfile.TemporaryDirectory() as scratch:
-        for name, text in {".git/HEAD": "", **files}.items():
+        git = ["git", "-C", scratch, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for arguments in (["init", "-q"], ["commit", "-qm", "Start", "--allow-empty"]):
+            subprocess.run([*git, *arguments], check=True)
+        for name, text in files.items():
             Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, name).write_text(text)
         counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={os.devnull}"]

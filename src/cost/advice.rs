@@ -7,8 +7,9 @@ use super::{Viewpoint, agents};
 use crate::agents::{Kind, Listing, LoadPlan, Remedies, Setting, Target};
 use crate::change::Change;
 use crate::menu;
+use crate::syntax::Edit;
+use crate::syntax::setting::{NewValue, with_value};
 use crate::syntax::text::{counted, some_of, thousands};
-use crate::syntax::{Edit, setting};
 use crate::workspace::Project;
 
 impl Viewpoint<'_> {
@@ -22,15 +23,11 @@ impl Viewpoint<'_> {
     pub(crate) fn larger_budget(&self, plan: &LoadPlan) -> Option<(String, Change)> {
         let Setting { name, value, place } = self.remedies(plan)?.setting?;
         let (path, files) = (self.folder.join(place), &self.project.files);
-        let kind =
-            Kind::of_path(&path).map(|it| it.kind).filter(|it| it.configuration().is_some())?;
+        Kind::of_path(&path)?.kind.configuration()?;
         let old = files.exists(&path).then(|| files.read(&path)).transpose().ok()?;
         let text = old.as_ref().map_or("", |old| old.text());
-        let new = if kind.is_json() {
-            setting::in_json(text, name, &value)
-        } else {
-            setting::in_toml(text, name, &value)
-        }?;
+        let keys: Vec<&str> = name.split('.').collect();
+        let new = with_value(&path, text, &keys, NewValue::Number(&value))?;
         let mut change = Change::around(self.project, &path);
         match &old {
             Some(old) => change.edit(files, &path, old, vec![Edit::between(text, &new)]).ok()?,
@@ -93,7 +90,9 @@ impl Remedies {
                 thousands(shortening.characters),
                 some_of(&shortening.names, 5)
             ),
-            None => "make skills manual-only: shorter descriptions would not do.".to_owned(),
+            None => {
+                "make some skills manual-only. Shorter descriptions would not be enough.".to_owned()
+            }
         };
         match raise {
             Some(raise) => format!("{raise} Or {shorten}"),

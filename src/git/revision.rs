@@ -71,6 +71,11 @@ impl Revision {
     /// Those that git sees, and the files that were moved without telling it. Either is certain
     /// if the file has kept its name, or has the only text of its kind.
     fn renames(&self) -> Vec<Rename> {
+        // Most changes remove no file, and git would compare the whole checkout once more.
+        let kind_of = |path: &Path| LocalDisk.node(path).filter(|&node| node != Node::Folder);
+        if self.blobs.keys().all(|path| kind_of(path).is_some()) {
+            return Vec::new();
+        }
         let of_tree = |(repository, tree): &(Arc<Repository>, String)| {
             repository.renames(tree).unwrap_or_default()
         };

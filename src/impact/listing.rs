@@ -185,19 +185,24 @@ impl Pair<'_> {
     fn of_fields(&self, agent: Target, old: &Document, new: &Document) -> Option<Change> {
         let kind = new.kind();
         let is_compared = |key: &str| !NOT_COMPARED.contains(&key) && !kind.has_powers_in(key);
-        let entries = [old, new].into_iter().filter_map(Document::fields).flat_map(Node::entries);
-        let keys: BTreeSet<&str> =
-            entries.map(|it| &*it.key).filter(|key| is_compared(key)).collect();
-        let value = |document: &Document, key: &str| {
-            let mut words = Vec::new();
-            document.field(key)?.value.walk(&mut |node| words.extend(node.text().map(one_line)));
-            Some(words.join(", "))
-        };
-        let (mut change, mut changed) = (self.change(agent), Vec::new());
-        for key in keys.into_iter().filter(|key| value(old, key) != value(new, key)) {
-            let line = |sign, document| Some(format!("{sign} {key}: {}", value(document, key)?));
-            change.lines.extend(line('-', old).into_iter().chain(line('+', new)));
-            changed.push(key);
+        let [was, is] = [old, new].map(|document| {
+            let entries = document.fields().into_iter().flat_map(Node::entries);
+            let field = |entry: &Entry| {
+                let mut words = Vec::new();
+                entry.value.walk(&mut |node| words.extend(node.text().map(one_line)));
+                (entry.key.clone(), words.join(", "))
+            };
+            entries.filter(|it| is_compared(&it.key)).map(field).collect::<BTreeMap<_, _>>()
+        });
+        let keys: BTreeSet<&String> = was.keys().chain(is.keys()).collect();
+        let changed: Vec<&String> =
+            keys.into_iter().filter(|&key| was.get(key) != is.get(key)).collect();
+        let mut change = self.change(agent);
+        for &key in &changed {
+            let sides = [('-', &was), ('+', &is)].into_iter();
+            change.lines.extend(
+                sides.filter_map(|(sign, all)| Some(format!("{sign} {key}: {}", all.get(key)?))),
+            );
         }
         let first = new.field(changed.first().filter(|_| kind.is_acted_on_by(agent))?);
         let line =

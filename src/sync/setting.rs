@@ -3,15 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstRootNode};
-use toml_edit::{Array, DocumentMut};
-
 use super::Options;
 use crate::agents::{NamesSetting, Target};
-use crate::syntax::{Source, json, line_ending};
+use crate::syntax::Source;
+use crate::syntax::setting::{NewValue, with_value};
 use crate::vfs::Proposed;
-use crate::vfs::paths::{has_extension, name_of};
+use crate::vfs::paths::name_of;
 use crate::workspace::{Kind, Project};
 
 /// The agent's settings file in `folder` with these names, beside those that it has there and in the
@@ -35,11 +32,7 @@ pub(super) fn naming(
         return None;
     }
     let old = if files.exists(&path) { files.read(&path).ok()? } else { Arc::default() };
-    let text = if has_extension(&path, &["toml"]) {
-        in_toml(old.text(), keys, &names)
-    } else {
-        in_json(old.text(), keys, &names)
-    };
+    let text = with_value(&path, old.text(), keys, NewValue::Strings(&names));
     Some((path, Proposed::Text(Source::new(text.filter(|_| old.is_decoded())?, old.encoding))))
 }
 
@@ -58,28 +51,4 @@ pub(super) fn may_add(
     !options.withheld.keys().any(is_withheld)
         && (project.config.agent_specific.is_empty()
             || !project.index.of_kind(Kind::Instructions).any(|file| is_reserved(&file.path)))
-}
-
-fn in_json(text: &str, keys: &[&str], names: &[String]) -> Option<String> {
-    let root =
-        CstRootNode::parse(text, &ParseOptions { allow_comments: true, ..json::PLAIN }).ok()?;
-    let (last, way) = keys.split_last()?;
-    let top = root.object_value_or_create()?;
-    let map = way.iter().try_fold(top, |map, key| map.object_value_or_create(key))?;
-    let list = CstInputValue::Array(names.iter().cloned().map(CstInputValue::String).collect());
-    match map.get(last) {
-        Some(entry) => entry.set_value(list),
-        None => _ = map.append(last, list),
-    }
-    Some(root.to_string())
-}
-
-fn in_toml(text: &str, keys: &[&str], names: &[String]) -> Option<String> {
-    let mut document: DocumentMut = text.parse().ok()?;
-    let item = keys.iter().try_fold(document.as_item_mut(), |item, key| item.get_mut(key))?;
-    let decor = item.as_value().map(|old| old.decor().clone());
-    *item = toml_edit::value(names.iter().collect::<Array>());
-    *item.as_value_mut()?.decor_mut() = decor.unwrap_or_default();
-    // The library writes line feeds, whatever it read.
-    Some(document.to_string().replace("\r\n", "\n").replace('\n', line_ending(text)))
 }

@@ -51,7 +51,10 @@ fn what_git_ignores_is_counted_and_check_says_how_to_include_it() {
     for key in ["skills", "files"] {
         assert_eq!(ignored[key], seen[key]);
     }
-    expect![[""]].assert_eq(&sandbox.run(&["check"]).stderr);
+    expect![[r#"
+        Checked 1 file: no findings.
+        Left out 4 files that agents load and git ignores. To check those too: skill-lsp check . .claude CLAUDE.local.md
+    "#]].assert_eq(&sandbox.run(&["check"]).stderr);
     let named = sandbox.run(&["check", ".", ".claude", "CLAUDE.local.md"]);
     assert!(
         named.stdout.contains("broken-link") && !named.stderr.contains("Left out"),
@@ -79,7 +82,11 @@ fn context_has_one_row_for_a_skill_and_the_losses_first() {
     sandbox.write("../home/.claude/skills/notes/SKILL.md", skill("notes", ""));
     let table = |arguments: &[&str], position| {
         let report = sandbox.run(arguments).stdout.replace(&sandbox.rooted("$ROOT"), "");
-        report.split("\n\n").nth(position).unwrap().to_owned() + "\n"
+        let rows = report.split("\n\n").nth(position).unwrap().lines();
+        // An agent that lists paths pays for the name of the scratch folder.
+        rows.filter(|row| !row.starts_with("Start-up"))
+            .flat_map(|row| [row, "\n"])
+            .collect::<String>()
     };
     expect![[r#"
         Skill            Claude Code  Codex      OpenCode  Gemini CLI  Copilot CLI  Path
@@ -92,7 +99,7 @@ fn context_has_one_row_for_a_skill_and_the_losses_first() {
         sowing           listed       not found  listed    not found   listed       .claude/skills/sowing/SKILL.md
         From your home folder
         notes            listed       not found  listed    not found   not found    /home/.claude/skills/notes/SKILL.md
-        Start-up tokens  ≈89          25         336       44          205
+        Start-up tokens  ≈89          25         335       44          205
     "#]].assert_eq(&table(&["context"], 0));
     expect![[r#"
         Skill     Tokens  Status

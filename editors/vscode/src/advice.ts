@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-import { type Agent, type Overview, losses } from "./overview";
+import type { Agent, Overview } from "./overview";
 import type { Server } from "./server";
 
 const SHOW = "Show the Skills";
@@ -17,9 +17,9 @@ export async function advise(server: Server, from: vscode.Uri): Promise<void> {
 
 async function offer(server: Server, from: vscode.Uri, overview: Overview, agent: Agent): Promise<void> {
   const raise = "Raise the Budget";
-  const [loss = agent.name] = losses({ ...overview, agents: [agent] });
+  const count = overview.skills.filter(({ fates }): boolean => fates.some((fate): boolean => fate.agent === agent.name && fate.overBudget)).length;
   // A notification makes a link of `[text](address)`, and the advice has skills' names in it.
-  const message = `${loss}. ${agent.advice ?? ""}`.replaceAll("`", "").replaceAll("](", "] (");
+  const message = `${agent.name} has no room for ${String(count)} ${count === 1 ? "description" : "descriptions"}. ${agent.advice ?? ""}`.replaceAll("`", "").replaceAll("](", "] (");
   const choice = await vscode.window.showWarningMessage(message, ...(agent.setting ? [raise] : []), SHOW);
   if (choice === SHOW) {
     await vscode.commands.executeCommand("skillLsp.showLost");

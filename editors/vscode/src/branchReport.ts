@@ -28,7 +28,8 @@ export class BranchReport implements vscode.TextDocumentContentProvider, vscode.
     const folder = vscode.workspace.getWorkspaceFolder(from)?.uri ?? vscode.Uri.joinPath(from, "..");
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/Changes in ${folder.path.split("/").pop() ?? ""}.md`, query: folder.toString() });
     this.changes.fire(uri);
-    await vscode.commands.executeCommand("markdown.showPreview", uri);
+    // The ordinary preview would turn to the next Markdown file that is opened.
+    await vscode.commands.executeCommand("vscode.openWith", uri, "vscode.markdown.preview.editor");
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {

@@ -40,6 +40,7 @@ export interface Fate {
   agent: string;
   fate: string;
   reason: string | null;
+  overBudget: boolean;
   ifInstalled: boolean;
   /** Whether the model gets less than the author meant it to. */
   loss: boolean;

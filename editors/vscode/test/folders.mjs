@@ -45,10 +45,10 @@ export const steps = {
   },
 
   async "a menu that goes among unsaved edits is not said to be written"(code) {
-    await code.open("app/skills/first/SKILL.md");
+    await code.open(join(code.project, "app/skills/first/SKILL.md"));
     await code.command(MENU);
     await code.see(".notification-list-item", "Wrote the skill menu in app/AGENTS.md");
-    await code.open("app/AGENTS.md", 6, 3);
+    await code.open(join(code.project, "app/AGENTS.md"), 6, 3);
     await code.keyboard.type("a");
     await code.see(".view-line", "- afirst");
     await code.command(MENU);
@@ -64,7 +64,7 @@ export const steps = {
   },
 
   async "with no skills no menu is inserted"(code) {
-    await code.open("bare/AGENTS.md");
+    await code.open(join(code.project, "bare/AGENTS.md"));
     await code.command(MENU);
     await code.see(".notification-list-item", "There are no skills in `bare`");
     assert.equal(await code.page.locator(".monaco-dialog-box").count(), 0);

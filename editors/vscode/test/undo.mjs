@@ -21,6 +21,8 @@ export const steps = {
     await code.page.locator(".explorer-folders-view .monaco-inputbox input").fill("moved.md");
     await code.keyboard.press("Enter");
     await code.answerIfAsked("OK");
+    await code.see(".tab.dirty", "SKILL.md");
+    await code.command("File: Save All Files");
     await until("the new link", () => code.read(OWN).includes("(moved.md)"));
     await code.command("View: Close All Editor Groups");
     await code.find(FILE, "moved.md").click();
@@ -29,6 +31,9 @@ export const steps = {
     await until("the old name", () => code.has("skills/own/notes.md"));
     // VS Code may have dropped the history of the closed file, and then undoes the move alone.
     const isReported = () => code.page.locator('.statusbar-item[aria-label*="Warnings: 1"]').count();
-    await until("the old link, or a finding", async () => code.read(OWN).includes("(notes.md)") || (await isReported()));
+    const isUnsaved = () => code.page.locator(".tab.dirty").count();
+    await until("the old link, or a finding", async () => code.read(OWN).includes("(notes.md)") || (await isUnsaved()) || (await isReported()));
+    await code.command("File: Save All Files");
+    await until("that on disk", async () => code.read(OWN).includes("(notes.md)") || (await isReported()));
   },
 };

@@ -187,7 +187,7 @@ export class Workbench {
   /** The tab and the breadcrumbs change first: a key is lost until the file's editor has the focus. */
   async open(path, line = 1, column = 1) {
     await this.quickOpen(`${path}:${line}:${column}`, basename(path));
-    await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${path}"]:focus-within`).waitFor();
+    await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="${join("/", path)}"]:focus-within`).waitFor();
     await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
   }
 

@@ -66,12 +66,14 @@ impl Report<'_> {
         let startup = |(agent, model)| {
             let [before, after] = [self.project, outcome].map(|project| {
                 let plan = LoadPlan::in_folder(project, agent, model, &project.root, &[]);
-                let tokenizer = plan.agent_tokenizer(project);
+                let tokenizer = project.config.tokenizer_for(plan.agent);
                 tokenizer.show(plan.tokens(&tokenizer))
             });
             format!("{agent}: {before} before, {after} after")
         };
-        section(&mut text, "Tokens at start-up:", self.targets().models().map(startup).collect());
+        let units = self.project.config.units(self.targets());
+        let startups = self.targets().models().map(startup).chain([units]);
+        section(&mut text, "Tokens at start-up:", startups.collect());
         text
     }
 

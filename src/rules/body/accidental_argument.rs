@@ -1,4 +1,4 @@
-use super::{and_more, expanded_by};
+use super::expanded_by;
 use crate::agents::claude_code::body::{declared_arguments, positional_arguments};
 use crate::rules::prelude::*;
 
