@@ -99,7 +99,6 @@ fn context_has_one_row_for_a_skill_and_the_losses_first() {
         sowing           listed       not found  listed    not found   listed       .claude/skills/sowing/SKILL.md
         From your home folder
         notes            listed       not found  listed    not found   not found    /home/.claude/skills/notes/SKILL.md
-        Start-up tokens  ≈89          25         335       44          205
     "#]].assert_eq(&table(&["context"], 0));
     expect![[r#"
         Skill     Tokens  Status

@@ -312,13 +312,13 @@ fn a_large_body_gets_the_worst_consequence_among_its_targets() {
         (
             ".claude/skills",
             2100,
-            "2005:1: info[body-too-large] This skill has 21,040 bytes, and text is lost from \
+            "2005:1: info[body-too-large] The model may lose this skill's text from \
              about here: Claude Code",
         ),
         (
             ".opencode/skills",
             2100,
-            "2002:1: warning[body-too-large] This skill has 21,040 bytes, and text is lost from \
+            "2002:1: warning[body-too-large] The model loses this skill's text from \
              about here: OpenCode sends only the first 2,000 lines",
         ),
     ] {

@@ -85,6 +85,7 @@ fn only_write_changes_files_and_only_check_fails() {
         Tokens at start-up:
           Claude Code: ≈26 before, ≈26 after
           Codex: 0 before, 35 after
+          Counted in estimated Claude tokens for Claude Code, and otherwise in o200k tokens.
 
         `skill-lsp sync --write` takes these steps.
     "#]]
