@@ -427,10 +427,13 @@ fn a_named_file_of_no_known_kind_is_said_to_be_unchecked() {
     let sandbox =
         Sandbox::new("@@ x.zip @@\n@@ .cursorrules @@\nBe brief.\n@@ AGENTS.md @@\nHi.\n");
     let alone = sandbox.run(&["check", "x.zip"]);
-    assert_eq!((alone.code, &*alone.stderr), (0, "x.zip is of no kind that skill-lsp checks.\n"));
+    assert_eq!(
+        (alone.code, &*alone.stderr),
+        (0, "Skipped x.zip: skill-lsp does not check this kind of file.\n")
+    );
     assert_eq!(
         sandbox.run(&["check", ".cursorrules", "AGENTS.md"]).stderr,
-        ".cursorrules is of no kind that skill-lsp checks.\nChecked 1 file: no findings.\n"
+        "Skipped .cursorrules: skill-lsp does not check this kind of file.\nChecked 1 file: no findings.\n"
     );
 }
 

@@ -174,7 +174,7 @@ fn files_of_requests_give_a_hit_rate_and_who_takes_the_rest() {
 
         Of 3 requests, the skill comes first for 2 (67%), and in the top 5 for 2 (67%).
         Of 1 request that a skill should not take, it leaves 0 (0%).
-        This is a lexical hint, and no forecast of a model's choice.
+        This compares words only. It does not predict which skill a model picks.
     "#]]
     .assert_eq(&sandbox.run(&command).stdout);
     let report = sandbox.json(&command);

@@ -163,7 +163,7 @@ impl Model for ClaudeCode {
 
     fn without_description(&self, kind: Kind, in_plugin: bool) -> Option<&'static str> {
         match kind {
-            Kind::PluginSubagent => Some("lists it as a subagent with a text that says nothing"),
+            Kind::PluginSubagent => Some("lists it as a subagent with a placeholder description"),
             Kind::Skill if in_plugin => Some("does not list the skill"),
             Kind::Skill => Some("lists the first line of the body as the description"),
             _ => None,

@@ -247,8 +247,8 @@ fn report_unchecked(cwd: &Path, scopes: &[Scope], runs: &[Run]) -> bool {
     let unchecked = named.filter(|path| !path.is_dir() && !is_known(path));
     let names: Vec<String> = unchecked.map(|path| relative(path, cwd)).collect();
     if !names.is_empty() {
-        let verb = if names.len() == 1 { "is" } else { "are" };
-        output::note(&format!("{} {verb} of no kind that skill-lsp checks.", some_of(&names, 5)));
+        let names = some_of(&names, 5);
+        output::note(&format!("Skipped {names}: skill-lsp does not check this kind of file."));
     }
     !names.is_empty()
 }

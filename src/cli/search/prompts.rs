@@ -17,7 +17,7 @@ use crate::syntax::text::{counted, excerpt};
 use crate::vfs::paths::normalize;
 use crate::workspace::{Project, Skill};
 
-const CAVEAT: &str = "This is a lexical hint, and no forecast of a model's choice.";
+const CAVEAT: &str = "This compares words only. It does not predict which skill a model picks.";
 
 struct Outcome {
     prompt: Prompt,

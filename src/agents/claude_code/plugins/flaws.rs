@@ -172,7 +172,7 @@ fn other_version(entry: &Node, manifest: &Node) -> Option<Flaw> {
         real.text().filter(|_| real.ty() == Type::Text && real.text() != announced.text())?;
     let cause = format!("The plugin's own plugin.json has the version {}", quoted(version));
     let flaw = Flaw::new(announced.span, cause, "Make them the same, or remove this one.");
-    let flaw = flaw.partial("ignores this one, and users get no update by it");
+    let flaw = flaw.partial("ignores this one, so changing it updates nobody");
     Some(flaw.of_kind(FlawKind::Disagreement).corrected(Correction::to(announced.span, version)))
 }
 

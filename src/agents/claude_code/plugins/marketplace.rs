@@ -155,7 +155,7 @@ impl Marketplace<'_> {
                 .is_some_and(|text| text == "Anthropic" || text.ends_with("@anthropic.com"))
         });
         let is_reserved = looks_official || RESERVED_NAMES.split(' ').any(|taken| taken == name);
-        let cause = format!("The name {} is kept for Anthropic", quoted(node.text()?));
+        let cause = format!("The name {} is reserved for Anthropic", quoted(node.text()?));
         (is_reserved && !is_anthropic).then(|| Flaw::new(node.span, cause, "Choose another."))
     }
 
