@@ -38,6 +38,9 @@ export const steps = {
     await code.find(".quick-input-list .monaco-list-row", "Claude Code").click();
     await code.see(".view-line", "- frost-alerts: Turns");
     await code.see(".view-line", "listing 15 · file");
+    // The pointer still rests on the status bar, whose tooltip would cover the findings.
+    await code.find(".view-line", "- frost-alerts: Turns").hover();
+    await code.miss(".monaco-hover", "Started in orchard");
     await code.shoot("vscode");
     // A change of language that came later would close the list of suggestions.
     code.write("Machine", {});

@@ -101,7 +101,7 @@ export class Workbench {
   }
 
   shoot(name) {
-    return this.page.screenshot({ path: join(this.screenshots, `${name}.png`) });
+    return this.page.screenshot({ path: join(this.screenshots, `${name}.png`), animations: "disabled" });
   }
 
   /** What a screenshot would show, for a log. */
