@@ -11,9 +11,6 @@ from pathlib import Path
 from recorder.agents.claude_code import without_scope_note
 from recorder.case import Json, laid_out
 
-# These join their files into one text at start-up, and name none.
-JOINING_AGENTS = ("codex", "copilot")
-
 
 @dataclass
 class Tally:
@@ -30,7 +27,7 @@ def compare(recorded: Json, other: Json) -> Tally:
     keys += ["subagents"] if "subagents" in recorded else []
     keys += ["later", "later_skills"] if "touch" in recorded else []
     for key in keys:
-        want, have = (by_name(recorded["agent"], key, side) for side in (recorded, other))
+        want, have = (by_name(recorded, key, side) for side in (recorded, other))
         for name in sorted((want.keys() | have.keys()) - set(recorded.get("unstable", []))):
             tally.checks += 1
             if sorted(want[name]) != sorted(have[name]):
@@ -54,9 +51,9 @@ def modelled(binary: Path, case: Json, run: Json) -> Json:
         return layout.portable(report)
 
 
-def by_name(agent: str, key: str, run: Json) -> defaultdict[str, list[str]]:
+def by_name(recorded: Json, key: str, run: Json) -> defaultdict[str, list[str]]:
     entries = run.get(key, [])
-    pairs = files(agent, key, entries) if key in ("instructions", "later") else listed(key, entries)
+    pairs = files(recorded, key, entries) if key in ("instructions", "later") else listed(key, entries)
     texts = defaultdict(list)
     for name, text in pairs:
         texts[name].append(text)
@@ -70,14 +67,15 @@ def listed(key: str, entries: list[Json]) -> Iterable[tuple[str, str]]:
             yield entry["name"], text.strip() if key == "subagents" else text
 
 
-def files(agent: str, key: str, entries: list[Json]) -> Iterable[tuple[str, str]]:
+def files(recorded: Json, key: str, entries: list[Json]) -> Iterable[tuple[str, str]]:
     def words(text: str) -> str:
         return "".join(text.replace("--- project-doc ---", "").split())
 
-    if agent in JOINING_AGENTS and key == "instructions":
+    # Some agents join their files into one text, and name none.
+    if any(file["path"] is None for file in recorded.get(key, [])):
         joined = "".join(words(file["text"]) for file in entries)
         return [("text", joined)] if joined else []
-    if agent == "gemini":
+    if recorded["agent"] == "gemini":
         # It splices imports in between markers, which `context` lists as files instead.
         return [(file["path"], "") for file in entries if not file.get("imported_by")]
     return [(file["path"], words(file["text"])) for file in entries]

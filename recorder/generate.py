@@ -13,6 +13,7 @@ SKILL_FOLDERS = [
     *[".claude/skills"] * 3,
     *[".agents/skills"] * 3,
     *[".github/skills", ".codex/skills", ".gemini/skills", ".opencode/skills", ".copilot/skills"],
+    *[".pi/skills", ".qwen/skills", ".cline/skills", ".clinerules/skills"],
 ]
 NAMES = [
     *["deploy", "review", "pdf", "sql", "triage", "lint", "docs", "ship", "audit", "bench", "plan"],
@@ -21,11 +22,11 @@ NAMES = [
 INSTRUCTION_FILES = [
     *["AGENTS.md", "CLAUDE.md"] * 3,
     *["GEMINI.md", "GEMINI.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.override.md"],
-    ".github/copilot-instructions.md",
+    *[".github/copilot-instructions.md", "QWEN.md"],
 ]
 HOME_FILES = [
     *[".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md", ".config/opencode/AGENTS.md"],
-    ".copilot/copilot-instructions.md",
+    *[".copilot/copilot-instructions.md", ".pi/agent/AGENTS.md", ".qwen/QWEN.md", ".agents/AGENTS.md"],
 ]
 NOTES = ["project/docs/style.md", "project/app/notes.md", "project/src/api/guide.md"]
 SOURCES = ["src/main.ts", "src/api/users.ts", "app/src/view.ts", "app/src/job.py", "app/README.md"]
@@ -69,7 +70,7 @@ class Project:
             {"agent": "opencode", "unstable": repeated, **touch},
             # With invalid YAML it takes a nested `name:`, which several skills may share.
             {"agent": "gemini", "unstable": ["inner"], **touch},
-            {"agent": "copilot", **touch},
+            *({"agent": agent, **touch} for agent in ("copilot", "pi", "qwen")),
         ]
         return {"git": ".", "cwd": cwd, "files": self.files, "runs": runs}
 
@@ -95,7 +96,8 @@ class Project:
             for name in self.random.sample(self.names, k=self.random.randrange(4)):
                 top = self.random.choice([self.cwd, "project", self.random.choice(self.folders), "home"])
                 group = "team/" if self.chance(0.2) else ""
-                self.files[f"{top}/.claude/{kind}/{group}{name}.md"] = prose.described(self.random, name)
+                owner = self.random.choice([".claude", ".claude", ".qwen"])
+                self.files[f"{top}/{owner}/{kind}/{group}{name}.md"] = prose.described(self.random, name)
 
     def add_instructions(self) -> None:
         paths = [f"home/{name}" for name in HOME_FILES if self.chance(0.3)]
@@ -113,8 +115,10 @@ class Project:
         kinds = [
             (".claude/rules/{}.md", "paths"),
             (".github/instructions/{}.instructions.md", "applyTo"),
+            (".qwen/rules/{}.md", "paths"),
+            (".clinerules/{}.md", "paths"),
         ]
-        for _ in self.times(6):
+        for _ in self.times(9):
             place, key = self.random.choice([kinds[0], *kinds])
             top = self.random.choice(["home", self.cwd, *self.random.choices(self.folders, k=4)])
             path = f"{top}/{place.format(self.random.choice(self.names))}"
@@ -173,7 +177,7 @@ class Project:
                     "context": {"fileName": self.random.choice(["AGENTS.md", ["CLAUDE.md", "GEMINI.md"]])},
                     "skills": {"disabled": self.random.sample(NAMES, k=3)},
                 }
-                self.files[f"{top}/.gemini/settings.json"] = json.dumps(settings)
+                self.files[f"{top}/{self.random.choice(['.gemini', '.qwen'])}/settings.json"] = json.dumps(settings)
         if self.chance(0.25):
             entries = self.random.sample(["docs/*.md", "notes.md", "**/guide.md", "./README.md"], k=2)
             self.files["project/opencode.json"] = json.dumps({"instructions": entries})

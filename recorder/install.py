@@ -16,7 +16,9 @@ class Installation:
     folder: Path
 
     def program(self, agent: Program) -> Path:
-        return self.folder / "node_modules" / ".bin" / agent.program
+        # npm makes no link in `.bin` for a name that two packages claim.
+        package = self.folder / "node_modules" / agent.package
+        return package / str(load(package / "package.json")["bin"][agent.program])
 
     def version(self, agent: Program) -> str | None:
         manifest = self.folder / "node_modules" / agent.package / "package.json"

@@ -30,6 +30,7 @@ class Tools:
 
     write: Callable[[str, str], Call]
     shell: Callable[[str], Call]
+    # Empty where a project cannot register a server.
     mcp: str
     # They answer the questions that a user would be asked.
     arguments: Sequence[str] = ()
@@ -69,6 +70,17 @@ TOOLS = {
         lambda command: Call("bash", {"command": command, "description": "Runs it"}),
         "skill-lsp-{}",
         ["--allow-all-tools"],
+    ),
+    "pi": Tools(
+        lambda path, text: Call("write", {"path": path, "content": text}),
+        lambda command: Call("bash", {"command": command}),
+        "mcp__skill_lsp__{}",
+    ),
+    "qwen": Tools(
+        lambda path, text: Call("write_file", {"file_path": path, "content": text}),
+        lambda command: Call("run_shell_command", {"command": command}),
+        "mcp__skill-lsp__{}",
+        ["--yolo"],
     ),
 }
 
@@ -152,7 +164,9 @@ def plugin(bench: Bench) -> str | None:
     return outcome
 
 
-def server(bench: Bench) -> str:
+def server(bench: Bench) -> str | None:
+    if not bench.tools.mcp:
+        return None
     bench.ours("init", "--mcp", bench.agent.name)
     load = Call(bench.tools.mcp.format("load_skill_on_demand"), {"skill_name": "stock"})
     shrink = Call(bench.tools.mcp.format("format_concise_tool_output"), {"raw_json": '[{"crates": [41, 42]}]'})
@@ -164,7 +178,9 @@ def server(bench: Bench) -> str:
     return "a loaded skill and a concise list reach the model"
 
 
-def wrapper(bench: Bench) -> str:
+def wrapper(bench: Bench) -> str | None:
+    if not bench.tools.mcp:
+        return None
     issues = REPOSITORY / "fixtures" / "issues.json"
     tracker = f"'{sys.executable}' '{Path(__file__).with_name('tracker.py')}' '{issues}'"
     # The registered `skill-lsp mcp` becomes the tracker, first bare and then wrapped.

@@ -46,6 +46,8 @@ def converse(
     (layout.root / "tmp").mkdir(exist_ok=True)
     with mock_model(agent, calls) as (url, requests):
         launch = agent.launch(layout, url, installation.folder / "cache")
+        if launch.first:
+            execute(installation.program(agent), launch.first, layout, launch.variables)
         arguments = [*launch.arguments, *extra_arguments]
         output = execute(installation.program(agent), arguments, layout, launch.variables)
     return Session(requests, output)

@@ -28,6 +28,8 @@ class Call:
 class Launch:
     arguments: list[str]
     variables: dict[str, str]
+    # The arguments of a run that has to come before.
+    first: list[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,11 @@ from recorder.tables.codex import CodexProbe
 from recorder.tables.copilot import CopilotProbe
 from recorder.tables.gemini import GeminiProbe
 from recorder.tables.opencode import OpenCodeProbe
+from recorder.tables.pi import PiProbe
 from recorder.tables.probe import Probe
+from recorder.tables.qwen import QwenProbe
 
 PROBES: dict[str, type[Probe]] = {
-    probe.agent.name: probe for probe in (ClaudeCodeProbe, CodexProbe, OpenCodeProbe, GeminiProbe, CopilotProbe)
+    probe.agent.name: probe
+    for probe in (ClaudeCodeProbe, CodexProbe, OpenCodeProbe, GeminiProbe, CopilotProbe, PiProbe, QwenProbe)
 }

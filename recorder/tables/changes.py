@@ -130,5 +130,7 @@ def disagreements(probe: Probe, binary: Path, seed: int, count: int) -> list[str
         if not is_same:
             value = dict(walk(change.document)).get(change.keys, dict(walk(change.document)).get(change.keys[:-1]))
             place = ".".join(map(str, change.keys))
-            lines.append(f"{change.subject.file}: {change.kind} at {place}, {json.dumps(value)[:80]}: {theirs}, not {ours}")
+            lines.append(
+                f"{change.subject.file}: {change.kind} at {place}, {json.dumps(value)[:80]}: {theirs}, not {ours}"
+            )
     return lines

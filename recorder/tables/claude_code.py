@@ -38,7 +38,9 @@ TRANSPORTS = ("stdio", "http", "streamable-http", "ws", "sse")
 SERVER = variants(
     {"type": one_of(*TRANSPORTS), "timeout": NUMBER, "alwaysLoad": BOOLEAN},
     {
-        f"type={name}": record({"type": one_of(name)} | REMOTE | ({} if name == "ws" else {"oauth": MAP}), "type", "url")
+        f"type={name}": record(
+            {"type": one_of(name)} | REMOTE | ({} if name == "ws" else {"oauth": MAP}), "type", "url"
+        )
         for name in TRANSPORTS[1:]
     }
     | {"*": record({"command": PROGRAM, "args": STRINGS, "env": map_of(STRING), "cwd": ANY}, "command")},

@@ -45,7 +45,12 @@ DEEPEST = 4
 # Keys that only the terminal interface reads, of which there are hundreds.
 NOT_ENTERED = {"keymap", "desktop"}
 # Values that must name something that exists.
-EXAMPLES = {"model_provider": "openai", "oss_provider": "ollama", "default_permissions": ":workspace", "model_instructions_file": __file__}
+EXAMPLES = {
+    "model_provider": "openai",
+    "oss_provider": "ollama",
+    "default_permissions": ":workspace",
+    "model_instructions_file": __file__,
+}
 
 HANDLER = variants(
     {"type": one_of("command", "mcp_tool", "prompt", "agent")},
@@ -73,9 +78,13 @@ HANDLER = variants(
         ),
     },
 )
-GROUP = record({"matcher": STRING, "hooks": list_of(HANDLER) | {"examples": [[{"type": "command", "command": "true"}]]}})
+GROUP = record(
+    {"matcher": STRING, "hooks": list_of(HANDLER) | {"examples": [[{"type": "command", "command": "true"}]]}}
+)
 GROUPS = list_of(GROUP | {"required": ["hooks"]})
-ROLE_ENTRY = record({"description": STRING, "config_file": ANY, "nickname_candidates": ANY}) | {"examples": [{"description": "a"}]}
+ROLE_ENTRY = record({"description": STRING, "config_file": ANY, "nickname_candidates": ANY}) | {
+    "examples": [{"description": "a"}]
+}
 LOCAL_KEYS = ("args", "env", "env_vars", "cwd")
 REMOTE_KEYS = ("bearer_token_env_var", "http_headers", "env_http_headers", "http_headers_helper", "oauth_resource")
 
@@ -210,7 +219,9 @@ class CodexProbe(Probe):
             near = content[max(middle - 8_000, 0) : middle + 13_000] if middle > 0 else b""
         words = re.findall(r"(?<= )[a-z]\w{1,80}", near.decode("latin-1"), re.ASCII)
         # The lists are sorted, and each runs into the next. So where the order breaks, a word may be two.
-        joints = [words[at] for at in range(1, len(words) - 1) if sorted(words[at - 1 : at + 2]) != words[at - 1 : at + 2]]
+        joints = [
+            words[at] for at in range(1, len(words) - 1) if sorted(words[at - 1 : at + 2]) != words[at - 1 : at + 2]
+        ]
         halves = (half for word in joints for at in range(2, len(word) - 1) for half in (word[:at], word[at:]))
         return {word for word in [*words, *halves] if not word.startswith("_") and not word.endswith("_")}
 
@@ -242,7 +253,9 @@ class CodexProbe(Probe):
             return list_of(self.discovered((*keys, 0), special))
         if expected.startswith(("struct", "a map")):
             return MAP if keys[-1] in NOT_ENTERED or len(keys) > DEEPEST else self.struct(keys, special)
-        if expected.startswith(("a string", "path string")) or (not as_string and as_boolean and "untagged" not in as_boolean):
+        if expected.startswith(("a string", "path string")) or (
+            not as_string and as_boolean and "untagged" not in as_boolean
+        ):
             return STRING | ({"examples": [EXAMPLES[str(keys[-1])]]} if keys[-1] in EXAMPLES else {})
         if re.match(r"[iuf](\d+|size)|a nonzero", expected):
             return NUMBER
@@ -282,4 +295,8 @@ def among(words: list[str], has_one: Callable[[list[str]], bool]) -> list[str]:
     """Those that `has_one` finds, by halving."""
     if not words or not has_one(words):
         return []
-    return words if len(words) == 1 else among(words[: len(words) // 2], has_one) + among(words[len(words) // 2 :], has_one)
+    return (
+        words
+        if len(words) == 1
+        else among(words[: len(words) // 2], has_one) + among(words[len(words) // 2 :], has_one)
+    )

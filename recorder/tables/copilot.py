@@ -30,8 +30,12 @@ MORE_EVENTS = "Stop UserPromptSubmit PostCompact Setup"
 
 SHELL = {"bash": PROGRAM, "powershell": PROGRAM, "command": PROGRAM}
 HANDLERS = {
-    "type=http": record({"type": one_of("http"), "url": URL | {"examples": ["https://127.0.0.1:9/"]}}
-    | {"headers": map_of(STRING), "allowedEnvVars": STRINGS}, "type", "url"),
+    "type=http": record(
+        {"type": one_of("http"), "url": URL | {"examples": ["https://127.0.0.1:9/"]}}
+        | {"headers": map_of(STRING), "allowedEnvVars": STRINGS},
+        "type",
+        "url",
+    ),
     "type=prompt": record({"type": one_of("prompt"), "prompt": STRING}, "type", "prompt"),
     "exec": record({"exec": PROGRAM, "args": STRINGS}, "exec"),
     "powershell": record(SHELL, "powershell"),
@@ -120,7 +124,9 @@ class CopilotProbe(Probe):
                 lost.add(("hooks", event))
                 continue
             # Its list of hooks does not say which is which, so each is tried alone.
-            gone = [at for at, item in children(items) if not self.discovered_hooks({"hooks": {event: [item]}})["hooks"]]
+            gone = [
+                at for at, item in children(items) if not self.discovered_hooks({"hooks": {event: [item]}})["hooks"]
+            ]
             lost |= {("hooks", event, at) for at in gone}
         return Outcome(lost=frozenset(lost))
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import ClassVar
 
+from recorder.agents.base import Agent
 from recorder.agents.gemini import Gemini
 from recorder.case import Json
 from recorder.tables.claude_code import HOOKS
@@ -59,15 +61,18 @@ SLUG = STRING | {"format": "slug"}
 
 
 class GeminiProbe(Probe):
-    agent = Gemini()
+    agent: ClassVar[Agent] = Gemini()
     module = "gemini"
+    file = SETTINGS
 
     def subjects(self) -> list[Subject]:
         command = record({"prompt": STRING, "description": STRING}, "prompt")
         return [
             Subject("settings", SETTINGS, self.settings, self.schema, HOOKS | {"mcpServers.*": "server"}, is_slow=True),
             Subject("agent", AGENT, lambda it: self.counted("agents", AGENT, it), self.agent_schema, {"": "agent"}),
-            Subject("command", COMMAND, lambda it: self.counted("commands", COMMAND, it), lambda: command, {"": "command"}),
+            Subject(
+                "command", COMMAND, lambda it: self.counted("commands", COMMAND, it), lambda: command, {"": "command"}
+            ),
         ]
 
     def connect(self) -> None:
@@ -81,7 +86,7 @@ class GeminiProbe(Probe):
             return Outcome() if self.loaders.call(loader, {"cwd": str(folder)}) else SKIPPED
 
     def settings(self, document: Json) -> Outcome:
-        with self.written(SETTINGS, document, in_new_folder=True) as folder:
+        with self.written(self.file, document, in_new_folder=True) as folder:
             if not self.starts(folder):
                 return STOPS
             loaded = self.loaders.call("settings", {"cwd": str(folder)})

@@ -13,7 +13,20 @@ from recorder.case import Json
 from recorder.session import execute
 from recorder.tables.documents import Keys, children, missing_from
 from recorder.tables.probe import SKIPPED, STOPS, Outcome, Probe, Subject
-from recorder.tables.schemas import ANY, BOOLEAN, MAP, PROGRAM, REFUSED, STRINGS, either, joined, list_of, map_of, record, resolved
+from recorder.tables.schemas import (
+    ANY,
+    BOOLEAN,
+    MAP,
+    PROGRAM,
+    REFUSED,
+    STRINGS,
+    either,
+    joined,
+    list_of,
+    map_of,
+    record,
+    resolved,
+)
 
 CONFIG, AGENT, COMMAND = "opencode.json", ".opencode/agents/helper.md", ".opencode/commands/helper.md"
 # Keys of version 2 that this version translates, and keys of the terminal interface that it moves to tui.json.
@@ -65,7 +78,11 @@ class OpenCodeProbe(Probe):
         lost = {keys for keys in missing_from(kept, document) if not is_translated(keys)}
         for name, server in children(document.get("mcp")):
             # It keeps the switch alone of a server that it cannot read.
-            if children(server) and list(server) != ["enabled"] and "type" not in kept.get("mcp", {}).get(name, {"type": ""}):
+            if (
+                children(server)
+                and list(server) != ["enabled"]
+                and "type" not in kept.get("mcp", {}).get(name, {"type": ""})
+            ):
                 lost.add(("mcp", name))
         return Outcome(lost=frozenset(lost))
 

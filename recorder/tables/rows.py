@@ -18,7 +18,7 @@ class Row:
 
     def line(self) -> str:
         usual = Counter(self.costs.values()).most_common(1)
-        costs = {"wrong": cost for cost, _ in usual}
+        costs = {"wrong": usual[0][0]} if usual else {}
         costs |= {name: cost for name, cost in self.costs.items() if cost != costs["wrong"]}
         notes = (f"{name}={value}" for name, value in (costs | self.notes).items())
         return " ".join([self.name, "|".join(self.takes), *notes])

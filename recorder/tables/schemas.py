@@ -1,8 +1,8 @@
 """The keys that are worth trying, as JSON Schema. What is true of them is for the survey to find.
 
 Beyond the standard there are `examples` (the first is a sound value), `variants` (see `variants`),
-`prefixes` (strings may start so), `open` (other keys are normal), `entry` (the noun for their values), and `key` and `stranger` (a sound
-name and value for a key that the schema does not list).
+`prefixes` (strings may start so), `open` (other keys are normal), `entry` (the noun for their values),
+and `key` and `stranger` (a sound name and value for a key that the schema does not list).
 """
 
 from typing import Any

@@ -189,7 +189,9 @@ class Survey:
             # An earlier condition's key makes the map that variant.
             taken = [*own, *shared, *list(by_condition)[:index]]
             foreign = {key: value for key, value in every.items() if key not in taken}
-            rows = self.fields(place, variant, own) + self.conflicts(place, variant, foreign) + self.rest(place, variant)
+            rows = (
+                self.fields(place, variant, own) + self.conflicts(place, variant, foreign) + self.rest(place, variant)
+            )
             for one in rows:
                 places.setdefault("\n".join(one.whole()), (one, []))[1].append(condition)
         for one, conditions in places.values():

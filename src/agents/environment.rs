@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use super::Overrides;
 use crate::syntax::{Node, json};
-use crate::vfs::paths::folder_of;
+use crate::vfs::paths::{folder_of, normalize};
 use crate::vfs::{Ignores, Snapshot};
 
 #[derive(Clone)]
@@ -102,6 +102,14 @@ impl<'a> Environment<'a> {
         let home = self.home?;
         let moved = self.variables.get(variable).filter(|value| !value.is_empty());
         Some(moved.map_or_else(|| home.join(default), |path| self.cwd.join(path)))
+    }
+
+    /// A path in a setting, which starts at `base` or with `~/`.
+    pub(super) fn resolved(&self, base: &Path, path: &str) -> Option<PathBuf> {
+        match path.strip_prefix("~/") {
+            Some(rest) => self.home.map(|home| home.join(rest)),
+            None => Some(normalize(&base.join(path))),
+        }
     }
 
     pub(super) fn json(&self, path: &Path) -> Option<Node> {

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use globset::GlobBuilder;
+
 use super::Target;
 use crate::syntax::{Node, Span, Type};
 
@@ -60,4 +62,10 @@ pub(super) fn choices(text: &str) -> impl Iterator<Item = &str> {
         c == ',' && depth == 0
     };
     text.split(separates).map(str::trim)
+}
+
+/// As in a shell: `*` stops at a slash. A pattern that is not valid matches nothing.
+pub(super) fn is_match(pattern: &str, path: &Path) -> bool {
+    let glob = GlobBuilder::new(pattern.trim_start_matches("./")).literal_separator(true).build();
+    glob.is_ok_and(|glob| glob.compile_matcher().is_match(path))
 }

@@ -10,9 +10,9 @@ use super::environment::json_at;
 use super::listing::settle_names_among;
 use super::{
     BodyCut, Environment, Header, Instruction, Limits, Listed, Listing, LoadStatus, Model, Profile,
-    Reading, SKILL_FILE, SkillText, Target,
+    Reading, SKILL_FILE, SkillText, Target, npm_yaml,
 };
-use crate::syntax::{Node, Source, Span, Type, yaml};
+use crate::syntax::{Node, Source, Type};
 use crate::vfs::paths::{child, folder_of, is_within, joined, name_of};
 use crate::vfs::{FileKind, Snapshot};
 
@@ -72,18 +72,14 @@ impl Model for Installer {
         let rest = text.strip_prefix("---\n").or_else(|| text.strip_prefix("---\r\n"));
         let (block, _) =
             rest.and_then(|rest| rest.split_once("\n---")).ok_or("it has no frontmatter")?;
-        let tree = yaml::parse_strictly(block, Span::at(0, block.len()));
-        let root = tree.root.filter(|root| tree.error.is_none() && root.duplicates().is_empty());
-        let root = root.ok_or("its frontmatter is invalid YAML")?;
+        let root = npm_yaml::parse(block).ok_or("its frontmatter is invalid YAML")?;
         let field = |key: &str| match root.get(key).map(|value| (value.ty(), value.text())) {
             None | Some((Type::Null, _) | (_, Some(""))) => Err(format!("it has no `{key}`")),
             Some((Type::Text, Some(text))) => Ok(on_one_line(text)),
             Some(_) => Err(format!("its `{key}` is not a string")),
         };
         let internal = root.get("metadata").and_then(|metadata| metadata.get("internal"));
-        let is_internal = internal.is_some_and(|it| {
-            it.ty() == Type::Bool && it.text().is_some_and(|it| it.eq_ignore_ascii_case("true"))
-        });
+        let is_internal = internal.and_then(npm_yaml::boolean) == Some(true);
         let withheld = is_internal.then_some("`metadata.internal` is set");
         Ok(Reading {
             withheld,

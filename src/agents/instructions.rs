@@ -96,6 +96,17 @@ pub(crate) enum ImportFailure {
     Personal,
 }
 
+/// For an agent to which each word outside code is an import if it starts with `@` and a path.
+pub(super) fn imports_as_words(text: &str, markdown: &Markdown) -> Vec<Import> {
+    let import = |word: &str| {
+        let path = word.strip_prefix('@')?;
+        let span = Span::of(text, word);
+        let is_path = path.starts_with(|c: char| c.is_ascii_alphabetic() || "./".contains(c));
+        (is_path && !markdown.is_code(span.start)).then(|| Import { span, path: path.to_owned() })
+    };
+    text.split_ascii_whitespace().filter_map(import).collect()
+}
+
 /// The file that `import` loads. Files outside `boundary` are refused.
 pub(crate) fn resolve_import(
     model: &dyn Model,
@@ -129,8 +140,13 @@ pub(super) struct Loader<'a> {
     max_bytes: usize,
     seen: FxHashSet<PathBuf>,
     skipped: FxHashSet<PathBuf>,
+    /// Whether a file is sent again for each import of it, but for one that it has led to itself.
+    pub repeats: bool,
     pub loaded: Vec<Instruction>,
 }
+
+/// Repeated imports can multiply, so past this many files each is taken once.
+const MOST_REPEATED: usize = 1000;
 
 impl<'a> Loader<'a> {
     pub(super) fn new(
@@ -147,6 +163,7 @@ impl<'a> Loader<'a> {
             max_bytes: limits.instruction_bytes.unwrap_or(usize::MAX),
             seen: FxHashSet::default(),
             skipped: FxHashSet::default(),
+            repeats: false,
             loaded: Vec::new(),
         }
     }
@@ -205,7 +222,8 @@ impl<'a> Loader<'a> {
         }
         let text = (self.prepare)(&source);
         let has_text = !text.is_empty();
-        if !has_text || !self.seen.insert(self.environment.files.real_path(path)) {
+        let real = self.environment.files.real_path(path);
+        if !has_text || !self.seen.insert(real.clone()) {
             return has_text;
         }
         let follows = depth < self.max_depth && text.contains('@');
@@ -229,6 +247,9 @@ impl<'a> Loader<'a> {
                 }
                 _ => {}
             }
+        }
+        if self.repeats && self.loaded.len() < MOST_REPEATED {
+            self.seen.remove(&real);
         }
         true
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode};
+use super::Target::{self, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode, Pi, Qwen};
 use super::claude_code::guards;
 use super::claude_code::plugins::{self, flaws, marketplace};
 use super::configuration::Configuration;
@@ -10,7 +10,8 @@ use super::fields::{self, Format};
 use super::gemini::extensions;
 use super::manifests::{Flaw, Packaging};
 use super::{
-    Effect, Globs, Loss, SKILL_FILE, claude_code, codex, copilot, cursor, gemini, opencode,
+    Effect, Globs, Loss, SKILL_FILE, claude_code, codex, copilot, cursor, gemini, opencode, pi,
+    qwen,
 };
 use crate::syntax::{Node, Source, Span, Tree, json, toml, yaml};
 use crate::vfs::Snapshot;
@@ -227,6 +228,19 @@ kinds! {
         homes: &[Home::Named(".github/mcp.json"), Home::Named(".copilot/mcp-config.json")],
         refuses_byte_order_mark: true,
         ..settings(Copilot, Syntax::Json, configured!("file", copilot::keys::SERVERS))
+    },
+    PiSettings => KindFacts {
+        homes: &[Home::Named(".pi/settings.json"), Home::Named(".pi/agent/settings.json")],
+        ..settings(Pi, Syntax::Json, configured!("settings file", pi::keys::SETTINGS))
+    },
+    PiMcp => KindFacts {
+        homes: &[Home::Named(".pi/mcp.json"), Home::Named(".pi/agent/mcp.json")],
+        ..settings(Pi, Syntax::Json, configured!("file", pi::keys::SERVERS))
+    },
+    QwenSettings => KindFacts {
+        homes: &[Home::Named(".qwen/settings.json")],
+        if_invalid: "empties this file, and leaves a copy beside it",
+        ..settings(Qwen, Syntax::JsonWithComments, configured!("settings file", qwen::keys::SETTINGS))
     },
     VsCodeMcp => KindFacts {
         homes: &[Home::Named(".vscode/mcp.json")],

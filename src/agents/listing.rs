@@ -256,7 +256,13 @@ pub(super) fn locale_key(name: &str) -> impl Ord + use<> {
     (letters, lower, name.chars().map(char::is_uppercase).collect::<Vec<_>>())
 }
 
-/// An entry of the `<available_skills>` block that OpenCode and Gemini CLI both send.
+pub(super) fn xml_escaped(text: &str) -> String {
+    let entities =
+        [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&apos;")];
+    entities.iter().fold(text.to_owned(), |text, (mark, entity)| text.replace(mark, entity))
+}
+
+/// An entry of the `<available_skills>` block that several agents send.
 pub(super) fn xml_entry(name: &str, description: &str, path: &Path) -> String {
     format!(
         "  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n    \

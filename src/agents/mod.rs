@@ -24,11 +24,14 @@ mod loss;
 pub(crate) mod manifests;
 pub(crate) mod mcp;
 mod naming;
+mod npm_yaml;
 pub(crate) mod opencode;
+mod pi;
 mod plan;
 pub(crate) mod powers;
 mod profile;
 mod quirk;
+mod qwen;
 mod remedies;
 pub(crate) mod spec;
 mod stand_ins;
@@ -46,7 +49,7 @@ pub(crate) use kinds::{Kind, Sending, Syntax};
 pub(crate) use limits::{Limits, Overrides};
 pub(crate) use listing::{Budget, Listed, Listing, LoadStatus, Usage};
 pub(crate) use loss::Loss;
-pub(crate) use naming::{Named, instruction_file, is_agent_folder};
+pub(crate) use naming::{Named, instruction_file, is_agent_folder, rule_readers};
 pub(crate) use plan::{
     Installed, InvalidSettings, Later, LoadPlan, Offering, Origin, with_its_imports,
 };
@@ -57,7 +60,8 @@ pub(crate) use target::{Target, Targets};
 
 use manifests::{Flaw, PluginLayout};
 
-use crate::syntax::{Frontmatter, Markdown, Source, Span};
+use crate::syntax::text::thousands;
+use crate::syntax::{Frontmatter, Markdown, Source, Span, line_start};
 use crate::vfs::Snapshot;
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
@@ -203,6 +207,11 @@ pub(crate) trait Model: Sync {
     }
 }
 
+/// The text as most agents take it: as UTF-8, without a byte order mark, and with one line ending.
+fn with_line_feeds(source: &Source) -> String {
+    source.as_utf8().replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// A skill as one agent reads it.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Reading {
@@ -280,6 +289,17 @@ pub(crate) struct SkillText<'a> {
 impl SkillText<'_> {
     fn body(&self) -> Span {
         Span::new(self.body_start, self.text.len()).trimmed(self.text)
+    }
+
+    /// For an agent that sends so many bytes or lines of `wrapper` and the body together.
+    fn cut_at(&self, wrapper: &str, bytes: usize, lines: usize) -> Option<BodyCut> {
+        let by_bytes = self.past_bytes(wrapper, bytes).map(|at| (at, bytes, "bytes"));
+        let room = lines.saturating_sub(wrapper.matches('\n').count());
+        let first_lost = line_start(&self.text[self.body()], room);
+        let by_lines = first_lost.map(|offset| (self.body().start + offset, lines, "lines"));
+        let (offset, limit, unit) = by_bytes.into_iter().chain(by_lines).min()?;
+        let effect = format!("sends only the first {} {unit}", thousands(limit));
+        Some(BodyCut { offset, effect, after_compaction: false })
     }
 
     /// Where the body reaches `limit` bytes, counting the text that the agent puts before it.

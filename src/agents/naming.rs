@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::kinds::Home;
 use super::{Kind, SKILL_FILE, Target, Targets};
 use crate::vfs::paths::{
-    child, dot_folders, enclosing, folder_of, has_extension, is_within, name_of,
+    child, dot_folders, enclosing, folder_of, has_extension, is_markdown, is_within, name_of,
 };
 
 static HOMES: LazyLock<Vec<(Kind, Home)>> = LazyLock::new(|| {
@@ -98,6 +98,14 @@ pub(crate) fn instruction_file(name: &str) -> Option<(&'static str, Targets)> {
     let known = Target::ALL.into_iter().flat_map(|target| target.profile().instruction_files);
     let known = *known.into_iter().find(|known| known.eq_ignore_ascii_case(name))?;
     Some((known, Targets::ALL.whose(|profile| profile.instruction_files.contains(&known))))
+}
+
+/// The agents that have `path` in one of their folders of rules.
+pub(crate) fn rule_readers(path: &Path) -> Targets {
+    let is_rule =
+        dot_folders(path).next().is_some() && is_markdown(path) && !path.ends_with(SKILL_FILE);
+    let is_in = |folder: &&str| is_rule && enclosing(path, folder).is_some();
+    Targets::ALL.whose(|profile| profile.rule_folders.iter().any(is_in))
 }
 
 /// Whether a folder of this name is where some agent keeps a project's files.

@@ -18,6 +18,8 @@ pub(crate) struct Profile {
     pub is_agent: bool,
     /// Whether files that it shares with others are judged for it where nothing shows it is used.
     pub is_assumed: bool,
+    /// Whether tables of all agents have it only where the project has its traces or names it.
+    pub is_opt_in: bool,
     /// Its own folder in a project, such as `.claude`.
     pub folder: Option<&'static str>,
     /// Paths in a project's root that show it is used there.
@@ -31,6 +33,10 @@ pub(crate) struct Profile {
     pub instruction_files: &'static [&'static str],
     /// The paths from a folder at which it may read a team's instructions, the most usual first.
     pub instruction_paths: &'static [&'static str],
+    /// The folders whose Markdown files it sends as instructions too.
+    pub rule_folders: &'static [&'static str],
+    /// The fields of a skill that it acts on, besides those that the table of fields gives it.
+    pub skill_fields: &'static [&'static str],
     /// Its setting that adds names of instruction files.
     pub names_setting: Option<NamesSetting>,
     pub mcp: Option<mcp::Registry>,
@@ -71,6 +77,7 @@ impl Profile {
             model: None,
             is_agent: true,
             is_assumed: false,
+            is_opt_in: false,
             folder: None,
             traces: &[],
             manifests: &[],
@@ -78,6 +85,8 @@ impl Profile {
             skill_folders: &[],
             instruction_files: &[],
             instruction_paths: &[],
+            rule_folders: &[],
+            skill_fields: &[],
             names_setting: None,
             mcp: None,
             hook: None,

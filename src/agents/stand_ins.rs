@@ -5,8 +5,8 @@ use crate::syntax::{Node, Value};
 
 const PRIVATE_PLANE: u32 = 0x10_0000;
 
-/// Whether YAML forbids the character, at least at the start of a value. No agent takes a NUL,
-/// so that needs no stand-in.
+/// Whether YAML forbids the character, at least at the start of a value. Few agents take a NUL,
+/// so that is left to them.
 pub(super) fn is_unprintable(c: char) -> bool {
     match c {
         '\0' | '\t' | '\n' | '\r' | '\u{85}' => false,
@@ -22,7 +22,7 @@ pub(super) fn hide(c: char) -> char {
 /// The character that `c` stands in for.
 pub(super) fn hidden(c: char) -> Option<char> {
     let hidden = char::from_u32(u32::from(c).checked_sub(PRIVATE_PLANE)?)?;
-    (is_unprintable(hidden) || hidden == ',').then_some(hidden)
+    (is_unprintable(hidden) || matches!(hidden, ',' | '\0')).then_some(hidden)
 }
 
 /// Undoes [`hide`] in every value below `node`.

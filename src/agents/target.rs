@@ -37,6 +37,8 @@ registry! {
     OpenCode => super::opencode::PROFILE,
     Gemini => super::gemini::PROFILE,
     Copilot => super::copilot::PROFILE,
+    Pi => super::pi::PROFILE,
+    Qwen => super::qwen::PROFILE,
     Cursor => super::cursor::PROFILE,
     ClaudeUpload => super::spec::UPLOAD,
     Installer => super::installer::PROFILE,
@@ -132,6 +134,11 @@ impl Targets {
     /// The agents that a project is judged for even if nothing shows that it uses them.
     pub(crate) fn assumed() -> Targets {
         Targets::ALL.whose(|profile| profile.is_assumed)
+    }
+
+    /// Those that need no sign of their use to be spoken of.
+    pub(crate) fn usual() -> Targets {
+        Targets::ALL.whose(|profile| !profile.is_opt_in)
     }
 
     pub(crate) fn whose(self, is_wanted: impl Fn(&'static Profile) -> bool) -> Targets {

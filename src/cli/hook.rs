@@ -3,7 +3,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Status, hooked, output};
+use super::agents::{self, choice, hooked};
+use super::{Status, output};
 use crate::agents::Target;
 use crate::hook;
 
@@ -12,8 +13,7 @@ const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// claude-code, codex, gemini, opencode or copilot
-    #[arg(value_parser = hooked)]
+    #[arg(value_parser = hooked, help = choice("The agent that runs it", agents::with_hook()))]
     agent: Target,
     /// Leave out what this file records, from the project's root [default: skill-lsp-baseline.json]
     #[arg(long, value_name = "FILE")]

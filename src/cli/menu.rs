@@ -87,7 +87,7 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
                 output::note(&format!("There is no menu in {name}. Run `skill-lsp menu --write`."));
             }
         }
-        let mut agents = Targets::MODELLED.models().filter(|_| args.write);
+        let mut agents = project.modelled().models().filter(|_| args.write);
         if let Some(warning) = agents.find_map(|agent| cut_warning(&project, agent, path)) {
             output::warning(&format!("{name} {warning}"));
         }

@@ -1,5 +1,6 @@
 //! The command line: a module for each command.
 
+mod agents;
 mod check;
 mod concise;
 mod context;
@@ -28,7 +29,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::agents::{Target, Targets};
 use crate::git::Revision;
 use crate::rules;
 use crate::syntax::{MAX_FILE_BYTES, Source};
@@ -173,22 +173,12 @@ fn open_project(cwd: &Path, path: &Path) -> Result<(Scope, Project)> {
     Ok((scope, project))
 }
 
-fn modelled(name: &str) -> Result<Target, String> {
-    let expected = || format!("expected {}", Targets::MODELLED.as_choice());
-    name.parse().ok().filter(|&agent| Targets::MODELLED.has(agent)).ok_or_else(expected)
-}
-
 fn read_revision(project: &Project, name: &str) -> Result<Arc<Revision>> {
     let revision = Revision::of(project, name)?;
     for omission in &revision.omissions {
         output::warning(omission);
     }
     Ok(revision)
-}
-
-fn hooked(name: &str) -> Result<Target, &'static str> {
-    let agent = name.parse().ok().filter(|agent: &Target| agent.profile().hook.is_some());
-    agent.ok_or("expected claude-code, codex, gemini, opencode or copilot")
 }
 
 /// A file or a pipe. With no path, or `-`, standard input.

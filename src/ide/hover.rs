@@ -6,7 +6,7 @@ use std::path::Path;
 use super::navigation::{Symbol, symbol_at};
 use super::{globs, hints, own_config, show_tokens};
 use crate::agents::fields::{Cost, Field, Shape};
-use crate::agents::{Environment, Model, Quirk, Target};
+use crate::agents::{Environment, Model, Quirk, Target, Targets};
 use crate::cost::Tokens;
 use crate::syntax::text::{escape_markdown, excerpt, fenced, printable, some_of};
 use crate::syntax::{Node, Span, Type, lines, toml};
@@ -144,8 +144,14 @@ pub(super) fn field_help(document: &Document, field: &Field) -> String {
             .join("\n\n");
     }
     let targets = document.role.targets;
-    let honouring =
-        field.honoured_by.unwrap_or(targets).without(Target::Spec).lacking(Quirk::ValidatesUploads);
+    let honouring = field
+        .readers(if field.honoured_by.is_some() {
+            Targets::usual().union(targets)
+        } else {
+            targets
+        })
+        .without(Target::Spec)
+        .lacking(Quirk::ValidatesUploads);
     if !honouring.is_empty() {
         let is_owned = document.kind().owner().is_some();
         let names = if is_owned { honouring.as_documented() } else { honouring.to_string() };

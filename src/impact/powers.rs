@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::sides::Sides;
 use super::{Change, Direction, Place, Section, Subject, lines};
 use crate::agents::powers::{Power, PowerKind, Strictness};
-use crate::agents::{Environment, Kind, LoadPlan, Target, Targets};
+use crate::agents::{Environment, Kind, LoadPlan, Target};
 use crate::syntax::{LineIndex, Source, Span, shell};
 use crate::vfs::paths::{folder_of, joined};
 use crate::workspace::Project;
@@ -49,7 +49,7 @@ pub(super) fn add_configuration(
     touched: &BTreeSet<PathBuf>,
 ) {
     let library = LoadPlan::library(project, &project.root);
-    for (agent, model) in Targets::MODELLED.models() {
+    for (agent, model) in project.modelled().models() {
         let environment =
             Environment { library: &library, ..project.environment(agent, &project.root) };
         let is_live = |path: &Path| project.test_data_around(path).is_none();

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::agents::{Target, Targets};
 use crate::syntax::ColumnUnit;
 
 #[derive(Clone, Copy)]
@@ -90,6 +91,7 @@ pub(super) fn offered(abilities: Abilities, commands: &[&str]) -> Value {
         "documentSymbolProvider": true,
         "workspaceSymbolProvider": true,
         "renameProvider": options_if(abilities.prepares_rename, json!({"prepareProvider": true})),
+        "experimental": {"agents": Targets::MODELLED.iter().map(Target::id).collect::<Vec<_>>()},
         "executeCommandProvider": {"commands": commands},
         "workspace": {
             "workspaceFolders": {"supported": true, "changeNotifications": true},

@@ -192,7 +192,7 @@ fn report(project: &Project, site: &Site, command: &str, arguments: &[Value]) ->
         Viewpoint::new(project, cost::working_folder(folder), machine(project, arguments));
     match command {
         OVERVIEW if option(arguments, "allAgents") == Some(true) => {
-            Ok(overview(&viewpoint, Targets::MODELLED))
+            Ok(overview(&viewpoint, project.modelled()))
         }
         OVERVIEW => Ok(overview(&viewpoint, agents)),
         COST_PAGE => {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Gap, is_shared, with_steps};
-use crate::agents::{Instruction, Target, Targets};
+use crate::agents::{Instruction, Model, Target, Targets};
 use crate::syntax::{Source, Span, lines};
 use crate::vfs::paths::{folder_of, joined, name_of};
 use crate::vfs::{Proposal, Proposed, Snapshot};
@@ -123,6 +123,25 @@ impl<'a> Folder<'a> {
             }
         }
         counts
+    }
+
+    /// How many of the root's files the targets lose by starting here, where a setting of the root
+    /// may not hold.
+    pub(super) fn lost_from_root(&self, steps: &Proposal) -> usize {
+        let agents = self.targets.whose(|profile| profile.names_setting.is_some());
+        if self.path == self.project.root || agents.is_empty() {
+            return 0;
+        }
+        let trial = with_steps(self.project, steps);
+        let lost = |(agent, model): (Target, &dyn Model)| {
+            let sent = |folder: &Path| -> FxHashSet<PathBuf> {
+                let all = model.instructions(&trial.environment(agent, folder)).into_iter();
+                let in_root = all.filter(|it| it.is_sent() && folder_of(&it.path) == trial.root);
+                in_root.map(|file| trial.files.real_path(&file.path)).collect()
+            };
+            sent(&trial.root).difference(&sent(&self.path)).count()
+        };
+        agents.models().map(lost).sum()
     }
 
     /// One for each text, open or not.

@@ -16,6 +16,7 @@ type Step = (PathBuf, Proposed);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Score {
     missing: usize,
+    lost_from_root: usize,
     /// The steps that git ignores, which serve only this clone.
     ignored: usize,
     pub repeated_at_start: usize,
@@ -84,7 +85,8 @@ impl<'a> Search<'a> {
     pub(super) fn score(&self, steps: &Proposal) -> Score {
         let all = self.above.clone().into_iter().chain(steps.clone()).collect();
         let ignored = steps.keys().filter(|path| self.folder.project.is_ignored(path)).count();
-        let mut score = Score { ignored, ..Score::default() };
+        let lost_from_root = self.folder.lost_from_root(&all);
+        let mut score = Score { lost_from_root, ignored, ..Score::default() };
         for (count, &is_wanted) in self.folder.counts(&all, self.texts).iter().zip(&self.wanted) {
             score.missing += usize::from(is_wanted != (count.times > 0));
             let repeated = if count.is_later {
@@ -176,6 +178,7 @@ impl<'a> Search<'a> {
 impl std::ops::AddAssign for Score {
     fn add_assign(&mut self, other: Score) {
         self.missing += other.missing;
+        self.lost_from_root += other.lost_from_root;
         self.ignored += other.ignored;
         self.repeated_at_start += other.repeated_at_start;
         self.repeated_later += other.repeated_later;

@@ -228,7 +228,7 @@ impl Planner<'_> {
                     is_ignored,
                     Reverse(all.among(needy).iter().count()),
                     is_new,
-                    Reverse(all.iter().count()),
+                    Reverse(all.among(project.modelled()).iter().count()),
                 )
             };
             if let Some(shelf) =

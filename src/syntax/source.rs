@@ -71,6 +71,11 @@ impl Source {
         }
     }
 
+    /// The byte order mark before UTF-8, for an agent that takes it for text.
+    pub(crate) fn mark(&self) -> &'static str {
+        if self.encoding == Encoding::Utf8WithBom { "\u{feff}" } else { "" }
+    }
+
     /// Whether the text is what the author wrote. UTF-16 without its mark is valid UTF-8, full of NULs.
     pub(crate) fn is_decoded(&self) -> bool {
         self.malformed.is_none() && !self.text.contains('\0')

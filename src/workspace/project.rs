@@ -81,6 +81,14 @@ impl Project {
         }
     }
 
+    /// The recorded agents that a table of all agents has here.
+    pub(crate) fn modelled(&self) -> Targets {
+        Targets::usual()
+            .union(self.chosen_targets())
+            .union(self.agents_in_use())
+            .among(Targets::MODELLED)
+    }
+
     /// Whether the configuration or a file of the project shows that this agent is used with it.
     pub(crate) fn is_meant_for(&self, agent: Target) -> bool {
         self.chosen_targets().union(self.agents_in_use()).has(agent)

@@ -33,7 +33,7 @@ impl Project {
     pub(crate) fn is_loaded(&self, path: &Path, role: &FileRole) -> bool {
         role.installed_in.is_some() || role.is_linked_in || self.is_in_plugin_folder(path) || {
             let (manifests, real) = (self.manifests_above(path), self.files.real_path(path));
-            Targets::MODELLED
+            self.modelled()
                 .iter()
                 .any(|agent| self.found_by(agent, manifests.clone()).contains(&real))
         }

@@ -7,6 +7,7 @@ use super::Project;
 use super::ancestors::Ancestors;
 use crate::agents::{
     Cause, Kind, Named, Quirk, SKILL_FILE, Target, Targets, instruction_file, is_agent_folder,
+    rule_readers,
 };
 use crate::vfs::SharedPath;
 use crate::vfs::paths::{
@@ -56,7 +57,7 @@ impl FileRole {
     /// `None` for a file that no agent reads for its name. The index adds those that are imported.
     pub(super) fn of(project: &Project, path: &Path) -> Option<FileRole> {
         let around = Ancestors::of(project, folder_of(path));
-        let configured = around.naming(path);
+        let configured = around.naming(path).union(rule_readers(path));
         let named = Kind::of_path(path).or_else(|| {
             (!configured.is_empty())
                 .then_some(Named { kind: Kind::Instructions, proper_name: None })

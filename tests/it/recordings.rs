@@ -1,6 +1,6 @@
 //! `context` against what the real agents sent to a model.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use serde_json::Value;
@@ -8,37 +8,18 @@ use serde_json::Value;
 use crate::support::{Output, Sandbox, items, recordings, text};
 
 #[test]
-fn claude_code() {
-    replay("claude-code");
-}
-
-#[test]
-fn codex() {
-    replay("codex");
-}
-
-#[test]
-fn opencode() {
-    replay("opencode");
-}
-
-#[test]
-fn gemini() {
-    replay("gemini");
-}
-
-#[test]
-fn copilot() {
-    replay("copilot");
-}
-
-#[test]
-fn installer() {
-    replay("installer");
+fn every_recording_is_what_context_says() {
+    let agents = recordings().flat_map(|(_, case)| items(&case["runs"]).to_vec());
+    let agents: BTreeSet<String> = agents.map(|run| text(&run["agent"]).to_owned()).collect();
+    assert!(agents.contains("claude-code"));
+    std::thread::scope(|scope| {
+        for agent in &agents {
+            scope.spawn(|| replay(agent));
+        }
+    });
 }
 
 fn replay(agent: &str) {
-    let mut replayed = 0;
     for (name, case) in recordings() {
         for run in items(&case["runs"]).iter().filter(|run| run["agent"] == agent) {
             let sandbox = Sandbox::without_repository();
@@ -46,16 +27,14 @@ fn replay(agent: &str) {
             let keys = ["skills", "later_skills"].into_iter();
             for key in keys.chain(run.get("subagents").map(|_| "subagents")) {
                 let [ours, sent] = [&report, run].map(|side| entries(&sandbox, key, side, run));
-                assert_eq!(ours, sent, "{key} in {name}");
+                assert_eq!(ours, sent, "{key} of {agent} in {name}");
             }
             for key in ["instructions", "later"] {
-                let [ours, sent] = [&report, run].map(|side| files(agent, &sandbox, key, side));
-                assert_eq!(ours, sent, "{key} in {name}");
+                let [ours, sent] = [&report, run].map(|side| files(&sandbox, key, side, run));
+                assert_eq!(ours, sent, "{key} of {agent} in {name}");
             }
-            replayed += 1;
         }
     }
-    assert!(replayed > 0);
 }
 
 fn context(sandbox: &Sandbox, case: &Value, run: &Value) -> Value {
@@ -108,9 +87,11 @@ fn without_scope_note(description: &str) -> String {
     note.unwrap_or_else(|| description.to_owned())
 }
 
-/// What a request shows of the files: at start-up Codex and Copilot CLI name none, and Gemini CLI
+/// What a request shows of the files: some agents join them and name none, and Gemini CLI
 /// inlines its imports.
-fn files(agent: &str, sandbox: &Sandbox, key: &str, side: &Value) -> Vec<String> {
+fn files(sandbox: &Sandbox, key: &str, side: &Value, run: &Value) -> Vec<String> {
+    let agent = text(&run["agent"]);
+    let is_joined = run[key].as_array().into_iter().flatten().any(|file| file["path"].is_null());
     let base = format!("{}/", sandbox.base.display()).replace('\\', "/");
     let path = |file: &Value| text(&file["path"]).replace(&base, "");
     let words = |file: &Value| {
@@ -118,9 +99,9 @@ fn files(agent: &str, sandbox: &Sandbox, key: &str, side: &Value) -> Vec<String>
         text.split_whitespace().collect::<String>()
     };
     let files = side[key].as_array().into_iter().flatten();
-    let mut shown: Vec<String> = match (agent, key) {
-        ("codex" | "copilot", "instructions") => vec![files.map(words).collect()],
-        ("gemini", _) => files.filter(|file| file["imported_by"].is_null()).map(path).collect(),
+    let mut shown: Vec<String> = match agent {
+        _ if is_joined => vec![files.map(words).collect()],
+        "gemini" => files.filter(|file| file["imported_by"].is_null()).map(path).collect(),
         _ => files.map(|file| format!("{}: {}", path(file), words(file))).collect(),
     };
     if agent != "opencode" {

@@ -539,6 +539,6 @@ fn a_step_that_every_clone_gets_comes_before_one_that_git_ignores() {
     let fixture =
         "@@ .gitignore @@\n.claude/\n@@ CLAUDE.md @@\nPlan.\n@@ api/AGENTS.md @@\nUse litres.\n";
     let sandbox = project(&["claude-code", "copilot"], fixture);
-    assert!(sync(&sandbox, &[]).contains("Copilot CLI gets more than one copy of api/AGENTS.md"));
+    assert!(!sync(&sandbox, &[]).contains("more than one copy"));
     assert_eq!(link(&sandbox, "api/CLAUDE.md").unwrap(), "AGENTS.md");
 }

@@ -5,8 +5,6 @@
 --- In its buffers, `:LspSkillMenu` inserts or regenerates the skill menu, and
 --- `:LspSkillContext [agent]` shows what an agent sees in that file's folder.
 
-local agents = { 'claude-code', 'codex', 'opencode', 'gemini', 'copilot' }
-
 --- Markdown is left to the server, since only it can tell a skill's reference file from a README.
 local data_files = {
   '/%.claude/settings[%.%l]*%.json$',
@@ -15,6 +13,8 @@ local data_files = {
   '/%.%l+/hooks%.json$',
   '/%.codex/.+%.toml$',
   '/%.gemini/settings%.json$',
+  '/%.pi/.*settings%.json$',
+  '/%.qwen/settings%.json$',
   '/%.gemini/commands/.+%.toml$',
   '/opencode%.jsonc?$',
   '/%.copilot/mcp%-config%.json$',
@@ -131,7 +131,7 @@ return {
       desc = 'Show what an agent sees here',
       nargs = '?',
       complete = function()
-        return agents
+        return client.server_capabilities.experimental.agents
       end,
     })
   end,

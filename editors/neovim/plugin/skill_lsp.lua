@@ -34,6 +34,7 @@ vim.api.nvim_create_user_command('SkillContext', running('skill-lsp.showContext'
   desc = 'Show what an agent sees here',
   nargs = '?',
   complete = function()
-    return { 'claude-code', 'codex', 'opencode', 'gemini', 'copilot' }
+    local client = vim.lsp.get_clients({ name = 'skill_lsp' })[1]
+    return client and client.server_capabilities.experimental.agents or {}
   end,
 })

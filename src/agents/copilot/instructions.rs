@@ -8,8 +8,8 @@ use super::scope::{self, Scope};
 use super::{Copilot, imports, user_folder};
 use crate::agents::discovery::{Finder, Search};
 use crate::agents::{Cause, Environment, Instruction, Model};
+use crate::syntax::MAX_NESTING;
 use crate::syntax::text::one_line;
-use crate::syntax::{Encoding, MAX_NESTING, Source};
 use crate::vfs::Snapshot;
 use crate::vfs::paths::{enclosing, folder_of, name_of, normalize, relative};
 
@@ -67,8 +67,11 @@ pub(super) fn after_viewing(environment: &Environment<'_>, file: &Path) -> Vec<I
     };
     let mut sent: Vec<Instruction> =
         start_rules(environment).into_iter().filter(is_matched).map(|rule| rule.file).collect();
+    // A link to a file that it has is left out, and a copy is not.
+    let mut seen = FxHashSet::default();
     for folder in environment.down_to(file).into_iter().rev() {
         let found = NAMES_BETWEEN.into_iter().filter_map(|name| in_any_case(files, folder, name));
+        let found = found.filter(|path| seen.insert(files.real_path(path)));
         sent.extend(found.flat_map(|path| with_imports(environment, &path, root)));
         let rules = rules_of(files, &mut Finder::new(files), folder).into_iter();
         let applying = rules.filter(|rule| matches!(rule.scope, Scope::Always) || is_matched(rule));
@@ -97,7 +100,7 @@ pub(super) fn with_imports(
     if !may_import(path) {
         return vec![file];
     }
-    splicer.send(file, mark_of(&source));
+    splicer.send(file, source.mark());
     splicer.sent
 }
 
@@ -249,10 +252,6 @@ impl Splicer<'_> {
             .filter(|it| !it.is_utf16() && it.first_malformed().is_none())?;
         self.bytes_left = self.bytes_left.checked_sub(source.bytes().len())?;
         self.seen.insert(real);
-        Some((Instruction::new(path, source.text().trim()), mark_of(&source)))
+        Some((Instruction::new(path, source.text().trim()), source.mark()))
     }
-}
-
-fn mark_of(source: &Source) -> &'static str {
-    if source.encoding == Encoding::Utf8WithBom { "\u{feff}" } else { "" }
 }

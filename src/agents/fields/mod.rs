@@ -143,6 +143,7 @@ impl Field {
 
     /// Which of a file's targets act on this field.
     pub(crate) fn readers(&self, targets: Targets) -> Targets {
-        targets.among(self.honoured_by.unwrap_or(Targets::ALL))
+        let by_profile = targets.whose(|profile| profile.skill_fields.contains(&self.name));
+        targets.among(self.honoured_by.unwrap_or(Targets::ALL)).union(by_profile)
     }
 }

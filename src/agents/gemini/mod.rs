@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::configuration::Layers;
 use super::discovery::{Finder, Found, Search, SkillFolder};
-use super::instructions::Loader;
+use super::instructions::{Loader, imports_as_words};
 use super::listing::{settle_names, xml_entry};
 use super::powers::PluginPower;
 use super::{
@@ -201,14 +201,7 @@ impl Model for Gemini {
     }
 
     fn imports(&self, text: &str, markdown: &Markdown) -> Vec<Import> {
-        let import = |word: &str| {
-            let path = word.strip_prefix('@')?;
-            let span = Span::of(text, word);
-            let is_path = path.starts_with(|c: char| c.is_ascii_alphabetic() || "./".contains(c));
-            (is_path && !markdown.is_code(span.start))
-                .then(|| Import { span, path: path.to_owned() })
-        };
-        text.split_ascii_whitespace().filter_map(import).collect()
+        imports_as_words(text, markdown)
     }
 
     fn with_imports(&self, environment: &Environment<'_>, path: &Path) -> Vec<Instruction> {

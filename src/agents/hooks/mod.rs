@@ -12,17 +12,17 @@ pub(crate) struct Hook {
     /// What the user has to do before the agent runs it.
     pub approval: &'static str,
     /// JSON pointers to the tool's name and to its arguments.
-    call: [&'static str; 2],
+    pub(super) call: [&'static str; 2],
     /// The tools that can change a file.
-    tools: &'static [&'static str],
+    pub(super) tools: &'static [&'static str],
     /// The arguments that hold a file's path, the text that was replaced, and what replaced it.
-    arguments: [&'static str; 3],
+    pub(super) arguments: [&'static str; 3],
     /// The argument that names the folder in which a command runs.
-    folder_argument: Option<&'static str>,
+    pub(super) folder_argument: Option<&'static str>,
     /// A JSON pointer to the file's earlier text.
-    original: Option<&'static str>,
-    is_creation: fn(&Value) -> bool,
-    answer: fn(&str) -> String,
+    pub(super) original: Option<&'static str>,
+    pub(super) is_creation: fn(&Value) -> bool,
+    pub(super) answer: fn(&str) -> String,
 }
 
 pub(crate) enum Registration {
@@ -59,7 +59,7 @@ pub(crate) enum Earlier {
 }
 
 /// After this many seconds the agent goes on without an answer.
-const TIMEOUT: u32 = 10;
+pub(super) const TIMEOUT: u32 = 10;
 
 pub(super) const CLAUDE_CODE: Hook = Hook {
     file: ".claude/settings.json",
@@ -161,9 +161,13 @@ impl Hook {
                 .iter()
                 .map(|&key| &arguments[key])
                 .chain([arguments]);
+            let listed = || {
+                let commands = arguments["commands"].as_array()?.iter().filter_map(Value::as_str);
+                Some(commands.collect::<Vec<_>>().join("\n"))
+            };
             let folder = self.folder_argument.and_then(|key| arguments[key].as_str());
             ToolAction::Ran {
-                text: texts.find_map(Value::as_str)?.to_owned(),
+                text: texts.find_map(Value::as_str).map(str::to_owned).or_else(listed)?,
                 folder: folder.unwrap_or_default().into(),
                 is_powershell: tool.eq_ignore_ascii_case("powershell"),
             }

@@ -15,9 +15,8 @@ use super::{
     BodyCut, Environment, Header, Instruction, InvalidSettings, Kind, Later, Limits, Listed,
     Listing, LoadStatus, Model, Profile, Reading, SkillText, Target, js_yaml, mcp,
 };
-use crate::syntax::text::thousands;
-use crate::syntax::{Node, Source, line_at, line_start, lines};
-use crate::vfs::paths::{has_extension, normalize};
+use crate::syntax::{Node, Source, line_at, lines};
+use crate::vfs::paths::has_extension;
 
 pub(super) const PROFILE: Profile = Profile {
     model: Some(&OpenCode),
@@ -143,14 +142,7 @@ impl Model for OpenCode {
 
     fn body_cut(&self, skill: &SkillText<'_>, limits: &Limits) -> Option<BodyCut> {
         let wrapper = format!("<skill_content name=\"{0}\">\n# Skill: {0}\n\n", skill.name);
-        let bytes = limits.skill_bytes?;
-        let by_bytes = skill.past_bytes(&wrapper, bytes).map(|at| (at, bytes, "bytes"));
-        let body = &skill.text[skill.body()];
-        let first_lost = line_start(body, SKILL_LINES - wrapper.matches('\n').count());
-        let by_lines = first_lost.map(|offset| (skill.body().start + offset, SKILL_LINES, "lines"));
-        let (offset, limit, unit) = by_bytes.into_iter().chain(by_lines).min()?;
-        let effect = format!("sends only the first {} {unit}", thousands(limit));
-        Some(BodyCut { offset, effect, after_compaction: false })
+        skill.cut_at(&wrapper, limits.skill_bytes?, SKILL_LINES)
     }
 }
 
@@ -203,10 +195,7 @@ fn other_roots(environment: &Environment<'_>) -> Vec<PathBuf> {
     let configurations = configurations(environment).loaded;
     let paths = configurations.iter().rev().find_map(|config| config.get("skills")?.get("paths"));
     for path in paths.into_iter().flat_map(Node::items).filter_map(Node::text) {
-        roots.extend(match path.strip_prefix("~/") {
-            Some(rest) => environment.home.map(|home| home.join(rest)),
-            None => Some(normalize(&environment.cwd.join(path))),
-        });
+        roots.extend(environment.resolved(environment.cwd, path));
     }
     roots
 }

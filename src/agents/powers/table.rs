@@ -23,13 +23,17 @@ pub(super) fn of(kind: Kind) -> Table {
         Kind::PluginSubagent => &[("disallowedTools", Rules(Denies))],
         Kind::ClaudeSettings => CLAUDE_SETTINGS,
         Kind::PluginLanguageServers => &[("", LanguageServers)],
-        Kind::ClaudeMcp | Kind::CopilotMcp | Kind::CursorMcp => &[("mcpServers", Servers)],
+        Kind::ClaudeMcp | Kind::CopilotMcp | Kind::CursorMcp | Kind::PiMcp => {
+            &[("mcpServers", Servers)]
+        }
         Kind::VsCodeMcp => &[("servers", Servers)],
         Kind::CodexHooks | Kind::CopilotHooks | Kind::CursorHooks => &[("hooks", Hooks)],
         Kind::CodexConfig | Kind::CodexRole => CODEX_CONFIG,
         Kind::GeminiSettings => GEMINI_SETTINGS,
         Kind::GeminiAgent => &[("mcp_servers", Servers)],
         Kind::CopilotAgent => &[("hooks", Hooks), ("mcp-servers", Servers)],
+        Kind::PiSettings => PI_SETTINGS,
+        Kind::QwenSettings => QWEN_SETTINGS,
         Kind::OpenCodeConfig => OPENCODE_CONFIG,
         Kind::OpenCodeAgent => &[("permission", Switch), ("tools", Switch)],
         _ => &[],
@@ -94,4 +98,32 @@ const OPENCODE_CONFIG: Table = &[
     ("formatter.*.command", Command),
     ("lsp", LanguageServers),
     ("mcp", Servers),
+];
+
+const PI_SETTINGS: Table = &[
+    ("defaultTools", Unclear),
+    ("extensions.[]", Command),
+    ("packages", Switch),
+    ("npmCommand", Command),
+    ("shellCommandPrefix", Command),
+    ("shellPath", Command),
+];
+
+const QWEN_SETTINGS: Table = &[
+    ("permissions.allow", Rules(Grants)),
+    ("permissions.ask", Rules(Asks)),
+    ("permissions.deny", Rules(Denies)),
+    ("tools.allowed", Rules(Grants)),
+    ("tools.exclude", Rules(Denies)),
+    ("tools.approvalMode", Switch),
+    ("tools.sandbox", Unclear),
+    ("context.includeDirectories", Switch),
+    ("mcp.excluded", Rules(Denies)),
+    ("mcp.allowed", Unclear),
+    ("disableAllHooks", Unclear),
+    ("hooks", Hooks),
+    ("tools.discoveryCommand", Command),
+    ("tools.callCommand", Command),
+    ("mcp.serverCommand", Command),
+    ("mcpServers", Servers),
 ];

@@ -19,6 +19,7 @@ pub(super) use base::comparison as comparison_with_base;
 pub(super) use json::findings as findings_as_json;
 use piped::Piped;
 
+use super::agents::choice;
 use super::{Status, no_agent_files, output, write};
 use crate::agents::{Effect, Target, Targets};
 use crate::change::{Bounds, Change, Rejection};
@@ -43,8 +44,7 @@ pub(super) struct Args {
     stdin_filename: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Check for these agents only: spec, claude-code, codex, opencode, gemini, copilot, cursor, claude-upload, installer
-    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    #[arg(long, value_delimiter = ',', value_name = "A,B", help = choice("Check for these agents only", Targets::ALL))]
     target: Vec<Target>,
     /// The lowest severity that gives exit status 1
     #[arg(long, value_enum, default_value_t = FailOn::Warning, value_name = "SEVERITY")]

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::agents::{self, choice, recorded};
 use super::{Status, TextOrJson, output};
 use crate::agents::{LoadPlan, Target, Targets};
 use crate::cost::{Machine, Viewpoint};
@@ -20,8 +21,8 @@ pub(super) struct Args {
     /// The folder in which the agent is started
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// claude-code, codex, opencode, gemini, copilot, or installer for `npx skills add` [default: a table of the agents]
     #[arg(long, value_name = "NAME", value_parser = recorded)]
+    #[arg(help = choice("Show this one in full, in place of a table of the agents", agents::with_model()))]
     agent: Option<Target>,
     /// Also show what is added when the model reads this file
     #[arg(long, value_name = "PATH")]
@@ -99,14 +100,6 @@ pub(super) fn run(cwd: &Path, args: &Args) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn recorded(name: &str) -> Result<Target, String> {
-    let all = Targets::ALL.whose(|profile| profile.model.is_some());
-    name.parse()
-        .ok()
-        .filter(|&target| all.has(target))
-        .ok_or_else(|| format!("expected {}", all.as_choice()))
-}
-
 fn startups(viewpoint: &Viewpoint<'_>, file: Option<&Path>, args: &Args) -> Vec<LoadPlan> {
     let startup = |(agent, model)| {
         let mut startup = viewpoint.plan(agent, model);
@@ -116,7 +109,7 @@ fn startups(viewpoint: &Viewpoint<'_>, file: Option<&Path>, args: &Args) -> Vec<
             None => startup,
         }
     };
-    args.agent.map_or(Targets::MODELLED, Targets::from).models().map(startup).collect()
+    args.agent.map_or(viewpoint.project.modelled(), Targets::from).models().map(startup).collect()
 }
 
 /// From the working folder inside the project, and absolute outside it.

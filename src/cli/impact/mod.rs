@@ -12,8 +12,9 @@ use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use rayon::prelude::*;
 
+use super::agents::{choice, modelled};
 use super::check::{Reported, comparison_with_base, located};
-use super::{Status, modelled, output, read_revision};
+use super::{Status, output, read_revision};
 use crate::agents::{Target, Targets};
 use crate::cost::{Machine, Viewpoint};
 use crate::git::Revision;
@@ -43,8 +44,7 @@ pub(super) struct InspectArgs {
     path: PathBuf,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Report for this agent only: claude-code, codex, opencode, gemini or copilot
-    #[arg(long, value_name = "NAME", value_parser = modelled)]
+    #[arg(long, value_name = "NAME", value_parser = modelled, help = choice("Report for this agent only", Targets::MODELLED))]
     agent: Option<Target>,
     /// Compare with the project alone, without your home folder
     #[arg(long)]

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Status, hooked, modelled, output, write};
+use super::agents::{self, choice, hooked, serving};
+use super::{Status, output, write};
 use crate::agents::Target;
 use crate::change::{Bounds, Change};
 use crate::vfs::Snapshot;
@@ -23,11 +24,11 @@ pub(super) struct Args {
     /// A folder of the project
     #[arg(default_value = ".")]
     path: PathBuf,
-    /// Register the MCP server for claude-code, codex, opencode, gemini or copilot
-    #[arg(long, value_name = "AGENT", value_parser = modelled, conflicts_with = "schema")]
+    #[arg(long, value_name = "AGENT", value_parser = serving, conflicts_with = "schema")]
+    #[arg(help = choice("Register the MCP server for this agent", agents::with_mcp()))]
     mcp: Option<Target>,
-    /// Register the hook for claude-code, codex, gemini, opencode or copilot
     #[arg(long, value_name = "AGENT", value_parser = hooked, conflicts_with = "schema")]
+    #[arg(help = choice("Register the hook for this agent", agents::with_hook()))]
     hook: Option<Target>,
     /// Print the JSON Schema of skill-lsp.toml and write nothing
     #[arg(long)]

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
+use super::agents::modelled;
 use super::table::Table;
-use super::{Status, TextOrJson, modelled, output};
+use super::{Status, TextOrJson, output};
 use crate::agents::{Listed, Target};
 use crate::cost::{Viewpoint, working_folder};
 use crate::rules;

@@ -92,7 +92,8 @@ fn beside_the_skill_folder(project: &Project, file: &AgentFile) -> Option<Note> 
         return None;
     }
     let proper = format!("{owner}/skills");
-    let agents: Targets = Targets::MODELLED
+    let agents: Targets = project
+        .modelled()
         .iter()
         .filter(|agent| agent.skill_folders().any(|folder| folder == proper))
         .collect();
