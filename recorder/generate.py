@@ -70,7 +70,7 @@ class Project:
             {"agent": "opencode", "unstable": repeated, **touch},
             # With invalid YAML it takes a nested `name:`, which several skills may share.
             {"agent": "gemini", "unstable": ["inner"], **touch},
-            *({"agent": agent, **touch} for agent in ("copilot", "pi", "qwen")),
+            *({"agent": agent, **touch} for agent in ("copilot", "pi", "qwen", "cline")),
         ]
         return {"git": ".", "cwd": cwd, "files": self.files, "runs": runs}
 

@@ -82,6 +82,11 @@ TOOLS = {
         "mcp__skill-lsp__{}",
         ["--yolo"],
     ),
+    "cline": Tools(
+        lambda path, text: Call("editor", {"path": path, "new_text": text}),
+        lambda command: Call("run_commands", {"commands": [command]}),
+        "",
+    ),
 }
 
 

@@ -3,6 +3,7 @@
 //! a snapshot.
 
 pub(crate) mod claude_code;
+mod cline;
 mod codex;
 pub(crate) mod configuration;
 mod copilot;

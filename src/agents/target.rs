@@ -39,6 +39,7 @@ registry! {
     Copilot => super::copilot::PROFILE,
     Pi => super::pi::PROFILE,
     Qwen => super::qwen::PROFILE,
+    Cline => super::cline::PROFILE,
     Cursor => super::cursor::PROFILE,
     ClaudeUpload => super::spec::UPLOAD,
     Installer => super::installer::PROFILE,
