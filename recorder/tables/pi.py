@@ -33,7 +33,8 @@ class PiProbe(Probe):
     def settings(self, document: Json) -> Outcome:
         with self.written(SETTINGS, document):
             session = converse(self.installation, self.agent, self.layout)
-        if not session.requests:
+        # With no tools, its request does not count as a turn. It prints the reply all the same.
+        if "ok" not in session.output.splitlines():
             return STOPS
         return SKIPPED if "Invalid settings file" in session.output else Outcome()
 
@@ -70,13 +71,16 @@ class PiProbe(Probe):
 
 
 def plain(schema: Any) -> Any:
-    """With a type for each constant, and one schema for the values of a map."""
+    """With a type for each constant, one schema for the values of a map, and sound timeouts."""
     if isinstance(schema, list):
         return [plain(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
     schema = {key: plain(value) for key, value in schema.items() if key != "examples"}
-    if isinstance(schema.get("const"), str):
+    for key in [key for key in schema.get("properties", {}) if key.lower().endswith("timeoutms")]:
+        # The mock does not answer within the least of them.
+        schema["properties"][key]["examples"] = [60_000]
+    if isinstance(schema.get("const"), str) or "enum" in schema and "type" not in schema:
         schema["type"] = "string"
     for value in schema.get("patternProperties", {}).values():
         schema["additionalProperties"] = value

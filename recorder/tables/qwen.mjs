@@ -48,7 +48,6 @@ await serve({
     const { hooks, mcpServers } = loaded.workspace.settings;
     return {
       errors: [],
-      is_emptied: Boolean(loaded.corruptedPath),
       servers: await startedServers(mcpServers, (name, server) => qwen.createTransport(name, server, false)),
       handlers: loadedHandlers(hooks, new qwen.HookRegistry({})),
     };

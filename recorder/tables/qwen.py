@@ -65,7 +65,8 @@ class QwenProbe(GeminiProbe):
     def settings(self, document: Json) -> Outcome:
         # Whoever first reads a file that does not parse empties it.
         with self.written(self.file, document, in_new_folder=True) as folder:
-            is_emptied = self.loaders.call("settings", {"cwd": str(folder)}).get("is_emptied")
+            self.loaders.call("settings", {"cwd": str(folder)})
+            is_emptied = (folder / f"{self.file}.corrupted").exists()
         return SKIPPED if is_emptied else super().settings(document)
 
     def schema(self) -> Json:
@@ -75,6 +76,8 @@ class QwenProbe(GeminiProbe):
         keys["hooks"]["properties"] |= dict.fromkeys(("enabled", "disabled", "notifications"), ANY)
         keys["mcpServers"] = map_of(SERVER)
         keys["context"]["properties"] |= {"fileName": either(STRING, STRINGS), "includeDirectories": list_of(FOLDER)}
+        keys["permissions"]["properties"] |= dict.fromkeys(("allow", "ask", "deny"), STRINGS)
+        keys["tools"]["properties"] |= dict.fromkeys(("core", "allowed", "exclude"), STRINGS)
         for path in [*own["only_at_home"], *own["renamed"], "tools.sandbox"]:
             *sections, key = path.split(".")
             group = record(keys)

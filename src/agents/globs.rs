@@ -69,3 +69,30 @@ pub(super) fn is_match(pattern: &str, path: &Path) -> bool {
     let glob = GlobBuilder::new(pattern.trim_start_matches("./")).literal_separator(true).build();
     glob.is_ok_and(|glob| glob.compile_matcher().is_match(path))
 }
+
+/// The patterns that the braces of a glob stand for, up to a limit.
+pub(crate) fn expand_braces(glob: &str) -> Vec<String> {
+    const MAX_CHOICES: usize = 1000;
+    let (mut done, mut pending) = (Vec::new(), vec![glob.to_owned()]);
+    for _ in 0..MAX_CHOICES {
+        let Some(glob) = pending.pop() else { break };
+        if let Some((before, inside, after)) = first_braces(&glob) {
+            let choices: Vec<&str> =
+                choices(inside).take(MAX_CHOICES.saturating_sub(pending.len())).collect();
+            pending.extend(choices.iter().rev().map(|choice| format!("{before}{choice}{after}")));
+        } else {
+            done.push(glob);
+        }
+    }
+    done
+}
+
+pub(super) fn first_braces(glob: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = glob.split_once('{')?;
+    let mut depth = 1;
+    let end = rest.find(|c| {
+        depth += isize::from(c == '{') - isize::from(c == '}');
+        depth == 0
+    })?;
+    Some((before, &rest[..end], &rest[end + 1..]))
+}

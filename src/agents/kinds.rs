@@ -45,6 +45,7 @@ macro_rules! configured {
 
 kinds! {
     Skill => KindFacts {
+        needs_fields: true,
         format: Some(&fields::SKILL),
         sending: Sending::Listed,
         homes: &[Home::Named(SKILL_FILE)],
@@ -64,28 +65,33 @@ kinds! {
     ClaudeCommand => KindFacts {
         sending: Sending::Listed,
         homes: &[Home::Folder(".claude/commands", ".md"), Home::PluginFolder("commands")],
-        loss: Some(Loss::of_claude_file),
+        loss: Some(claude_code::loss::of_file),
         ..owned(ClaudeCode, &fields::CLAUDE_COMMAND)
     },
     ClaudeSubagent => KindFacts {
+        needs_fields: true,
+        preloads_skills: true,
+        name_problem: Some(claude_code::subagents::name_problem),
         sending: Sending::Listed,
         homes: &[Home::Folder(".claude/agents", ".md")],
-        loss: Some(Loss::of_subagent),
+        loss: Some(claude_code::loss::of_subagent),
         if_fatal: Some("drops the subagent"),
         hook_flaws: Some(guards::flaws_in_subagent),
         ..owned(ClaudeCode, &fields::CLAUDE_SUBAGENT)
     },
     PluginSubagent => KindFacts {
+        preloads_skills: true,
+        second_description: Some("when_to_use"),
         sending: Sending::Listed,
         homes: &[Home::PluginFolder("agents")],
-        loss: Some(Loss::of_plugin_subagent),
+        loss: Some(claude_code::loss::of_plugin_subagent),
         ..owned(ClaudeCode, &fields::PLUGIN_SUBAGENT)
     },
     ClaudeRule => KindFacts {
         globs: Some(&claude_code::paths::GLOBS),
         sending: Sending::AsPlanned,
         homes: &[Home::Folder(".claude/rules", ".md")],
-        loss: Some(Loss::of_claude_file),
+        loss: Some(claude_code::loss::of_file),
         ..owned(ClaudeCode, &fields::CLAUDE_RULE)
     },
     ClaudeSettings => KindFacts {
@@ -96,8 +102,9 @@ kinds! {
         ..settings(ClaudeCode, Syntax::Json, configured!("settings file", claude_code::keys::SETTINGS))
     },
     ClaudeOutputStyle => KindFacts {
+        purpose: Some(Purpose::Instructions),
         homes: &[Home::Folder(".claude/output-styles", ".md"), Home::PluginFolder("output-styles")],
-        loss: Some(Loss::of_claude_file),
+        loss: Some(claude_code::loss::of_file),
         ..owned(ClaudeCode, &fields::CLAUDE_OUTPUT_STYLE)
     },
     PluginLanguageServers => KindFacts {
@@ -145,6 +152,7 @@ kinds! {
         ..settings(Codex, Syntax::Yaml, &fields::CODEX_POLICY)
     },
     CodexConfig => KindFacts {
+        home_only_key: Some("projects"),
         homes: &[Home::Named(".codex/config.toml")],
         if_invalid: STOPS,
         ..settings(Codex, Syntax::Toml, configured!("configuration", codex::keys::CONFIG))
@@ -156,6 +164,7 @@ kinds! {
         ..settings(Codex, Syntax::Json, configured!("file", codex::keys::HOOKS))
     },
     CodexRole => KindFacts {
+        purpose: Some(Purpose::Subagent),
         homes: &[Home::Folder(".codex/agents", ".toml")],
         is_declared: Some(codex::keys::is_declared_role),
         ..entry("drops the agent", settings(Codex, Syntax::Toml, configured!("agent", codex::keys::ROLE)))
@@ -168,12 +177,14 @@ kinds! {
         ..settings(Gemini, Syntax::JsonWithComments, configured!("settings file", gemini::keys::SETTINGS))
     },
     GeminiAgent => KindFacts {
+        purpose: Some(Purpose::Subagent),
         sending: Sending::Listed,
         homes: &[Home::Children(".gemini/agents", ".md")],
         loss: Some(gemini::loss_of_agent),
         ..entry("drops the agent", owned(Gemini, configured!("agent", gemini::keys::AGENT)))
     },
     GeminiCommand => KindFacts {
+        purpose: Some(Purpose::Command),
         homes: &[Home::Folder(".gemini/commands", ".toml")],
         refuses_byte_order_mark: true,
         ..entry("drops the command", settings(Gemini, Syntax::Toml, configured!("command", gemini::keys::COMMAND)))
@@ -185,11 +196,14 @@ kinds! {
         ..settings(OpenCode, Syntax::Jsonc, configured!("configuration", opencode::keys::CONFIG))
     },
     OpenCodeAgent => KindFacts {
+        purpose: Some(Purpose::Subagent),
         sending: Sending::Listed,
         homes: &[Home::Folder(".opencode/agents", ".md"), Home::Folder(".opencode/agent", ".md"), Home::Folder(".config/opencode/agents", ".md"), Home::Folder(".config/opencode/agent", ".md")],
         ..owned(OpenCode, configured!("agent", opencode::keys::AGENT))
     },
     OpenCodeCommand => KindFacts {
+        takes_arguments: true,
+        purpose: Some(Purpose::Command),
         homes: &[
             Home::Folder(".opencode/commands", ".md"),
             Home::Folder(".opencode/command", ".md"),
@@ -199,6 +213,8 @@ kinds! {
         ..owned(OpenCode, configured!("command", opencode::keys::COMMAND))
     },
     CopilotInstructions => KindFacts {
+        scoped_by: &["applyTo", "description"],
+        purpose: Some(Purpose::Rule),
         sending: Sending::AsPlanned,
         globs: Some(&copilot::scope::GLOBS),
         homes: &[
@@ -210,10 +226,14 @@ kinds! {
         ..owned(Copilot, &fields::COPILOT_INSTRUCTIONS)
     },
     CopilotPrompt => KindFacts {
+        shares_folder: true,
+        purpose: Some(Purpose::Command),
         homes: &[Home::Folder(".github/prompts", ".prompt.md"), Home::Ending(".prompt.md")],
         ..owned(Copilot, &fields::COPILOT_PROMPT)
     },
     CopilotAgent => KindFacts {
+        preloads_skills: true,
+        purpose: Some(Purpose::Subagent),
         sending: Sending::Listed,
         homes: &[Home::Folder(".github/agents", ".md"), Home::Folder(".copilot/agents", ".md"), Home::Ending(".agent.md")],
         loss: Some(copilot::loss_of_agent),
@@ -255,6 +275,8 @@ kinds! {
         ..settings(Cursor, Syntax::Jsonc, configured!("file", cursor::keys::HOOKS))
     },
     CursorRule => KindFacts {
+        link_scheme: Some("mdc:"),
+        purpose: Some(Purpose::Rule),
         syntax: Syntax::MarkdownWithBareHeader,
         sending: Sending::AlwaysIf(|root| {
             root.get("alwaysApply").and_then(Node::text) == Some("true")
@@ -272,6 +294,7 @@ pub(super) const SKIPS: &str = "skips this whole file";
 
 type Schema = fn(&Node) -> Vec<Flaw>;
 
+#[expect(clippy::struct_excessive_bools, reason = "a table of unrelated facts")]
 pub(crate) struct KindFacts {
     /// The one agent that reads it, if there is only one.
     pub owner: Option<Target>,
@@ -302,6 +325,34 @@ pub(crate) struct KindFacts {
     /// What in it loses a plugin or a part of one.
     pub packaging: Option<&'static Packaging>,
     pub globs: Option<&'static Globs>,
+    /// What it is for, if no load plan lists it as that.
+    pub purpose: Option<Purpose>,
+    /// Whether it is dropped without the fields that it requires.
+    pub needs_fields: bool,
+    /// Why it is dropped for this `name`.
+    pub name_problem: Option<fn(&str) -> Option<String>>,
+    /// A field that does in place of `description`.
+    pub second_description: Option<&'static str>,
+    /// The fields of which one has to say when it applies. With none, any frontmatter does.
+    pub scoped_by: &'static [&'static str],
+    /// Whether its `skills` field names skills.
+    pub preloads_skills: bool,
+    /// Whether its owner replaces `$ARGUMENTS` in it, although it expands no skill.
+    pub takes_arguments: bool,
+    /// What starts a link that leads from the project's folder.
+    pub link_scheme: Option<&'static str>,
+    /// A key that its owner writes only in the home folder.
+    pub home_only_key: Option<&'static str>,
+    /// Whether other tools keep plain text in the same folder.
+    pub shares_folder: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Command,
+    Subagent,
+    Rule,
+    Instructions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -376,6 +427,16 @@ const MARKDOWN: KindFacts = KindFacts {
     is_manifest: false,
     packaging: None,
     globs: None,
+    purpose: None,
+    needs_fields: false,
+    name_problem: None,
+    second_description: None,
+    scoped_by: &[],
+    preloads_skills: false,
+    takes_arguments: false,
+    link_scheme: None,
+    home_only_key: None,
+    shares_folder: false,
 };
 
 const fn owned(owner: Target, format: &'static Format) -> KindFacts {
@@ -457,6 +518,10 @@ impl Kind {
         self.facts().syntax
     }
 
+    pub(crate) fn has_bare_header(self) -> bool {
+        self.syntax() == Syntax::MarkdownWithBareHeader
+    }
+
     pub(crate) fn is_json(self) -> bool {
         self.syntax().is_json()
     }
@@ -488,6 +553,15 @@ impl Kind {
 
     pub(crate) fn is_subagent(self) -> bool {
         matches!(self, Kind::ClaudeSubagent | Kind::PluginSubagent)
+    }
+
+    pub(crate) fn is_command(self) -> bool {
+        self.is_invocable() && self != Kind::Skill
+    }
+
+    /// Whether files of this kind lie only in plugins.
+    pub(crate) fn is_plugin_part(self) -> bool {
+        matches!(self.facts().homes, [Home::PluginFolder(_) | Home::PluginFile(_)])
     }
 
     pub(crate) fn holds_menus(self) -> bool {

@@ -1,6 +1,5 @@
 //! Which agents lose a whole file, or all of its fields.
 
-use super::claude_code::{frontmatter, subagents};
 use super::{Header, Target, Targets};
 use crate::syntax::Source;
 use crate::syntax::text::thousands;
@@ -39,29 +38,6 @@ impl Loss {
     pub(super) fn of_file(agent: Target, is_dropped: bool) -> Loss {
         let dropped = if is_dropped { agent.into() } else { Targets::NONE };
         Loss { judged: agent.into(), dropped, ..Loss::default() }
-    }
-
-    /// For a command or a rule.
-    pub(crate) fn of_claude_file(source: &Source) -> Loss {
-        let judged = Target::ClaudeCode.into();
-        let is_lost = frontmatter::parse(&source.as_utf8()).header == Header::Lost;
-        Loss { judged, emptied: if is_lost { judged } else { Targets::NONE }, ..Loss::default() }
-    }
-
-    /// For a subagent outside a plugin, which cannot do without its name and description.
-    pub(crate) fn of_subagent(source: &Source) -> Loss {
-        Loss::of_large_subagent(source)
-            .unwrap_or_else(|| Loss::of_file(Target::ClaudeCode, subagents::is_misread(source)))
-    }
-
-    pub(crate) fn of_plugin_subagent(source: &Source) -> Loss {
-        Loss::of_large_subagent(source).unwrap_or_else(|| Loss::of_claude_file(source))
-    }
-
-    fn of_large_subagent(source: &Source) -> Option<Loss> {
-        let reason = check_size(source, subagents::MAX_FILE_BYTES).err()?;
-        let judged = Target::ClaudeCode.into();
-        Some(Loss { judged, dropped: judged, emptied: Targets::NONE, reason: Some(reason) })
     }
 
     /// The part of this loss that is not in `other`.

@@ -10,6 +10,7 @@ mod copilot;
 mod cursor;
 pub(crate) mod discovery;
 mod environment;
+pub(crate) mod expansion;
 pub(crate) mod fields;
 mod gemini;
 mod globs;
@@ -42,15 +43,18 @@ use std::path::Path;
 
 pub(crate) use configuration::Effect;
 pub(crate) use environment::Environment;
-pub(crate) use globs::{Defect, Glob, Globs};
+pub(crate) use globs::{Defect, Glob, Globs, expand_braces};
 pub(crate) use instructions::{
     Cause, Delivery, Import, ImportFailure, Instruction, resolve_import,
 };
-pub(crate) use kinds::{Kind, Sending, Syntax};
+pub(crate) use kinds::{Kind, Purpose, Sending, Syntax};
 pub(crate) use limits::{Limits, Overrides};
 pub(crate) use listing::{Budget, Listed, Listing, LoadStatus, Usage};
 pub(crate) use loss::Loss;
-pub(crate) use naming::{Named, instruction_file, is_agent_folder, rule_readers};
+pub(crate) use naming::{
+    MAIN_INSTRUCTIONS, Named, instruction_file, is_agent_folder, is_plugin, plugin_name,
+    rule_readers,
+};
 pub(crate) use plan::{
     Installed, InvalidSettings, Later, LoadPlan, Offering, Origin, with_its_imports,
 };
@@ -62,7 +66,7 @@ pub(crate) use target::{Target, Targets};
 use manifests::{Flaw, PluginLayout};
 
 use crate::syntax::text::thousands;
-use crate::syntax::{Frontmatter, Markdown, Source, Span, line_start};
+use crate::syntax::{Frontmatter, Markdown, Node, Source, Span, line_start};
 use crate::vfs::Snapshot;
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
@@ -81,6 +85,11 @@ pub(crate) trait Model: Sync {
 
     /// Where it ends the frontmatter, if it may do so before the closing line.
     fn frontmatter_end(&self, _text: &str) -> Option<usize> {
+        None
+    }
+
+    /// The character of a description after which it lists nothing, if there is one.
+    fn ends_description_at(&self, _description: &str) -> Option<char> {
         None
     }
 
@@ -152,6 +161,17 @@ pub(crate) trait Model: Sync {
         _top: &Path,
         _root: &Path,
         _skill: &Path,
+    ) -> Option<Flaw> {
+        None
+    }
+
+    /// What it makes of the `name` under which another agent's marketplace offers the plugin at `root`.
+    fn offered_name_flaw(
+        &self,
+        _files: &Snapshot,
+        _marketplace: &Path,
+        _root: &Path,
+        _name: &Node,
     ) -> Option<Flaw> {
         None
     }

@@ -3,11 +3,17 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use super::claude_code::plugins::MANIFEST;
 use super::kinds::Home;
 use super::{Kind, SKILL_FILE, Target, Targets};
+use crate::syntax::json;
+use crate::vfs::Snapshot;
 use crate::vfs::paths::{
     child, dot_folders, enclosing, folder_of, has_extension, is_markdown, is_within, name_of,
 };
+
+/// The instruction files of a folder that may hold its menu.
+pub(crate) const MAIN_INSTRUCTIONS: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 
 static HOMES: LazyLock<Vec<(Kind, Home)>> = LazyLock::new(|| {
     let homes = |&kind: &Kind| kind.facts().homes.iter().map(move |&home| (kind, home));
@@ -74,6 +80,22 @@ impl Kind {
         })
     }
 
+    /// What a listed entry that is no subagent is read as.
+    pub(crate) fn of_invocable(path: &Path) -> Kind {
+        if path.ends_with(SKILL_FILE) { Kind::Skill } else { Kind::COMMAND }
+    }
+
+    pub(crate) const COMMAND: Kind = Kind::ClaudeCommand;
+
+    pub(crate) fn of_subagent(is_in_plugin: bool) -> Kind {
+        if is_in_plugin { Kind::PluginSubagent } else { Kind::ClaudeSubagent }
+    }
+
+    /// A kind with the syntax of a file that is no agent's. As JSON, a script has neither fields nor prose.
+    pub(crate) fn of_data(path: &Path) -> Kind {
+        if has_extension(path, &["yaml", "yml"]) { Kind::CodexPolicy } else { Kind::ClaudeSettings }
+    }
+
     /// The configuration files that have one fixed path in a project.
     pub(crate) fn settings_paths() -> impl Iterator<Item = &'static str> {
         HOMES.iter().filter_map(|&(kind, home)| match home {
@@ -115,4 +137,16 @@ pub(crate) fn is_agent_folder(name: &str) -> bool {
             || target.skill_folders().any(|folder| folder.split('/').next() == Some(name))
     };
     name.starts_with('.') && Target::ALL.into_iter().any(has_it)
+}
+
+pub(crate) fn is_plugin(files: &Snapshot, folder: &Path) -> bool {
+    let mut markers = Target::ALL.into_iter().filter_map(|target| target.profile().plugin_marker);
+    markers.any(|marker| files.exists(&folder.join(marker)))
+}
+
+/// The name that prefixes a plugin's skills.
+pub(crate) fn plugin_name(files: &Snapshot, plugin: &Path) -> String {
+    let manifest = files.read(&plugin.join(MANIFEST)).ok();
+    let root = manifest.and_then(|manifest| json::parse(manifest.text()).root);
+    root.as_ref().and_then(|root| root.get("name")?.text()).unwrap_or(name_of(plugin)).to_owned()
 }

@@ -2,6 +2,7 @@
 
 use super::configuration::Handlers;
 use super::discovery::SkillFolder;
+use super::expansion::Expansion;
 use super::hooks::Hook;
 use super::{Model, Quirk, mcp};
 
@@ -43,6 +44,8 @@ pub(crate) struct Profile {
     pub hook: Option<&'static Hook>,
     /// How it runs the hooks that its users write.
     pub handlers: Option<Handlers>,
+    /// What it replaces in the body of a skill as that is used.
+    pub expansion: Option<&'static Expansion>,
     /// Whether a skill of this name replaces one of its own slash commands.
     pub has_command: fn(&str) -> bool,
     /// Its own subagents that a skill can run in.
@@ -91,6 +94,7 @@ impl Profile {
             mcp: None,
             hook: None,
             handlers: None,
+            expansion: None,
             has_command: |_| false,
             subagents: &[],
             reserved_servers: &[],

@@ -1,4 +1,4 @@
-//! The behaviours that rules and features ask about, so that none of them has to name an agent.
+//! The behaviours that shared rules and features ask about, so that none of them has to name an agent.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Quirk {
@@ -23,17 +23,13 @@ pub(crate) enum Quirk {
     CutsDescriptions,
     /// It lists `description` and `when_to_use` as one text, under one limit.
     JoinsWhenToUse,
-    /// It takes terminal escapes out of a description, as `claude_code::escapes` describes them.
-    StripsEscapes,
     /// It joins an `argument-hint` that YAML took for a list into the string that was meant.
     JoinsHintLists,
     /// With `user-invocable: false`, the user cannot start the skill.
     HidesFromUsers,
-    /// It takes hooks and tool rules as `claude_code::hooks` and `claude_code::tools` describe them.
-    HooksAndToolRules,
+    /// It runs the hooks in a skill's frontmatter, as it does those in its settings.
+    HooksInFrontmatter,
 
-    /// It replaces arguments, variables and inline commands, as `claude_code::body` describes them.
-    ExpandsBodies,
     /// `$name` starts a skill.
     DollarMentions,
     /// Its own limit on a body stands for the specification's advice on tokens.

@@ -26,7 +26,7 @@ pub(crate) use plugins::PluginCost;
 pub(crate) use rows::{Outcome, Row};
 pub(crate) use viewpoint::{Machine, Viewpoint};
 
-use crate::agents::{Origin, Quirk, SKILL_FILE, Sending, Target, Targets, is_agent_folder};
+use crate::agents::{Origin, Quirk, Sending, Target, Targets, is_agent_folder};
 use crate::menu::{self, Options};
 use crate::references::Form;
 use crate::syntax::text::{one_line, thousands};
@@ -316,11 +316,7 @@ fn unindexed(top: &Viewpoint<'_>, folder: &Path, agents: Targets) -> Vec<FileCos
         let entries =
             plan.listing.skills.iter().chain(&plan.subagents).filter(|it| it.status.is_loaded());
         let entries = entries.filter_map(|one| {
-            let kind = if one.path.as_ref()?.ends_with(SKILL_FILE) {
-                Kind::Skill
-            } else {
-                Kind::ClaudeCommand
-            };
+            let kind = Kind::of_invocable(one.path.as_ref()?);
             Some((one.path.as_ref()?, &one.source, FileRole::plain(kind, agent.into())))
         });
         let sent = FileRole {

@@ -273,9 +273,11 @@ pub(super) fn path_of(one: &Listed) -> &Path {
 pub(super) fn kind_of(project: &Project, subject: Subject, one: &Listed) -> Kind {
     match subject {
         Subject::Skill => Kind::Skill,
-        Subject::Subagent if one.source.plugin().is_some() => Kind::PluginSubagent,
-        Subject::Subagent => project.role(path_of(one)).map_or(Kind::ClaudeSubagent, |it| it.kind),
-        _ => Kind::ClaudeCommand,
+        Subject::Subagent if one.source.plugin().is_some() => Kind::of_subagent(true),
+        Subject::Subagent => {
+            project.role(path_of(one)).map_or(Kind::of_subagent(false), |it| it.kind)
+        }
+        _ => Kind::COMMAND,
     }
 }
 

@@ -7,6 +7,7 @@ use super::instructions::{by_heading, outline};
 use super::sides::Sides;
 use super::{Change, Direction, Section, Subject, lines, quoted};
 use crate::agents::Kind;
+use crate::agents::Purpose;
 use crate::syntax::LineIndex;
 use crate::workspace::{Document, Project};
 
@@ -15,7 +16,7 @@ pub(super) fn scopes(sides: &Sides<'_>) -> Vec<Change> {
     let Sides { before, after, .. } = *sides;
     let change = |path: &Path| {
         let (new, earlier) = (after.document(path)?, sides.base.earlier_path(path));
-        let is_rule = new.kind().is_planned() || new.kind() == Kind::CursorRule;
+        let is_rule = new.kind().is_planned() || new.kind().facts().purpose == Some(Purpose::Rule);
         let patterns = new.patterns(after);
         if patterns.is_none() && (!is_rule || sides.is_untouched(&earlier, path)) {
             return None;
@@ -113,13 +114,10 @@ fn whole(project: &Project, subject: Subject, direction: Direction, document: &D
 }
 
 fn subject_of(kind: Kind) -> Option<Subject> {
-    match kind {
-        Kind::GeminiCommand | Kind::OpenCodeCommand | Kind::CopilotPrompt => Some(Subject::Command),
-        Kind::CodexRole | Kind::GeminiAgent | Kind::OpenCodeAgent | Kind::CopilotAgent => {
-            Some(Subject::Subagent)
-        }
-        Kind::CursorRule | Kind::CopilotInstructions => Some(Subject::Rule),
-        Kind::ClaudeOutputStyle => Some(Subject::Instructions),
-        _ => None,
-    }
+    Some(match kind.facts().purpose? {
+        Purpose::Command => Subject::Command,
+        Purpose::Subagent => Subject::Subagent,
+        Purpose::Rule => Subject::Rule,
+        Purpose::Instructions => Subject::Instructions,
+    })
 }

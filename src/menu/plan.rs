@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::block::MARKER;
 use super::render::{listed_skills, source_of, undescribed};
 use super::{Markers, MenuError, Options, render, render_skills};
-use crate::agents::{Quirk, Target, Targets};
+use crate::agents::{MAIN_INSTRUCTIONS, Quirk, Target, Targets};
 use crate::change::{Change, Reason, Rejection};
 use crate::references::Form;
 use crate::syntax::{ColumnUnit, Edit, LineIndex, line_ending};
@@ -36,9 +36,8 @@ pub(crate) fn preview(
 
 /// The options of the block that `folder` has now.
 pub(crate) fn stored_options(project: &Project, folder: &Path) -> Options {
-    let documents = ["AGENTS.md", "CLAUDE.md"]
-        .into_iter()
-        .filter_map(|name| project.document(&folder.join(name)));
+    let documents =
+        MAIN_INSTRUCTIONS.into_iter().filter_map(|name| project.document(&folder.join(name)));
     documents
         .flat_map(|document| Markers::find(&document).blocks)
         .next()
@@ -106,7 +105,7 @@ impl Plan {
             .filter(|path| path.starts_with(folder))
             .collect();
         // These two may be git-ignored, and so unknown to the index.
-        let main = ["AGENTS.md", "CLAUDE.md"].map(|name| folder.join(name));
+        let main = MAIN_INSTRUCTIONS.map(|name| folder.join(name));
         paths.extend(
             main.into_iter()
                 .filter(|path| project.index.file(path).is_none() && project.files.exists(path)),

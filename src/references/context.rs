@@ -14,6 +14,7 @@ use crate::agents::SKILL_FILE;
 use crate::syntax::Span;
 use crate::syntax::words::words;
 use crate::vfs::Bases;
+use crate::vfs::generated::NEVER_SEARCHED;
 use crate::vfs::paths::{
     ancestors, dot_folders, folder_of, is_within, joined, name_of, with_slashes,
 };
@@ -258,7 +259,7 @@ impl<'a> ResolveContext<'a> {
         };
         // A skill that is in the project although git ignores it came with all its files.
         let is_kept = || self.is_in_skill(&to.base) && project.is_ignored(&document.path);
-        path.split('/').any(|part| matches!(part, "node_modules" | ".git"))
+        path.split('/').any(|part| NEVER_SEARCHED.contains(&part))
             || others.chain([to.target.clone()]).any(is_ignored) && !is_kept()
     }
 

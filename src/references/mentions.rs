@@ -107,9 +107,7 @@ pub(crate) fn within<'a>(
 /// The items of a subagent's `skills` field.
 pub(crate) fn preloaded(document: &Document) -> Vec<Span> {
     let text = document.text();
-    let field = document
-        .field("skills")
-        .filter(|_| document.kind().is_subagent() || document.kind() == Kind::CopilotAgent);
+    let field = document.field("skills").filter(|_| document.kind().facts().preloads_skills);
     let items = field
         .into_iter()
         .flat_map(|field| field.value.one_or_many())

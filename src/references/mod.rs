@@ -21,7 +21,6 @@ use std::sync::OnceLock;
 pub(crate) use classify::Tier;
 pub(crate) use context::{ResolveContext, is_among_templates, is_history, is_template};
 pub(crate) use cues::{Cue, cue_for};
-pub(crate) use extract::SKILL_FOLDER_PREFIXES;
 pub(crate) use placeholders::is_placeholder;
 pub(crate) use tasks::TaskReference;
 

@@ -183,9 +183,9 @@ impl<'a> Checker<'a> {
         self.targets().has(target)
     }
 
-    /// The target with this quirk, but none for a copy in the folder of an agent that has no profile,
+    /// The targets, but none for a copy in the folder of an agent that has no profile,
     /// as in `.kiro/skills`, unless the targets are chosen. That agent has its own tools and variables.
-    pub(super) fn reader_with(&self, quirk: Quirk) -> Option<Target> {
+    pub(super) fn readers(&self) -> Targets {
         let Checker { project, document, .. } = *self;
         let home = document.role.skill_folder.as_deref().map(|skill| folder_of(folder_of(skill)));
         let is_foreign = home.is_some_and(|home| {
@@ -194,7 +194,7 @@ impl<'a> Checker<'a> {
                 && home != project.root
         }) && document.role.installed_in.is_none()
             && project.config.targets.is_empty();
-        self.targets().first_with(quirk).filter(|_| !is_foreign)
+        if is_foreign { Targets::NONE } else { self.targets() }
     }
 
     pub(super) fn is_skill(&self) -> bool {

@@ -19,7 +19,8 @@ pub(super) fn report_kind(checker: &mut Checker<'_>, kind: FlawKind) {
     if flaws.is_empty() {
         return;
     }
-    let owner = checker.document.kind().owner().or(checker.reader_with(Quirk::HooksAndToolRules));
+    let owner =
+        checker.document.kind().owner().or(checker.readers().first_with(Quirk::HooksInFrontmatter));
     if let Some(owner) = owner {
         report(checker, owner.into(), flaws);
     }

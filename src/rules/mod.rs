@@ -1,5 +1,5 @@
 //! A file per rule: its manual page, its check and its fixes. Rules ask the agents' models what
-//! happens, and never restate it.
+//! happens, and never restate it. A rule about one agent lies in the folder of its name.
 
 /// Declares a rule. Its doc comment is its manual page, and tests run the `diff` example in it:
 /// the old side must be reported and the new side must not.
@@ -20,16 +20,20 @@ pub(crate) mod baseline;
 mod body;
 mod budgets;
 mod checker;
+mod claude_code;
 mod comparison;
+mod cursor;
 mod fields;
 mod file;
 mod finding;
 mod fixing;
 mod flaws;
 mod frontmatter;
+mod gemini;
 mod manifests;
 mod mode;
 mod not_skills;
+mod opencode;
 mod placement;
 mod project_findings;
 mod references;
@@ -39,8 +43,8 @@ pub(crate) mod suppression;
 
 use std::sync::LazyLock;
 
-pub(crate) use body::accidental_argument::literal_dollars;
 pub(crate) use checker::{Checked, check, check_document};
+pub(crate) use claude_code::accidental_argument::literal_dollars;
 pub(crate) use comparison::Comparison;
 pub(crate) use finding::{Action, Finding, Fix};
 pub(crate) use fixing::{Safety, fix_all};
@@ -58,7 +62,7 @@ mod prelude {
     pub(super) use super::{Action, Check, Checker, Fix, Rule, Stage};
     pub(super) use crate::agents::{Quirk, Target, Targets};
     pub(super) use crate::syntax::similar::near_miss;
-    pub(super) use crate::syntax::text::{counted, excerpt, thousands};
+    pub(super) use crate::syntax::text::{and_more, counted, excerpt, thousands};
     pub(super) use crate::syntax::{Edit, Entry, Node, Span, line_at, line_ending, lines, yaml};
     pub(super) use crate::workspace::{Document, Kind, Project, Severity};
 }

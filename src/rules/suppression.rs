@@ -3,7 +3,7 @@
 use super::{Finding, Rule};
 use crate::agents::Syntax;
 use crate::syntax::{Edit, Span, line_at, line_ending, lines, occurrences};
-use crate::workspace::{DIRECTIVE_PREFIX, Document, Kind};
+use crate::workspace::{DIRECTIVE_PREFIX, Document};
 
 pub(super) struct Suppression<'a> {
     /// The whole comment.
@@ -62,7 +62,7 @@ pub(crate) fn edit_for(document: &Document, finding: &Finding, reach: Reach) -> 
                 .map_or(line.end, |end| line.start + end)];
         Edit::insert(line.start, format!("{indent}{comment}{newline}"))
     };
-    let yaml = yaml_span(document).filter(|_| document.kind() != Kind::CursorRule);
+    let yaml = yaml_span(document).filter(|_| !document.kind().has_bare_header());
     let in_body = at >= document.body_start();
     match (reach, yaml) {
         (Reach::File, Some(yaml)) => Some(Edit::insert(yaml.start, format!("# {words}{newline}"))),

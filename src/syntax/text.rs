@@ -11,6 +11,11 @@ pub(crate) fn thousands(number: usize) -> String {
     }
 }
 
+/// ` (and 3 more)`, for four.
+pub(crate) fn and_more(count: usize) -> String {
+    if count > 1 { format!(" (and {} more)", thousands(count - 1)) } else { String::new() }
+}
+
 /// `1 skill`, `2 skills`.
 pub(crate) fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })

@@ -149,6 +149,15 @@ impl Node {
         }
     }
 
+    /// A switch, in any of the ways that authors write one.
+    pub(crate) fn flag(&self) -> Option<bool> {
+        match self.text()?.trim().to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
     pub(crate) fn number(&self) -> Option<f64> {
         self.text().filter(|_| self.style() == Some(Style::Plain)).and_then(number)
     }

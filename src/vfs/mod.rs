@@ -8,6 +8,7 @@ mod checkout;
 mod confined;
 mod dependencies;
 mod disk;
+pub(crate) mod generated;
 mod ignores;
 pub(crate) mod paths;
 mod proposal;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Project;
-use super::walk::NEVER_SEARCHED;
 use crate::vfs::Node;
+use crate::vfs::generated::NEVER_SEARCHED;
 use crate::vfs::paths::{child, has_extension, is_markdown};
 
 /// A document of more bytes than this has something in it.

@@ -5,16 +5,19 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use globset::GlobBuilder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use toml::Spanned;
 
+use crate::agents::expand_braces;
 use crate::agents::{Overrides, Quirk, Target, Targets};
+use crate::syntax::Gitignore;
 use crate::syntax::similar::near_miss;
 use crate::syntax::{ColumnUnit, LineIndex, Position, Span, line_at};
 use crate::tokens::Tokenizer;
 use crate::vfs::Snapshot;
+use crate::vfs::paths::with_slashes;
 
 pub(crate) const FILE_NAME: &str = "skill-lsp.toml";
 
@@ -278,8 +281,12 @@ impl Patterns {
 
     /// `path` is given from the project's root.
     pub(crate) fn matches(&self, path: &Path, is_folder: bool) -> bool {
+        // The nearest of the path and its folders that a pattern names decides.
         let matches = |patterns: &Gitignore| {
-            patterns.matched_path_or_any_parents(path, is_folder).is_ignore()
+            let mut places = path.ancestors().filter(|at| !at.as_os_str().is_empty());
+            places
+                .find_map(|at| patterns.hides(with_slashes(at).as_bytes(), is_folder || at != path))
+                == Some(true)
         };
         path.is_relative() && self.0.as_ref().is_some_and(matches)
     }
@@ -287,15 +294,20 @@ impl Patterns {
 
 impl<'de> Deserialize<'de> for Patterns {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Patterns, D::Error> {
-        let mut builder = GitignoreBuilder::new("");
-        builder.allow_unclosed_class(false);
+        let mut lines = Vec::new();
         for pattern in Vec::<String>::deserialize(deserializer)? {
             let anchored = pattern.trim().strip_prefix("./").map(|rest| format!("/{rest}"));
-            builder
-                .add_line(None, anchored.as_deref().unwrap_or(pattern.trim()))
-                .map_err(de::Error::custom)?;
+            let pattern = anchored.as_deref().unwrap_or(pattern.trim());
+            // Git says nothing of a pattern that is not valid, and knows no braces.
+            let glob = GlobBuilder::new(pattern).backslash_escape(true).build();
+            glob.map_err(de::Error::custom)?;
+            lines.extend(if pattern.contains("\\{") {
+                vec![pattern.to_owned()]
+            } else {
+                expand_braces(pattern)
+            });
         }
-        builder.build().map(Some).map(Patterns).map_err(de::Error::custom)
+        Ok(Patterns(Some(Gitignore::parse(&lines.join("\n")))))
     }
 }
 

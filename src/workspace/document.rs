@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{FileRole, Kind};
-use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::Table;
 use crate::agents::manifests::Flaw;
 use crate::syntax::{
@@ -133,17 +132,16 @@ impl Document {
         forgiving.flatten().map(|root| self.kind().stakes(&root)).unwrap_or_default()
     }
 
-    /// Whether it is an agent's file in the home folder, or a copy of one: only there does Codex
-    /// note which projects are trusted.
+    /// Whether it is an agent's file in the home folder, or a copy of one.
     pub(crate) fn is_personal(&self) -> bool {
         let owner = dot_folders(&self.path).next().map(folder_of);
         owner.is_some() && owner == std::env::home_dir().as_deref()
-            || self.kind() == Kind::CodexConfig && self.field("projects").is_some()
+            || self.kind().facts().home_only_key.is_some_and(|key| self.field(key).is_some())
     }
 
     /// Whether its fields keep the model from starting it.
     pub(crate) fn is_manual_only(&self) -> bool {
-        self.field("disable-model-invocation").and_then(|entry| flag(&entry.value)) == Some(true)
+        self.field("disable-model-invocation").and_then(|entry| entry.value.flag()) == Some(true)
     }
 
     /// A scalar field that is not blank.

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use super::ancestors::Ancestors;
 use super::reads::Origin;
 use super::{Base, Config, Document, FileRole, Index, Skill};
-use crate::agents::{Environment, Kind, Length, Limits, Model, Profile, Target, Targets, spec};
-use crate::syntax::{Frontmatter, json};
-use crate::vfs::paths::{is_within, name_of, relative};
+use crate::agents::{
+    self, Environment, Kind, Length, Limits, Model, Profile, Target, Targets, spec,
+};
+use crate::syntax::Frontmatter;
+use crate::vfs::paths::{is_within, relative};
 use crate::vfs::{REPOSITORY_MARKER, SharedPath, Snapshot};
 
 /// A project in one snapshot of the files. It is cheap to clone.
@@ -233,14 +235,7 @@ impl Project {
 
     /// The name that prefixes a plugin's skills.
     pub(crate) fn plugin_name(&self, plugin: &Path) -> String {
-        self.cached_for(plugin, |project, plugin| {
-            let manifest = project.files.read(&plugin.join(".claude-plugin/plugin.json")).ok();
-            let root = manifest.and_then(|manifest| json::parse(manifest.text()).root);
-            root.as_ref()
-                .and_then(|root| root.get("name")?.text())
-                .unwrap_or(name_of(plugin))
-                .to_owned()
-        })
+        self.cached_for(plugin, |project, plugin| agents::plugin_name(&project.files, plugin))
     }
 
     /// `path` from the root, for a message.

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Project, config};
+use crate::vfs::generated::NEVER_SEARCHED;
 use crate::vfs::paths::{child, folder_of, has_extension, is_markdown, is_within, name_of, native};
 use crate::vfs::{Ignores, Node, REPOSITORY_MARKER, SharedPath};
 
 /// How many links to folders may be passed on the way to a file. It bounds any tangle of links.
 const LINKS_IN_A_ROW: u8 = 2;
-pub(super) const NEVER_SEARCHED: [&str; 2] = [REPOSITORY_MARKER, "node_modules"];
 
 /// Each list is sorted.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -53,3 +53,15 @@ fn a_pattern_with_many_wildcards_does_not_stop_the_run() {
     sandbox.write(&format!("{}{}/AGENTS.md", "a/".repeat(40), "a".repeat(60)), "Be brief.\n");
     assert_eq!(sandbox.json(&["check"])["files"], 1);
 }
+
+#[test]
+fn exclude_takes_braces_and_a_negation_below_a_folder() {
+    let sandbox =
+        Sandbox::new("@@ skill-lsp.toml @@\nexclude = ['./{old,older}/', 'kit/*', '!kit/kept']\n");
+    for folder in ["old", "older", "new/old", "kit/other", "kit/kept"] {
+        sandbox.write(&format!("{folder}/AGENTS.md"), "See [this](gone.md).\n");
+    }
+    let findings = sandbox.findings();
+    let files: Vec<_> = findings.lines().filter_map(|line| line.split(':').next()).collect();
+    assert_eq!(files, ["kit/kept/AGENTS.md", "new/old/AGENTS.md"]);
+}

@@ -27,6 +27,7 @@ mod mcp;
 mod menu;
 mod move_section;
 mod on_demand;
+mod opt_in;
 mod probe;
 mod properties;
 mod publishing;

@@ -1,14 +1,15 @@
 //! What Claude Code replaces in the body of a skill or command when it is invoked.
 
+use crate::agents::expansion::{Expansion, PLUGIN_ROOT, SKILL_DIR, Variable};
 use crate::syntax::{Markdown, Node, Span, line_at};
 
-pub(crate) const SKILL_DIR: &str = "CLAUDE_SKILL_DIR";
-
-pub(crate) struct Variable {
-    pub name: &'static str,
-    pub meaning: &'static str,
-    pub only_in_plugins: bool,
-}
+pub(super) const EXPANSION: Expansion = Expansion {
+    prefix: "CLAUDE_",
+    variables: &VARIABLES,
+    declared_arguments,
+    positional_arguments,
+    inline_commands,
+};
 
 /// Replaced only when written with braces.
 pub(crate) const VARIABLES: [Variable; 6] = [
@@ -32,7 +33,7 @@ pub(crate) const VARIABLES: [Variable; 6] = [
         meaning: "The current effort level.",
         only_in_plugins: false,
     },
-    Variable { name: "CLAUDE_PLUGIN_ROOT", meaning: "The plugin's folder.", only_in_plugins: true },
+    Variable { name: PLUGIN_ROOT, meaning: "The plugin's folder.", only_in_plugins: true },
     Variable {
         name: "CLAUDE_PLUGIN_DATA",
         meaning: "The plugin's folder for lasting data.",

@@ -1,11 +1,12 @@
 //! The text that Claude Code lists for a skill or a command.
 
 use super::escapes::{escapes, open_escape};
-use super::frontmatter::{self, flag, stringify};
+use super::frontmatter::{self, stringify};
 use super::invisible::is_removed;
 use super::{MAX_ALIAS_LENGTH, MAX_SKILL_FILE_BYTES};
 use crate::agents::loss::check_size;
 use crate::agents::{Length, Limits, Reading};
+use crate::syntax::Node;
 use crate::syntax::text::thousands;
 use crate::syntax::{Source, Span};
 
@@ -68,7 +69,7 @@ pub(super) fn read(
     }
     let is_deferred =
         kind == Invocable::Skill && place == Place::StartUp && parsed.scope().is_some();
-    let withheld = if parsed.get("disable-model-invocation").and_then(flag) == Some(true) {
+    let withheld = if parsed.get("disable-model-invocation").and_then(Node::flag) == Some(true) {
         Some("`disable-model-invocation` is set")
     } else if matches!(place, Place::Plugin { .. }) && !is_described {
         Some("in a plugin it is listed only with a description")

@@ -15,7 +15,7 @@ pub(super) fn escapes(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The control that starts a sequence which takes the last words. A closing double quote that was
 /// read as Windows-1252 ends in one.
-pub(crate) fn open_escape(text: &str) -> Option<char> {
+pub(super) fn open_escape(text: &str) -> Option<char> {
     let last = &text[escapes(text).last().filter(|last| last.end == text.len())?];
     last.chars().next().filter(|_| last.trim_end().contains(char::is_whitespace))
 }

@@ -55,15 +55,6 @@ pub(crate) fn parse(text: &str) -> Parsed {
     }
 }
 
-/// A boolean field's value, if it is one of the spellings that Claude Code knows.
-pub(crate) fn flag(value: &Node) -> Option<bool> {
-    match value.text()?.trim().to_ascii_lowercase().as_str() {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
-        _ => None,
-    }
-}
-
 /// A value as JavaScript would turn it into a string.
 pub(crate) fn stringify(value: &Node) -> String {
     match (&value.value, value.ty()) {

@@ -42,8 +42,11 @@ pub(in crate::agents) static SERVERS: Configuration = Configuration {
 pub(in crate::agents) static LANGUAGE_SERVERS: Configuration =
     Configuration { stakes: &[("*", "language server")], ..Configuration::new(&TABLE, "lsp") };
 
-pub(super) const HANDLERS: Handlers =
-    Handlers { project_variables: &["CLAUDE_PROJECT_DIR"], ..Handlers::USUAL };
+pub(super) const HANDLERS: Handlers = Handlers {
+    project_variables: &["CLAUDE_PROJECT_DIR"],
+    matches_tools: super::hooks::matches_tools,
+    ..Handlers::USUAL
+};
 
 const SWITCH_OFF: &str =
     "To keep it from starting, name it in `disabledMcpjsonServers` in the settings.";

@@ -3,7 +3,7 @@
 pub(crate) mod body;
 mod commands;
 mod description;
-pub(crate) mod escapes;
+mod escapes;
 pub(crate) mod frontmatter;
 pub(super) mod guards;
 pub(crate) mod hooks;
@@ -12,11 +12,12 @@ mod invisible;
 pub(super) mod keys;
 mod later;
 mod listing;
+pub(super) mod loss;
 mod memory;
 pub(super) mod paths;
 pub(super) mod plugins;
 mod settings;
-pub(crate) mod subagents;
+pub(super) mod subagents;
 pub(crate) mod tools;
 mod usage;
 mod workflows;
@@ -64,6 +65,7 @@ pub(super) const PROFILE: Profile = Profile {
     }),
     hook: Some(&super::hooks::CLAUDE_CODE),
     handlers: Some(keys::HANDLERS),
+    expansion: Some(&body::EXPANSION),
     has_command,
     subagents: &["Explore", "Plan", "general-purpose"],
     reserved_servers: &[
@@ -79,11 +81,9 @@ pub(super) const PROFILE: Profile = Profile {
         Quirk::NeedsIndentation,
         Quirk::ListsByFolder,
         Quirk::JoinsWhenToUse,
-        Quirk::StripsEscapes,
         Quirk::JoinsHintLists,
         Quirk::HidesFromUsers,
-        Quirk::HooksAndToolRules,
-        Quirk::ExpandsBodies,
+        Quirk::HooksInFrontmatter,
         Quirk::KeepsAdvisedTokens,
         Quirk::OwnFileHidesShared,
         Quirk::ImportsOnlyText,
@@ -168,6 +168,10 @@ impl Model for ClaudeCode {
             Kind::Skill => Some("lists the first line of the body as the description"),
             _ => None,
         }
+    }
+
+    fn ends_description_at(&self, description: &str) -> Option<char> {
+        escapes::open_escape(description)
     }
 
     fn entry(&self, name: &str, description: &str, _: &Path) -> String {

@@ -6,7 +6,6 @@ use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
 
-use super::frontmatter::flag;
 use super::{BUDGET_FRACTION, LIMITS};
 use crate::agents::configuration::Layers;
 use crate::agents::{Environment, InvalidSettings, Kind, Limits, Setting};
@@ -146,7 +145,7 @@ impl<'a> Settings<'a> {
     }
 
     pub(super) fn disables_bundled_skills(&self) -> bool {
-        self.get(&["disableBundledSkills"]).and_then(flag) == Some(true)
+        self.get(&["disableBundledSkills"]).and_then(Node::flag) == Some(true)
     }
 
     pub(super) fn excludes(&self, path: &Path) -> bool {

@@ -109,7 +109,7 @@ fn own(path: &Path, parsed: &Parsed) -> Result<Listed, String> {
 }
 
 /// Why a subagent outside a plugin is dropped for its name.
-pub(crate) fn name_problem(name: &str) -> Option<String> {
+pub(in crate::agents) fn name_problem(name: &str) -> Option<String> {
     if name.contains(':') {
         Some("has a `:`".to_owned())
     } else if name.starts_with('-') {
@@ -121,7 +121,7 @@ pub(crate) fn name_problem(name: &str) -> Option<String> {
 }
 
 /// Whether one is dropped for want of a name or a description that its author did write.
-pub(in crate::agents) fn is_misread(source: &Source) -> bool {
+pub(super) fn is_misread(source: &Source) -> bool {
     let parsed = frontmatter::parse(&source.as_utf8());
     let is_written = |key: &str| {
         let text = source.text();

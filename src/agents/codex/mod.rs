@@ -10,13 +10,14 @@ pub(super) mod plugin;
 use std::path::Path;
 
 use super::discovery::{Search, SkillFolder};
+use super::manifests::Flaw;
 use super::powers::PluginPower;
 use super::{
     BodyCut, Cause, Delivery, Environment, Instruction, InvalidSettings, Length, Limits, Listing,
     Model, Offering, PolicyFile, Profile, Quirk, Reading, Setting, SkillText, mcp,
 };
-use crate::syntax::Source;
 use crate::syntax::text::thousands;
+use crate::syntax::{Node, Source};
 use crate::vfs::Snapshot;
 use config::Config;
 use parse::unlisted_by_policy;
@@ -102,6 +103,16 @@ impl Model for Codex {
 
     fn frontmatter_end(&self, text: &str) -> Option<usize> {
         parse::frontmatter_end(text)
+    }
+
+    fn offered_name_flaw(
+        &self,
+        files: &Snapshot,
+        marketplace: &Path,
+        root: &Path,
+        name: &Node,
+    ) -> Option<Flaw> {
+        plugin::other_name(files, marketplace, root, name)
     }
 
     fn entry(&self, name: &str, description: &str, path: &Path) -> String {

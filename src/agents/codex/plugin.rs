@@ -98,7 +98,7 @@ fn flaws(&Manifest { files, root, definition: manifest, .. }: &Manifest<'_>) -> 
 }
 
 /// Codex installs from Claude Code's marketplaces too, but only under the plugin's own name.
-pub(in crate::agents) fn other_name(
+pub(super) fn other_name(
     files: &Snapshot,
     marketplace: &Path,
     root: &Path,

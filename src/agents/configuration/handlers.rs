@@ -9,6 +9,8 @@ pub(crate) struct Handlers {
     pub unit: Unit,
     /// The variables that it sets to the project's folder, the usual one first.
     pub project_variables: &'static [&'static str],
+    /// Whether the matchers of this event take the names in `fields::tools`.
+    pub matches_tools: fn(&str) -> bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +25,7 @@ impl Handlers {
         timeouts: &["timeout"],
         unit: Unit::Seconds,
         project_variables: &[],
+        matches_tools: |_| false,
     };
 
     /// The handlers in a map of events, whether or not they are in groups.

@@ -19,7 +19,7 @@ pub(super) use verdict::fatal_hooks;
 use super::fields::validate::{Problem, Step, Validator};
 use super::fields::{Cost, Field, KeyTable, Shape};
 use super::manifests::Flaw;
-use crate::syntax::Node;
+use crate::syntax::{Node, Type};
 
 /// One kind of configuration file of one agent.
 pub(crate) struct Configuration {
@@ -85,5 +85,20 @@ impl Configuration {
         }
         (self.adjust)(&mut problems);
         problems
+    }
+}
+
+/// For an agent that stops where it comes to use a wrong value, and takes these for no value.
+pub(super) fn spare_empty_values(problems: &mut [Problem<'_>]) {
+    for problem in problems.iter_mut().filter(|problem| problem.cost == Cost::Stops) {
+        let Step { entry, node, field } = problem.last();
+        let is_empty = matches!(
+            (node.ty(), node.text()),
+            (Type::Bool, Some("false")) | (Type::Number, Some("0")) | (_, Some(""))
+        );
+        let if_null = field.cost(Type::Null);
+        if is_empty && entry.is_some() && matches!(if_null, Cost::Nothing | Cost::Warns) {
+            problem.cost = if_null;
+        }
     }
 }

@@ -6,7 +6,7 @@ mod others;
 mod recorded;
 mod shape;
 mod skill;
-pub(super) mod tools;
+pub(crate) mod tools;
 pub(crate) mod validate;
 
 pub(crate) use keys::Table;

@@ -1,7 +1,6 @@
 //! Holds a tree to a table of fields. Every check of a value's shape is made here.
 
 use super::{Cost, Field, Keys, Shape};
-use crate::agents::claude_code::frontmatter::flag;
 use crate::syntax::similar::near_miss;
 use crate::syntax::{Entry, Node, Style, Type};
 
@@ -211,7 +210,7 @@ pub(crate) fn mismatch(shape: Shape, node: &Node) -> Option<(&Node, Shape)> {
         _ => shape.is_for(Type::Text) && text.is_some(),
     };
     let is_fine = match shape {
-        Shape::Flag => flag(node).is_some(),
+        Shape::Flag => node.flag().is_some(),
         Shape::Strings | Shape::Tools | Shape::Globs | Shape::Skills => {
             let is_nested = |item: &&Node| matches!(item.ty(), Type::List | Type::Map);
             return node.one_or_many().iter().find(is_nested).map(|item| (item, shape));

@@ -1,8 +1,7 @@
 //! Gemini CLI's configuration files. `keys.txt` has their keys.
 
-use crate::agents::configuration::{Configuration, Handlers, Unit};
-use crate::agents::fields::validate::{Problem, Step};
-use crate::agents::fields::{Cost, KeyTable, Shape};
+use crate::agents::configuration::{Configuration, Handlers, Unit, spare_empty_values};
+use crate::agents::fields::{KeyTable, Shape};
 use crate::syntax::Type;
 
 static TABLE: KeyTable = KeyTable::new(include_str!("keys.txt"), HELP, &[]);
@@ -47,20 +46,6 @@ fn stands_in(text: &str, shape: Shape) -> bool {
     is_variable
         || shape.takes(Type::Bool) && text.to_ascii_lowercase().parse::<bool>().is_ok()
         || shape.takes(Type::Number) && text.trim().parse::<f64>().is_ok()
-}
-
-/// It stops where it comes to use a wrong value, and it takes these for no value.
-fn spare_empty_values(problems: &mut [Problem<'_>]) {
-    for problem in problems.iter_mut().filter(|problem| problem.cost == Cost::Stops) {
-        let Step { entry, node, field } = problem.last();
-        let is_empty = matches!(
-            (node.ty(), node.text()),
-            (Type::Bool, Some("false")) | (Type::Number, Some("0")) | (_, Some(""))
-        );
-        if is_empty && entry.is_some() && field.cost(Type::Null) == Cost::Warns {
-            problem.cost = Cost::Warns;
-        }
-    }
 }
 
 #[rustfmt::skip]

@@ -10,6 +10,7 @@ pub(in crate::agents) static SETTINGS: Configuration = Configuration {
         ("mcpServers", "Put the servers in `.pi/mcp.json`."),
         ("hooks", "Write an extension in `.pi/extensions`."),
     ],
+    stakes: &[("*", "setting")],
     ..Configuration::new(&TABLE, "settings")
 };
 pub(in crate::agents) static SERVERS: Configuration = Configuration::new(&TABLE, "servers");

@@ -63,7 +63,7 @@ impl Kind {
     /// The powers in the fields of such a file.
     pub(crate) fn powers(self, agent: Target, root: &Node) -> Vec<Power> {
         if !self.is_acted_on_by(agent) {
-            return Vec::new();
+            return fields::read_file(root, table::of_other_reader(self, agent), false);
         }
         let has_settings = self.configuration().is_some() && !self.is_entry();
         fields::read_file(root, table::of(self), has_settings && !self.is_markdown())
@@ -72,7 +72,9 @@ impl Kind {
     /// The commands that `agent` runs to fill in such a file's text when it is invoked.
     pub(crate) fn inline_commands(self, agent: Target, text: &str, body: usize) -> Vec<Power> {
         let commands: Vec<Span> = match self {
-            _ if !self.is_acted_on_by(agent) || !text.contains('!') => Vec::new(),
+            _ if !text.contains('!') => Vec::new(),
+            Kind::COMMAND if agent == Target::Qwen => between(text, body, "!{", '}'),
+            _ if !self.is_acted_on_by(agent) => Vec::new(),
             Kind::Skill | Kind::ClaudeCommand => {
                 body::commands(text, body, &Markdown::parse(text, body))
             }
@@ -94,9 +96,9 @@ impl Kind {
         table::of(self).iter().any(|&(pattern, _)| pattern == key)
     }
 
-    /// Other agents read a skill too, and take no notice of its further fields or its commands.
+    /// Other agents read a skill or a command too, and take no notice of its further fields or its commands.
     pub(crate) fn is_acted_on_by(self, agent: Target) -> bool {
-        self != Kind::Skill || agent.has(Quirk::HooksAndToolRules)
+        !self.is_invocable() || agent.has(Quirk::HooksInFrontmatter)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Field::{self, Command, Hooks, LanguageServers, Rules, Servers, Switch, Unclear};
 use super::Strictness::{Asks, Denies, Grants};
-use crate::agents::Kind;
+use crate::agents::{Kind, Target};
 
 type Table = &'static [(&'static str, Field)];
 
@@ -36,6 +36,14 @@ pub(super) fn of(kind: Kind) -> Table {
         Kind::QwenSettings => QWEN_SETTINGS,
         Kind::OpenCodeConfig => OPENCODE_CONFIG,
         Kind::OpenCodeAgent => &[("permission", Switch), ("tools", Switch)],
+        _ => &[],
+    }
+}
+
+/// For an agent that has fields of its own in a kind of file that it shares.
+pub(super) fn of_other_reader(kind: Kind, agent: Target) -> Table {
+    match (kind, agent) {
+        (Kind::Skill, Target::Qwen) => &[("allowedTools", Rules(Grants)), ("hooks", Hooks)],
         _ => &[],
     }
 }

@@ -1,12 +1,13 @@
 //! Qwen Code's settings. `keys.txt` has their keys.
 
-use crate::agents::configuration::{Configuration, HOOKS_AT_STAKE};
+use crate::agents::configuration::{Configuration, HOOKS_AT_STAKE, spare_empty_values};
 use crate::agents::fields::{KeyTable, Shape};
 
 static TABLE: KeyTable = KeyTable::new(include_str!("keys.txt"), HELP, &[]);
 
 pub(in crate::agents) static SETTINGS: Configuration = Configuration {
     stands_in,
+    adjust: |problems| spare_empty_values(problems),
     stakes: &[("permissions.deny.[]", "deny rule"), HOOKS_AT_STAKE, ("mcpServers.*", "server")],
     ..Configuration::new(&TABLE, "settings")
 };

@@ -29,6 +29,7 @@ pub(super) const PROFILE: Profile = Profile {
     instruction_paths: &["AGENTS.md", "QWEN.md"],
     rule_folders: &[RULES],
     skill_fields: &[
+        "allowedTools",
         "when_to_use",
         "argument-hint",
         "disable-model-invocation",

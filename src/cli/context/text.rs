@@ -55,14 +55,13 @@ pub(super) fn one_agent(
             startup.agent
         );
     }
-    let uncounted = format!(
-        "{} The agent's own prompt and its {} are left out.",
-        printable(&project.config.units(startup.agent.into())),
-        counted(
-            startup.listing.skills.iter().filter(|skill| skill.path.is_none()).count(),
-            "built-in skill"
-        )
-    );
+    let builtin = startup.listing.skills.iter().filter(|skill| skill.path.is_none()).count();
+    let rest = match builtin {
+        0 => "is".to_owned(),
+        _ => format!("and its {} are", counted(builtin, "built-in skill")),
+    };
+    let units = project.config.units(startup.agent.into());
+    let uncounted = format!("{} The agent's own prompt {rest} left out.", printable(&units));
     for remark in [uncounted.as_str()].into_iter().chain(startup.listing.assumption) {
         _ = writeln!(text, "{}", paint(DIM, remark));
     }

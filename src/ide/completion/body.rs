@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Item, ItemKind, skills, subagents, typed};
 use crate::agents::Quirk;
-use crate::agents::claude_code::body::{SKILL_DIR, VARIABLES, declared_arguments};
+use crate::agents::expansion::{SKILL_DIR, SKILL_FOLDER_PREFIXES};
+use crate::references::ResolveContext;
 use crate::references::tasks;
-use crate::references::{ResolveContext, SKILL_FOLDER_PREFIXES};
 use crate::syntax::text::{escape_markdown, excerpt, fenced, printable};
 use crate::syntax::words::is_name_character;
 use crate::syntax::{Span, line_at};
@@ -171,12 +171,12 @@ fn after_dollar(project: &Project, document: &Document, in_block: bool) -> Vec<I
         |label: String, meaning: &str| Item::new(label, ItemKind::Variable).documented(meaning);
     let role = &document.role;
     let mut items = Vec::new();
-    let is_expanded = role.kind.is_invocable() && role.targets.any_with(Quirk::ExpandsBodies);
-    if is_expanded || role.kind == Kind::OpenCodeCommand {
+    let expansion = role.targets.expansion().filter(|_| role.kind.is_invocable());
+    if expansion.is_some() || role.kind.facts().takes_arguments {
         items.push(variable("$ARGUMENTS".to_owned(), "All that follows the command's name."));
     }
-    if is_expanded {
-        let declared = document.fields().map(declared_arguments).unwrap_or_default();
+    if let Some(expansion) = expansion {
+        let declared = document.fields().map(expansion.declared_arguments).unwrap_or_default();
         items.extend(
             declared
                 .into_iter()
@@ -186,7 +186,8 @@ fn after_dollar(project: &Project, document: &Document, in_block: bool) -> Vec<I
             (role.plugin.is_some() || !only_in_plugins)
                 && (name != SKILL_DIR || role.kind == Kind::Skill)
         };
-        let known = VARIABLES.iter().filter(|known| applies(known.name, known.only_in_plugins));
+        let known =
+            expansion.variables.iter().filter(|known| applies(known.name, known.only_in_plugins));
         items.extend(known.map(|known| variable(format!("${{{}}}", known.name), known.meaning)));
     }
     if role.targets.any_with(Quirk::DollarMentions) && !in_block {

@@ -4,7 +4,7 @@ use super::brackets::{self, Language};
 use crate::agents::Syntax;
 use crate::syntax::frontmatter::{Closer, split_key};
 use crate::syntax::{Span, line_at, lines};
-use crate::workspace::{Document, Kind};
+use crate::workspace::Document;
 
 pub(super) struct Cursor<'a> {
     pub offset: usize,
@@ -27,7 +27,7 @@ pub(super) fn in_fields(document: &Document, offset: usize) -> Option<Cursor<'_>
         return brackets::cursor(Language::Toml, text, offset);
     }
     let start = match &document.frontmatter {
-        _ if document.kind() == Kind::CodexPolicy => 0,
+        _ if document.kind().syntax() == Syntax::Yaml => 0,
         Some(block) if offset < block.content.start => return None,
         Some(block) if block.closer == Closer::Missing => {
             let between = Span::new(block.content.end, line_at(text, offset).start);

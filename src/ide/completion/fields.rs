@@ -2,9 +2,9 @@
 
 use super::cursor::Cursor;
 use super::{Item, ItemKind, skills, subagents, typed};
-use crate::agents::claude_code::{hooks, tools};
+use crate::agents::fields::tools;
 use crate::agents::fields::{Field, Keys, Shape};
-use crate::agents::{Quirk, Syntax, Target, spec};
+use crate::agents::{Syntax, Target, spec};
 use crate::ide::hover::field_help;
 use crate::syntax::{Span, Type, line_at, line_ending, yaml};
 use crate::workspace::{Document, Kind, Project};
@@ -21,9 +21,9 @@ pub(super) fn complete(
         names.map(|name| Item::new(name, ItemKind::Value)).collect::<Vec<_>>()
     };
     let names_tools = || {
+        let mut all = document.role.targets.iter().filter_map(|it| it.profile().handlers.as_ref());
         cursor.path.last() == Some(&"matcher")
-            && document.role.targets.any_with(Quirk::HooksAndToolRules)
-            && cursor.path.iter().any(|event| hooks::matches_tools(event))
+            && all.any(|handlers| cursor.path.iter().any(|event| (handlers.matches_tools)(event)))
     };
     let items = match (shape, cursor.is_in_value) {
         (Shape::Tools, _)

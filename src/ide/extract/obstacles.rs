@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::agents::claude_code::body::{declared_arguments, inline_commands, positional_arguments};
-use crate::agents::{Quirk, Targets};
+use crate::agents::Targets;
+use crate::agents::expansion::Expansion;
 use crate::menu::Markers;
 use crate::references::Form;
 use crate::rules::literal_dollars;
@@ -25,17 +25,18 @@ pub(super) fn tie(document: &Document, body: Span) -> Option<String> {
 }
 
 pub(super) fn lost_expansion(document: &Document, body: Span) -> Option<String> {
-    let span = first_expansion(document, body, &literal_dollars(document))
-        .filter(|_| is_expanded(document))?;
+    let span =
+        first_expansion(document, expansion_in(document)?, body, &literal_dollars(document))?;
     let written = excerpt(&document.text()[span], 40);
     Some(format!("it has `{written}`, which is expanded only in SKILL.md itself"))
 }
 
 /// What `readers` would take for an argument or a command once `body` is a skill.
 pub(super) fn new_expansion(document: &Document, readers: Targets, body: Span) -> Option<String> {
-    let text = document.text();
-    let price = || positional_arguments(&text[..body.end], body.start).first().map(|it| it.0);
-    let span = first_expansion(document, body, &[]).or_else(price).filter(|_| expands(readers))?;
+    let (text, expansion) = (document.text(), readers.expansion()?);
+    let price =
+        || (expansion.positional_arguments)(&text[..body.end], body.start).first().map(|it| it.0);
+    let span = first_expansion(document, expansion, body, &[]).or_else(price)?;
     Some(format!("it has `{}`, which would be expanded in a skill", excerpt(&text[span], 40)))
 }
 
@@ -48,7 +49,7 @@ pub(super) fn import(project: &Project, document: &Document, body: Span) -> Opti
 
 /// A backslash that guards `$1` in the skill would reach the model from a bundled file.
 pub(super) fn needless_escapes(document: &Document, body: Span) -> Vec<Edit> {
-    if !is_expanded(document) {
+    if expansion_in(document).is_none() {
         return Vec::new();
     }
     let text = &document.text()[body];
@@ -60,18 +61,19 @@ pub(super) fn needless_escapes(document: &Document, body: Span) -> Vec<Edit> {
     escapes.map(|escape| Edit::delete(Span::at(body.start + escape.start, 1))).collect()
 }
 
-fn is_expanded(document: &Document) -> bool {
-    document.kind() == Kind::Skill && expands(document.role.targets)
-}
-
-fn expands(readers: Targets) -> bool {
-    readers.any_with(Quirk::ExpandsBodies)
+fn expansion_in(document: &Document) -> Option<&'static Expansion> {
+    document.role.targets.expansion().filter(|_| document.kind() == Kind::Skill)
 }
 
 /// Apart from the sorted `spared`.
-fn first_expansion(document: &Document, body: Span, spared: &[Span]) -> Option<Span> {
+fn first_expansion(
+    document: &Document,
+    expansion: &Expansion,
+    body: Span,
+    spared: &[Span],
+) -> Option<Span> {
     let (text, markdown) = (&document.text()[..body.end], document.markdown());
-    let names = document.fields().map(declared_arguments).unwrap_or_default();
+    let names = document.fields().map(expansion.declared_arguments).unwrap_or_default();
     let takes_arguments = !names.is_empty() || document.field("argument-hint").is_some();
     let variables = occurrences(&text[body], "$").filter_map(|dollar| {
         let rest = &text[body.start + dollar.end..];
@@ -81,20 +83,22 @@ fn first_expansion(document: &Document, body: Span, spared: &[Span]) -> Option<S
             _ if rest.starts_with("ARGUMENTS") || names.contains(&&rest[..word(rest)]) => {
                 word(rest)
             }
-            _ if rest.starts_with("{CLAUDE_") => 1 + word(&rest[1..]) + 1,
+            _ if rest.strip_prefix('{').is_some_and(|it| it.starts_with(expansion.prefix)) => {
+                1 + word(&rest[1..]) + 1
+            }
             _ => return None,
         };
         let start = body.start + dollar.start;
         Some(Span::new(start, text.floor_char_boundary(start + 1 + length)))
     });
-    let positional = positional_arguments(text, body.start)
+    let positional = (expansion.positional_arguments)(text, body.start)
         .into_iter()
         .filter(|&(_, index)| takes_arguments || index <= LAST_LIKELY_ARGUMENT)
         .map(|(span, _)| span)
         .filter(|span| spared.binary_search(span).is_err());
     let blocks = markdown.code_blocks.iter();
     let run = blocks.filter(|block| body.contains(block.span.start) && block.language == "!");
-    let commands = inline_commands(text, body.start, markdown);
+    let commands = (expansion.inline_commands)(text, body.start, markdown);
     variables.chain(positional).chain(run.map(|block| block.span)).chain(commands).min()
 }
 

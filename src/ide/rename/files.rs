@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::agents::is_agent_folder;
 use crate::ide::distinct_files;
+use crate::vfs::generated::PACKAGES;
 use crate::vfs::paths::{dot_folders, is_markdown, name_of};
 use crate::vfs::{IGNORE_FILE, Node, REPOSITORY_MARKER, SharedPath};
 use crate::workspace::Project;
@@ -52,7 +53,7 @@ fn is_searched(project: &Project, path: &Path) -> bool {
 fn is_private_to_agents(project: &Project, folder: &Path) -> bool {
     let above = dot_folders(folder).take_while(|above| above.starts_with(&project.root));
     above.chain([folder]).any(|at| at != project.root && is_agent_folder(name_of(at)))
-        && name_of(folder) != "node_modules"
+        && name_of(folder) != PACKAGES
         && project.is_ignored(folder)
         && !project.is_excluded(folder, true)
         && !project.files.has_entry(folder, REPOSITORY_MARKER)

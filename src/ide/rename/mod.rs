@@ -18,7 +18,7 @@ use crate::change::{Change, Reason, Rejection};
 use crate::menu::Markers;
 use crate::references::mentions::{self, Doubt, Mention};
 use crate::syntax::{Edit, Encoding, Source, Span, Style, Type, yaml};
-use crate::vfs::paths::{folder_of, has_extension, is_markdown, name_of, normalize, relative};
+use crate::vfs::paths::{folder_of, is_markdown, name_of, normalize, relative};
 use crate::workspace::{Document, FileRole, Kind, Project, Skill};
 
 pub(crate) struct Renaming {
@@ -237,13 +237,7 @@ impl Renamer<'_> {
             return self.project.document_if(path, names_it);
         }
         let source = self.project.files.read(path).ok().filter(|source| names_it(source.text()))?;
-        // As JSON, a script is a file with neither fields nor prose.
-        let kind = if has_extension(path, &["yaml", "yml"]) {
-            Kind::CodexPolicy
-        } else {
-            Kind::ClaudeSettings
-        };
-        Some(Document::new(path, FileRole::plain(kind, Targets::NONE), source))
+        Some(Document::new(path, FileRole::plain(Kind::of_data(path), Targets::NONE), source))
     }
 
     /// Whether a different skill of this name lies at least as near to the file.

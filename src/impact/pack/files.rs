@@ -8,6 +8,7 @@ use crate::agents::Targets;
 use crate::impact::{Change, Direction, Section, Subject, lines};
 use crate::syntax::text::one_line;
 use crate::syntax::{LineIndex, Markdown, hidden};
+use crate::vfs::generated::PACKAGES;
 use crate::vfs::paths::{has_extension, is_markdown, name_of};
 use crate::vfs::{Node, REPOSITORY_MARKER};
 
@@ -42,7 +43,6 @@ const PROGRAMS: [&str; 29] = [
     "wasm",
     "zsh",
 ];
-const PACKAGES: &str = "node_modules";
 
 pub(super) fn programs_and_links(pack: &Pack) -> Vec<Change> {
     let (project, files) = (&pack.project, &pack.project.files);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::commands::{self, Usage};
 use super::words::{path_at, path_words, whole};
 use super::{Holder, Start, Written};
-use crate::agents::claude_code::tools::rules;
+use crate::agents::fields::tools::rules;
 use crate::references::ResolveContext;
 use crate::syntax::{Node, Span, Style};
 

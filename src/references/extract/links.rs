@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::{Holder, SKILL_FOLDER_PREFIXES};
+use super::Holder;
+use crate::agents::expansion::SKILL_FOLDER_PREFIXES;
 use crate::references::Anchor;
 use crate::syntax::{Span, html};
 
@@ -51,8 +52,7 @@ fn local<'a>(
 ) -> Option<Link<'a>> {
     let (text, in_skill) = (document.text(), document.role.skill_folder.as_deref());
     let anchored = SKILL_FOLDER_PREFIXES.iter().find_map(|prefix| written.strip_prefix(prefix));
-    // Cursor writes its links from the project's folder, after a scheme of its own.
-    let from_project = written.strip_prefix("mdc:").filter(|_| document.kind() == Kind::CursorRule);
+    let from_project = document.kind().facts().link_scheme.and_then(|it| written.strip_prefix(it));
     let (written, url) = anchored.or(from_project).map_or((written, url), |rest| (rest, rest));
     if written.is_empty() || is_external(url) || url.starts_with('~') {
         return None;

@@ -11,7 +11,6 @@ mod words;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-pub(crate) use variables::SKILL_FOLDER_PREFIXES;
 pub(super) use words::LONGEST;
 
 use super::ResolveContext;

@@ -1,23 +1,12 @@
 //! The ways in which a text says which folder a path starts from.
 
 use super::Start;
+use crate::agents::expansion::{PLUGIN_ROOT, SKILL_FOLDER_PREFIXES};
 use crate::agents::{SKILL_FILE, Target, Targets};
 use crate::references::ResolveContext;
 use crate::syntax::Span;
 use crate::vfs::paths::name_of;
 use crate::workspace::Document;
-
-/// Ways of writing "this skill's folder" before a path.
-pub(crate) const SKILL_FOLDER_PREFIXES: [&str; 8] = [
-    "${CLAUDE_SKILL_DIR}/",
-    "$CLAUDE_SKILL_DIR/",
-    "{baseDir}/",
-    "${SKILL_DIR}/",
-    "$SKILL_DIR/",
-    "{skill_dir}/",
-    "<skill-dir>/",
-    "<skill_dir>/",
-];
 
 /// The rest of `word`, if its start or the variable before it stands for a known folder.
 pub(super) fn folder_before<'a>(
@@ -48,7 +37,7 @@ fn of_variable<'a>(context: &ResolveContext<'a>, text: &str) -> Option<Start<'a>
     let head = head.trim_end_matches(['}', '>', '"', '\\']);
     let before = head.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c));
     match before.ends_with(['$', '{', '<']).then(|| &head[before.len()..])? {
-        "CLAUDE_PLUGIN_ROOT" if !context.is_about_project => {
+        PLUGIN_ROOT if !context.is_about_project => {
             document.role.plugin.as_deref().map(Start::Variable)
         }
         name if context.is_about_project && is_project_folder(document, name) => {

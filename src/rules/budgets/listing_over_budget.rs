@@ -104,7 +104,7 @@ fn of_plugin(project: &Project, agent: Target, offering: Offering) -> Option<Not
 pub(super) fn overflows(project: &Project) -> Vec<Overflow> {
     let mut folders: BTreeMap<&Path, Targets> = BTreeMap::new();
     for file in project.index.files().iter().filter(|file| file.role.kind.is_invocable()) {
-        let is_command = file.role.kind == Kind::ClaudeCommand && file.role.plugin.is_none();
+        let is_command = file.role.kind.is_command() && file.role.plugin.is_none();
         let agents = file.role.targets.among(if is_command {
             Targets::ALL
         } else {

@@ -1,12 +1,12 @@
 use std::path::Path;
 
 use super::handlers;
-use crate::agents::claude_code::body::SKILL_DIR;
 use crate::agents::configuration::Handlers;
+use crate::agents::expansion::{PLUGIN_ROOT, SKILL_DIR};
 use crate::rules::prelude::*;
 use crate::syntax::{Style, shell};
-use crate::vfs::paths::normalize;
-use crate::vfs::paths::{has_extension, relative};
+use crate::vfs::generated::is_generated;
+use crate::vfs::paths::{has_extension, normalize, relative};
 
 rule! {
     /// A hook's command names a script that will not be there.
@@ -32,8 +32,6 @@ rule! {
 }
 
 const SCRIPTS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "ts", "ps1", "rb"];
-/// Folders that a build or an installer fills.
-const GENERATED: [&str; 6] = ["dist", "build", "target", "node_modules", ".venv", "vendor"];
 
 const FLOW_REACH: usize = 1000;
 
@@ -75,7 +73,8 @@ fn script_in(line: &str) -> Option<Span> {
     let words = &commands.first()?.words;
     let program = &line[*words.first()?];
     // The project's own launcher finds its arguments in its own way.
-    let is_launcher = program.contains("CLAUDE_") && !is_generated(program);
+    let is_anchored = Targets::ALL.expansion().is_some_and(|it| program.contains(it.prefix));
+    let is_launcher = is_anchored && !is_generated(program);
     let is_test = line.trim_start().starts_with("if ") || matches!(program, "[" | "[[" | "test");
     // Only the program and its first arguments: a later word may be an output, or follow a `cd`.
     let first = words.iter().take(if is_test {
@@ -111,10 +110,6 @@ fn literal(line: &str, word: Span) -> String {
     shell::value(line, word).replace(['{', '}'], "")
 }
 
-fn is_generated(path: &str) -> bool {
-    path.split('/').any(|folder| GENERATED.contains(&folder))
-}
-
 /// The message, and the path that would work.
 fn problem(
     checker: &Checker<'_>,
@@ -125,12 +120,13 @@ fn problem(
 ) -> Option<(String, Option<String>)> {
     let Checker { project, document, .. } = *checker;
     let working = document.role.working_folder(project, &document.path);
+    let own_folder = agent.profile().folder;
     // A plugin's repository has settings of its own, which are no part of the plugin.
     let is_projects_own = document.kind().configuration().is_some()
-        || document.path.starts_with(working.join(".claude"));
+        || own_folder.is_some_and(|own| document.path.starts_with(working.join(own)));
     let plugin = document.role.plugin.as_deref().filter(|_| !is_projects_own);
     let (variables, home) =
-        plugin.map_or((format.project_variables, working), |it| (&["CLAUDE_PLUGIN_ROOT"], it));
+        plugin.map_or((format.project_variables, working), |it| (&[PLUGIN_ROOT], it));
     let start =
         variables.first().map_or(format!("${TOP_OF_REPOSITORY}"), |it| format!("${{{it}}}"));
     let anchored = |path: &Path| format!("{start}/{}", relative(&normalize(path), home));
@@ -174,7 +170,8 @@ fn problem(
         .into_iter()
         .find(|path| project.files.is_file(path))
     else {
-        let is_own = script.trim_start_matches("./").starts_with(".claude/");
+        let is_own = own_folder
+            .is_some_and(|own| Path::new(script.trim_start_matches("./")).starts_with(own));
         // A bare name may be found on `PATH`, and an ignored file may be made by a build.
         let is_in_project = document.kind().configuration().is_some()
             && script.contains('/')

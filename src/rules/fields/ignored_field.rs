@@ -38,13 +38,14 @@ fn check(checker: &mut Checker<'_>) {
             "permissionMode" if entry.value.text() == Some("default") => {}
             name if field.is_ignored => {
                 let message = format!(
-                    "{} `{name}` in a plugin's subagent, by its documentation. Remove it, or ship the file for `.claude/agents`.",
-                    readers.doing("ignore")
+                    "{} `{name}` in a plugin's subagent, by its documentation. Remove it, or ship the file for `{}`.",
+                    readers.doing("ignore"),
+                    Kind::of_subagent(false).home_folder().unwrap_or_default().0
                 );
                 checker.report(span, message);
             }
             "disable-model-invocation" => still_fires(checker, span, field),
-            "paths" if document.kind() == Kind::ClaudeCommand => {
+            "paths" if document.kind().is_command() => {
                 let message = format!(
                     "{} `paths` in a command, which is always listed. Make it a skill.",
                     checker.targets().doing("ignore")

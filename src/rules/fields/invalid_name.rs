@@ -1,5 +1,4 @@
 use super::{is_literal, set_value};
-use crate::agents::claude_code::subagents;
 use crate::agents::spec;
 use crate::rules::prelude::*;
 use crate::syntax::Style;
@@ -31,9 +30,9 @@ fn check(checker: &mut Checker<'_>) {
     else {
         return;
     };
-    if document.kind() == Kind::ClaudeSubagent
+    if let Some(name_problem) = document.kind().facts().name_problem
         && entry.value.style() != Some(Style::Recovered)
-        && let Some(problem) = entry.value.text().and_then(subagents::name_problem)
+        && let Some(problem) = entry.value.text().and_then(name_problem)
     {
         let message = format!(
             "The name {problem}, so {} the subagent. Use a few small letters and hyphens.",

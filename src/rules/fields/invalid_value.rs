@@ -1,7 +1,6 @@
 use rustc_hash::FxHashSet;
 
 use super::{is_literal, judged_tables};
-use crate::agents::claude_code::frontmatter::flag;
 use crate::agents::fields::validate::mismatch;
 use crate::agents::fields::{Field, Shape};
 use crate::agents::manifests::FlawKind;
@@ -30,7 +29,7 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let needs_fields = matches!(checker.document.kind(), Kind::Skill | Kind::ClaudeSubagent);
+    let needs_fields = checker.document.kind().facts().needs_fields;
     for table in judged_tables(checker.document) {
         for (entry, field) in table
             .known()
@@ -104,7 +103,7 @@ fn makes_agents_drop(checker: &mut Checker<'_>, entry: &Entry) -> bool {
 /// Reports a value that is fine with other agents, or merely ignored by them.
 fn is_refused(checker: &mut Checker<'_>, entry: &Entry, wanted: &str) -> bool {
     let (text, value) = (checker.text(), &entry.value);
-    let fix = match flag(value) {
+    let fix = match value.flag() {
         Some(meant) if wanted.contains("`true`") => {
             Some(Fix::change_to(value.span, &meant.to_string()))
         }

@@ -27,7 +27,7 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let document = checker.document;
+    let (document, facts) = (checker.document, checker.document.kind().facts());
     flaws::report_kind(checker, FlawKind::Missing);
     for table in judged_tables(document).iter().filter(|table| table.map.ty() == Type::Map) {
         if checker.is_skill() && table.format.is_some() {
@@ -41,23 +41,22 @@ fn check(checker: &mut Checker<'_>) {
             .filter(|field| field.if_missing.is_some() && lacks(table, field.name))
             .map(|field| field.name)
             .collect();
-        let is_described = document.kind() == Kind::PluginSubagent
-            && table.format.is_some()
-            && document.field_text("when_to_use").is_some();
+        let is_described = table.format.is_some()
+            && facts.second_description.is_some_and(|key| document.field_text(key).is_some());
         let Some(&first) = missing.first().filter(|_| !is_described) else { continue };
         let names = listed(missing.iter().map(|name| format!("`{name}`")), "or");
         let (agents, span) = (checker.targets().agents(), span_for(document, table, first));
         let is_blank =
             |name: &&str| table.map.get(name).and_then(Node::text).is_some_and(|it| !it.is_empty());
         match table.format {
-            Some(_) if document.kind() == Kind::ClaudeSubagent && missing.iter().all(is_blank) => {
+            Some(_) if facts.needs_fields && missing.iter().all(is_blank) => {
                 let message = format!(
                     "The `{first}` is blank, so {} the subagent without one. Fill it in.",
                     agents.doing("list")
                 );
                 checker.report(span, message).severity(Severity::Warning)
             }
-            Some(_) if document.kind() == Kind::ClaudeSubagent => checker.report(
+            Some(_) if facts.needs_fields => checker.report(
                 span,
                 format!("There is no {names}, so {} the subagent. Add it.", agents.doing("drop")),
             ),

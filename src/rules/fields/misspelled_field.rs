@@ -1,4 +1,5 @@
 use super::bare_key;
+use super::is_allowed;
 use crate::agents::fields;
 use crate::agents::fields::validate::mismatch;
 use crate::agents::manifests::FlawKind;
@@ -25,12 +26,11 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let (project, text, targets) = (checker.project, checker.text(), checker.targets());
+    let (text, targets) = (checker.text(), checker.targets());
     flaws::report_kind(checker, FlawKind::Misspelt);
     for table in checker.document.tables().iter().filter(|table| !table.has_costs) {
         let mut taken: Vec<&str> = table.known().map(|(_, field)| field.name).collect();
-        for entry in
-            table.unknown().filter(|entry| !project.config.allow_fields.contains(&entry.key))
+        for entry in table.unknown().filter(|entry| !is_allowed(checker, entry)).collect::<Vec<_>>()
         {
             let Some(meant) = table.meant_by(&entry.key) else { continue };
             let (is_free, is_mix_up) =
@@ -63,7 +63,10 @@ fn check(checker: &mut Checker<'_>) {
                     .agents();
                 let effect = if meant == "tools" && checker.document.kind().is_subagent() {
                     ", so the subagent gets every tool"
-                } else if is_essential && checker.document.kind() == Kind::ClaudeSubagent {
+                } else if is_essential
+                    && checker.document.kind().is_subagent()
+                    && checker.document.kind().facts().needs_fields
+                {
                     ", so it drops the subagent"
                 } else {
                     ""

@@ -5,17 +5,14 @@ mod hook_timeout_unit;
 mod ignored_field;
 mod ineffective_negation;
 mod invalid_name;
-pub(super) mod invalid_tool_rule;
 mod invalid_value;
 mod listing_text_too_long;
 mod missing_field;
 mod misspelled_field;
 mod name_mismatch;
 mod never_loaded;
-mod overruled_denial;
 mod skill_dropped;
 mod skipped_mcp_server;
-mod unfilled_placeholder;
 mod unknown_field;
 mod unmatchable_glob;
 mod unmatched_glob;
@@ -23,6 +20,7 @@ mod unset_hook_variable;
 mod upload_rejected;
 
 use super::prelude::*;
+use super::{claude_code, gemini, opencode};
 use crate::agents::configuration::Handlers;
 use crate::agents::fields::{Shape, Table, find};
 
@@ -37,8 +35,8 @@ pub(super) static RULES: &[&Rule] = &[
     &listing_text_too_long::RULE,
     &ignored_field::RULE,
     &never_loaded::RULE,
-    &invalid_tool_rule::RULE,
-    &overruled_denial::RULE,
+    &claude_code::invalid_tool_rule::RULE,
+    &opencode::overruled_denial::RULE,
     &unmatchable_glob::RULE,
     &ineffective_negation::RULE,
     &unmatched_glob::RULE,
@@ -47,12 +45,15 @@ pub(super) static RULES: &[&Rule] = &[
     &hook_timeout_unit::RULE,
     &unset_hook_variable::RULE,
     &skipped_mcp_server::RULE,
-    &unfilled_placeholder::RULE,
+    &gemini::unfilled_placeholder::RULE,
     &upload_rejected::RULE,
     &skill_dropped::RULE,
 ];
 
-fn fields_shaped<'a>(checker: &Checker<'a>, is_wanted: fn(Shape) -> bool) -> Vec<&'a Entry> {
+pub(super) fn fields_shaped<'a>(
+    checker: &Checker<'a>,
+    is_wanted: fn(Shape) -> bool,
+) -> Vec<&'a Entry> {
     let tables = checker.document.tables();
     let known = tables.iter().flat_map(Table::known);
     known.filter(|(_, field)| is_wanted(field.shape)).map(|(entry, _)| entry).collect()
@@ -61,7 +62,7 @@ fn fields_shaped<'a>(checker: &Checker<'a>, is_wanted: fn(Shape) -> bool) -> Vec
 /// The agent that runs this file's hooks, how it does so, and their handlers.
 fn handlers<'a>(checker: &Checker<'a>) -> Option<(Target, &'static Handlers, Vec<&'a Node>)> {
     let document = checker.document;
-    let (agent, events) = match checker.reader_with(Quirk::HooksAndToolRules) {
+    let (agent, events) = match checker.readers().first_with(Quirk::HooksInFrontmatter) {
         _ if document.kind().is_markdown() && document.field("hooks").is_none() => return None,
         Some(agent) => (agent, fields_shaped(checker, |shape| matches!(shape, Shape::Hooks))),
         None => {
@@ -80,8 +81,15 @@ fn judged_tables(document: &Document) -> Vec<Table<'_>> {
     tables
 }
 
+/// Whether a key that the table lacks is one of a target's own, or the configuration lists it.
+fn is_allowed(checker: &Checker<'_>, entry: &Entry) -> bool {
+    let readers = checker.targets().whose(|profile| profile.skill_fields.contains(&&*entry.key));
+    checker.is_skill() && !readers.is_empty()
+        || checker.project.config.allow_fields.contains(&entry.key)
+}
+
 /// A key without its quotes.
-fn bare_key(text: &str, entry: &Entry) -> Span {
+pub(super) fn bare_key(text: &str, entry: &Entry) -> Span {
     Span::of(text, text[entry.key_span].trim_matches(['"', '\'']))
 }
 

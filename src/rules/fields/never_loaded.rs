@@ -1,4 +1,3 @@
-use crate::agents::claude_code::frontmatter::flag;
 use crate::rules::prelude::*;
 
 rule! {
@@ -30,20 +29,21 @@ fn check(checker: &mut Checker<'_>) {
             || document.field_text(key).is_some()
             || document.field(key).is_some_and(|entry| !entry.value.items().is_empty())
     };
-    let lacking = match document.kind() {
-        Kind::CopilotInstructions if !has("applyTo") && !has("description") => {
-            Some("`applyTo` and no `description`")
-        }
-        Kind::CursorRule if document.frontmatter.is_none() => Some("frontmatter"),
-        _ => None,
+    let facts = document.kind().facts();
+    let is_unscoped = match facts.scoped_by {
+        [] => document.frontmatter.is_none(),
+        keys => !keys.iter().any(|key| has(key)),
     };
-    if let Some(lacking) = lacking {
-        let message = format!("With no {lacking}, {}", document.kind().facts().if_unscoped);
+    if is_unscoped && !facts.if_unscoped.is_empty() {
+        let keys: Vec<String> = facts.scoped_by.iter().map(|key| format!("`{key}`")).collect();
+        let lacking =
+            if keys.is_empty() { "frontmatter".to_owned() } else { keys.join(" and no ") };
+        let message = format!("With no {lacking}, {}", facts.if_unscoped);
         checker.report(document.first_line(), message);
     }
     let agents = checker.targets().with(Quirk::HidesFromUsers);
     if let Some(entry) =
-        document.field("user-invocable").filter(|entry| flag(&entry.value) == Some(false))
+        document.field("user-invocable").filter(|entry| entry.value.flag() == Some(false))
         && document.kind().is_invocable()
         && document.is_manual_only()
         && !agents.is_empty()

@@ -1,5 +1,5 @@
+use crate::agents::fields::find;
 use crate::agents::manifests::{Correction, Flaw, FlawKind};
-use crate::rules::body::and_more;
 use crate::rules::flaws;
 use crate::rules::prelude::*;
 
@@ -21,7 +21,10 @@ rule! {
 fn check(checker: &mut Checker<'_>) {
     let document = checker.document;
     let Some(agent) = document.kind().owner() else { return };
-    let servers = document.field("mcpServers").filter(|_| document.kind() == Kind::ClaudeMcp);
+    let servers = agent.profile().mcp.as_ref().and_then(|registry| {
+        let known = find(document.kind().configuration()?.root().shape.fields(), registry.key)?;
+        document.field(known.name)
+    });
     for server in servers.into_iter().flat_map(|all| all.value.entries()) {
         if agent.profile().reserved_servers.contains(&server.key.as_str()) {
             let message = format!(

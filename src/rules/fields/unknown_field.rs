@@ -1,4 +1,5 @@
 use super::bare_key;
+use super::is_allowed;
 use crate::agents::fields::{self, Table};
 use crate::agents::manifests::FlawKind;
 use crate::rules::flaws;
@@ -30,7 +31,7 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let (project, document) = (checker.project, checker.document);
+    let document = checker.document;
     flaws::report_kind(checker, FlawKind::Unknown);
     let Some(table) = document.tables().into_iter().next().filter(|it| !it.has_costs) else {
         return;
@@ -44,11 +45,12 @@ fn check(checker: &mut Checker<'_>) {
     // Lines of pasted prose, such as `user: …`, only look like keys.
     let mut broken = document.frontmatter.iter().flat_map(|block| &block.broken);
     let prose = broken.find(|&&line| split_key(&document.text()[line]).is_none());
-    for entry in table.unknown().filter(|entry| {
-        !project.config.allow_fields.contains(&entry.key)
+    let unknown = table.unknown().filter(|entry| {
+        !is_allowed(checker, entry)
             && table.meant_by(&entry.key).is_none()
             && prose.is_none_or(|prose| entry.key_span.start < prose.start)
-    }) {
+    });
+    for entry in unknown.collect::<Vec<_>>() {
         let has_metadata = fields::find(format.fields(), "metadata").is_some();
         let advice = if has_metadata { "Move it under `metadata`" } else { "Remove it" };
         let agents = checker.targets().agents();

@@ -19,7 +19,6 @@ rule! {
     "unset-hook-variable", Warning, Check::File(Stage::Fields, check)
 }
 
-const AGENTS: [&str; 5] = ["CLAUDE_", "CODEX_", "GEMINI_", "COPILOT_", "CURSOR_"];
 /// How the names start, after an agent's prefix, that people expect to hold a part of the event.
 const PARTS_OF_EVENTS: [&str; 8] = [
     "TOOL_",
@@ -83,7 +82,7 @@ fn sets(line: &str, name: &str) -> bool {
 
 /// What to do about this variable, if it is one that people wrongly expect.
 fn advice(format: &Handlers, name: &str) -> Option<String> {
-    let part = AGENTS.iter().find_map(|prefix| name.strip_prefix(prefix));
+    let part = without_agent(name);
     let starts_with = |name: &str, starts: &[&str]| starts.iter().any(|it| name.starts_with(it));
     if part.is_some_and(|part| starts_with(part, &PARTS_OF_EVENTS))
         || starts_with(name, &UNPREFIXED)
@@ -97,6 +96,13 @@ fn advice(format: &Handlers, name: &str) -> Option<String> {
 }
 
 fn is_project_folder(name: &str) -> bool {
-    let part = AGENTS.iter().find_map(|prefix| name.strip_prefix(prefix));
+    let part = without_agent(name);
     matches!(part, Some("PROJECT_DIR" | "PROJECT_ROOT"))
+}
+
+/// What follows an agent's name, as in `CODEX_PROJECT_DIR`.
+fn without_agent(name: &str) -> Option<&str> {
+    let (first, rest) = name.split_once('_')?;
+    let is_it = |id: &str| id.split('-').next().is_some_and(|word| word.to_uppercase() == first);
+    (!Targets::ALL.whose(|it| it.folder.is_some() && is_it(it.id)).is_empty()).then_some(rest)
 }

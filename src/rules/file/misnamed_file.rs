@@ -35,7 +35,7 @@ fn check(checker: &mut Checker<'_>) {
     let who = if is_recorded { agents.to_string() } else { agents.as_documented() };
     let is_certain = !agents.among(Targets::MODELLED).is_empty() && who == agents.to_string();
     // Workflows keep the plain prompts that they send in the same folder.
-    let may_be_data = Kind::of_path(proper).is_some_and(|named| named.kind == Kind::CopilotPrompt)
+    let may_be_data = Kind::of_path(proper).is_some_and(|named| named.kind.facts().shares_folder)
         && document.frontmatter.is_none();
     let is_manual_page = name.eq_ignore_ascii_case("skills.md")
         && relative(document.folder(), &project.root).split('/').any(|folder| folder == "docs");

@@ -22,7 +22,7 @@ fn check(checker: &mut Checker<'_>) {
     let (document, text) = (checker.document, checker.text());
     let Some(root) = document
         .fields()
-        .filter(|_| document.kind().format().is_some() && document.kind() != Kind::CursorRule)
+        .filter(|_| document.kind().format().is_some() && !document.kind().has_bare_header())
     else {
         return;
     };

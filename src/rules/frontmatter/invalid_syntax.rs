@@ -1,7 +1,7 @@
 use super::diagnosis::{Diagnosis, diagnose, mark_before_key, trailing_comma, unexplained};
 use super::is_field;
+use crate::agents::Model;
 use crate::agents::Syntax;
-use crate::agents::claude_code::escapes::open_escape;
 use crate::rules::prelude::*;
 use crate::syntax::frontmatter::split_key;
 use crate::syntax::{Encoding, Source};
@@ -86,8 +86,10 @@ fn check(checker: &mut Checker<'_>) {
 fn cuts_description(checker: &Checker<'_>, span: Span) -> Option<Target> {
     let description =
         checker.document.fields()?.get("description").filter(|_| checker.is_skill())?;
-    let control = open_escape(description.text()?)?;
-    let is_here =
-        description.span.contains(span.start) && checker.text()[span].starts_with(control);
-    checker.reader_with(Quirk::StripsEscapes).filter(|_| is_here)
+    let cuts = |&(_, model): &(Target, &dyn Model)| {
+        let control = description.text().and_then(|text| model.ends_description_at(text));
+        control.is_some_and(|control| checker.text()[span].starts_with(control))
+    };
+    let (agent, _) = checker.readers().models().find(cuts)?;
+    description.span.contains(span.start).then_some(agent)
 }

@@ -7,7 +7,6 @@ mod lost_first_word;
 mod misplaced_frontmatter;
 mod missing_frontmatter;
 mod quoting;
-mod second_frontmatter;
 mod unclosed_frontmatter;
 
 use crate::agents::fields;
@@ -19,7 +18,7 @@ pub(super) static RULES: &[&super::Rule] = &[
     &missing_frontmatter::RULE,
     &misplaced_frontmatter::RULE,
     &unclosed_frontmatter::RULE,
-    &second_frontmatter::RULE,
+    &super::cursor::second_frontmatter::RULE,
     &invalid_syntax::RULE,
     &cut_at_dashes::RULE,
     &cut_at_hash::RULE,
@@ -32,7 +31,7 @@ pub(super) fn is_prose(key: &str) -> bool {
     key.ends_with("description") || matches!(key, "when_to_use" | "argument-hint" | "compatibility")
 }
 
-fn is_field(kind: Kind, key: &str) -> bool {
+pub(super) fn is_field(kind: Kind, key: &str) -> bool {
     kind.format().is_some_and(|format| fields::find(format.fields(), key).is_some())
 }
 

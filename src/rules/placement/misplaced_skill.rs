@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::as_one;
 use crate::agents::SKILL_FILE;
+use crate::agents::is_plugin;
 use crate::rules::prelude::*;
 use crate::vfs::paths::{folder_of, name_of};
 use crate::workspace::AgentFile;
@@ -75,8 +76,7 @@ fn is_part_of_something(project: &Project, file: &AgentFile) -> bool {
     let is_below_root = |folder: &&Path| Some(*folder) != file.role.installed_in.as_deref();
     let mut above = folder_of(&file.path).ancestors().take_while(is_below_root).skip(1);
     above.any(|folder| {
-        project.files.exists(&folder.join(SKILL_FILE))
-            || project.files.exists(&folder.join(".claude-plugin"))
+        project.files.exists(&folder.join(SKILL_FILE)) || is_plugin(&project.files, folder)
     })
 }
 

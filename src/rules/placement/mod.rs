@@ -4,7 +4,6 @@ mod duplicate_name;
 mod hidden_agents_md;
 mod leaves_skill_folder;
 mod misplaced_skill;
-mod shadowed_builtin;
 mod shared_trigger;
 mod skipped_by_installer;
 mod unloaded_agents_md;
@@ -26,7 +25,7 @@ pub(super) static RULES: &[&Rule] = &[
     &drifted_mirror::RULE,
     &competing_description::RULE,
     &shared_trigger::RULE,
-    &shadowed_builtin::RULE,
+    &super::claude_code::shadowed_builtin::RULE,
     &hidden_agents_md::RULE,
     &unloaded_agents_md::RULE,
     &unreached_by_target::RULE,

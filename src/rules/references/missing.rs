@@ -8,7 +8,6 @@ use super::{MOST_SUGGESTIONS, absence, grouped};
 use crate::agents::SKILL_FILE;
 use crate::menu::Markers;
 use crate::references::{FileReference, Form, ResolveContext, Tier};
-use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 use crate::vfs::paths::{folder_of, name_of};
 

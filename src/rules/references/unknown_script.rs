@@ -1,6 +1,5 @@
 use super::{MOST_SUGGESTIONS, absence, grouped};
 use crate::references::Tier;
-use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 use crate::vfs::paths::folder_of;
 use crate::workspace::tasks::Runner;

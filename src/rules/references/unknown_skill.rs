@@ -2,7 +2,6 @@ use super::{absence, grouped};
 use crate::agents::SKILL_FILE;
 use crate::menu::Markers;
 use crate::references::{ResolveContext, Tier, skills};
-use crate::rules::body::and_more;
 use crate::rules::prelude::*;
 
 rule! {
@@ -93,7 +92,7 @@ fn unprefixed_subagents(checker: &mut Checker<'_>) {
             named.filter_map(|(_, path)| Some(&project.index.file(path)?.role)).collect();
         let is_own = roles.iter().any(|role| role.plugin.as_deref() == Some(plugin));
         if !is_own
-            || roles.iter().any(|role| role.kind != Kind::PluginSubagent)
+            || roles.iter().any(|role| !role.kind.is_plugin_part())
             || ResolveContext::of(project, document).is_about_project
         {
             continue;
@@ -142,7 +141,10 @@ fn is_unloaded(project: &Project, document: &Document, name: &str) -> bool {
 /// A workflow is started like a skill, under the name that its script declares.
 fn is_workflow(project: &Project, document: &Document, name: &str) -> bool {
     let working = document.role.working_folder(project, &document.path);
-    let owners = project.plugin_of(document.folder()).into_iter().chain([working.join(".claude")]);
+    // An agent's own folder is laid out like its plugins.
+    let hosts = Targets::ALL.whose(|profile| profile.plugin_marker.is_some());
+    let own = hosts.iter().filter_map(|agent| Some(working.join(agent.profile().folder?)));
+    let owners = project.plugin_of(document.folder()).into_iter().chain(own);
     owners.map(|owner| owner.join("workflows")).any(|folder| {
         let scripts = project
             .files

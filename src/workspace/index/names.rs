@@ -87,7 +87,7 @@ impl Names {
 
 fn subagent_name(project: &Project, path: &Path) -> Option<String> {
     project.cached_for(path, |project, path| {
-        let role = FileRole::plain(Kind::ClaudeSubagent, Targets::NONE);
+        let role = FileRole::plain(Kind::of_subagent(false), Targets::NONE);
         let document = Document::new(path, role, project.files.read(path).ok()?);
         document.field_text("name").map(str::to_owned)
     })

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Matcher, first_braces};
+use super::Matcher;
 use crate::agents::Defect;
 use crate::agents::globs::choices;
+use crate::agents::globs::first_braces;
 use crate::vfs::paths::name_of;
 
 /// Each negation is tried against each other glob, so a longer list is not judged.

@@ -12,7 +12,7 @@ use crate::agents::discovery::{Finder, Search};
 use crate::agents::manifests::paths::{not_found, written_from};
 use crate::agents::manifests::schema::quoted;
 use crate::agents::manifests::{Correction, Flaw, FlawKind, Manifest, NamedPath, Packaging};
-use crate::agents::{SKILL_FILE, codex};
+use crate::agents::{SKILL_FILE, Targets};
 use crate::syntax::text::some_of;
 use crate::syntax::{Edit, Node, Span, Type, json};
 use crate::vfs::Snapshot;
@@ -124,7 +124,10 @@ fn of_offer(files: &Snapshot, marketplace: &Marketplace<'_>, offer: &Offer) -> V
     }));
     flaws.extend(idle_hooks(&offer.entry));
     if let Some(name) = offer.entry.get("name") {
-        flaws.extend(codex::plugin::other_name(files, marketplace.root, root, name));
+        let readers = Targets::MODELLED.models();
+        flaws.extend(
+            readers.filter_map(|(_, it)| it.offered_name_flaw(files, marketplace.root, root, name)),
+        );
     }
     if let Some(manifest) = text.and_then(|text| json::parse(text.text()).root) {
         let flaw = other_version(&offer.entry, &manifest);

@@ -1,4 +1,4 @@
-use super::is_field;
+use crate::rules::frontmatter::is_field;
 use crate::rules::prelude::*;
 use crate::syntax::Frontmatter;
 

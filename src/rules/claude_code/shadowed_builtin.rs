@@ -1,3 +1,4 @@
+use super::AGENT;
 use crate::rules::prelude::*;
 
 rule! {
@@ -31,15 +32,13 @@ fn check(checker: &mut Checker<'_>) {
         }
         _ => return,
     };
-    if let Some(agent) =
-        checker.targets().whose(|profile| (profile.has_command)(name)).iter().next()
-    {
+    if checker.targets().among(AGENT).have_command(name) {
         let span =
             document.field("name").map_or_else(|| document.first_line(), Entry::visible_span);
         let message = format!(
-            "This replaces the built-in `/{name}` of {agent}. Rename it, \
+            "This replaces the built-in `/{name}` of {AGENT}. Rename it, \
              unless that is the aim."
         );
-        checker.report(span, message).agents(agent);
+        checker.report(span, message).agents(AGENT);
     }
 }

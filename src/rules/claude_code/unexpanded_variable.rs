@@ -1,9 +1,8 @@
 use std::collections::BTreeMap;
 
-use super::and_more;
-use crate::agents::claude_code::body::{
-    SKILL_DIR, VARIABLES, declared_arguments, variable_meant_by,
-};
+use super::AGENT;
+use crate::agents::claude_code::body::{VARIABLES, declared_arguments, variable_meant_by};
+use crate::agents::expansion::SKILL_DIR;
 use crate::rules::prelude::*;
 
 rule! {
@@ -53,7 +52,7 @@ fn check(checker: &mut Checker<'_>) {
         if text.contains(&format!("{name}=")) {
             continue;
         }
-        let expanding = checker.targets().first_with(Quirk::ExpandsBodies);
+        let expanding = checker.targets().among(AGENT).only();
         let agents = expanding.map_or_else(|| checker.targets().agents(), Targets::from);
         let advice = better.as_ref().map_or_else(
             || {
@@ -113,13 +112,13 @@ fn problem(
 ) -> Option<(String, Option<String>)> {
     let role = &checker.document.role;
     let (name, has_braces) = (written.trim_matches(['$', '{', '}']), written.ends_with('}'));
-    if !checker.targets().any_with(Quirk::ExpandsBodies) {
+    if !checker.targets().has(AGENT) {
         let is_expanded_elsewhere = written == "$ARGUMENTS" || has_braces && name == SKILL_DIR;
         let is_made_up = is_path && name != SKILL_DIR && variable_meant_by(name) == Some(SKILL_DIR);
         let cause = if is_made_up {
             ", and nothing sets it".to_owned()
         } else {
-            format!("; only {} it", Targets::ALL.with(Quirk::ExpandsBodies).doing("replace"))
+            format!("; only {AGENT} replaces it")
         };
         return (is_made_up || is_expanded_elsewhere && role.installed_in.is_some())
             .then_some((cause, None));

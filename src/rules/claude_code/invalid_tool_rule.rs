@@ -1,8 +1,9 @@
 use rustc_hash::FxHashSet;
 
-use super::fields_shaped;
+use super::reader;
 use crate::agents::claude_code::{frontmatter, tools};
 use crate::agents::fields::{Field, Shape};
+use crate::rules::fields::fields_shaped;
 use crate::rules::prelude::*;
 use crate::syntax::Style;
 
@@ -25,7 +26,7 @@ rule! {
 }
 
 fn check(checker: &mut Checker<'_>) {
-    let Some(agent) = checker.reader_with(Quirk::HooksAndToolRules) else { return };
+    let Some(agent) = reader(checker) else { return };
     let text = checker.text();
     for entry in fields_shaped(checker, |shape| {
         matches!(shape, Shape::Tools | Shape::ListOf(Field { shape: Shape::Tools, .. }))
@@ -91,7 +92,7 @@ fn report_broken_list(checker: &mut Checker<'_>, agent: Target, entry: &Entry) {
     checker.report(entry.value.span, message).agents(agent);
 }
 
-pub(in crate::rules) fn is_reported(agent: Target, allowing_rule: &str) -> bool {
+pub(super) fn is_reported(agent: Target, allowing_rule: &str) -> bool {
     problem(agent, allowing_rule, true).is_some()
 }
 

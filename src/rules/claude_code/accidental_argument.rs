@@ -1,4 +1,4 @@
-use super::expanded_by;
+use super::{AGENT, expanded_by};
 use crate::agents::claude_code::body::{declared_arguments, positional_arguments};
 use crate::rules::prelude::*;
 
@@ -137,7 +137,7 @@ fn check(checker: &mut Checker<'_>) {
         return;
     };
     // Other agents leave the backslash in.
-    let is_harmless = checker.targets().are_all(Quirk::ExpandsBodies);
+    let is_harmless = checker.targets().only() == Some(AGENT);
     let is_certain = accidents.iter().all(|&(.., used)| used == Use::Price);
     let can_escape =
         !is_mixed && accidents.iter().all(|(span, ..)| !text[..span.start].ends_with('\\'));

@@ -1,8 +1,8 @@
 use super::accidental_command::is_accident;
-use super::{and_more, runs_commands_in};
+use super::invalid_tool_rule;
+use super::runs_commands_in;
 use crate::agents::claude_code::body::inline_commands;
 use crate::agents::claude_code::tools;
-use crate::rules::fields::invalid_tool_rule;
 use crate::rules::prelude::*;
 use crate::syntax::{json, shell};
 

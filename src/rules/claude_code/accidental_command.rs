@@ -1,4 +1,4 @@
-use super::{and_more, runs_commands_in};
+use super::runs_commands_in;
 use crate::agents::claude_code::body::{former_inline_command, inline_commands};
 use crate::rules::prelude::*;
 

@@ -1,0 +1,3 @@
+//! The rules that are about OpenCode alone.
+
+pub(super) mod overruled_denial;
