@@ -35,7 +35,7 @@ def commands(binary: str, home: Path, folder: Path, skill: Path, runs: int) -> d
         "diff": ["diff", "HEAD"],
         "inspect": ["inspect", str(skill.parent)],
         "sync": ["sync"],
-        "rename": ["rename", str(skill.parent), f"{name}-two", "--diff"],
+        "rename": ["rename", str(skill.parent), "timed-name", "--diff"],
         "move-section": ["move-section", str(skill), "Timed section", "--diff"],
         "menu": ["menu"],
         "search": ["search", "review a change"],
@@ -75,7 +75,7 @@ def requests(binary: str, home: Path, folder: Path, skill: Path, runs: int) -> d
             "documentLink": document,
             "documentSymbol": document,
             "references": name | {"context": {"includeDeclaration": True}},
-            "rename": name | {"newName": f"{skill.parent.name}-two"},
+            "rename": name | {"newName": "timed-name"},
         }
         asked = {label: (f"textDocument/{label}", params) for label, params in named.items()}
         asked["workspace/symbol"] = ("workspace/symbol", {"query": "re"})

@@ -36,7 +36,9 @@ class Server:
         )
         threading.Thread(target=self.read, daemon=True).start()
         workspace = {"rootUri": folder.as_uri(), "workspaceFolders": [{"uri": folder.as_uri(), "name": "bench"}]}
-        self.ask("initialize", processId=None, capabilities={"window": {"workDoneProgress": True}}, **workspace)
+        edits = {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename", "delete"]}}
+        abilities = {"window": {"workDoneProgress": True}, "workspace": edits}
+        self.ask("initialize", processId=None, capabilities=abilities, **workspace)
         self.send(method="initialized", params={})
         document = {"uri": self.uri, "languageId": "markdown", "version": 1, "text": self.text}
         self.send(method="textDocument/didOpen", params={"textDocument": document})
@@ -87,7 +89,9 @@ class Server:
     def ask(self, method: str, **params: Any) -> Any:
         self.requests += 1
         self.send(id=self.requests, method=method, params=params)
-        return self.wait_for(lambda message: "method" not in message and message.get("id") == self.requests)["result"]
+        answer = self.wait_for(lambda message: "method" not in message and message.get("id") == self.requests)
+        assert "result" in answer, f"{method}: {answer}"
+        return answer["result"]
 
     def edit(self, text: str) -> float:
         """The milliseconds from writing the new text to having read its diagnostics."""

@@ -85,3 +85,12 @@ fn the_hook_reads_each_ones_event() {
         assert!(output.stdout.contains("[cut-at-hash]"), "{id}: {}", output.stdout);
     }
 }
+
+#[test]
+fn a_skill_can_be_renamed_for_all_of_them() {
+    let sandbox = Sandbox::new(SHARED);
+    sandbox.write("skill-lsp.toml", "targets = [\"pi\", \"qwen\", \"cline\"]\n");
+    let output = sandbox.run(&["rename", "notes", "memos"]);
+    assert_eq!(output.code, 0, "{}", output.stderr);
+    assert!(sandbox.read(".agents/skills/memos/SKILL.md").contains("name: memos"));
+}

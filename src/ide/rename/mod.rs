@@ -194,7 +194,7 @@ impl Renamer<'_> {
     /// Refuses a valid name for which an agent would drop the skill, or lose a command of its own.
     fn refuse_harmful_name(&self, moves: &[(PathBuf, PathBuf)]) -> Result<(), String> {
         let new_name = self.new_name;
-        let text = format!("---\nname: \"{new_name}\"\ndescription: Any.\n---\n");
+        let text = format!("---\nname: \"{new_name}\"\ndescription: Any.\n---\nAny.\n");
         let sample = Source::new(text, Encoding::Utf8);
         let moved = moves.iter().map(|(from, _)| from.join(SKILL_FILE));
         let paths = moved.chain([self.skill.path.to_path_buf()]);
