@@ -80,7 +80,10 @@ def requests(binary: str, home: Path, folder: Path, skill: Path, runs: int) -> d
         asked = {label: (f"textDocument/{label}", params) for label, params in named.items()}
         asked["workspace/symbol"] = ("workspace/symbol", {"query": "re"})
         for command in ("overview", "context", "costPage"):
-            asked[command] = ("workspace/executeCommand", {"command": f"skill-lsp.{command}", "arguments": [server.uri]})
+            asked[command] = (
+                "workspace/executeCommand",
+                {"command": f"skill-lsp.{command}", "arguments": [server.uri]},
+            )
 
         def timed(method: str, params: Json) -> float:
             server.edit(server.text + "x")

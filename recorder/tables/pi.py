@@ -80,7 +80,7 @@ def plain(schema: Any) -> Any:
     for key in [key for key in schema.get("properties", {}) if key.lower().endswith("timeoutms")]:
         # The mock does not answer within the least of them.
         schema["properties"][key]["examples"] = [60_000]
-    if isinstance(schema.get("const"), str) or "enum" in schema and "type" not in schema:
+    if isinstance(schema.get("const"), str) or ("enum" in schema and "type" not in schema):
         schema["type"] = "string"
     for value in schema.get("patternProperties", {}).values():
         schema["additionalProperties"] = value

@@ -104,7 +104,10 @@ pub(super) fn imports_as_words(text: &str, markdown: &Markdown) -> Vec<Import> {
         let is_path = path.starts_with(|c: char| c.is_ascii_alphabetic() || "./".contains(c));
         (is_path && !markdown.is_code(span.start)).then(|| Import { span, path: path.to_owned() })
     };
-    text.split_ascii_whitespace().filter_map(import).collect()
+    let ends_word = |c: char| c.is_ascii_whitespace();
+    let starts =
+        text.match_indices('@').filter(|&(at, _)| at == 0 || text[..at].ends_with(ends_word));
+    starts.filter_map(|(at, _)| import(text[at..].split(ends_word).next()?)).collect()
 }
 
 /// The file that `import` loads. Files outside `boundary` are refused.
@@ -228,7 +231,7 @@ impl<'a> Loader<'a> {
         }
         let follows = depth < self.max_depth && text.contains('@');
         let imports = if follows {
-            self.model.imports(&text, &Markdown::parse(&text, 0))
+            self.model.imports(&text, &super::recent::markdown(&text))
         } else {
             Vec::new()
         };

@@ -34,6 +34,7 @@ pub(crate) mod powers;
 mod profile;
 mod quirk;
 mod qwen;
+mod recent;
 mod remedies;
 pub(crate) mod spec;
 mod stand_ins;

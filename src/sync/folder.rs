@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Gap, is_shared, with_steps};
-use crate::agents::{Instruction, Model, Target, Targets};
+use crate::agents::{Instruction, Target, Targets};
 use crate::syntax::{Source, Span, lines};
 use crate::vfs::paths::{folder_of, joined, name_of};
 use crate::vfs::{Proposal, Proposed, Snapshot};
@@ -125,23 +125,23 @@ impl<'a> Folder<'a> {
         counts
     }
 
-    /// How many of the root's files the targets lose by starting here, where a setting of the root
-    /// may not hold.
-    pub(super) fn lost_from_root(&self, steps: &Proposal) -> usize {
-        let agents = self.targets.whose(|profile| profile.names_setting.is_some());
-        if self.path == self.project.root || agents.is_empty() {
-            return 0;
+    /// The root's files that a target gets if it is started in `folder`. Only a setting of the root
+    /// makes that differ between folders, so the agents without one are left out.
+    pub(super) fn root_files(
+        &self,
+        steps: &Proposal,
+        folder: &Path,
+    ) -> FxHashSet<(Target, PathBuf)> {
+        let (trial, mut sent) = (with_steps(self.project, steps), FxHashSet::default());
+        for (agent, model) in self.targets.whose(|it| it.names_setting.is_some()).models() {
+            if model.configured_names(&trial.environment(agent, &trial.root)).is_empty() {
+                continue;
+            }
+            let all = model.instructions(&trial.environment(agent, folder)).into_iter();
+            let in_root = all.filter(|it| it.is_sent() && folder_of(&it.path) == trial.root);
+            sent.extend(in_root.map(|file| (agent, trial.files.real_path(&file.path))));
         }
-        let trial = with_steps(self.project, steps);
-        let lost = |(agent, model): (Target, &dyn Model)| {
-            let sent = |folder: &Path| -> FxHashSet<PathBuf> {
-                let all = model.instructions(&trial.environment(agent, folder)).into_iter();
-                let in_root = all.filter(|it| it.is_sent() && folder_of(&it.path) == trial.root);
-                in_root.map(|file| trial.files.real_path(&file.path)).collect()
-            };
-            sent(&trial.root).difference(&sent(&self.path)).count()
-        };
-        agents.models().map(lost).sum()
+        sent
     }
 
     /// One for each text, open or not.

@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
 use super::folder::{Folder, Text};
 use super::{Options, setting, with_steps};
-use crate::agents::Targets;
+use crate::agents::{Target, Targets};
 use crate::syntax::{Edit, Encoding, Source, Span, line_ending};
 use crate::vfs::paths::{folder_of, name_of, relative};
 use crate::vfs::{Proposal, Proposed};
@@ -30,6 +33,8 @@ pub(super) struct Search<'a> {
     above: &'a Proposal,
     /// For each of the folder's counts, whether that agent is to get that text.
     wanted: Vec<bool>,
+    /// What the targets get when they are started in the root, and are to get here too.
+    from_root: FxHashSet<(Target, PathBuf)>,
 }
 
 impl<'a> Search<'a> {
@@ -42,7 +47,9 @@ impl<'a> Search<'a> {
     ) -> Search<'a> {
         let counts = folder.counts(above, texts).into_iter();
         let wanted = counts.map(|count| count.times > 0 || !held.has(count.agent)).collect();
-        Search { folder, texts, above, wanted }
+        let root = &folder.project.root;
+        let from_root = (folder.path != *root).then(|| folder.root_files(above, root));
+        Search { folder, texts, above, wanted, from_root: from_root.unwrap_or_default() }
     }
 
     /// Takes the step that helps most until none helps. The files at `dropped` give way in any case.
@@ -75,17 +82,20 @@ impl<'a> Search<'a> {
     }
 
     fn best(&self, steps: &Proposal, candidates: &[Step]) -> Option<(Score, Proposal)> {
-        let tried = candidates.iter().map(|step| {
+        let untaken = candidates.par_iter().filter(|(path, step)| steps.get(path) != Some(step));
+        let tried = untaken.map(|step| {
             let steps = steps.clone().into_iter().chain([step.clone()]).collect();
             (self.score(&steps), steps)
         });
-        tried.min_by_key(|&(score, _)| score)
+        tried.collect::<Vec<_>>().into_iter().min_by_key(|&(score, _)| score)
     }
 
     pub(super) fn score(&self, steps: &Proposal) -> Score {
         let all = self.above.clone().into_iter().chain(steps.clone()).collect();
         let ignored = steps.keys().filter(|path| self.folder.project.is_ignored(path)).count();
-        let lost_from_root = self.folder.lost_from_root(&all);
+        let here =
+            (!self.from_root.is_empty()).then(|| self.folder.root_files(&all, &self.folder.path));
+        let lost_from_root = here.map_or(0, |here| self.from_root.difference(&here).count());
         let mut score = Score { lost_from_root, ignored, ..Score::default() };
         for (count, &is_wanted) in self.folder.counts(&all, self.texts).iter().zip(&self.wanted) {
             score.missing += usize::from(is_wanted != (count.times > 0));

@@ -1,6 +1,7 @@
 //! How much text two instruction files share.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
@@ -56,10 +57,17 @@ impl Overlap {
 }
 
 fn without_agents(line: &str) -> String {
-    let profiles = || Targets::MODELLED.iter().map(Target::profile);
-    let files = profiles().flat_map(|profile| profile.instruction_paths).copied();
-    let names = profiles().flat_map(|it| [it.name, it.name.split(' ').next().unwrap_or(it.name)]);
-    files.chain(names).fold(line.to_owned(), |line, name| {
+    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let profiles = || Targets::MODELLED.iter().map(Target::profile);
+        let files = profiles().flat_map(|profile| profile.instruction_paths).copied();
+        let names =
+            profiles().flat_map(|it| [it.name, it.name.split(' ').next().unwrap_or(it.name)]);
+        // A name in small letters is part of many words.
+        let names = names.filter(|name| name.starts_with(char::is_uppercase));
+        let mut seen = FxHashSet::default();
+        files.chain(names).filter(|word| seen.insert(*word)).collect()
+    });
+    WORDS.iter().fold(line.to_owned(), |line, name| {
         if line.contains(name) { line.replace(name, "") } else { line }
     })
 }

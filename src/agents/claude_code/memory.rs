@@ -11,7 +11,7 @@ use super::{ClaudeCode, frontmatter};
 use crate::agents::discovery::{Finder, Search, is_markdown};
 use crate::agents::instructions::Loader;
 use crate::agents::{Cause, Delivery, Environment, Instruction};
-use crate::syntax::{Edit, Encoding, Markdown, Source, Span, apply_edits};
+use crate::syntax::{Edit, Encoding, Source, Span, apply_edits};
 use crate::vfs::{PathQuery, SharedPath, Snapshot};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -230,7 +230,7 @@ fn prepare(source: &Source) -> String {
     if !body.contains("<!--") {
         return body.trim().to_owned();
     }
-    let markdown = Markdown::parse(body, 0);
+    let markdown = crate::agents::recent::markdown(body);
     let blocks = markdown
         .html
         .iter()

@@ -16,7 +16,9 @@ pub(super) fn find(text: &str) -> Vec<Import> {
         false
     });
     // An unpaired backtick hides the rest of its line.
-    let prose = outside_fences.flat_map(|line| line.split('`').step_by(2));
+    let prose = outside_fences
+        .filter(|line| line.contains('@'))
+        .flat_map(|line| line.split('`').step_by(2));
     prose.flat_map(str::split_whitespace).filter_map(|word| import(text, word)).collect()
 }
 

@@ -7,12 +7,18 @@ use rustc_hash::FxHashSet;
 use crate::agents::is_agent_folder;
 use crate::ide::distinct_files;
 use crate::vfs::generated::PACKAGES;
-use crate::vfs::paths::{dot_folders, is_markdown, name_of};
+use crate::vfs::paths::{dot_folders, has_extension, is_markdown, name_of};
 use crate::vfs::{IGNORE_FILE, Node, REPOSITORY_MARKER, SharedPath};
 use crate::workspace::Project;
 
+/// They hold no path, and can be most of a repository's bytes.
+const BINARY: [&str; 16] = [
+    "gif", "gz", "ico", "jpeg", "jpg", "mov", "mp3", "mp4", "otf", "pdf", "png", "ttf", "webp",
+    "woff", "woff2", "zip",
+];
+
 pub(super) struct Searched {
-    /// Every file but the walk's Markdown, once however it is linked.
+    /// Every text file but the walk's Markdown, once however it is linked.
     pub files: Vec<PathBuf>,
     /// Every link, ignored or not.
     pub links: Vec<PathBuf>,
@@ -42,6 +48,7 @@ pub(super) fn search(project: &Project) -> Searched {
             }
         }
     }
+    files.retain(|path| !has_extension(path, &BINARY));
     files.sort_unstable();
     Searched { files, links }
 }

@@ -4,6 +4,7 @@ use crate::agents::{SKILL_FILE, installer};
 use crate::references::{FileReference, Form, is_template};
 use crate::rules::prelude::*;
 use crate::syntax::markdown::CodeBlock;
+use crate::syntax::occurrences;
 use crate::syntax::text::capitalized;
 use crate::vfs::paths::{ancestors, folder_of, is_within};
 
@@ -47,6 +48,8 @@ fn check(checker: &mut Checker<'_>) {
     let leaves = |to: &&FileReference| {
         to.exists
             && to.form != Form::Name
+            && (to.form == Form::Link || document.markdown().label_at(to.span.start).is_none())
+            && document.text()[to.span].contains("../")
             && is_within(&to.base, skill)
             && !project.is_ignored(&to.target)
             && !document.markdown().code_block_at(to.span.start).is_some_and(CodeBlock::is_prose)
@@ -55,8 +58,14 @@ fn check(checker: &mut Checker<'_>) {
             // Skills that are installed together stay side by side.
             && (upload.is_some() || !is_in_sibling(project, skill, &to.target))
     };
-    let outside: Vec<&FileReference> =
-        document.file_references(project).iter().filter(leaves).collect();
+    // Most ways up are links, which spares the search for every other path.
+    let (links, markdown) = (document.links(project), document.markdown());
+    let is_in_link = |up: Span| {
+        markdown.destination_at(up.start).is_some() || markdown.label_at(up.start).is_some()
+    };
+    let has_only_links = occurrences(document.text(), "../").all(is_in_link);
+    let all = if has_only_links { links } else { document.file_references(project) };
+    let outside: Vec<&FileReference> = all.iter().filter(leaves).collect();
     let Some(first) = outside.first() else { return };
     let subject = match outside.len() - 1 {
         0 => "this reference breaks".to_owned(),
