@@ -183,7 +183,7 @@ class CodexProbe(Probe):
         listed = execute(self.installation.program(self.agent), ["features", "list"], self.layout, {})
         features = re.findall(r"^(\w+) .*(?:true|false)$", listed, re.MULTILINE)
         self.words = self.words_in_program()
-        special = {
+        special: dict[Keys, Json] = {
             ("hooks",): record(self.events()["properties"] | {"state": MAP}) | {"stranger": []},
             ("mcp_servers",): map_of(self.server()),
             ("approval_policy",): self.discovered(("approval_policy",), {}) | {"examples": ["never"]},
