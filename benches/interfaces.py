@@ -100,6 +100,8 @@ def measured(binary: str, checkout: Path, runs: int) -> dict[str, float]:
         home, folder = (Path(scratch).resolve() / name for name in ("home", "project"))
         home.mkdir()
         shutil.copytree(checkout, folder, symlinks=True)
+        # The copy's times are new, so git would read every file for each comparison.
+        subprocess.run(["git", "status"], cwd=folder, capture_output=True, check=True)
         (folder / "skill-lsp.toml").write_text(f"targets = {json.dumps(TARGETS)}\n")
         skill = median_skill(folder)[0].resolve()
         skill.write_text(skill.read_text().rstrip() + SECTION)
