@@ -26,6 +26,8 @@ mod cursor;
 mod fields;
 mod file;
 mod finding;
+#[cfg(test)]
+mod first_check;
 mod fixing;
 mod flaws;
 mod frontmatter;

@@ -30,8 +30,9 @@ pub(super) fn configured(
     };
     let is_test_data =
         LazyCell::new(|| project.test_data_around(path).is_some_and(|it| !is_named(it)));
+    // In this order, since reach is a search of the library, and an open file must not wait for that.
     let is_unread = LazyCell::new(|| {
-        !project.is_reached(role) && !is_named(&project.root) && !is_on_menu(project, role)
+        !is_named(&project.root) && !project.is_reached(role) && !is_on_menu(project, role)
     });
     let path = path.strip_prefix(&project.root).unwrap_or(path);
     findings.retain_mut(|finding| {
