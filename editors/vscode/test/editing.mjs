@@ -38,7 +38,8 @@ export const steps = {
     await code.find(".quick-input-list .monaco-list-row", "Claude Code").click();
     await code.see(".view-line", "- frost-alerts: Turns");
     await code.see(".view-line", "listing 15 · file");
-    // The pointer still rests on the status bar, whose tooltip would cover the findings.
+    // The status bar still has the focus and the pointer, and either keeps its tooltip over the findings.
+    await code.find(".tab", "SKILL.md").click();
     await code.find(".view-line", "- frost-alerts: Turns").hover();
     await code.miss(".monaco-hover", "Started in orchard");
     await code.shoot("vscode");
