@@ -19,9 +19,7 @@ fn project() -> Sandbox {
     sandbox.write("src/rates.ts", "export const rate = 3;\n");
     sandbox.write("package.json", r#"{"scripts": {"lint": "a", "lint:fix": "b"}}"#);
     sandbox.write(".agents/skills/stock-count/SKILL.md", skill("stock-count", ""));
-    for arguments in ["init -q", "add .", "commit -qm Start"] {
-        sandbox.git("", arguments);
-    }
+    sandbox.commit(".");
     sandbox
 }
 

@@ -7,12 +7,6 @@ use crate::support::{Output, Sandbox, items, skill, tokens};
 
 const SKILL: &str = ".claude/skills/a/SKILL.md";
 
-fn commit(sandbox: &Sandbox, folder: &str) {
-    for arguments in ["init -q", "add .", "commit -qm Start"] {
-        sandbox.git(folder, arguments);
-    }
-}
-
 fn project() -> Sandbox {
     let sandbox = Sandbox::without_repository();
     sandbox.write(SKILL, skill("a", &format!("## Steps\n\n{}\n", "Go on. ".repeat(90))));
@@ -39,7 +33,7 @@ fn assert_unchanged(change: &Value) {
 fn start_up_invocation_and_bundled_files_stay_apart() {
     let sandbox = project();
     sandbox.write(".claude/skills/b/SKILL.md", skill("b", ""));
-    commit(&sandbox, ".");
+    sandbox.commit(".");
     assert_unchanged(&change(&sandbox));
     assert_eq!(sandbox.run(&["move-section", SKILL, "Steps"]).code, 0);
     std::fs::remove_dir_all(sandbox.path(".claude/skills/b")).unwrap();
@@ -68,7 +62,7 @@ fn start_up_invocation_and_bundled_files_stay_apart() {
 #[test]
 fn an_imported_file_counts_whatever_its_kind() {
     let (sandbox, grown) = (project(), "{\"name\": \"orchard\", \"private\": true}");
-    commit(&sandbox, ".");
+    sandbox.commit(".");
     sandbox.write("package.json", grown);
     let change = change(&sandbox);
     assert_eq!(change["files"][0]["path"], "package.json");
@@ -82,7 +76,7 @@ fn line_endings_that_git_converts_are_no_change() {
     let sandbox = project();
     sandbox.write(".gitattributes", "* text eol=crlf\n");
     sandbox.write("AGENTS.md", "One\n\n\n- two `a`\n- three \n");
-    commit(&sandbox, ".");
+    sandbox.commit(".");
     for path in [SKILL, "AGENTS.md"] {
         std::fs::remove_file(sandbox.path(path)).unwrap();
     }
@@ -98,11 +92,11 @@ fn line_endings_that_git_converts_are_no_change() {
 fn a_submodule_is_read_at_its_own_old_commit() {
     let sandbox = project();
     sandbox.write(".claude/skills/b/SKILL.md", skill("b", ""));
-    commit(&sandbox, ".claude/skills/b");
-    commit(&sandbox, ".");
+    sandbox.commit(".claude/skills/b");
+    sandbox.commit(".");
     assert_unchanged(&change(&sandbox));
     sandbox.write(".claude/skills/b/SKILL.md", skill("b", "More.\n"));
-    commit(&sandbox, ".claude/skills/b");
+    sandbox.commit(".claude/skills/b");
     let file = &change(&sandbox)["files"][0];
     assert_eq!((&file["name"], &file["status"]), (&json!("b"), &json!("changed")));
 }
@@ -111,7 +105,7 @@ fn a_submodule_is_read_at_its_own_old_commit() {
 fn the_variables_of_a_hook_lead_nowhere_else() {
     let sandbox = project();
     sandbox.write("api/CLAUDE.md", "Keep each handler small.\n");
-    commit(&sandbox, ".");
+    sandbox.commit(".");
     for folder in [".", "api"] {
         let mut command = sandbox.command(&["cost", "--base", "HEAD", "--format", "json"]);
         command.current_dir(sandbox.path(folder));
@@ -133,7 +127,7 @@ fn odd_names_links_and_ignored_files_are_no_change() {
     let odd = sandbox.path(".claude/skills").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
     std::fs::create_dir(&odd).unwrap();
     std::fs::write(odd.join("SKILL.md"), skill("cafe", "")).unwrap();
-    commit(&sandbox, ".");
+    sandbox.commit(".");
     sandbox.git(".", "read-tree HEAD");
     assert_unchanged(&change(&sandbox));
     std::fs::remove_dir_all(odd).unwrap();
@@ -144,7 +138,7 @@ fn odd_names_links_and_ignored_files_are_no_change() {
 fn no_filter_or_monitor_of_the_repository_runs() {
     let sandbox = project();
     sandbox.write(".gitattributes", "*.md filter=mark\n");
-    commit(&sandbox, ".");
+    sandbox.commit(".");
     let settings = "[filter \"mark\"]\nclean = touch ran; cat\n[core]\nfsmonitor = touch ran\n";
     sandbox.write(".git/config", sandbox.read(".git/config") + settings);
     assert_unchanged(&change(&sandbox));

@@ -57,14 +57,6 @@ fn sh(sandbox: &Sandbox, command: &str) {
     assert!(shell.output().unwrap().status.success(), "{command}");
 }
 
-#[cfg(unix)]
-fn commit(sandbox: &Sandbox) {
-    sh(
-        sandbox,
-        "git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a",
-    );
-}
-
 /// Each finding as its place and its rule.
 fn findings(told: &str) -> Vec<&str> {
     told.lines().filter_map(|line| line.strip_prefix("- ")?.split_inclusive(']').next()).collect()
@@ -210,7 +202,7 @@ fn a_shell_command_that_removes_moves_or_writes_is_followed() {
         for has_git in [true, needs_git] {
             let sandbox = project();
             if has_git {
-                commit(&sandbox);
+                sandbox.commit(".");
             }
             sh(&sandbox, command);
             if has_git {
@@ -481,9 +473,7 @@ fn a_command_is_followed_in_its_own_folder_and_in_powershell() {
         let sandbox = Sandbox::without_repository();
         sandbox.write("AGENTS.md", "Follow [the style](docs/style.md).\n");
         sandbox.write("docs/style.md", "Be plain.\n");
-        for arguments in ["init -q", "add .", "commit -qm Start"] {
-            sandbox.git(".", arguments);
-        }
+        sandbox.commit(".");
         std::fs::rename(sandbox.path("docs/style.md"), sandbox.path("docs/b.md")).unwrap();
         let told = Output::of(&mut sandbox.command(&["hook", agent]), &event.to_string()).stdout;
         assert!(told.contains("[broken-link]"), "{event}: {told}");

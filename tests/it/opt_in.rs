@@ -47,9 +47,7 @@ fn their_settings_are_held_to_their_tables() {
 fn a_field_of_qwen_code_is_no_typo_and_grants_only_there() {
     let sandbox = Sandbox::without_repository();
     sandbox.write(".qwen/skills/audit/SKILL.md", skill("audit", "Go on.\n"));
-    for arguments in ["init -q -b main", "add -f .", "commit -qm Start"] {
-        sandbox.git(".", arguments);
-    }
+    sandbox.commit(".");
     let granting = skill("audit", "Go on.\n").replace(".\n---", ".\nallowedTools: [Bash]\n---");
     sandbox.write(".qwen/skills/audit/SKILL.md", granting);
     sandbox.write(

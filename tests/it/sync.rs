@@ -14,12 +14,6 @@ fn project(targets: &[&str], fixture: &str) -> Sandbox {
     sandbox
 }
 
-fn commit(sandbox: &Sandbox) {
-    for command in ["init -q", "add -A", "commit -qm all"] {
-        sandbox.git(".", command);
-    }
-}
-
 fn link(sandbox: &Sandbox, path: &str) -> Option<String> {
     let target = std::fs::read_link(sandbox.path(path)).ok()?;
     Some(target.to_str().unwrap().replace('\\', "/"))
@@ -203,7 +197,7 @@ fn files_that_differ_wait_for_prefer_and_for_a_commit() {
         unsaved.stderr
     );
     assert_eq!(sandbox.snapshot(), files);
-    commit(&sandbox);
+    sandbox.commit(".");
     let said = sync(&sandbox, &["--prefer", "AGENTS.md"]);
     assert!(said.contains("drops 1 line of CLAUDE.md:\n-Use npx.\n"), "{said}");
     assert_eq!(link(&sandbox, "CLAUDE.md").unwrap(), "AGENTS.md");
@@ -215,7 +209,7 @@ fn a_file_cannot_replace_what_it_imports() {
         &["claude-code", "codex"],
         "@@ CLAUDE.md @@\n@AGENTS.md\nPlan first.\n@@ AGENTS.md @@\nWeigh in grams.\n",
     );
-    commit(&sandbox);
+    sandbox.commit(".");
     let (files, output) =
         (sandbox.snapshot(), sandbox.run(&["sync", "--write", "--prefer", "CLAUDE.md"]));
     assert!(
@@ -233,7 +227,7 @@ fn a_copy_is_whole_keeps_private_files_back_and_is_renewed_only_when_told() {
     sandbox.write(".gitignore", ".claude/skills/prune/.env\n");
     sandbox.write(&format!("{original}/.env"), "KEY=1");
     sandbox.write(&format!("{original}/assets/a.png"), [0x89, 0, 0xff]);
-    commit(&sandbox);
+    sandbox.commit(".");
     sandbox.git(".", "config core.symlinks false");
     sync(&sandbox, &[]);
     assert_eq!(
@@ -243,7 +237,7 @@ fn a_copy_is_whole_keeps_private_files_back_and_is_renewed_only_when_told() {
     assert!(
         link(&sandbox, "AGENTS.md").is_none() && !sandbox.path(&format!("{copy}/.env")).exists()
     );
-    commit(&sandbox);
+    sandbox.commit(".");
     sandbox.write(&format!("{original}/SKILL.md"), skill("prune", "Cut in winter.\n"));
     sandbox.write("CLAUDE.md", "Weigh in ounces.\n");
     assert_eq!(sandbox.run(&["sync", "--write"]).code, 1);
@@ -282,7 +276,7 @@ fn a_write_that_fails_puts_a_replaced_file_back() {
     let name = format!("{}/SKILL.md", "z".repeat(250));
     sandbox.write(&format!("web/.claude/skills/{name}"), skill("z", "One.\n"));
     sandbox.write(&format!("web/.agents/skills/{name}"), skill("z", "Two.\n"));
-    commit(&sandbox);
+    sandbox.commit(".");
     let files = sandbox.snapshot();
     let output =
         sandbox.run(&["sync", "--write", "--prefer", "CLAUDE.md", "--prefer", "web/.agents"]);
@@ -479,7 +473,7 @@ fn a_copy_that_has_drifted_from_the_library_gives_way_to_it_and_not_the_reverse(
         &["claude-code", "codex"],
         &format!("@@ skills/prune/SKILL.md @@\n{new}@@ .claude/skills/prune/SKILL.md @@\n{old}"),
     );
-    commit(&sandbox);
+    sandbox.commit(".");
     let refused = sandbox.run(&["sync", "--write", "--prefer", ".claude"]);
     assert!(
         refused.code == 1 && refused.stdout.contains("skills/prune is the original"),
@@ -499,7 +493,7 @@ fn a_warning_for_one_agent_does_not_keep_the_others_from_the_preferred_file() {
         "@@ .github/copilot-instructions.md @@\nBe brief.\n",
     );
     sandbox.write("CLAUDE.md", "Weigh it. ".repeat(4000));
-    commit(&sandbox);
+    sandbox.commit(".");
     assert!(
         sync(&sandbox, &["--prefer", "CLAUDE.md"])
             .contains("Codex lacks CLAUDE.md: that would bring")

@@ -158,6 +158,13 @@ impl Sandbox {
         output.stdout
     }
 
+    /// Commits all that git does not ignore in a folder, which becomes a repository if it is none.
+    pub(crate) fn commit(&self, folder: &str) {
+        for arguments in ["init -q", "add -A", "commit -qm Start"] {
+            self.git(folder, arguments);
+        }
+    }
+
     /// Runs a command with `--format json`.
     pub(crate) fn json(&self, arguments: &[&str]) -> Value {
         self.run(&[arguments, &["--format", "json"]].concat()).json()
