@@ -1,66 +1,9 @@
-//! `skill-lsp sync`, and the rules whose advice comes from it.
+//! The links, copies and settings that `sync` chooses, and the gaps that it leaves.
 
 use expect_test::expect;
 
-use crate::support::{Sandbox, items, skill, text};
-
-const AGENTS: [&str; 5] = ["claude-code", "codex", "opencode", "gemini", "copilot"];
-const SHARED: &str = "Run the whole test suite before every commit, and never push while it fails.\n\n\
-                      Keep each pull request to one change, and say in its body why it is needed.\n\n";
-
-fn project(targets: &[&str], fixture: &str) -> Sandbox {
-    let sandbox = Sandbox::new(fixture);
-    sandbox.write("skill-lsp.toml", format!("targets = {targets:?}\n"));
-    sandbox
-}
-
-fn link(sandbox: &Sandbox, path: &str) -> Option<String> {
-    let target = std::fs::read_link(sandbox.path(path)).ok()?;
-    Some(target.to_str().unwrap().replace('\\', "/"))
-}
-
-/// Writes, and requires that a second run changes nothing and that `check` has no new fault.
-fn sync(sandbox: &Sandbox, flags: &[&str]) -> String {
-    let faults = || sandbox.findings().lines().filter(|line| !line.contains(" info[")).count();
-    let (before, output) = (faults(), sandbox.run(&[&["sync", "--write"], flags].concat()));
-    assert_eq!(output.code, 0, "{}{}", output.stdout, output.stderr);
-    let (files, again) = (sandbox.snapshot(), sandbox.run(&[&["sync", "--write"], flags].concat()));
-    assert!(again.stderr.contains("Nothing had to change"), "{}{}", again.stdout, again.stderr);
-    assert_eq!(sandbox.snapshot(), files);
-    assert_eq!(sandbox.run(&[&["sync", "--check"], flags].concat()).code, 0);
-    assert!(faults() <= before, "{}", sandbox.findings());
-    output.stdout
-}
-
-/// How often an agent that is started in `folder` is sent `words`, and lists the skill of that name.
-fn times(sandbox: &Sandbox, agent: &str, folder: &str, words: &str) -> usize {
-    let plan = sandbox.json(&["context", folder, "--agent", agent, "--no-home"]);
-    let files = items(&plan["instructions"])
-        .iter()
-        .filter(|it| it["text"].as_str().is_some_and(|it| it.contains(words)));
-    let is_listed = |it: &&serde_json::Value| {
-        it["name"] == words && ["listed", "name only"].contains(&text(&it["fate"]))
-    };
-    files.count() + items(&plan["skills"]).iter().filter(is_listed).count()
-}
-
-fn assert_once(sandbox: &Sandbox, agents: &[&str], folder: &str, all: &[&str]) {
-    for (agent, words) in
-        agents.iter().flat_map(|agent| all.iter().map(move |words| (agent, words)))
-    {
-        assert_eq!(times(sandbox, agent, folder, words), 1, "{agent} in {folder}: {words}");
-    }
-}
-
-fn with_two_skills(targets: &[&str]) -> Sandbox {
-    let [prune, graft] = ["prune", "graft"].map(|name| skill(name, "Cut cleanly.\n"));
-    project(
-        targets,
-        &format!(
-            "@@ CLAUDE.md @@\nWeigh in grams.\n@@ .claude/skills/prune/SKILL.md @@\n{prune}@@ .claude/skills/graft/SKILL.md @@\n{graft}"
-        ),
-    )
-}
+use super::{AGENTS, assert_once, link, project, sync, times, with_two_skills};
+use crate::support::skill;
 
 #[test]
 fn only_write_changes_files_and_only_check_fails() {
@@ -172,83 +115,6 @@ fn skills_that_are_linked_one_by_one_stay_so() {
     assert_eq!(link(&sandbox, ".agents/skills/prune").unwrap(), "../../skills/prune");
 }
 
-#[test]
-fn files_that_differ_wait_for_prefer_and_for_a_commit() {
-    let sandbox = project(
-        &["claude-code", "codex"],
-        &format!("@@ CLAUDE.md @@\n{SHARED}Use npx.\n@@ AGENTS.md @@\n{SHARED}Use bunx.\n"),
-    );
-    let findings = sandbox.findings();
-    assert!(
-        findings.contains("info[drifted-mirror]") && findings.contains("Use bunx."),
-        "{findings}"
-    );
-    assert_eq!(findings.lines().count(), 1, "{findings}");
-    let (files, refused) = (sandbox.snapshot(), sandbox.run(&["sync", "--write"]));
-    assert!(
-        refused.code == 1 && refused.stdout.contains("-Use npx.\n+Use bunx.\n"),
-        "{}",
-        refused.stdout
-    );
-    let unsaved = sandbox.run(&["sync", "--write", "--prefer", "AGENTS.md"]);
-    assert!(
-        unsaved.code == 2 && unsaved.stderr.contains("not in the last commit"),
-        "{}",
-        unsaved.stderr
-    );
-    assert_eq!(sandbox.snapshot(), files);
-    sandbox.commit(".");
-    let said = sync(&sandbox, &["--prefer", "AGENTS.md"]);
-    assert!(said.contains("drops 1 line of CLAUDE.md:\n-Use npx.\n"), "{said}");
-    assert_eq!(link(&sandbox, "CLAUDE.md").unwrap(), "AGENTS.md");
-}
-
-#[test]
-fn a_file_cannot_replace_what_it_imports() {
-    let sandbox = project(
-        &["claude-code", "codex"],
-        "@@ CLAUDE.md @@\n@AGENTS.md\nPlan first.\n@@ AGENTS.md @@\nWeigh in grams.\n",
-    );
-    sandbox.commit(".");
-    let (files, output) =
-        (sandbox.snapshot(), sandbox.run(&["sync", "--write", "--prefer", "CLAUDE.md"]));
-    assert!(
-        output.code == 1 && output.stdout.contains("CLAUDE.md imports AGENTS.md"),
-        "{}",
-        output.stdout
-    );
-    assert_eq!(sandbox.snapshot(), files);
-}
-
-#[test]
-fn a_copy_is_whole_keeps_private_files_back_and_is_renewed_only_when_told() {
-    let sandbox = with_two_skills(&["claude-code", "codex"]);
-    let (original, copy) = (".claude/skills/prune", ".agents/skills/prune");
-    sandbox.write(".gitignore", ".claude/skills/prune/.env\n");
-    sandbox.write(&format!("{original}/.env"), "KEY=1");
-    sandbox.write(&format!("{original}/assets/a.png"), [0x89, 0, 0xff]);
-    sandbox.commit(".");
-    sandbox.git(".", "config core.symlinks false");
-    sync(&sandbox, &[]);
-    assert_eq!(
-        std::fs::read(sandbox.path(&format!("{copy}/assets/a.png"))).unwrap(),
-        [0x89, 0, 0xff]
-    );
-    assert!(
-        link(&sandbox, "AGENTS.md").is_none() && !sandbox.path(&format!("{copy}/.env")).exists()
-    );
-    sandbox.commit(".");
-    sandbox.write(&format!("{original}/SKILL.md"), skill("prune", "Cut in winter.\n"));
-    sandbox.write("CLAUDE.md", "Weigh in ounces.\n");
-    assert_eq!(sandbox.run(&["sync", "--write"]).code, 1);
-    let unsaved = sandbox.run(&["sync", "--write", "--prefer", ".agents", "--prefer", "CLAUDE.md"]);
-    assert!(unsaved.code == 2 && unsaved.stderr.contains(original), "{}", unsaved.stderr);
-    sync(&sandbox, &["--prefer", ".claude", "--prefer", "CLAUDE.md"]);
-    assert!(sandbox.read(&format!("{copy}/SKILL.md")).contains("winter"));
-    assert_eq!(sandbox.read("AGENTS.md"), "Weigh in ounces.\n");
-    assert_eq!(std::fs::read_dir(sandbox.path(".agents/skills")).unwrap().count(), 2);
-}
-
 #[cfg(unix)]
 #[test]
 fn a_copied_script_stays_executable() {
@@ -266,27 +132,6 @@ fn a_copied_script_stays_executable() {
             & 0o777,
         0o755
     );
-}
-
-#[test]
-fn a_write_that_fails_puts_a_replaced_file_back() {
-    let sandbox = with_two_skills(&["claude-code", "codex"]);
-    sandbox.write("AGENTS.md", "Weigh in ounces.\n");
-    // Its name is too long to be set aside under.
-    let name = format!("{}/SKILL.md", "z".repeat(250));
-    sandbox.write(&format!("web/.claude/skills/{name}"), skill("z", "One.\n"));
-    sandbox.write(&format!("web/.agents/skills/{name}"), skill("z", "Two.\n"));
-    sandbox.commit(".");
-    let files = sandbox.snapshot();
-    let output =
-        sandbox.run(&["sync", "--write", "--prefer", "CLAUDE.md", "--prefer", "web/.agents"]);
-    assert!(
-        output.code == 2 && output.stderr.contains("cannot write"),
-        "{}{}",
-        output.stdout,
-        output.stderr
-    );
-    assert_eq!(sandbox.snapshot(), files);
 }
 
 #[test]
@@ -365,71 +210,6 @@ fn nothing_is_written_through_a_link_that_leaves_the_project() {
 }
 
 #[test]
-fn check_reports_the_gaps_where_targets_are_set() {
-    let sandbox = with_two_skills(&["claude-code", "codex"]);
-    expect![[r#"
-        .claude/skills/graft/SKILL.md:1:1: info[unreached-by-target] Codex will not find this skill or 1 other (`prune`) in `.claude/skills`. Run `skill-lsp sync`, or list what is meant for one agent under `agent-specific`.
-        CLAUDE.md:1:1: info[unreached-by-target] Codex lacks this file. Run `skill-lsp sync`, or list what is meant for one agent under `agent-specific`.
-    "#]].assert_eq(&sandbox.findings());
-    assert!(
-        sandbox
-            .run(&["check", "--target", "codex", "--format", "concise"])
-            .stdout
-            .contains("CLAUDE.md:1:1: info[unreached-by-target]")
-    );
-    sandbox.write("skill-lsp.toml", "");
-    assert_eq!(sandbox.findings(), "");
-}
-
-#[test]
-fn a_skill_is_judged_for_the_targets_that_read_it() {
-    let sandbox = project(
-        &["claude-code", "codex"],
-        &format!("@@ .agents/skills/audit/SKILL.md @@\n{}", skill("audit", "Audit $ARGUMENTS.\n")),
-    );
-    assert!(
-        sandbox.findings().contains("warning[unexpanded-variable] Codex leaves"),
-        "{}",
-        sandbox.findings()
-    );
-}
-
-#[test]
-fn no_rule_takes_back_the_import_that_another_advises() {
-    let targets = ["claude-code", "copilot"];
-    for folder in [".", "api"] {
-        let sandbox = project(
-            &targets,
-            &format!("@@ CLAUDE.md @@\nPlan first.\n@@ {folder}/AGENTS.md @@\nWeigh in grams.\n"),
-        );
-        assert!(sandbox.findings().contains("-agents-md]"), "{}", sandbox.findings());
-        sandbox.run(&["check", "--fix", "--unsafe-fixes"]);
-        assert_eq!(sandbox.findings(), "");
-        assert_once(&sandbox, &targets, folder, &["Weigh in grams.", "Plan first."]);
-    }
-    let sandbox = project(
-        &targets,
-        "@@ CLAUDE.md @@\n@AGENTS.md\nPlan first.\n@@ AGENTS.md @@\nWeigh in grams.\n",
-    );
-    let findings = sandbox.findings();
-    assert!(
-        findings
-            .contains("Claude Code needs it, so move it to .claude/CLAUDE.md as `@../AGENTS.md`."),
-        "{findings}"
-    );
-}
-
-#[test]
-fn no_fix_imports_a_file_that_overlaps() {
-    let own = |word: &str| format!("{SHARED}{}\n", format!("Mind the {word}. ").repeat(20));
-    let sandbox =
-        Sandbox::new(&format!("@@ CLAUDE.md @@\n{}@@ AGENTS.md @@\n{}", own("bees"), own("pears")));
-    let report = sandbox.json(&["check"]);
-    let finding = &report["findings"][0];
-    assert!(finding["rule"] == "hidden-agents-md" && finding["fix"].is_null(), "{report}");
-}
-
-#[test]
 fn a_link_that_git_ignores_is_made_and_does_not_fail_the_gate() {
     let fixture = format!(
         "@@ .gitignore @@\n.claude/\n@@ .agents/skills/prune/SKILL.md @@\n{}",
@@ -464,41 +244,6 @@ fn a_nested_file_reaches_each_agent_once_when_the_model_reads_beside_it() {
         let plan = sandbox.json(&["context", "--agent", agent, "--no-home", "--file", "api/a.rs"]);
         assert_eq!(plan["later"].to_string().matches("Use litres.").count(), 1, "{agent}");
     }
-}
-
-#[test]
-fn a_copy_that_has_drifted_from_the_library_gives_way_to_it_and_not_the_reverse() {
-    let [new, old] = ["Cut in winter.\n", "Cut.\n"].map(|body| skill("prune", body));
-    let sandbox = project(
-        &["claude-code", "codex"],
-        &format!("@@ skills/prune/SKILL.md @@\n{new}@@ .claude/skills/prune/SKILL.md @@\n{old}"),
-    );
-    sandbox.commit(".");
-    let refused = sandbox.run(&["sync", "--write", "--prefer", ".claude"]);
-    assert!(
-        refused.code == 1 && refused.stdout.contains("skills/prune is the original"),
-        "{}",
-        refused.stdout
-    );
-    sync(&sandbox, &["--prefer", "skills/prune/SKILL.md"]);
-    for folder in [".claude", ".agents"] {
-        assert_eq!(sandbox.read(&format!("{folder}/skills/prune/SKILL.md")), new);
-    }
-}
-
-#[test]
-fn a_warning_for_one_agent_does_not_keep_the_others_from_the_preferred_file() {
-    let sandbox = project(
-        &["claude-code", "codex", "copilot"],
-        "@@ .github/copilot-instructions.md @@\nBe brief.\n",
-    );
-    sandbox.write("CLAUDE.md", "Weigh it. ".repeat(4000));
-    sandbox.commit(".");
-    assert!(
-        sync(&sandbox, &["--prefer", "CLAUDE.md"])
-            .contains("Codex lacks CLAUDE.md: that would bring")
-    );
-    assert_eq!(times(&sandbox, "copilot", ".", "Be brief."), 0);
 }
 
 #[test]
